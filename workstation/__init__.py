@@ -1,0 +1,1 @@
+"""Crease: recognizes people by the creases on the palm side of their fingers."""

@@ -1,0 +1,95 @@
+"""The operator's sparse overrides of a detection, and their JSON form."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from workstation.detection.geometry import Axis, Box, Point
+from workstation.detection.records import CREASE_NAMES, FINGER_NAMES, CreaseName, FingerName, Side
+
+MIN_SIZE_PX = 4.0  # of an axis or a box: smaller ones have no direction to speak of
+MAX_COORDINATE_PX = 1e6
+
+
+@dataclass(frozen=True)
+class FingerCorrection:
+    at: Point | None = None  # the found finger nearest this point bears the name
+    axis: Axis | None = None
+    peaks: Mapping[CreaseName, Point] = field(default_factory=dict)
+    boxes: Mapping[CreaseName, Box] = field(default_factory=dict)
+    left_out: bool = False
+
+
+@dataclass(frozen=True)
+class Corrections:
+    threshold: tuple[str, int] | None = None  # the channel and its level
+    palm: Point | None = None
+    side: Side | None = None
+    fingers: Mapping[FingerName, FingerCorrection] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return self != Corrections()
+
+    def of(self, name: FingerName) -> FingerCorrection:
+        return self.fingers.get(name, FingerCorrection())
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Corrections":
+        """Raises ValueError for anything that `to_json` cannot have written."""
+        try:
+            threshold, palm, side = (stored.get(key) for key in ("threshold", "palm", "side"))
+            return cls(
+                threshold and (str(threshold[0]), int(_number(threshold[1], 0, 255))),
+                palm and _point(palm),
+                _one_of(side, (None, "left", "right")),
+                {_one_of(name, FINGER_NAMES): _finger(it) for name, it in stored.get("fingers", {}).items()},
+            )
+        except (AttributeError, IndexError, KeyError, TypeError) as error:
+            raise ValueError(f"a correction is incomplete ({error})") from error
+
+
+NO_CORRECTIONS = Corrections()
+
+
+def _finger(stored: Mapping[str, Any]) -> FingerCorrection:
+    at, axis = stored.get("at"), stored.get("axis")
+    return FingerCorrection(
+        at and _point(at),
+        axis and _axis(axis),
+        {_one_of(name, CREASE_NAMES): _point(point) for name, point in stored.get("peaks", {}).items()},
+        {_one_of(name, CREASE_NAMES): _box(box) for name, box in stored.get("boxes", {}).items()},
+        bool(stored.get("left_out")),
+    )
+
+
+def _axis(stored: Mapping[str, Any]) -> Axis:
+    axis = Axis(_point(stored["base"]), _point(stored["tip"]))
+    _number(axis.length_px, MIN_SIZE_PX)
+    return axis
+
+
+def _box(stored: Mapping[str, Any]) -> Box:
+    length, width = (_number(stored[key], MIN_SIZE_PX) for key in ("length_px", "width_px"))
+    return Box(_point(stored["centre"]), length, width, _number(stored["angle_deg"]))
+
+
+def _point(stored: Any) -> Point:
+    x, y = stored
+    return _number(x), _number(y)
+
+
+def _number(stored: Any, low: float = -MAX_COORDINATE_PX, high: float = MAX_COORDINATE_PX) -> float:
+    number = float(stored)
+    if math.isnan(number) or not low <= number <= high:
+        raise ValueError(f"{stored} is not between {low:g} and {high:g}")
+    return number
+
+
+def _one_of(stored: Any, choices: tuple[Any, ...]) -> Any:
+    if stored not in choices:
+        raise ValueError(f"{stored!r} is not one of {', '.join(filter(None, choices))}")
+    return stored

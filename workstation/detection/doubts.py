@@ -1,0 +1,23 @@
+"""Why a sample is doubtful or failed, in words that an operator can act on."""
+
+from enum import Enum
+
+
+class Doubt(Enum):
+    """Worst first. The name is stored; the value is shown."""
+
+    NO_HAND = "No hand found. Show the palm side of one hand, fingers spread."
+    NO_FINGERS = "No finger is left to use. Restore or place one, or take the sample again."
+    NO_CREASES = "No finger creases are visible. Show the palm side, in focus."
+    TOO_SMALL = "The hand is too small. Move closer or scan at a higher resolution."
+    TOO_DARK = "Too dark. Add light or close the scanner's lid."
+    BLURRED = "Blurred. Hold the hand still and in focus."
+    GLARE = "Glare hides the creases. Turn off the flash or tilt the hand away from the light."
+    OUT_OF_FRAME = "Fingertips are out of frame. Move the hand towards the middle."
+    SPREAD_FINGERS = "Spread the fingers and hold them straight."
+    UNSURE = "The fingers may be misplaced. Check the axes, or use a plainer background."
+    FEWER_FINGERS = "Not all four fingers can be used. Check that each one shown has the right name."
+
+    @property
+    def is_fatal(self) -> bool:
+        return self in (Doubt.NO_HAND, Doubt.NO_FINGERS, Doubt.NO_CREASES)

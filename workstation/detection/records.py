@@ -1,0 +1,126 @@
+"""What each stage of detection returns: its answer and the evidence to plot."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+
+from workstation.detection.doubts import Doubt
+from workstation.detection.geometry import Array, Axis, Box, Frame, Point
+from workstation.detection.picture import Picture
+
+FingerName = Literal["index", "middle", "ring", "little", "single"]
+CreaseName = Literal["proximal", "distal"]
+Side = Literal["left", "right"]
+Status = Literal["ok", "doubtful", "failed"]
+FinderName = Literal["auto", "outline", "landmarks", "threshold", "meanshift"]
+
+FINGER_NAMES: tuple[FingerName, ...] = get_args(FingerName)
+HAND_FINGERS = FINGER_NAMES[:4]
+CREASE_NAMES: tuple[CreaseName, ...] = get_args(CreaseName)
+FINDER_NAMES: tuple[FinderName, ...] = get_args(FinderName)
+
+
+@dataclass(frozen=True)
+class Parameters:
+    finder: FinderName = "auto"
+    model_folder: Path | None = None  # None: work without the landmark model
+
+
+@dataclass(frozen=True, eq=False)
+class Segmentation:
+    """The threshold stage."""
+
+    channel: str  # what the histogram counts, such as "grey" or "redness"
+    histogram: Array  # 256 counts; the hand lies above the threshold
+    threshold: int
+    mask: Array  # uint8, 1 on the hand
+    frame: Frame  # of the mask
+    decided: bool = True  # False where something else placed the fingers
+
+
+def _no_points() -> Array:
+    return np.empty((0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What a finder looked at. Points are n x 2, and empty where the finder has none."""
+
+    clusters: Array | None = None  # RGB, in the mask's frame
+    contour_samples: Array = field(default_factory=_no_points)
+    tips: Array = field(default_factory=_no_points)
+    valleys: Array = field(default_factory=_no_points)
+    landmarks: Array = field(default_factory=_no_points)
+
+
+@dataclass(frozen=True)
+class FingerPlace:
+    """The geometry that every finder yields."""
+
+    name: FingerName
+    axis: Axis
+    width_px: float
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    """A finder's answer, before any finger is corrected. No places means no hand."""
+
+    finder: FinderName
+    segmentation: Segmentation
+    evidence: Evidence = field(default_factory=Evidence)
+    places: tuple[FingerPlace, ...] = ()
+    side: Side | None = None
+    doubts: tuple[Doubt, ...] = ()
+    confidence: float = 0.0  # 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """A straightened finger, base on the left."""
+
+    pixels: Array  # rows x columns, grey, uint8
+    frame: Frame
+
+
+@dataclass(frozen=True)
+class Crease:
+    name: CreaseName
+    point: Point  # the Radon peak, on the finger's axis
+    column: float  # the same peak in the strip and its projection
+    box: Box  # the ROI
+    peak_corrected: bool = False
+    box_corrected: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Finger:
+    name: FingerName
+    axis: Axis
+    width_px: float
+    strip: Strip  # placed by the axis alone, so that it holds still while a peak is dragged
+    projection: Array  # Radon projection of the dark lines, one value a strip column
+    creases: tuple[Crease, Crease]  # proximal, distal
+    axis_corrected: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    picture: Picture
+    hand: Hand
+    fingers: tuple[Finger, ...]  # those in use, in the order of FINGER_NAMES
+    left_out: tuple[FingerPlace, ...]  # by the operator
+    side: Side | None
+    doubts: tuple[Doubt, ...]  # worst first
+    quality: float  # 0 to 1, to order a review queue
+
+    @property
+    def status(self) -> Status:
+        if any(doubt.is_fatal for doubt in self.doubts):
+            return "failed"
+        return "doubtful" if self.doubts else "ok"
+
+    def finger(self, name: FingerName) -> Finger | None:
+        return next((finger for finger in self.fingers if finger.name == name), None)

@@ -1,0 +1,1 @@
+"""ROIs to templates, templates to scores, scores to decisions."""

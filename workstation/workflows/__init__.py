@@ -1,0 +1,1 @@
+"""What users do: enroll, identify, review and care for people's data."""

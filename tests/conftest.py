@@ -1,0 +1,83 @@
+"""Keeps every test away from real scanners, the network and the user's own settings and keyring."""
+
+import functools
+import os
+import sys
+from pathlib import Path
+
+import platformdirs
+import pytest
+from hypothesis import HealthCheck, settings
+
+TESTS = Path(__file__).resolve().parent
+
+os.environ["SANE_CONFIG_DIR"] = str(TESTS / "sane")
+# Fixed here, while the user's data folder is still the real one.
+os.environ.setdefault("CREASE_MODELS", str(platformdirs.user_data_path("crease") / "models"))
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
+os.environ.pop("CREASE_PASSPHRASE", None)
+if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile(
+    "quick",
+    max_examples=30,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+def _move_user_folders(monkeypatch, home):
+    for kind in ("CONFIG", "DATA", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _user_folders_of_wider_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        _move_user_folders(monkeypatch, tmp_path_factory.mktemp("home"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _user_folders_of_each_test(tmp_path_factory, monkeypatch):
+    _move_user_folders(monkeypatch, tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of real hands, which is kept outside the repository."""
+    folder = TESTS.parent.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the real hands in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def hand_png():
+    """hand_png(person, sample=0, side="right") gives a drawn hand as PNG bytes, drawn once a run."""
+    from workstation.capture.drawn import draw_hand
+    from workstation.capture.photos import encode_png
+
+    @functools.cache
+    def png(person, sample, side):
+        return encode_png(draw_hand(person, sample, side=side).pixels)
+
+    return lambda person, sample=0, side="right": png(person, sample, side)
+
+
+@pytest.fixture(scope="session")
+def hand_file(hand_png, tmp_path_factory):
+    """hand_file(person, sample=0, side="right") gives the path of that PNG. Tests share it: do not edit."""
+    folder = tmp_path_factory.mktemp("hands")
+
+    def file(person, sample=0, side="right"):
+        path = folder / f"{person:03}_{sample}_{side}.png"
+        if not path.exists():
+            path.write_bytes(hand_png(person, sample, side))
+        return path
+
+    return file

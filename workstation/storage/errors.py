@@ -1,0 +1,9 @@
+"""What can go wrong with a database, in words that name the next step."""
+
+
+class StorageError(Exception):
+    """The database cannot be opened, read or written. Nothing was changed."""
+
+
+class WrongPassphraseError(StorageError):
+    """The one fault worth asking again for."""

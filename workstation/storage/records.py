@@ -1,0 +1,86 @@
+"""What goes into the database and what comes out of it. Times are ISO 8601, in UTC."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from workstation.detection.corrections import NO_CORRECTIONS, Corrections
+from workstation.detection.doubts import Doubt
+from workstation.detection.records import FinderName, Side, Status
+
+ReviewState = Literal["none", "queued", "accepted", "rejected"]
+
+
+@dataclass(frozen=True)
+class Consent:
+    purpose: str
+    operator: str
+    given_at: str
+
+
+@dataclass(frozen=True)
+class Subject:
+    key: int
+    id: str
+    sample_count: int
+    has_consent: bool
+    created_at: str
+
+
+@dataclass(frozen=True)
+class Findings:
+    """The cache of what was computed from an original. A failed sample has no template."""
+
+    version: int
+    status: Status
+    doubts: tuple[Doubt, ...]
+    quality: float
+    side: Side | None
+    template: bytes | None
+    index_code: bytes | None
+
+
+@dataclass(frozen=True)
+class NewSample:
+    subject_id: str
+    original: bytes | None  # None in a simulated gallery
+    findings: Findings
+    file_name: str = ""
+    finder: FinderName = "auto"
+    corrections: Corrections = NO_CORRECTIONS
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Sample:
+    key: int
+    subject_id: str
+    created_at: str
+    file_name: str
+    finder: FinderName
+    status: Status
+    doubts: tuple[Doubt, ...]
+    quality: float
+    side: Side | None
+    review_state: ReviewState
+    corrections: Corrections
+    labels: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class IndexPosition:
+    """How far a program has followed the search index."""
+
+    entry: int = 0
+    removal: int = 0
+
+
+@dataclass(frozen=True)
+class IndexChanges:
+    """Removals apply first. The three lists of additions run in step."""
+
+    position: IndexPosition
+    removed_sample_keys: list[int]
+    sample_keys: list[int]
+    subject_keys: list[int]
+    index_codes: list[bytes]

@@ -1,0 +1,99 @@
+"""Queries on samples: their originals, corrections and findings."""
+
+import hashlib
+import json
+from dataclasses import fields
+from typing import Any
+
+from workstation.detection.corrections import Corrections
+from workstation.detection.doubts import Doubt
+from workstation.storage import subjects
+from workstation.storage.database import Connection
+from workstation.storage.records import Consent, Findings, NewSample, Sample
+
+# The columns are in the order of the fields of Sample.
+_SELECT = """SELECT samples.key, subjects.id, samples.created_at, file_name, finder, status, doubts,
+    quality, side, review_state, coalesce(overrides, '{}'), labels FROM samples
+    JOIN subjects ON subjects.key = subject_key LEFT JOIN corrections ON sample_key = samples.key"""
+
+
+def digest_of(original: bytes) -> bytes:
+    return hashlib.sha256(original).digest()
+
+
+def add(connection: Connection, sample: NewSample, consent: Consent | None) -> int:
+    """Stores a sample, and its subject if that is new. Returns the sample's key."""
+    subject_key = subjects.ensure(connection, sample.subject_id)
+    if consent:
+        subjects.add_consent(connection, subject_key, consent)
+    digest = None if sample.original is None else digest_of(sample.original)
+    key = connection.execute(
+        "INSERT INTO samples (subject_key, sha256, file_name, labels, finder) VALUES (?, ?, ?, ?, ?)",
+        (subject_key, digest, sample.file_name, json.dumps(dict(sample.labels)), sample.finder),
+    ).lastrowid
+    if sample.original is not None:
+        connection.execute("INSERT INTO originals VALUES (?, ?)", (key, sample.original))
+    if sample.corrections:
+        overrides = json.dumps(sample.corrections.to_json())
+        connection.execute("INSERT INTO corrections VALUES (?, ?)", (key, overrides))
+    set_findings(connection, key, sample.findings)
+    return key
+
+
+def set_findings(connection: Connection, key: int, findings: Findings) -> None:
+    """Replaces the cache of one sample. Unless the operator has judged it, doubts queue it for review."""
+    connection.execute(
+        """UPDATE samples SET version = ?, status = ?, doubts = ?, quality = ?, side = ?,
+        review_state = iif(review_state IN ('accepted', 'rejected'), review_state, ?) WHERE key = ?""",
+        (
+            findings.version,
+            findings.status,
+            " ".join(doubt.name for doubt in findings.doubts),
+            float(findings.quality),
+            findings.side,
+            "none" if findings.status == "ok" else "queued",
+            key,
+        ),
+    )
+    connection.execute("DELETE FROM templates WHERE sample_key = ?", (key,))
+    connection.execute("DELETE FROM index_entries WHERE sample_key = ?", (key,))
+    if findings.template is None:
+        return
+    connection.execute(
+        "INSERT INTO templates SELECT key, ? FROM samples WHERE key = ?", (findings.template, key)
+    )
+    connection.execute(
+        """INSERT INTO index_entries (sample_key, subject_key, version, code)
+        SELECT key, subject_key, version, ? FROM samples WHERE key = ? AND review_state != 'rejected'""",
+        (findings.index_code, key),
+    )
+
+
+def find(connection: Connection, key: int) -> Sample | None:
+    return next(iter(_select(connection, "samples.key = ?", key)), None)
+
+
+def with_digest(connection: Connection, digest: bytes) -> Sample | None:
+    return next(iter(_select(connection, "sha256 = ?", digest)), None)
+
+
+def of_subject(connection: Connection, subject_id: str) -> list[Sample]:
+    return _select(connection, "subjects.id = ?", subject_id)
+
+
+def original(connection: Connection, key: int) -> bytes | None:
+    row = connection.execute("SELECT image FROM originals WHERE sample_key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def _select(connection: Connection, condition: str, value: object) -> list[Sample]:
+    rows = connection.execute(f"{_SELECT} WHERE {condition} ORDER BY samples.key", (value,))
+    return [_sample(row) for row in rows]
+
+
+def _sample(row: tuple[Any, ...]) -> Sample:
+    stored = dict(zip((field.name for field in fields(Sample)), row, strict=True))
+    stored["doubts"] = tuple(Doubt[name] for name in stored["doubts"].split())
+    stored["corrections"] = Corrections.from_json(json.loads(stored["corrections"]))
+    stored["labels"] = json.loads(stored["labels"])
+    return Sample(**stored)

@@ -1,0 +1,71 @@
+"""The tables, as the steps that lead from an empty file to today's format."""
+
+APPLICATION_ID = int.from_bytes(b"CRSE")
+
+# AUTOINCREMENT: a key that another program still holds must never come to mean another person.
+# record_id is random, so that it names a record across databases and says nothing about it.
+_FIRST_FORMAT = (
+    """CREATE TABLE subjects (
+        key INTEGER PRIMARY KEY AUTOINCREMENT,
+        record_id TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
+        id TEXT NOT NULL UNIQUE,
+        folded_id TEXT NOT NULL,
+        created_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')))""",
+    "CREATE INDEX subjects_in_order ON subjects (folded_id, id)",
+    """CREATE TABLE consents (
+        key INTEGER PRIMARY KEY AUTOINCREMENT,
+        subject_key INTEGER NOT NULL REFERENCES subjects ON DELETE CASCADE,
+        purpose TEXT NOT NULL,
+        operator TEXT NOT NULL,
+        given_at TEXT NOT NULL)""",
+    "CREATE INDEX consents_by_subject ON consents (subject_key)",
+    """CREATE TABLE samples (
+        key INTEGER PRIMARY KEY AUTOINCREMENT,
+        record_id TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
+        subject_key INTEGER NOT NULL REFERENCES subjects ON DELETE CASCADE,
+        created_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+        sha256 BLOB UNIQUE,
+        file_name TEXT NOT NULL,
+        labels TEXT NOT NULL,
+        finder TEXT NOT NULL,
+        version INTEGER NOT NULL DEFAULT 0,
+        status TEXT NOT NULL DEFAULT 'failed' CHECK (status IN ('ok', 'doubtful', 'failed')),
+        doubts TEXT NOT NULL DEFAULT '',
+        quality REAL NOT NULL DEFAULT 0,
+        side TEXT CHECK (side IN ('left', 'right')),
+        review_state TEXT NOT NULL DEFAULT 'none'
+            CHECK (review_state IN ('none', 'queued', 'accepted', 'rejected')),
+        review_reason TEXT NOT NULL DEFAULT '')""",
+    "CREATE INDEX samples_by_subject ON samples (subject_key)",
+    "CREATE INDEX samples_by_version ON samples (version)",
+    "CREATE INDEX samples_to_review ON samples (quality) WHERE review_state = 'queued'",
+    """CREATE TABLE originals (
+        sample_key INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+        image BLOB NOT NULL)""",
+    """CREATE TABLE corrections (
+        sample_key INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+        overrides TEXT NOT NULL)""",
+    """CREATE TABLE templates (
+        sample_key INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+        template BLOB NOT NULL)""",
+    # Narrow, so that loading the index decrypts little else. Rows are added and deleted, never
+    # updated: then two growing numbers tell any program what it has missed.
+    """CREATE TABLE index_entries (
+        entry INTEGER PRIMARY KEY AUTOINCREMENT,
+        sample_key INTEGER NOT NULL UNIQUE REFERENCES samples ON DELETE CASCADE,
+        subject_key INTEGER NOT NULL,
+        version INTEGER NOT NULL,
+        code BLOB NOT NULL)""",
+    """CREATE TABLE index_removals (
+        removal INTEGER PRIMARY KEY AUTOINCREMENT,
+        entry INTEGER NOT NULL,
+        sample_key INTEGER NOT NULL,
+        version INTEGER NOT NULL)""",
+    """CREATE TRIGGER note_index_removal AFTER DELETE ON index_entries BEGIN
+        INSERT INTO index_removals (entry, sample_key, version)
+        VALUES (old.entry, old.sample_key, old.version);
+    END""",
+)
+
+# A file of format n has had the first n steps. To change the format, append one.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_FORMAT,)

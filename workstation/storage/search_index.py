@@ -1,0 +1,44 @@
+"""Queries that feed the gallery: index codes, templates, and what is out of date."""
+
+import json
+from collections.abc import Sequence
+
+from workstation.storage.database import Connection
+from workstation.storage.records import IndexChanges, IndexPosition
+
+CHUNK_ENTRIES = 50_000  # bounds the memory that loading takes beside the gallery's own
+
+
+def changes_since(connection: Connection, position: IndexPosition, version: int) -> IndexChanges:
+    """The next changes, by any program, to the codes of this version. Ask until the position holds."""
+    removed = connection.execute(
+        "SELECT sample_key FROM index_removals WHERE removal > ? AND entry <= ? AND version = ?",
+        (position.removal, position.entry, version),
+    ).fetchall()
+    (removal,) = connection.execute("SELECT coalesce(max(removal), 0) FROM index_removals").fetchone()
+    added = connection.execute(
+        """SELECT entry, sample_key, subject_key, code FROM index_entries
+        WHERE entry > ? AND version = ? ORDER BY entry LIMIT ?""",
+        (position.entry, version, CHUNK_ENTRIES),
+    ).fetchall()
+    return IndexChanges(
+        IndexPosition(added[-1][0] if added else position.entry, removal),
+        [row[0] for row in removed],
+        [row[1] for row in added],
+        [row[2] for row in added],
+        [row[3] for row in added],
+    )
+
+
+def templates(connection: Connection, sample_keys: Sequence[int], version: int) -> dict[int, bytes]:
+    """Samples that are gone, or have no template of this version, are left out."""
+    query = """SELECT key, template FROM samples JOIN templates ON sample_key = key
+        WHERE key IN (SELECT value FROM json_each(?)) AND +version = ?"""  # +: look up by key, not version
+    return dict(connection.execute(query, (json.dumps(list(map(int, sample_keys))), version)))
+
+
+def stale_sample_keys(connection: Connection, version: int) -> list[int]:
+    # Two ranges use the index; != would read every sample.
+    query = """SELECT key FROM samples WHERE version < :version
+        UNION ALL SELECT key FROM samples WHERE version > :version"""
+    return [key for (key,) in connection.execute(query, {"version": version})]

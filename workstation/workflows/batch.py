@@ -1,0 +1,62 @@
+"""The one pool that spreads a batch of images over the cores."""
+
+import logging
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+import cv2
+
+from workstation.capture.photos import PhotoError
+from workstation.storage.errors import StorageError
+from workstation.workflows.errors import RefusedError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_WORKERS = 8  # each holds a decoded image
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Stands in for the result of one input that could not be used."""
+
+    reason: str
+
+
+def in_order(
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Generator[tuple[Item, Result | Failure], None, None]:
+    """Each item with its result. Only a few are under way at a time, so memory stays flat.
+
+    One bad input does not stop the rest; a fault of the database does. Closing the iterator cancels.
+    """
+    cv2.setNumThreads(1)  # whole images in parallel beat parts of one
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, MAX_WORKERS)
+    under_way: deque[Future[tuple[Item, Result | Failure]]] = deque()
+    pool = ThreadPoolExecutor(workers, thread_name_prefix="batch")
+    try:
+        for item in items:
+            under_way.append(pool.submit(_attempt, work, item))
+            if len(under_way) > 2 * workers:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _attempt(work: Callable[[Item], Result], item: Item) -> tuple[Item, Result | Failure]:
+    try:
+        return item, work(item)
+    except (PhotoError, RefusedError) as error:
+        return item, Failure(str(error))
+    except StorageError:
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).exception("An image could not be processed")
+        return item, Failure(f"Crease failed on this image ({type(error).__name__}). Please report it.")

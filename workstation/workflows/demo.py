@@ -1,0 +1,70 @@
+"""A throwaway desk of drawn hands, and the queue of people who walk up to it."""
+
+import itertools
+import secrets
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from workstation.capture.drawn import draw_hand
+from workstation.capture.photos import encode_png
+from workstation.detection.records import Parameters
+from workstation.workflows.analysis import Analysis, analyse
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.desk import Desk
+from workstation.workflows.enrollment import enroll
+from workstation.workflows.errors import RefusedError
+
+ENROLLED_PEOPLE = range(1, 7)
+FIRST_STRANGER = 101
+CONSENT_NOTE = "A drawn hand, for the demo"
+
+
+@dataclass(frozen=True)
+class DemoHand:
+    original: bytes  # PNG
+    person: int
+
+
+def demo_subject_id(person: int) -> str:
+    return f"{person:04d}"
+
+
+class Demo:
+    """Making one blocks for a moment. The database is deleted by `close`, or else at exit."""
+
+    def __init__(self) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="crease-demo-")
+        # Nobody ever learns the passphrase, so what a crash leaves behind cannot be read.
+        self.desk = Desk.create(Path(self._folder.name, "demo.db"), secrets.token_hex(), Parameters())
+        self._samples = itertools.count(1)
+        self._strangers = itertools.count(FIRST_STRANGER)
+        self._walk_ups = itertools.count(1)
+        self._enrolled = itertools.cycle(ENROLLED_PEOPLE)
+        self._person_by_subject = {demo_subject_id(person): person for person in ENROLLED_PEOPLE}
+        for person, analysis in in_order(self._first_sample, ENROLLED_PEOPLE):
+            if isinstance(analysis, Failure):
+                raise RefusedError(analysis.reason)
+            enroll(self.desk, demo_subject_id(person), analysis, CONSENT_NOTE)
+
+    def next_hand(self) -> DemoHand:
+        """For Identify: a new sample of an enrolled subject, and of a stranger every third time."""
+        is_stranger = next(self._walk_ups) % 3 == 0
+        return self._hand(next(self._strangers if is_stranger else self._enrolled))
+
+    def hand_of(self, subject_id: str) -> DemoHand:
+        """For Enroll: a new sample of the hand that belongs to this id. That person walks up next."""
+        if subject_id not in self._person_by_subject:
+            self._person_by_subject[subject_id] = next(self._strangers)
+            self._enrolled = itertools.cycle(reversed(list(self._person_by_subject.values())))
+        return self._hand(self._person_by_subject[subject_id])
+
+    def close(self) -> None:
+        self.desk.close()
+        self._folder.cleanup()
+
+    def _hand(self, person: int) -> DemoHand:
+        return DemoHand(encode_png(draw_hand(person, next(self._samples)).pixels), person)
+
+    def _first_sample(self, person: int) -> Analysis:
+        return analyse(encode_png(draw_hand(person).pixels), self.desk.parameters)

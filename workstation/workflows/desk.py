@@ -1,0 +1,142 @@
+"""An open database with its gallery. Everything here blocks, and may be called from any thread."""
+
+import getpass
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from workstation.detection.records import Parameters
+from workstation.matching.gallery import Gallery, Ranking
+from workstation.matching.template import TEMPLATE_VERSION, Template
+from workstation.storage import samples, search_index, subjects
+from workstation.storage.database import Database
+from workstation.storage.records import Consent, Findings, IndexPosition, Sample, Subject
+from workstation.workflows.analysis import Analysis, analyse, default_parameters
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.text import clean_text
+
+Progress = Callable[[int, int], None]  # done, total. It cancels by raising.
+
+
+class Desk:
+    """Any method may raise StorageError."""
+
+    def __init__(self, database: Database, parameters: Parameters | None = None) -> None:
+        self.database = database
+        self.parameters = parameters or default_parameters()
+        self.operator = getpass.getuser()
+        self._gallery = Gallery(self._load_templates)
+        self._gallery_lock = threading.RLock()
+        self._position = IndexPosition()
+        self._beyond_rebuilding: set[int] = set()
+
+    @classmethod
+    def open(cls, path: Path, passphrase: str, parameters: Parameters | None = None) -> Self:
+        """Raises WrongPassphraseError, a kind of StorageError, where asking again may help."""
+        return cls(Database(path, passphrase), parameters)
+
+    @classmethod
+    def create(cls, path: Path, passphrase: str, parameters: Parameters | None = None) -> Self:
+        return cls(Database.create(path, passphrase), parameters)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def subject(self, subject_id: str) -> Subject | None:
+        with self.database.reading() as connection:
+            return subjects.find(connection, clean_text(subject_id))
+
+    def subjects(self, containing: str = "", *, limit: int | None = None, offset: int = 0) -> list[Subject]:
+        with self.database.reading() as connection:
+            return subjects.containing(connection, clean_text(containing), limit, offset)
+
+    def subject_count(self) -> int:
+        with self.database.reading() as connection:
+            return subjects.count(connection)
+
+    def consents(self, subject: Subject) -> list[Consent]:
+        with self.database.reading() as connection:
+            return subjects.consents(connection, subject.key)
+
+    def samples(self, subject_id: str) -> list[Sample]:
+        with self.database.reading() as connection:
+            return samples.of_subject(connection, clean_text(subject_id))
+
+    def load_sample(self, sample_key: int) -> Analysis:
+        """A stored sample, detected again with its corrections. Raises RefusedError if it has no image."""
+        with self.database.reading() as connection:
+            sample, original = samples.find(connection, sample_key), samples.original(connection, sample_key)
+        if sample is None or original is None:
+            raise RefusedError("The database holds no image of this sample.")
+        parameters = replace(self.parameters, finder=sample.finder)
+        return analyse(original, parameters, sample.corrections, file_name=sample.file_name)
+
+    def refresh(self, progress: Progress | None = None) -> int:
+        """Rebuilds stale templates and brings the gallery up to date with the file.
+
+        Every search does this first; call it after opening, so that the first search need not wait.
+        Returns how many samples cannot be searched because their template could not be rebuilt.
+        """
+        with self._gallery_lock:
+            unsearched = self._rebuild_stale(progress)
+            while self._follow_index():
+                pass
+            return unsearched
+
+    def search(self, probe: Template, *, only_subject: int | None = None) -> tuple[Ranking, int]:
+        """The ranking, and the count that `refresh` returns."""
+        with self._gallery_lock:
+            unsearched = self.refresh()
+            return self._gallery.search(probe, only_subject=only_subject), unsearched
+
+    def _follow_index(self) -> bool:
+        with self.database.reading() as connection:
+            changes = search_index.changes_since(connection, self._position, TEMPLATE_VERSION)
+        if changes.removed_sample_keys:
+            self._gallery.remove(changes.removed_sample_keys)
+        if changes.sample_keys:
+            self._gallery.add(changes.sample_keys, changes.subject_keys, changes.index_codes)
+        self._position = changes.position
+        return bool(changes.sample_keys)
+
+    def _rebuild_stale(self, progress: Progress | None) -> int:
+        with self.database.reading() as connection:
+            stale = set(search_index.stale_sample_keys(connection, TEMPLATE_VERSION))
+        if due := sorted(stale - self._beyond_rebuilding):
+            for done, (key, analysis) in enumerate(in_order(self.load_sample, due), 1):
+                if isinstance(analysis, Failure) or not self._store_rebuilt(key, analysis):
+                    self._beyond_rebuilding.add(key)
+                if progress:
+                    progress(done, len(due))
+        return len(stale & self._beyond_rebuilding)
+
+    def _store_rebuilt(self, key: int, analysis: Analysis) -> bool:
+        with self.database.writing() as connection:
+            sample = samples.find(connection, key)
+            if sample is None or sample.corrections != analysis.corrections:
+                return True  # another program has dealt with it meanwhile
+            if analysis.template is None and sample.status != "failed":
+                return False  # left stale, so that searches keep saying that it is missing
+            samples.set_findings(connection, key, findings_of(analysis))
+            return True
+
+    def _load_templates(self, sample_keys: Sequence[int]) -> dict[int, Template]:
+        with self.database.reading() as connection:
+            stored = search_index.templates(connection, sample_keys, TEMPLATE_VERSION)
+        return {key: Template.from_bytes(data) for key, data in stored.items()}
+
+
+def findings_of(analysis: Analysis) -> Findings:
+    detection, template = analysis.detection, analysis.template
+    return Findings(
+        TEMPLATE_VERSION,
+        detection.status,
+        detection.doubts,
+        detection.quality,
+        detection.side,
+        None if template is None else template.to_bytes(),
+        None if template is None else template.index_code(),
+    )

@@ -1,0 +1,45 @@
+"""The rule for a new passphrase, and the system keyring. Keyring calls may block on a system dialog."""
+
+from pathlib import Path
+
+from workstation.workflows.errors import RefusedError
+
+SERVICE = "Crease"
+
+
+def check_new_passphrase(passphrase: str, repeated: str) -> None:
+    if not passphrase.strip():
+        raise RefusedError("The passphrase is empty. Choose one: a few unrelated words are good.")
+    if passphrase != repeated:
+        raise RefusedError("The two passphrases differ. Type them again.")
+
+
+def keyring_available() -> bool:
+    """Only the system's own stores count: add-on back ends may keep passphrases in a plain file."""
+    import keyring  # slow to import
+
+    backend = keyring.get_keyring()
+    first = next(iter(getattr(backend, "backends", [])), backend)
+    return first.priority >= 1
+
+
+def remember_passphrase(db_path: Path, passphrase: str) -> bool:
+    """False where there is no keyring, or it refuses."""
+    import keyring
+
+    try:
+        if not keyring_available():
+            return False
+        keyring.set_password(SERVICE, str(db_path.resolve()), passphrase)
+    except Exception:  # back ends let their own D-Bus errors through
+        return False
+    return True
+
+
+def recall_passphrase(db_path: Path) -> str | None:
+    import keyring
+
+    try:
+        return keyring.get_password(SERVICE, str(db_path.resolve()))
+    except Exception:  # as above; the user is asked instead
+        return None

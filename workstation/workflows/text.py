@@ -1,0 +1,28 @@
+"""The one spelling in which typed text is stored and looked up."""
+
+import unicodedata
+
+from workstation.workflows.errors import RefusedError
+
+MAX_SUBJECT_ID_CHARS = 200
+
+# Spreadsheets and web pages slip these in unseen. Joiners stay: some scripts spell with them.
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\ufeff"))
+
+
+def clean_text(typed: str) -> str:
+    """Composed accents, single plain spaces, and nothing around it."""
+    valid = typed.encode(errors="backslashreplace").decode()  # a file name may not be Unicode
+    return " ".join(unicodedata.normalize("NFC", valid.translate(_INVISIBLE)).split())
+
+
+def clean_subject_id(typed: str) -> str:
+    """Ids are text: 007 is not 7, and letter case counts."""
+    subject_id = clean_text(typed)
+    if not subject_id:
+        raise RefusedError("There is no subject id. Give one.")
+    if len(subject_id) > MAX_SUBJECT_ID_CHARS:
+        raise RefusedError(f"The subject id is over {MAX_SUBJECT_ID_CHARS} characters. Give a shorter one.")
+    if any(unicodedata.category(character) == "Cc" for character in subject_id):
+        raise RefusedError("The subject id holds a control character. Type it again.")
+    return subject_id

@@ -23,8 +23,8 @@ _TYPICAL_FINGERS: dict[FingerName, tuple[complex, float, float, float]] = {
     "ring": (-22.5 + 4j, 74, 18.6, -11),
     "little": (-41 + 15j, 59, 16.8, -26),
 }
-_THUMB_WEB = (34.5 + 16j, 35 + 29j, 37 + 41j, 42 + 47j)
-_THENAR_EDGE = (54 + 77j, 42 + 92j, 28 + 102j, 23 + 110j)
+_THUMB_WEB = (34.5 + 16j, 35 + 29j, 36.5 + 41j, 41 + 47j)
+_THENAR_EDGE = (53 + 78j, 42 + 92j, 28 + 102j, 23 + 110j)
 _FOREARM = (23 + 126j, 29 + 175j, 36 + 280j, -50 + 280j, -41 + 175j, -35 + 126j)
 _LITTLE_EDGE = (-35 + 109j, -42 + 98j, -49 + 78j, -51 + 54j, -51 + 34j)
 
@@ -128,6 +128,6 @@ def grow(build_rng: Generator, hand_rng: Generator) -> Anatomy:
         )
         for name, (base, length_mm, width_mm, lean_deg) in _TYPICAL_FINGERS.items()
     }
-    thumb_base = complex(52 * breadth, 57 * height)
-    thumb = Digit(thumb_base, 59 * reach, 23 * breadth, 46, (0.47,), taper, build_rng.uniform(2, 7))
+    thumb_base = complex(51 * breadth, 57 * height)
+    thumb = Digit(thumb_base, 57 * reach, 24 * breadth, 42, (0.47,), taper + 0.04, build_rng.uniform(2, 7))
     return Anatomy(fingers, thumb, breadth, height)

@@ -14,11 +14,11 @@ _DOT_SPACING_MM = 0.25
 
 # The course over a typical palm, and the depth, of the heart, head, life, fate and wrist lines.
 _PALM_LINES = (
-    ((-53 + 39j, -36 + 36j, -16 + 31j, 2 + 22j, 13 + 11j), 1.15),
-    ((38 + 29j, 22 + 30j, 2 + 38j, -18 + 49j, -35 + 61j), 1.05),
-    ((37 + 31j, 20 + 36j, 5 + 52j, -3 + 76j, 1 + 101j), 1.1),
+    ((-53 + 39j, -36 + 36j, -16 + 31j, 2 + 22j, 13 + 11j), 1.0),
+    ((38 + 29j, 22 + 30j, 2 + 38j, -18 + 49j, -35 + 61j), 0.85),
+    ((37 + 31j, 20 + 36j, 5 + 52j, -3 + 76j, 1 + 101j), 0.9),
     ((-8 + 99j, -9 + 78j, -9 + 55j, -4 + 28j), 0.4),
-    ((-38 + 105j, -22 + 109j, -6 + 105j, 10 + 108j, 28 + 105j), 0.85),
+    ((-38 + 105j, -22 + 109j, -6 + 105j, 10 + 108j, 28 + 105j), 0.65),
     ((-37 + 114j, -20 + 116j, 5 + 116j, 25 + 113j), 0.45),
 )
 
@@ -37,7 +37,8 @@ def _joined(inks: Iterable[Ink]) -> Ink:
 def _waves(rng: Generator, lines: int, along_mm: Array, wavelength_mm: float) -> Array:
     """For each line, an irregular swing of about ±1."""
     rates = rng.uniform(0.5, 1.8, (3, lines, 1)) * 2 * np.pi / wavelength_mm
-    return np.sin(rates * along_mm + rng.uniform(0, 2 * np.pi, (3, lines, 1))).sum(axis=0) / 2
+    phases = rates * along_mm + rng.uniform(0, 2 * np.pi, (3, lines, 1))
+    return np.sin(phases, dtype=np.float32).sum(axis=0) / 2
 
 
 def _inked(rng: Generator, paths: Array, depths: ArrayLike) -> Ink:
@@ -46,7 +47,7 @@ def _inked(rng: Generator, paths: Array, depths: ArrayLike) -> Ink:
     step_mm = abs(heading)
     along_mm = step_mm.cumsum(axis=1)
     waver = 0.13 * _waves(rng, len(paths), along_mm, 7)
-    pressure = np.clip(0.85 + 0.5 * _waves(rng, len(paths), along_mm, 11), 0, 1.2)
+    pressure = np.clip(0.85 + 0.42 * _waves(rng, len(paths), along_mm, 11), 0, 1.2)
     fade = np.sqrt(abs(np.sin(np.pi * along_mm / along_mm[:, -1:])))
     amounts = np.reshape(np.asarray(depths), (-1, 1)) * pressure * fade * step_mm
     return Ink(paths + 1j * heading / step_mm * waver, amounts)
@@ -61,7 +62,7 @@ def _arcs(rng: Generator, centres: Array, lengths_mm: Array, angles: Array, dept
 
 def _crease(rng: Generator, digit: Digit, along_mm: float, lines: int) -> Ink:
     """A group of lines across a digit, centred on `along_mm`, with short branches."""
-    rows = np.cumsum(rng.uniform(1.0, 2.1, lines))
+    rows = np.cumsum(rng.uniform(1.2, 2.3, lines))
     main = rng.permutation(lines) < 2
     shifts = np.where(main, 0.07, 0.28) * rng.uniform(-1, 1, lines) * digit.width_mm
     lengths = np.where(main, rng.uniform(0.9, 1.1, lines), rng.uniform(0.45, 0.8, lines)) * digit.width_mm
@@ -119,7 +120,7 @@ def _palm_line(rng: Generator, course: tuple[complex, ...], depth: float) -> Ink
 
 def _palm_ink(rng: Generator) -> Ink:
     thenar = _scatter(rng, 90, 8 + 42j, 48 + 96j)
-    palm = _scatter(rng, 420, -50 + 8j, 36 + 125j)
+    palm = _scatter(rng, 700, -50 + 8j, 36 + 125j)
     return _joined(
         [
             *(_palm_line(rng, course, depth) for course, depth in _PALM_LINES),

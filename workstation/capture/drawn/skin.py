@@ -1,5 +1,8 @@
 """Painting: the flesh's relief, its colour under the light, and the scanner's ground."""
 
+import math
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -10,12 +13,12 @@ from workstation.capture.drawn.lines import Ink
 from workstation.detection.geometry import Array
 
 # RGB of palms from light to dark.
-_TONES = np.array([(238, 194, 176), (230, 180, 154), (216, 164, 132), (196, 142, 112), (170, 118, 92)])
+_TONES = np.array([(232, 192, 172), (226, 181, 158), (215, 168, 142), (198, 150, 126), (172, 126, 104)])
 _GROUND = (19, 20, 23)
 # How much of red, green and blue each effect takes away. Blood keeps shadows and creases warm.
 _SHADOW_LOSS = (0.84, 1.0, 1.06)
-_FLUSH_LOSS = (0.0, 0.115, 0.075)
-_CREASE_LOSS = (0.27, 0.42, 0.44)
+_FLUSH_LOSS = (0.0, 0.09, 0.065)
+_CREASE_LOSS = (0.25, 0.37, 0.39)
 
 # Centre, radii, height in millimetres and flush of the mounds and the hollow of a typical palm.
 _MOUNDS = (
@@ -32,7 +35,7 @@ _MOUNDS = (
 def skin_tone(rng: Generator) -> Array:
     place = rng.uniform(0, len(_TONES) - 1)
     tone = [np.interp(place, np.arange(len(_TONES)), channel) for channel in _TONES.T]
-    return np.array(tone) + rng.uniform(-3, 3, 3)
+    return np.array(tone) + rng.uniform(-2, 2, 3)
 
 
 def _inflated_mm(canvas: Canvas, outline: Array) -> Array:
@@ -51,12 +54,12 @@ def _pads(canvas: Canvas, anatomy: Anatomy) -> tuple[Array, Array]:
     mounds = [(complex(anatomy.on_palm(centre)), 0.0, *rest) for centre, *rest in _MOUNDS]
     for digit in anatomy.digits:
         ends_mm = np.array([0, *digit.joints, 1]) * digit.length_mm
-        for start_mm, end_mm in zip(ends_mm[:-1], ends_mm[1:], strict=True):
+        for start_mm, end_mm in pairwise(ends_mm.tolist()):
             if end_mm <= digit.reach_mm:
                 centre = complex(digit.place(0.5j * (start_mm + end_mm)))
                 radii = complex(digit.width_mm * 0.42, (end_mm - start_mm) * 0.38)
                 mounds.append(
-                    (centre, digit.lean_deg, radii, 1.5, 1.25 if end_mm == digit.length_mm else 0.3)
+                    (centre, digit.lean_deg, radii, 2.1, 1.25 if end_mm == digit.length_mm else 0.3)
                 )
     points = canvas.hand_points()
     height_mm, flush = np.zeros((2, *points.shape), np.float32)
@@ -81,7 +84,8 @@ def _shadow(rng: Generator, canvas: Canvas, height_mm: Array) -> Array:
     )
     lamp_x, lamp_y = rng.uniform(-0.35, 0.35), rng.uniform(-0.4, -0.15)
     facing = (1 - lamp_x * slope_x - lamp_y * slope_y) / np.sqrt(1 + slope_x**2 + slope_y**2)
-    return 0.62 * (1.06 - facing)
+    sheen = np.clip(facing / math.hypot(1, lamp_x, lamp_y), 0.5, 1) ** 24
+    return 0.66 * (1.1 - facing) - 0.06 * sheen
 
 
 def paint(rng: Generator, canvas: Canvas, anatomy: Anatomy, ink: Ink, tone: Array) -> Array:
@@ -89,16 +93,16 @@ def paint(rng: Generator, canvas: Canvas, anatomy: Anatomy, ink: Ink, tone: Arra
     outline, soft, coarse = anatomy.outline(), canvas.reduced(3), canvas.reduced(6)
     pads_mm, flush = (soft.spread(layer) for layer in _pads(coarse, anatomy))
     furrows = soft.blur(soft.stamp(ink), 1.1)
-    height_mm = soft.blur(_inflated_mm(soft, outline) + pads_mm - 0.55 * furrows, 0.6)
+    height_mm = soft.blur(_inflated_mm(soft, outline) + pads_mm - 1.0 * furrows, 0.6)
     shadow = _shadow(rng, soft, height_mm) + 0.1 * furrows + 0.012 * _noise(rng, soft, 14)
-    flush += 0.5 * furrows + soft.blur(0.3 * _noise(rng, soft, 3) + 0.22 * _noise(rng, soft, 9), 0.6)
+    flush += 0.5 * furrows + soft.blur(0.5 * _noise(rng, soft, 2) + 0.25 * _noise(rng, soft, 9), 0.6)
     # The forearm rises from the glass and so gets less light.
     lift = soft.spread(np.clip((coarse.hand_points().imag - 100 * anatomy.height) / 90, 0, 1))
     light = (1 - 0.42 * lift * (2 - lift)) * rng.uniform(0.93, 1.02)
 
-    creases = np.minimum(canvas.blur(canvas.stamp(ink), 0.21) * 0.52, 1.3)
+    creases = np.tanh(0.62 * canvas.blur(canvas.stamp(ink), 0.22))
     cover = canvas.blur(canvas.fill(outline), 0.22)
-    lit_cover = cover * (1 + 0.022 * _noise(rng, canvas, 2))
+    lit_cover = cover * (1 + 0.034 * _noise(rng, canvas, 2))
     ground = (1 - cover) * canvas.spread(1 + 0.06 * _noise(rng, soft, 60))
     sensor_noise = 1.6 * _noise(rng, canvas, 1)
     channels = []

@@ -1,0 +1,43 @@
+"""Checks a driver's bytes against its claims and makes the picture."""
+
+import numpy as np
+
+from workstation.capture.photos import encode_png
+from workstation.capture.scanner_records import Fault, RawScan, Scan, ScannerError
+from workstation.detection.geometry import Array
+
+_MM_PER_INCH = 25.4
+_SIZE_TOLERANCE = 0.1  # drivers round and clip the area a little
+
+
+def finish_scan(raw: RawScan, *, mirror: bool) -> Scan:
+    pixels = _pixels(raw)
+    dpi, notes = raw.claimed_dpi, raw.notes
+    if dpi and raw.size_mm:
+        measured_dpi = raw.columns / raw.size_mm[0] * _MM_PER_INCH
+        if abs(measured_dpi / dpi - 1) > _SIZE_TOLERANCE:
+            notes += (f"The scanner claimed {dpi:.0f} dpi but delivered {measured_dpi:.0f} dpi.",)
+            dpi = float(round(measured_dpi))
+    return Scan(encode_png(pixels[:, ::-1] if mirror else pixels, dpi), raw.device, dpi, notes)
+
+
+def _pixels(raw: RawScan) -> Array:
+    used_bytes = raw.columns * raw.channels * raw.bytes_per_sample
+    stride = max(raw.bytes_per_row, used_bytes)
+    rows = len(raw.data) // stride if raw.columns else 0
+    if rows < _fewest_rows(raw, padded=stride > used_bytes):
+        raise ScannerError(Fault.SHORT, f"Only {rows} rows arrived.")
+    table = np.frombuffer(raw.data, np.uint8, rows * stride).reshape(rows, stride)[:, :used_bytes]
+    if raw.bytes_per_sample == 2:
+        table = (np.ascontiguousarray(table).view(np.uint16) >> 8).astype(np.uint8)
+    return table.reshape(rows, raw.columns, 3) if raw.channels == 3 else table
+
+
+def _fewest_rows(raw: RawScan, *, padded: bool) -> float:
+    """SANE reports a scan that stops early as a success, so count what should have come."""
+    if raw.promised_rows:
+        # python-sane ignores padding, cuts the stream into shorter rows and drops the remainder.
+        return max(1, raw.promised_rows - 1 if padded else raw.promised_rows)
+    if raw.size_mm:
+        return max(1, raw.columns * raw.size_mm[1] / raw.size_mm[0] * (1 - _SIZE_TOLERANCE))
+    return 1

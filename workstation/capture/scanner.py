@@ -1,0 +1,149 @@
+"""A SANE scanner, kept in a child process so that a driver's crash or hang cannot reach the program."""
+
+import importlib.util
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+from typing import Any, Self
+
+from workstation.capture.photos import MAX_MEGAPIXELS
+from workstation.capture.scan_picture import finish_scan
+from workstation.capture.scanner_records import Device, Fault, Offer, Scan, ScannerError, Settings
+
+__all__ = ["Device", "Fault", "Offer", "Progress", "Scan", "Scanner", "ScannerError", "Settings", "missing"]
+
+Progress = Callable[[float | None], None]  # the share done; None while warming up or if the length is unknown
+
+_POLL_S = 0.05
+
+
+def missing() -> str | None:
+    """What to install before scanning can work, or None. Does not touch SANE."""
+    return None if importlib.util.find_spec("sane") else Fault.NO_SUPPORT.value
+
+
+class Scanner:
+    """Calls block, so make them from a worker thread; `cancel` and `close` may come from any other.
+
+    Each call gets a fresh process, so nothing is left over from a fault and a retry is the same call again.
+    """
+
+    def __init__(self, *, silence_limit_s: float = 90.0, wind_down_s: float = 10.0) -> None:
+        self._silence_limit_s = silence_limit_s  # a cold lamp can take a minute
+        self._wind_down_s = wind_down_s  # for the driver to park its carriage
+        self._one_call = threading.Lock()
+        self._cancelled = threading.Event()
+        self._reaper: threading.Thread | None = None
+
+    def devices(self, *, network: bool = False) -> list[Device]:
+        return self._call("list_devices", (network,))
+
+    def offer(self, device: Device) -> Offer:
+        return self._call("describe", (device,))
+
+    def scan(
+        self, device: Device | None = None, settings: Settings | None = None, progress: Progress | None = None
+    ) -> Scan:
+        """A whole picture or a `ScannerError`. With no device, the first local scanner is used."""
+        settings = settings or Settings()
+        raw = self._call("scan", (device, settings, MAX_MEGAPIXELS), progress)
+        scan = finish_scan(raw, mirror=settings.mirror)
+        self._raise_if_cancelled()
+        return scan
+
+    def cancel(self) -> None:
+        """Make the running call, if any, raise `Fault.CANCELLED` at once."""
+        self._cancelled.set()
+
+    def close(self) -> None:
+        """Cancel, and wait until the child process is gone."""
+        self.cancel()
+        with self._one_call:
+            if self._reaper:
+                self._reaper.join()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _call(self, job: str, arguments: tuple[Any, ...], progress: Progress | None = None) -> Any:
+        if missing():
+            raise ScannerError(Fault.NO_SUPPORT)
+        with self._one_call:
+            self._cancelled.clear()
+            if progress:
+                progress(None)
+            while self._reaper and self._reaper.is_alive():  # the last child still holds the device
+                self._raise_if_cancelled()
+                self._reaper.join(_POLL_S)
+            connection, child = _start_child()
+            try:
+                with connection:  # closing it tells the child to cancel
+                    connection.send((job, arguments))
+                    return self._await_answer(connection, child, progress)
+            finally:
+                self._reaper = threading.Thread(target=self._reap, args=(child,), name="scanner-reaper")
+                self._reaper.start()
+
+    def _await_answer(
+        self, connection: Connection, child: subprocess.Popen[bytes], progress: Progress | None
+    ) -> Any:
+        last_heard = time.monotonic()
+        while True:
+            self._raise_if_cancelled()
+            ended = child.poll() is not None
+            if connection.poll(_POLL_S):
+                try:
+                    kind, content = connection.recv()
+                except (EOFError, OSError):
+                    raise ScannerError(Fault.CRASHED) from None
+                if kind == "answer":
+                    return content
+                if kind == "error":
+                    raise content
+                if progress:
+                    progress(content)
+                last_heard = time.monotonic()
+            elif ended:
+                raise ScannerError(Fault.CRASHED)
+            elif time.monotonic() - last_heard > self._silence_limit_s:
+                _kill(child)
+                raise ScannerError(Fault.HUNG)
+
+    def _raise_if_cancelled(self) -> None:
+        if self._cancelled.is_set():
+            raise ScannerError(Fault.CANCELLED)
+
+    def _reap(self, child: subprocess.Popen[bytes]) -> None:
+        try:
+            child.wait(self._wind_down_s)
+        except subprocess.TimeoutExpired:
+            _kill(child)
+            child.wait()
+
+
+def _start_child() -> tuple[Connection, subprocess.Popen[bytes]]:
+    ours, theirs = Pipe()
+    with theirs:
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "workstation.capture.sane_child", str(theirs.fileno())],
+            pass_fds=[theirs.fileno()],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,  # drivers print
+            start_new_session=True,
+        )
+    return ours, child
+
+
+def _kill(child: subprocess.Popen[bytes]) -> None:
+    """With its process group, as some drivers fork a reader."""
+    with suppress(ProcessLookupError):
+        os.killpg(child.pid, signal.SIGKILL)

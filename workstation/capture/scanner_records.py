@@ -1,0 +1,106 @@
+"""What is asked of a scanner and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+OptionValue = str | int | float | bool
+Area = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+class Fault(Enum):
+    """One physical cause each, with the next step."""
+
+    NO_SUPPORT = (
+        "Scanning needs SANE and python-sane, which are missing. Install libsane-dev and a C compiler, "
+        "then python-sane. Photos work without them."
+    )
+    NO_SCANNER = "No scanner was found. Plug one in and switch it on, or look on the network."
+    NOT_FOUND = "The scanner was not found. Check its cable and power, or choose a scanner again."
+    BUSY = "The scanner is busy. Close other scanning programs, wait a moment and scan again."
+    COVER_OPEN = "The scanner reports an open cover. Close it and scan again."
+    JAMMED = "The scanner is jammed. Clear it, check its transport lock and scan again."
+    FEEDER_EMPTY = "The scanner's document feeder is empty. Choose the flatbed as its source and scan again."
+    DISCONNECTED = "The connection to the scanner was lost. Check its cable and power, then scan again."
+    DENIED = "You may not use this scanner. Add your account to the scanner group and log in again."
+    TOO_LARGE = "The scan is too large. Lower the resolution or the area and scan again."
+    HUNG = "The scanner stopped answering. Switch it off and on, then scan again."
+    CRASHED = "The scanner's driver crashed. Scan again; if it crashes again, update SANE."
+    SHORT = "The scan ended before the picture was complete. Scan again."
+    CANCELLED = "The scan was cancelled and nothing was kept. Scan again when ready."
+    BAD_OPTION = "A scanner setting cannot be used. Change it and scan again."
+    UNUSABLE_MODE = "This scan mode cannot be used. Choose grey or single-pass colour and scan again."
+    REFUSED = "The scanner refused the scan. Check its settings and scan again."
+
+
+class ScannerError(Exception):
+    """Its text is for the operator: the cause, the next step and any particulars."""
+
+    def __init__(self, fault: Fault, detail: str = "") -> None:
+        super().__init__(fault, detail)
+        self.fault = fault
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.fault.value} {self.detail}".rstrip()
+
+
+@dataclass(frozen=True)
+class Device:
+    """Remember all four fields: a USB address changes at every replug. A typed name alone also works."""
+
+    name: str  # SANE's address
+    vendor: str = ""
+    model: str = ""
+    network: bool = False  # whether to search the network for it when its address is gone
+
+    @property
+    def label(self) -> str:
+        return f"{self.vendor} {self.model}".strip() or self.name
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What a device lets the operator choose. Empty or None where it has no such setting."""
+
+    device: Device  # at its present address
+    resolutions_dpi: tuple[int, ...]
+    modes: tuple[str, ...]  # in the driver's own spelling
+    bed_mm: Area | None
+    resolution_dpi: int | None  # what a scan uses unless told otherwise
+    mode: str | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None leaves a setting at its default. `options` win over the fields."""
+
+    resolution_dpi: int | None = None
+    mode: str | None = None
+    area_mm: Area | None = None
+    mirror: bool = False  # for a scanner that delivers left and right swapped
+    options: Mapping[str, OptionValue] = field(default_factory=dict)  # by python-sane's names
+
+
+@dataclass(frozen=True)
+class Scan:
+    png: bytes = field(repr=False)
+    device: Device  # at its present address
+    dpi: float | None  # as delivered, not as asked
+    notes: tuple[str, ...]  # for the operator: settings that the device changed or lacks
+
+
+@dataclass(frozen=True)
+class RawScan:
+    """The driver's bytes and its claims about them, not yet checked against each other."""
+
+    data: bytes = field(repr=False)
+    columns: int
+    channels: int
+    bytes_per_sample: int
+    bytes_per_row: int  # with any padding
+    promised_rows: int | None
+    claimed_dpi: float | None
+    size_mm: tuple[float, float] | None
+    device: Device
+    notes: tuple[str, ...]

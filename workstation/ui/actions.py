@@ -1,0 +1,103 @@
+"""The one table of what the operator can do. It feeds menus, buttons, tooltips and the help sheet."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QMainWindow, QMenu
+
+from workstation.ui.text import plain_tooltip, tr
+from workstation.ui.widgets import column, label, row
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    text: str
+    keys: str
+    icon: str
+    hint: str
+
+
+def _table() -> dict[str, list[Entry]]:
+    """By menu. Qt gives bare keys to a text field that has the focus, not to these."""
+    # fmt: off
+    return {
+        tr("&File"): [
+            Entry("open", tr("Open photos…"), "Ctrl+O", "image-outline", tr("Use photos from files")),
+            Entry("paste", tr("Paste photo"), "Ctrl+V", "content-paste", tr("Use the copied photo")),
+            Entry("scanner", tr("Scanner…"), "Ctrl+,", "cog-outline", tr("Choose and set up a scanner")),
+            Entry("quit", tr("Quit"), "Ctrl+Q", "exit-to-app", tr("Quit; everything is already stored")),
+        ],
+        tr("&Sample"): [
+            Entry("scan", tr("Scan"), "Space", "scanner", tr("Take a sample")),
+            Entry("keep", tr("Keep anyway"), "K", "check", tr("Enroll a doubtful sample")),
+            Entry("cancel", tr("Cancel"), "Esc", "close", tr("Stop the scan, or clear the sample")),
+            Entry("next", tr("Next person"), "Ctrl+N", "account-arrow-right-outline",
+                  tr("Clear the page for the next person")),
+        ],
+        tr("&View"): [
+            Entry("fit", tr("Fit"), "F", "fit-to-screen-outline", tr("Show the whole image")),
+            Entry("pixels", tr("Real pixels"), "1", "magnify-scan", tr("Show the image at its full size")),
+            Entry("zoom_in", tr("Zoom in"), "+", "magnify-plus-outline", tr("Zoom in, as the wheel does")),
+            Entry("zoom_out", tr("Zoom out"), "-", "magnify-minus-outline", tr("Zoom out")),
+            Entry("marks", tr("Marks"), "M", "vector-square", tr("Show or hide axes, boxes and outline")),
+        ],
+        tr("&Help"): [Entry("help", tr("Keys"), "F1", "keyboard-outline", tr("Show this list of keys"))],
+    }
+    # fmt: on
+
+
+class Actions(dict[str, QAction]):
+    """The window's actions by name, each in its menu. Every page gets a numbered key."""
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__()
+        self._window = window
+        self.menus: dict[str, QMenu] = {}
+        self._pages = 0
+        for title, entries in _table().items():
+            self.menus[title] = window.menuBar().addMenu(title)
+            for entry in entries:
+                self.menus[title].addAction(self._make(entry))
+
+    def add_page(self, title: str, icon: str) -> QAction:
+        self._pages += 1
+        hint = tr("Go to {page}").format(page=title)
+        action = self._make(Entry(f"page_{self._pages}", title, f"Ctrl+{self._pages}", icon, hint))
+        action.setCheckable(True)
+        self.menus[tr("&View")].insertAction(self["fit"], action)
+        return action
+
+    def _make(self, entry: Entry) -> QAction:
+        action = self[entry.name] = QAction(entry.text, self._window)
+        action.setShortcut(QKeySequence(entry.keys))
+        action.setAutoRepeat(entry.name.startswith("zoom"))  # a held Space must not take a second sample
+        action.setData(f"mdi6.{entry.icon}")
+        action.setWhatsThis(entry.hint)
+        action.setToolTip(plain_tooltip(f"{entry.hint} ({_keys(action)})"))
+        return action
+
+
+def _keys(action: QAction) -> str:
+    return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+
+class HelpSheet(QDialog):
+    def __init__(self, window: QMainWindow, actions: Actions) -> None:
+        super().__init__(window)
+        self.setWindowTitle(tr("Keys"))
+        grids = QGridLayout(), QGridLayout()
+        for number, (title, menu) in enumerate(actions.menus.items()):
+            grid = grids[2 * number // len(actions.menus)]
+            grid.setColumnStretch(1, 1)
+            grid.addWidget(label(title.replace("&", ""), "heading"), grid.rowCount(), 0)
+            for action in menu.actions():
+                line = grid.rowCount()
+                grid.addWidget(label(_keys(action), "key", centred=True), line, 0)
+                grid.addWidget(label(action.whatsThis()), line, 1)
+        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        close.rejected.connect(self.reject)
+        note = label(tr("Keys without Ctrl do nothing while you are typing in a field."), "muted")
+        lists = row(*(column(grid, None) for grid in grids), gap_px=36)
+        self.setLayout(layout := column(label(tr("Keys"), "title"), lists, row(note, close), gap_px=16))
+        layout.setContentsMargins(24, 20, 24, 20)

@@ -1,0 +1,72 @@
+"""Graphics items that the stage's plots share."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+
+from workstation.detection.geometry import Array
+from workstation.ui.theme import CORRECTED, Repaint
+from workstation.ui.widgets import as_image
+
+REAL_PIXELS_ZOOM = 2.0  # from here on pixels are squares, not smoothed
+
+
+def mark_pen(colour: str, corrected: bool = False) -> QPen:
+    """Corrected geometry differs in colour and in line."""
+    if corrected:
+        return pg.mkPen(CORRECTED, width=2, style=Qt.PenStyle.DashLine)
+    return pg.mkPen(colour, width=1.6)
+
+
+class Plot(pg.GraphicsView):  # type: ignore[misc]
+    """A bare view box on a card."""
+
+    def __init__(self, name: str, **options: object) -> None:
+        super().__init__()
+        self.box = pg.ViewBox(**{"enableMenu": False, "enableMouse": False, **options})
+        self.box.disableAutoRange()
+        self.setCentralItem(self.box)
+        self.setAntialiasing(True)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)  # so that a dropped photo reaches the window
+        self.viewport().setAcceptDrops(False)
+        self.setMinimumSize(40, 30)
+        Repaint(self, lambda colours: self.setBackground(colours.well))
+
+
+class PixelsItem(QGraphicsItem):
+    """Draws an image from the coarsest of its levels that is sharp at the present zoom."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.levels: list[tuple[Array, float]] = []  # pixels and their scale, finest first
+        self._bounds = QRectF()
+        self.setZValue(-1)
+
+    def set_levels(self, levels: list[tuple[Array, float]]) -> None:
+        self.prepareGeometryChange()
+        self.levels = [(np.ascontiguousarray(pixels), scale) for pixels, scale in levels]
+        self._bounds = QRectF()
+        if levels:
+            pixels, scale = levels[0]
+            # Coordinates name the centres of pixels.
+            self._bounds = QRectF(-0.5, -0.5, pixels.shape[1] * scale, pixels.shape[0] * scale)
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        if not self.levels:
+            return
+        zoom = abs(painter.deviceTransform().m11())
+        sharp = [level for level in self.levels if level[1] * zoom <= 1]
+        pixels, scale = sharp[-1] if sharp else self.levels[0]
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom < REAL_PIXELS_ZOOM or scale > 1)
+        painter.setTransform(QTransform(scale, 0, 0, scale, -0.5, -0.5), combine=True)
+        painter.drawImage(0, 0, as_image(pixels))

@@ -1,0 +1,29 @@
+"""The window's words: translated, and never read as markup."""
+
+import html
+
+from PySide6.QtCore import QCoreApplication
+
+
+def tr(text: str) -> str:
+    return QCoreApplication.translate("Crease", text)
+
+
+def plain_tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so make it markup that shows the text as it is."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def term(name: str) -> str:
+    """The word shown for a finger, a crease or a side."""
+    return {
+        "index": tr("Index"),
+        "middle": tr("Middle"),
+        "ring": tr("Ring"),
+        "little": tr("Little"),
+        "single": tr("Finger"),
+        "proximal": tr("Proximal"),
+        "distal": tr("Distal"),
+        "left": tr("Left hand"),
+        "right": tr("Right hand"),
+    }[name]

@@ -1,0 +1,82 @@
+"""Work off the UI thread. Each result comes back on the UI thread, with the request it answers."""
+
+import itertools
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+T = TypeVar("T")
+OnError = Callable[[BaseException], object]
+_request_ids = itertools.count(1)
+
+
+@dataclass(frozen=True)
+class Request:
+    id: int
+    subject: str | None  # who was at the desk when it was made
+
+
+class Worker(QObject):
+    """Runs jobs one at a time, in order, and delivers each result unless it was dropped."""
+
+    _finished = Signal(object, object)
+    busy_changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._pool = ThreadPoolExecutor(1)
+        self._wanted: dict[Request, tuple[Future[Any], Callable[[Any], object], OnError]] = {}
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._wanted)
+
+    def submit(
+        self,
+        job: Callable[[], T],
+        on_done: Callable[[T], object],
+        on_error: OnError,
+        subject: str | None = None,
+    ) -> None:
+        request = Request(next(_request_ids), subject)
+        future = self._pool.submit(job)
+        self._wanted[request] = future, on_done, on_error
+        future.add_done_callback(lambda done: self._finished.emit(request, done))
+        self.busy_changed.emit()
+
+    def replace(
+        self,
+        job: Callable[[], T],
+        on_done: Callable[[T], object],
+        on_error: OnError,
+        subject: str | None = None,
+    ) -> None:
+        """The latest request wins."""
+        self.drop()
+        self.submit(job, on_done, on_error, subject)
+
+    def drop(self, *, except_subject: str | None = None) -> None:
+        """Skips the jobs that have not begun, and discards the result of one that has."""
+        for request in list(self._wanted):
+            if except_subject is None or request.subject != except_subject:
+                self._wanted.pop(request)[0].cancel()
+        self.busy_changed.emit()
+
+    def close(self) -> None:
+        """Finishes what was asked for, but delivers nothing more."""
+        self._wanted.clear()
+        self._pool.shutdown()
+
+    def _deliver(self, request: Request, future: Future[Any]) -> None:
+        if request not in self._wanted:
+            return
+        _, on_done, on_error = self._wanted.pop(request)
+        if error := future.exception():
+            on_error(error)
+        else:
+            on_done(future.result())
+        self.busy_changed.emit()

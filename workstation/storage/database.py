@@ -33,7 +33,7 @@ class Database:
 
     def __init__(self, path: Path, passphrase: str) -> None:
         """Opens an existing database. Any other file is refused and left as it is."""
-        _check_file(path)
+        check_file(path)
         self.path = path
         self._lock = threading.RLock()
         with _explained(path):
@@ -89,7 +89,7 @@ class Database:
                     self._connection.execute("ROLLBACK")
 
 
-def _check_file(path: Path) -> None:
+def check_file(path: Path) -> None:
     """Refuses what can be told from a database without the passphrase."""
     # By size alone: closing any handle to the file would drop the locks that this process holds on it.
     with _explained(path):

@@ -9,6 +9,7 @@ from workstation.detection.model_files import default_folder
 from workstation.detection.pipeline import detect, wanted_scale
 from workstation.detection.records import Detection, FinderName, Parameters
 from workstation.matching.template import Template, make_template
+from workstation.workflows.errors import RefusedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,3 +52,10 @@ def analyse_file(path: Path, parameters: Parameters) -> Analysis:
 
 def reasons_of(detection: Detection) -> list[str]:
     return [doubt.value for doubt in detection.doubts]
+
+
+def usable_template(analysis: Analysis) -> Template:
+    """Raises RefusedError, with what to ask of the person, if the sample failed."""
+    if analysis.template is None:
+        raise RefusedError(" ".join(reasons_of(analysis.detection)))
+    return analysis.template

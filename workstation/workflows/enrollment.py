@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from workstation.storage import samples, subjects
 from workstation.storage.records import Consent, NewSample, Sample, Subject
-from workstation.workflows.analysis import Analysis, reasons_of
+from workstation.workflows.analysis import Analysis, usable_template
 from workstation.workflows.desk import Desk, findings_of
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.text import clean_subject_id, clean_text
@@ -24,8 +24,7 @@ def enroll(desk: Desk, subject_id: str, analysis: Analysis, consent_note: str = 
 
     A new id makes a new subject, who needs a consent note. A doubtful sample is queued for review.
     """
-    if analysis.template is None:
-        raise RefusedError(" ".join(reasons_of(analysis.detection)))
+    usable_template(analysis)
     return store_sample(desk, subject_id, analysis, consent_note, labels={})
 
 

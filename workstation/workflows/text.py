@@ -26,3 +26,9 @@ def clean_subject_id(typed: str) -> str:
     if any(unicodedata.category(character) == "Cc" for character in subject_id):
         raise RefusedError("The subject id holds a control character. Type it again.")
     return subject_id
+
+
+def clean_consent_note(typed: str) -> str:
+    if note := clean_text(typed):
+        return note
+    raise RefusedError("The consent note is empty. Say what the person agreed to.")

@@ -1,0 +1,88 @@
+"""The commands that add samples: `enroll` and `import`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from workstation.cli.detecting import finder_option
+from workstation.cli.options import db_option, images_argument
+from workstation.cli.output import SOME_INPUT_FAILED, counted, say, warn
+from workstation.cli.unlocking import unlocked
+from workstation.detection.records import Parameters
+from workstation.workflows.analysis import Analysis, analyse_file, reasons_of
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.desk import Desk
+from workstation.workflows.enrollment import enroll
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.import_sources import read_source
+from workstation.workflows.importing import import_entries
+from workstation.workflows.text import clean_consent_note, clean_subject_id
+
+consent_option = click.option(
+    "--consent",
+    "consent_note",
+    required=True,
+    metavar="NOTE",
+    callback=lambda _context, _option, note: clean_consent_note(note),
+    help="What the person agreed to, and how. Stored with the time and your login name.",
+)
+
+
+@click.command("enroll")
+@click.argument("subject", callback=lambda _context, _argument, typed: clean_subject_id(typed))
+@images_argument
+@consent_option
+@db_option
+@finder_option
+def enroll_command(
+    subject: str, images: tuple[str, ...], consent_note: str, db_path: Path | None, parameters: Parameters
+) -> None:
+    """Add images of one subject's hand. Creates the database if there is none."""
+    some_failed = False
+    with unlocked(db_path, parameters, create=True) as desk:
+        analyses = in_order(lambda name: analyse_file(Path(name), parameters), images)
+        for name, analysis in counted(analyses, len(images), "Enrolling"):
+            try:
+                say(f"{name}: {_enroll(desk, subject, analysis, consent_note)}")
+            except RefusedError as error:
+                warn(name, f"not enrolled. {error}")
+                some_failed = True
+    sys.exit(SOME_INPUT_FAILED if some_failed else 0)
+
+
+def _enroll(desk: Desk, subject: str, analysis: Analysis | Failure, consent_note: str) -> str:
+    if isinstance(analysis, Failure):
+        raise RefusedError(analysis.reason)
+    enrollment = enroll(desk, subject, analysis, consent_note)
+    if not enrollment.is_new:
+        return f"already enrolled for {subject}."
+    done = f"enrolled as sample {enrollment.subject.sample_count} of {subject}."
+    doubts = reasons_of(analysis.detection)
+    return " ".join([done, "Doubtful, and queued for review:", *doubts]) if doubts else done
+
+
+@click.command("import")
+@click.argument("source", type=click.Path(exists=True, path_type=Path), metavar="LABELS.csv|FOLDER")
+@consent_option
+@click.option("--subject-column", metavar="NAME", help="The column of subject ids.  [default: subject]")
+@db_option
+@finder_option
+def import_command(
+    source: Path, consent_note: str, subject_column: str | None, db_path: Path | None, parameters: Parameters
+) -> None:
+    """Store the images of a labels file (CSV or xlsx) or a folder. A rerun adds nothing."""
+    entries = read_source(source, subject_column)
+    counts: Counter[str] = Counter()
+    with unlocked(db_path, parameters, create=True) as desk:
+        for entry, outcome in counted(import_entries(desk, entries, consent_note), len(entries), "Importing"):
+            counts[outcome.kind] += 1
+            if outcome.reason:
+                warn(entry.place, f"{outcome.kind}. {outcome.reason}")
+    stored = counts["ok"] + counts["doubtful"] + counts["failed"]
+    say(
+        f"Stored {stored} of {len(entries)} images: {counts['ok']} ok, {counts['doubtful']} doubtful, "
+        f"{counts['failed']} failed. {counts['known']} were stored before, {counts['skipped']} skipped."
+    )
+    sys.exit(SOME_INPUT_FAILED if counts["failed"] or counts["skipped"] else 0)

@@ -1,0 +1,63 @@
+"""The `crease` command. Each verb's module is imported only when it is called."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from workstation.cli.options import db_option
+from workstation.cli.output import CannotRunError
+from workstation.storage.errors import StorageError
+from workstation.workflows.errors import RefusedError
+
+_MODULE_BY_VERB = {
+    "demo": "window",
+    "scan": "scan",
+    "inspect": "images",
+    "compare": "images",
+    "enroll": "enrolling",
+    "import": "enrolling",
+    "identify": "searching",
+    "verify": "searching",
+    "subjects": "searching",
+}
+
+
+class _Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULE_BY_VERB)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULE_BY_VERB:
+            return None
+        return getattr(import_module(f"workstation.cli.{_MODULE_BY_VERB[cmd_name]}"), f"{cmd_name}_command")
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Batches already fill the cores with whole images. BLAS reads this when NumPy is imported.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        return super().main(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (StorageError, RefusedError) as error:
+            raise CannotRunError(str(error)) from error
+
+
+@click.group(
+    cls=_Verbs, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@db_option
+@click.version_option(package_name="crease-workstation", prog_name="Crease")
+@click.pass_context
+def main(context: click.Context, db_path: Path | None) -> None:
+    """Recognize people by the creases of their fingers. With no command, opens the window."""
+    if context.invoked_subcommand is None:
+        from workstation.ui.app import run_window
+
+        sys.exit(run_window(db_path))
+    if db_path is not None:
+        raise click.UsageError(f"Put --db after the command: crease {context.invoked_subcommand} --db FILE")

@@ -1,0 +1,88 @@
+"""The commands that read the database: `identify`, `verify` and `subjects`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import click
+
+from workstation.cli.detecting import finder_option
+from workstation.cli.options import db_option, images_argument, json_option
+from workstation.cli.output import NOT_VERIFIED, SOME_INPUT_FAILED, counted, say, say_json, show_progress
+from workstation.cli.unlocking import unlocked
+from workstation.detection.records import Parameters
+from workstation.workflows.analysis import analyse_file
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.desk import Desk
+from workstation.workflows.identification import Identification, claimed_subject_key, identify, verify
+
+
+@click.command("identify")
+@images_argument
+@json_option
+@db_option
+@finder_option
+def identify_command(
+    images: tuple[str, ...], as_json: bool, db_path: Path | None, parameters: Parameters
+) -> None:
+    """Search the database for the hand in each image."""
+    some_failed = False
+    with unlocked(db_path, parameters) as desk:
+        for name, answer in _answers(desk, images, None):
+            candidates = [{"subject": it.subject_id, "score": it.score} for it in answer.candidates]
+            _report(name, answer, as_json, {"candidates": candidates})
+            some_failed |= answer.decision == "unusable"
+    sys.exit(SOME_INPUT_FAILED if some_failed else 0)
+
+
+@click.command("verify")
+@click.argument("subject")
+@click.argument("image")
+@json_option
+@db_option
+@finder_option
+def verify_command(
+    subject: str, image: str, as_json: bool, db_path: Path | None, parameters: Parameters
+) -> None:
+    """Check that IMAGE shows a hand of SUBJECT. Exits 3 unless it matches."""
+    with unlocked(db_path, parameters) as desk:
+        claimed_subject_key(desk, subject)  # an unknown id is a wrong call, not an unusable image
+        [(_, answer)] = _answers(desk, [image], subject)
+    _report(image, answer, as_json, {"score": answer.candidates[0].score if answer.candidates else None})
+    sys.exit(0 if answer.decision == "match" else NOT_VERIFIED)
+
+
+@click.command("subjects")
+@json_option
+@db_option
+def subjects_command(as_json: bool, db_path: Path | None) -> None:
+    """List the subjects, and how many samples each has."""
+    with unlocked(db_path) as desk:
+        subjects = desk.subjects()
+    for subject in subjects:
+        if as_json:
+            say_json({"subject": subject.id, "samples": subject.sample_count})
+        else:
+            say(f"{subject.id}\t{subject.sample_count}")
+
+
+def _answers(desk: Desk, images: Sequence[str], claimed: str | None) -> Iterator[tuple[str, Identification]]:
+    def answer(name: str) -> Identification:
+        probe = analyse_file(Path(name), desk.parameters)
+        return identify(desk, probe) if claimed is None else verify(desk, claimed, probe)
+
+    desk.refresh(partial(show_progress, "Rebuilding templates:"))
+    for name, result in counted(in_order(answer, images), len(images), "Searching"):
+        yield name, Identification("unusable", result.reason) if isinstance(result, Failure) else result
+
+
+def _report(name: str, answer: Identification, as_json: bool, scores: dict[str, object]) -> None:
+    if as_json:
+        more = {"reason": answer.reason, "stranger_risk": float(answer.stranger_risk)}
+        say_json({"file": name, "decision": answer.decision, **scores, **more})
+        return
+    # A stranger gets no name, not even the nearest.
+    shown = answer.candidates[: {"match": 1, "review": 3}.get(answer.decision, 0)]
+    names = [f"{candidate.subject_id} (score {candidate.score:.1f})" for candidate in shown]
+    say(f"{name}: {', '.join([answer.decision.replace('_', ' '), *names])}. {answer.reason}")

@@ -1,0 +1,59 @@
+"""Storing many images. Each is its own transaction, so a rerun takes up where a stopped one left off."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from workstation.capture.photos import read_photo
+from workstation.storage import samples
+from workstation.workflows.analysis import Analysis, analyse, reasons_of
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.desk import Desk
+from workstation.workflows.enrollment import check_same_subject, store_sample
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.import_sources import Entry
+from workstation.workflows.text import clean_subject_id
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A newly stored sample has its status. A known one was stored before; a skipped one is not stored."""
+
+    kind: Literal["ok", "doubtful", "failed", "known", "skipped"]
+    reason: str = ""
+
+
+def import_entries(
+    desk: Desk, entries: Iterable[Entry], consent_note: str
+) -> Iterator[tuple[Entry, Outcome]]:
+    for entry, analysis in in_order(partial(_analyse_if_new, desk), entries):
+        if analysis is None:
+            yield entry, Outcome("known")
+        elif isinstance(analysis, Failure):
+            yield entry, Outcome("skipped", analysis.reason)
+        else:
+            yield entry, _store(desk, entry, analysis, consent_note)
+
+
+def _analyse_if_new(desk: Desk, entry: Entry) -> Analysis | None:
+    if entry.problem:
+        raise RefusedError(entry.problem)
+    subject_id, original = clean_subject_id(entry.subject_id), read_photo(entry.path)
+    digest = samples.digest_of(original)
+    with desk.database.reading() as connection:
+        stored = samples.with_digest(connection, digest)
+    if stored:
+        check_same_subject(stored, subject_id)
+        return None
+    return analyse(original, desk.parameters, file_name=entry.path.name)
+
+
+def _store(desk: Desk, entry: Entry, analysis: Analysis, consent_note: str) -> Outcome:
+    try:
+        enrollment = store_sample(desk, entry.subject_id, analysis, consent_note, labels=entry.labels)
+    except RefusedError as error:
+        return Outcome("skipped", str(error))
+    if not enrollment.is_new:
+        return Outcome("known")
+    return Outcome(analysis.detection.status, " ".join(reasons_of(analysis.detection)))

@@ -1,0 +1,103 @@
+"""Each stage of a detection as a PNG file, for those who work without the window."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from workstation.capture.photos import encode_png
+from workstation.detection.geometry import Array
+from workstation.detection.records import Detection, Finger, Segmentation
+from workstation.detection.rois import cut_roi
+
+AXIS, BOX, CURVE, PAPER = (0, 200, 255), (255, 190, 0), (225, 225, 225), (28, 30, 34)
+PLOT_WIDTH_PX, PLOT_HEIGHT_PX, ROI_PX, MAX_OVERLAY_PX = 512, 120, 128, 1400
+
+
+def stems_for(names: Iterable[str]) -> dict[str, str]:
+    """A file name stem for each image, numbered where two would be the same."""
+    stems: dict[str, str] = {}
+    taken: set[str] = set()
+    for number, name in enumerate(dict.fromkeys(names), 1):
+        stem = Path(name).stem
+        while stem.casefold() in taken:
+            stem += f"-{number}"
+        taken.add(stem.casefold())
+        stems[name] = stem
+    return stems
+
+
+def write_stage_pictures(detection: Detection, folder: Path, stem: str) -> None:
+    """A failed detection gets the stages that it reached."""
+    segmentation = detection.hand.segmentation
+    pictures = {
+        "1-histogram": _histogram(segmentation),
+        "2-mask": (segmentation.mask > 0).astype(np.uint8) * np.uint8(255),
+        "3-axes": _overlay(detection),
+    }
+    if detection.fingers:
+        pictures["4-strips"] = np.vstack([_strip_and_projection(finger) for finger in detection.fingers])
+        pictures["5-rois"] = np.vstack(
+            [
+                np.hstack(
+                    [np.pad(cut_roi(detection, crease, ROI_PX, ROI_PX), 2) for crease in finger.creases]
+                )
+                for finger in detection.fingers
+            ]
+        )
+    for stage, pixels in pictures.items():
+        (folder / f"{stem}.{stage}.png").write_bytes(encode_png(pixels))
+
+
+def _histogram(segmentation: Segmentation) -> Array:
+    plot = _plot(np.sqrt(segmentation.histogram))  # or the background's peak flattens the rest
+    _mark(plot, segmentation.threshold, len(segmentation.histogram))
+    note = "" if segmentation.decided else " (did not place the fingers)"
+    _label(plot, f"{segmentation.channel}, threshold {segmentation.threshold}{note}", (6, 16))
+    return plot
+
+
+def _overlay(detection: Detection) -> Array:
+    picture = detection.picture
+    if max(picture.pixels.shape) > MAX_OVERLAY_PX:
+        picture = picture.reduced(MAX_OVERLAY_PX)
+    canvas = picture.pixels.copy()
+    for finger in detection.fingers:
+        axis = _whole(picture.frame.from_original([finger.axis.base, finger.axis.tip]))
+        boxes = [_whole(picture.frame.from_original(crease.box.corners)) for crease in finger.creases]
+        cv2.polylines(canvas, [axis], False, AXIS, 1, cv2.LINE_AA)
+        cv2.polylines(canvas, boxes, True, BOX, 1, cv2.LINE_AA)
+        _label(canvas, finger.name, (int(axis[1, 0]), int(axis[1, 1])))
+    return canvas
+
+
+def _strip_and_projection(finger: Finger) -> Array:
+    rows, columns = finger.strip.pixels.shape
+    strip = cv2.resize(finger.strip.pixels, (PLOT_WIDTH_PX, max(1, rows * PLOT_WIDTH_PX // columns)))
+    panel = np.vstack([cv2.cvtColor(strip, cv2.COLOR_GRAY2RGB), _plot(finger.projection)])
+    for crease in finger.creases:
+        _mark(panel, crease.column, columns)
+    _label(panel, finger.name, (6, len(strip) + 16))
+    return panel
+
+
+def _plot(values: Array) -> Array:
+    canvas = np.full((PLOT_HEIGHT_PX, PLOT_WIDTH_PX, 3), PAPER, np.uint8)
+    heights = (values - values.min()) / (np.ptp(values) or 1) * (PLOT_HEIGHT_PX - 28)
+    xs = (np.arange(len(values)) + 0.5) * PLOT_WIDTH_PX / len(values)
+    curve = _whole(np.column_stack([xs, PLOT_HEIGHT_PX - 5 - heights]))
+    return cv2.polylines(canvas, [curve], False, CURVE, 1, cv2.LINE_AA)
+
+
+def _mark(canvas: Array, column: float, columns: int) -> None:
+    x = int((column + 0.5) * PLOT_WIDTH_PX / columns)
+    cv2.line(canvas, (x, 0), (x, len(canvas)), BOX)
+
+
+def _label(canvas: Array, text: str, at: tuple[int, int]) -> None:
+    cv2.putText(canvas, text, at, cv2.FONT_HERSHEY_SIMPLEX, 0.5, AXIS, 1, cv2.LINE_AA)
+
+
+def _whole(points: Array) -> Array:
+    return np.rint(points).astype(np.int32)

@@ -104,4 +104,4 @@ class Box:
         return self.frame(1, 1).to_original([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
     def contains(self, points: ArrayLike) -> Array:
-        return (abs(self.frame(1, 1).from_original(points)) <= 0.5).all(axis=-1)
+        return np.asarray(abs(self.frame(1, 1).from_original(points)).max(axis=-1) <= 0.5)

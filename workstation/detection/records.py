@@ -75,6 +75,7 @@ class Hand:
     side: Side | None = None
     doubts: tuple[Doubt, ...] = ()
     confidence: float = 0.0  # 0 to 1
+    length_spread: float = 0.08  # how far off the fingers' lengths may be, as a share
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +104,7 @@ class Finger:
     strip: Strip  # placed by the axis alone, so that it holds still while a peak is dragged
     projection: Array  # Radon projection of the dark lines, one value a strip column
     creases: tuple[Crease, Crease]  # proximal, distal
+    placement: Frame  # for matching: (0, 0) lies at the proximal crease, on the scale of the whole hand
     axis_corrected: bool = False
 
 

@@ -1,0 +1,102 @@
+"""The axis stage: traces a roughly placed finger's two edges and its tip, and takes the principal axis.
+
+Every finder passes through here, which is why a hand found by one matches the same hand found by another.
+"""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from workstation.detection.geometry import Array, Axis, Frame, as_point
+from workstation.detection.picture import Picture
+from workstation.detection.records import FingerPlace
+from workstation.detection.segmentation import LOGARITHM, skin_tones
+from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, COLUMNS, ROWS, SPAN, TIP_COLUMN, strip_frame
+
+_SLICE = 12  # columns averaged into one cross-section
+_FIRST, _SLICES = BASE_COLUMN + 44, 10
+_MIDDLES = _FIRST + _SLICE * (np.arange(_SLICES) + 0.5) - 0.5
+_PIVOT = float(_MIDDLES.mean())
+_TAPER = np.linspace(1.1, 0.88, _SLICES)
+_SLOPES, _OFFSETS = np.linspace(-0.15, 0.15, 13), np.arange(-12, 13)
+_HALF_WIDTHS = np.arange(11, 32)
+_ROWS = np.arange(ROWS)
+# The row that an edge crosses in each slice, by slope and by its row at the pivot.
+_EDGE_ROWS = (
+    (CENTRE_ROW + (_ROWS[:, None] - CENTRE_ROW) * _TAPER + _SLOPES[:, None, None] * (_MIDDLES - _PIVOT))
+    .round()
+    .astype(int)
+    .clip(0, ROWS - 1)
+)
+_UPPER = (CENTRE_ROW + _OFFSETS[:, None] - _HALF_WIDTHS).clip(0, ROWS - 1)
+_LOWER = (CENTRE_ROW + _OFFSETS[:, None] + _HALF_WIDTHS).clip(0, ROWS - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Traced:
+    place: FingerPlace
+    edge_strength: float  # of the weaker side; near 0 where no finger is
+    tones: Array  # the skin's brightness and hues
+
+
+def principal_axis(mask: Array) -> tuple[Array, Array]:
+    """A region's centroid and direction: θ = ½·atan2(2μ11, μ20 − μ02) (Luo and Lin, equation 3)."""
+    moments = cv2.moments(mask)
+    angle = 0.5 * math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"])
+    centroid = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+    return centroid, np.array([math.cos(angle), math.sin(angle)])
+
+
+def _unlike(tones: Array, skin: Array) -> Array:
+    """0 on the skin, levelling off at 1, so that the first step away from it counts most."""
+    distance = np.sqrt(np.square(tones - skin).sum(axis=-1))
+    return (distance / (distance + 0.45)).astype(np.float32)
+
+
+def _edges(rise: Array, half_width: float) -> tuple[Array, Array, float]:
+    """The upper and lower edge's row in each slice. `rise` is rows x slices."""
+    outward = np.sqrt(np.maximum(np.stack([-rise, rise]), 0) + 0.01) - 0.1
+    lines = outward[:, _EDGE_ROWS, np.arange(_SLICES)].mean(axis=-1)
+    merit = lines[0][:, _UPPER] + lines[1][:, _LOWER]
+    merit -= 0.012 * (
+        (_SLOPES[:, None, None] / 0.08) ** 2
+        + (_OFFSETS[:, None] / 6) ** 2
+        + (np.log(_HALF_WIDTHS / half_width) / 0.14) ** 2
+    )
+    slope, offset, width = np.unravel_index(merit.argmax(), merit.shape)
+    edges = []
+    for side, row in enumerate((_UPPER[offset, width], _LOWER[offset, width])):
+        near = np.exp(-0.5 * ((_ROWS[:, None] - _EDGE_ROWS[slope, row]) / 2.5) ** 2)
+        weight = near * (outward[side] ** 2 + 1e-4)
+        edges.append(_ROWS @ weight / weight.sum(axis=0))
+    weaker = min(lines[0, slope, _UPPER[offset, width]], lines[1, slope, _LOWER[offset, width]])
+    return edges[0], edges[1], float(weaker)
+
+
+def _tip_column(tones: Array, centroid: Array, direction: Array) -> float:
+    """Where the skin ends along the axis, near where the finder put it."""
+    reach = 22
+    row = round(centroid[1] + (TIP_COLUMN - centroid[0]) * direction[1] / direction[0])
+    band = tones[max(row - 4, 0) : row + 5, TIP_COLUMN - reach - 10 : TIP_COLUMN + reach + 2].mean(axis=0)
+    unlike = _unlike(band, band[:10].mean(axis=0))[8:]
+    offsets = np.arange(-reach, reach)
+    weight = np.maximum(unlike[4:] - unlike[:-4], 0) ** 2 * np.exp(-0.5 * (offsets / 10) ** 2)
+    weight *= np.exp(-0.5 * ((offsets - offsets[weight.argmax()]) / 3) ** 2)
+    return TIP_COLUMN + float(weight @ offsets / (weight.sum() + 0.01))
+
+
+def trace(picture: Picture, place: FingerPlace) -> Traced:
+    frame: Frame = strip_frame(place.axis)
+    tones = skin_tones(cv2.LUT(picture.cut(frame, COLUMNS, ROWS), LOGARITHM))
+    slices = cv2.resize(tones[:, _FIRST : _FIRST + _SLICE * _SLICES], (_SLICES, ROWS), interpolation=cv2.INTER_AREA)
+    skin = np.sort(slices[CENTRE_ROW - 8 : CENTRE_ROW + 9], axis=0)[8]
+    rise = cv2.filter2D(_unlike(slices, skin), -1, np.array([[-0.5], [-0.5], [0], [0.5], [0.5]]))
+    upper, lower, strength = _edges(rise, place.width_px / frame.step_px / 2)
+    outline = np.c_[np.r_[_MIDDLES, _MIDDLES[::-1]], np.r_[upper, lower[::-1]]]
+    centroid, direction = principal_axis(outline.astype(np.float32))
+    tip = centroid + direction * (_tip_column(tones, centroid, direction) - centroid[0]) / direction[0]
+    base, tip = frame.to_original([tip - SPAN * direction, tip])
+    width_px = float((lower - upper).mean()) * frame.step_px
+    return Traced(FingerPlace(place.name, Axis(as_point(base), as_point(tip)), width_px), strength, skin.mean(axis=0))

@@ -1,0 +1,85 @@
+"""The Radon stage: projects a strip's dark lines onto its axis and picks the two crease peaks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from workstation.detection import anatomy
+from workstation.detection.geometry import Array
+from workstation.detection.records import CreaseName, FingerName, Strip
+from workstation.detection.segmentation import LOGARITHM
+from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, COLUMNS, SPAN, TIP_COLUMN
+
+_COLUMNS = np.arange(COLUMNS)
+_PROXIMAL, _DISTAL = _COLUMNS[40:130], _COLUMNS[105:185]
+_SCALES = np.exp(np.linspace(-0.3, 0.3, 31))
+_LENGTH_SPREAD, _RATIO_SPREAD = 0.05, 0.045  # of one finger against its hand; of the distal crease
+_SNAP = 8  # columns from a group's middle to its darkest line
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    name: FingerName
+    projection: Array
+    fixed: Mapping[CreaseName, float]  # columns set by the operator
+
+
+@dataclass(frozen=True)
+class Peak:
+    """A crease is a group of lines. Its darkest line can change with the light; its middle does not."""
+
+    line: float
+    middle: float
+
+
+def project(strip: Strip, width_px: float) -> Array:
+    """The Radon transform, across the finger, of how much darker each pixel is than its row nearby."""
+    half = int(np.clip(0.29 * width_px / strip.frame.step_px, 6, 20))
+    band = cv2.LUT(strip.pixels[CENTRE_ROW - half : CENTRE_ROW + half + 1], LOGARITHM)
+    band = cv2.GaussianBlur(band, (0, 0), 0.7)
+    return np.maximum(cv2.GaussianBlur(band, (0, 1), 4) - band, 0).mean(axis=0)
+
+
+def _groups(projection: Array) -> Array:
+    """The projection smoothed over a crease group. Capped, so that a ring or a tip cannot outshout a crease."""
+    inner = projection[BASE_COLUMN + 30 : TIP_COLUMN - 25]
+    smooth = cv2.GaussianBlur(projection[None], (0, 1), 3)[0]
+    return np.log(np.minimum(smooth / (inner.mean() + 1e-4), 3.5) + 0.3)
+
+
+def _tables(search: Search) -> tuple[Array, Array]:
+    """The best merit of each proximal column at each scale, and the distal column that goes with it."""
+    groups = 4 * _groups(search.projection)
+    first, second = anatomy.CREASES[search.name]
+    proximal, distal = _PROXIMAL, _DISTAL
+    if "proximal" in search.fixed:
+        proximal = np.full_like(proximal, np.clip(search.fixed["proximal"], 0, TIP_COLUMN - 8))
+    if "distal" in search.fixed:
+        distal = np.full_like(distal, np.clip(search.fixed["distal"], 0, TIP_COLUMN - 2))
+    ratio = (TIP_COLUMN - distal) / (TIP_COLUMN - proximal[:, None])
+    pairs = groups[distal] - 0.5 * ((ratio - (1 - second) / (1 - first)) / _RATIO_SPREAD) ** 2
+    length = np.log((TIP_COLUMN - proximal) / (SPAN * (1 - first) * _SCALES[:, None]))
+    merit = groups[proximal] + pairs.max(axis=1) - 0.5 * (length / _LENGTH_SPREAD) ** 2
+    return merit, distal[pairs.argmax(axis=1)]
+
+
+def _peak(search: Search, name: CreaseName, column: int) -> Peak:
+    if name in search.fixed:
+        return Peak(search.fixed[name], search.fixed[name])
+    near = _COLUMNS[column - _SNAP : column + _SNAP + 1]
+    heights = search.projection[near]
+    weight = (heights - heights.min()) ** 2 + 1e-9
+    return Peak(float(near[heights.argmax()]), float(weight @ near / weight.sum()))
+
+
+def find_peaks(searches: Sequence[Search], length_spread: float) -> list[tuple[Peak, Peak]]:
+    """The proximal and distal peak of each finger. The fingers share one scale, so they vouch for each other."""
+    tables = [_tables(search) for search in searches]
+    support = sum(merit.max(axis=1) for merit, _ in tables) - 0.5 * (np.log(_SCALES) / length_spread) ** 2
+    peaks = []
+    for search, (merit, distal) in zip(searches, tables, strict=True):
+        best = merit[np.argmax(support)].argmax()
+        peaks.append((_peak(search, "proximal", _PROXIMAL[best]), _peak(search, "distal", distal[best])))
+    return peaks

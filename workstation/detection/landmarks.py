@@ -1,0 +1,71 @@
+"""The `landmarks` finder: places the fingers by MediaPipe's 21 joints."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from workstation.detection import anatomy
+from workstation.detection.geometry import Array, Axis, Box, Point, as_point
+from workstation.detection.landmark_model import Landmarks, crop_around, find_palms, read_landmarks
+from workstation.detection.picture import Picture
+from workstation.detection.records import HAND_FINGERS, Evidence, FingerPlace, Hand, Segmentation, Side
+
+_KNUCKLES = (5, 9, 13, 17)
+# In lengths from the middle finger's knuckle to its last landmark.
+_TIP_BEYOND, _CREASE_BEYOND, _HAND_LENGTH = 0.065, 0.02, 0.89
+_SETTLED = 0.035  # how far the joints may move from one pass to the next
+LEAST_PRESENCE = 0.5
+
+
+def _unit(points: Array) -> float:
+    return max(math.dist(points[9], points[12]), 0.6 * math.dist(points[0], points[9]), 1)
+
+
+def _crops(folder: Path, picture: Picture, palm: Point | None) -> Iterator[Box]:
+    """Where to look. The detector misses some hands as they lie and finds them turned or enlarged."""
+    width, height = picture.size_px
+    centre, side = palm or (width / 2, height / 2), max(width, height)
+    for turn, zoom in ((0, 1), (180, 0.8), (90, 1), (270, 0.62), (45, 1.25)):
+        for crop in find_palms(folder, picture, Box(centre, side * zoom, side * zoom, turn)):
+            if palm is None or math.dist(palm, crop.centre) < 0.35 * crop.length_px:
+                yield crop
+
+
+def _settle(folder: Path, picture: Picture, crop: Box) -> tuple[Landmarks, float]:
+    """Run the model on its own crop until it agrees with itself. Returns the joints and a confidence."""
+    found, moved = read_landmarks(folder, picture, crop), math.inf
+    for _ in range(3):
+        if found.presence < 0.02 or moved < _SETTLED:
+            break
+        before, found = found, read_landmarks(folder, picture, crop_around(found.points))
+        moved = float(np.hypot(*(found.points - before.points)[5:].T).mean()) / _unit(found.points)
+    return found, found.presence * min(1.0, _SETTLED / (moved + 1e-9))
+
+
+def _places(points: Array) -> Iterator[FingerPlace]:
+    unit = _unit(points)
+    for name, knuckle in zip(HAND_FINGERS, _KNUCKLES, strict=True):
+        joint, last = points[knuckle + 1], points[knuckle + 3]
+        direction = (last - joint) / (math.dist(last, joint) + 1e-9)
+        tip, crease = last + _TIP_BEYOND * unit * direction, joint + _CREASE_BEYOND * unit * direction
+        base = tip - (tip - crease) / (1 - anatomy.CREASES[name][0])
+        if math.dist(base, tip) > 0.3 * unit:  # a curled finger shows no creases
+            yield FingerPlace(name, Axis(as_point(base), as_point(tip)), anatomy.WIDTH[name] * _HAND_LENGTH * unit)
+
+
+def find(folder: Path, picture: Picture, shown: Segmentation, palm: Point | None = None) -> Hand:
+    """`shown` is the threshold stage for the stage view. It takes no part in the result."""
+    best, confidence = None, 0.0
+    for crop in _crops(folder, picture, palm):
+        found, belief = _settle(folder, picture, crop)
+        if belief > confidence and found.presence > LEAST_PRESENCE:
+            best, confidence = found, belief
+        if confidence > 0.8:
+            break
+    if best is None:
+        return Hand("landmarks", shown)
+    points = best.points
+    side: Side = "left" if np.linalg.det(points[[5, 17]] - points[0]) > 0 else "right"
+    return Hand("landmarks", shown, Evidence(landmarks=points), tuple(_places(points)), side, (), confidence, 0.05)

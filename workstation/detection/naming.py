@@ -1,0 +1,123 @@
+"""Names a silhouette's digits by the reading that looks most like a hand."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workstation.detection import anatomy
+from workstation.detection.geometry import Axis, Frame, as_point
+from workstation.detection.records import HAND_FINGERS, FingerName, FingerPlace, Side
+from workstation.detection.silhouette import Digit, Palm
+
+# Thumb, index, middle, ring, little of a right hand, as means and spreads over the real sets.
+# Reach (palm centre to tip) and width are logarithms in palm radii. Bearing is where the digit leaves
+# the palm, heading is where it points, both in degrees from the middle finger's bearing.
+_REACH, _WIDTH = (0.76, 1.09, 1.15, 1.09, 0.95), (-0.8, -0.95, -0.93, -1.0, -1.1)
+_BEARING, _HEADING = (76, 25, 0, -23, -47), (28, 3, -3, -8, -18)
+_THUMB_SPREAD = (0.11, 0.12, 13, 18)  # of a step to the next digit, in the four measures above
+_FINGER_SPREAD = (0.028, 0.09, 3.5, 7)
+_REWARD = (5.0, 7.0, 7.0, 7.0, 7.0)
+_LENGTH_PER_REACH = 0.545
+
+SURE_SCORE = 21.0  # four well-formed fingers, or nearly so and a thumb
+LEAST_SCORE = 12.0
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    score: float
+    side: Side
+    fingers: dict[FingerName, Digit]
+    lead: float  # over the best reading that names a finger otherwise
+
+
+def misfit(deviation: float) -> float:
+    """The cost of a deviation in spreads. Its tails are heavy, since real hands have odd fingers."""
+    return 3 * math.log1p(deviation * deviation / 6)
+
+
+def _turn(degrees: float) -> float:
+    return (degrees + 180) % 360 - 180
+
+
+def _measure(digit: Digit, palm: Palm) -> tuple[float, float, float, float]:
+    arm = digit.tip - palm.centre
+    reach, along = math.hypot(*arm), float(arm @ digit.direction)
+    back = along - math.sqrt(max(along**2 - reach**2 + (1.3 * palm.radius) ** 2, 0))
+    root = arm - back * digit.direction
+    bearing, heading = (math.degrees(math.atan2(y, x)) for x, y in (root, digit.direction))
+    return math.log(reach / palm.radius), math.log(digit.width / palm.radius), bearing, heading
+
+
+def _readings(digits: Sequence[Digit], palm: Palm, side: Side) -> list[tuple[float, dict[int, int]]]:
+    """The best chain of (rank: digit) that ends in each rank and digit. Ranks run from thumb to little."""
+    sense = 1 if side == "right" else -1
+    measures = [_measure(digit, palm) for digit in digits]
+
+    def alone(rank: int, which: int) -> float:
+        reach, width, bearing, heading = measures[which]
+        lean = _turn(sense * (heading - bearing) - _HEADING[rank] + _BEARING[rank])
+        cost = misfit((reach - _REACH[rank]) / 0.2) + misfit((width - _WIDTH[rank]) / 0.22)
+        cost += misfit(lean / (20 if rank == 0 else 12)) + misfit(max(digits[which].crookedness - 0.03, 0) / 0.04)
+        return _REWARD[rank] - cost
+
+    def step(low: int, first: int, high: int, second: int) -> float:
+        moved = [b - a for a, b in zip(measures[first], measures[second], strict=True)]
+        moved[2:] = _turn(sense * moved[2]), _turn(sense * moved[3])
+        usual = [table[high] - table[low] for table in (_REACH, _WIDTH, _BEARING, _HEADING)]
+        spreads, slack = _THUMB_SPREAD if low == 0 else _FINGER_SPREAD, math.sqrt(high - low)
+        if moved[2] > -8:
+            return math.inf
+        return sum(misfit((m - u) / (s * slack)) for m, u, s in zip(moved, usual, spreads, strict=True))
+
+    best: dict[tuple[int, int], tuple[float, dict[int, int]]] = {}
+    for rank in range(5):
+        for which in range(len(digits)):
+            options = [
+                (score - step(low, first, rank, which), chain)
+                for (low, first), (score, chain) in best.items()
+                if low < rank and score > 0 and which not in chain.values()
+            ]
+            score, chain = max([(0.0, {}), *options], key=lambda option: option[0])
+            best[rank, which] = score + alone(rank, which), chain | {rank: which}
+    return list(best.values())
+
+
+def read_hand(digits: Sequence[Digit], palm: Palm) -> Reading | None:
+    sides: tuple[Side, ...] = ("right", "left")
+    readings = [
+        (score, side, {which: rank for rank, which in chain.items() if rank})
+        for side in sides
+        for score, chain in (_readings(digits, palm, side) if len(digits) > 1 else ())
+    ]
+    if not readings:
+        return None
+    score, side, ranks = max(readings, key=lambda reading: reading[0])
+    rivals = [it for it, _, other in readings if any(ranks.get(k, v) != v for k, v in other.items())]
+    fingers = {HAND_FINGERS[rank - 1]: digits[which] for which, rank in ranks.items()}
+    return Reading(score, side, fingers, score - max(rivals, default=0)) if len(fingers) > 1 else None
+
+
+def confidence(reading: Reading) -> float:
+    """0.5 at the least score to be sure of."""
+    by_shape = 0.5 * (reading.score - LEAST_SCORE) / (SURE_SCORE - LEAST_SCORE)
+    return float(np.clip(min(by_shape, reading.lead / 5), 0.01, 1))
+
+
+def places(reading: Reading, palm: Palm, frame: Frame) -> tuple[FingerPlace, ...]:
+    """Lengths come from the reach of all tips: rings, pegs and touching fingers hide the valleys."""
+    reaches = [
+        math.dist(digit.tip, palm.centre) * math.exp(_REACH[2] - _REACH[1 + HAND_FINGERS.index(name)])
+        for name, digit in reading.fingers.items()
+    ]
+    hand_length = _LENGTH_PER_REACH * float(np.median(reaches))
+    return tuple(
+        place(name, digit, hand_length * anatomy.LENGTH[name], frame) for name, digit in reading.fingers.items()
+    )
+
+
+def place(name: FingerName, digit: Digit, length: float, frame: Frame) -> FingerPlace:
+    base, tip = frame.to_original([digit.tip - length * digit.direction, digit.tip])
+    return FingerPlace(name, Axis(as_point(base), as_point(tip)), digit.width * frame.step_px)

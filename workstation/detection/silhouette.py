@@ -1,0 +1,117 @@
+"""Reads a region's outline: the palm, and every protrusion that could be a finger."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from workstation.detection.geometry import Array, normal
+
+STEPS_PER_RADIUS = 24  # outline points to one palm radius of arc
+
+
+@dataclass(frozen=True, eq=False)
+class Palm:
+    """The largest circle inside the region."""
+
+    centre: Array
+    radius: float
+
+
+@dataclass(frozen=True, eq=False)
+class Digit:
+    """A finger-like protrusion, in pixels of the mask."""
+
+    tip: Array
+    direction: Array  # towards the tip
+    width: float
+    free_length: float  # of the part with both sides in the open
+    crookedness: float  # how far its sides stray from straight lines, in widths
+    valleys: Array  # 2 x 2: where each side stops following it
+
+
+def find_palm(mask: Array) -> Palm:
+    left, top, width, height = cv2.boundingRect(mask)
+    inside = cv2.copyMakeBorder(mask[top : top + height, left : left + width], 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    _, radius, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(inside, cv2.DIST_L2, 5))
+    return Palm(np.array([x + left - 1.0, y + top - 1.0]), radius)
+
+
+def resample(outline: Array, step: float) -> Array:
+    """Points at equal distances along a closed outline."""
+    points = outline.reshape(-1, 2).astype(np.float32)
+    points = (points + np.roll(points, 1, axis=0) + np.roll(points, 2, axis=0)) / 3  # drops the staircase
+    closed = np.vstack([points, points[:1]])
+    arc = np.r_[0, np.cumsum(np.hypot(*np.diff(closed, axis=0).T))]
+    wanted = np.arange(0, arc[-1], step)
+    return np.c_[np.interp(wanted, arc, closed[:, 0]), np.interp(wanted, arc, closed[:, 1])]
+
+
+def cyclic_peaks(values: Array, reach: int, least: float) -> Array:
+    """Indices of the values that are the largest within `reach` on a ring, and above `least`."""
+    ring = np.take(values, np.arange(-reach, len(values) + reach), mode="wrap")
+    highest = cv2.dilate(ring[None], np.ones((1, 2 * reach + 1), np.uint8))[0, reach:-reach]
+    peaks = np.flatnonzero((values >= highest) & (values > least))
+    return peaks[np.diff(peaks, prepend=-reach - 1) > reach]
+
+
+def find_digits(outline: Array, palm: Palm, most: int = 8) -> list[Digit]:
+    """The digits in the order of the outline, which OpenCV walks against the angles' sense."""
+    points = resample(outline, palm.radius / STEPS_PER_RADIUS)
+    arm = round(0.55 * STEPS_PER_RADIUS)
+    before, after = np.roll(points, arm, axis=0) - points, np.roll(points, -arm, axis=0) - points
+    convex = before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0] > 0
+    remote = np.hypot(*(points - palm.centre).T) > 1.4 * palm.radius
+    sharpness = np.hypot(*(before + after).T) / (2 * 0.55 * palm.radius) * (convex & remote)
+    tips = cyclic_peaks(sharpness, arm, 0.6)
+    tips = np.sort(tips[np.argsort(-sharpness[tips])[: 2 * most]])
+    digits = [digit for tip in tips if (digit := _trace(points, tip, palm)) is not None]
+    longest = sorted(digits, key=lambda digit: digit.crookedness - digit.free_length / palm.radius)[:most]
+    return [digit for digit in digits if digit in longest]
+
+
+def _trace(points: Array, tip_index: int, palm: Palm) -> Digit | None:
+    """Follow both sides from a tip for as long as they run parallel."""
+    steps = np.arange(3 * STEPS_PER_RADIUS)
+    sides = points[np.array([tip_index - steps, tip_index + steps]) % len(points)]
+    tip = points[tip_index]
+    near, far = (sides[:, round(share * STEPS_PER_RADIUS)].mean(axis=0) for share in (0.3, 0.75))
+    direction = near - far
+    first = round(0.4 * STEPS_PER_RADIUS)
+    half_width = np.hypot(*(sides[0, first + 3] - sides[1, first + 3])) / 2
+    for _ in range(2):
+        direction = direction / (np.hypot(*direction) + 1e-9)
+        depth, offset = (near - sides) @ direction, (sides - near) @ normal(direction)
+        # A side ends where it turns back or swings out.
+        gone = (depth < np.maximum.accumulate(depth, axis=1) - 0.1 * palm.radius) | (
+            abs(offset) > 1.45 * half_width + 0.13 * depth.clip(0)
+        )
+        gone[:, :first], gone[:, -1] = False, True
+        ends = [int(depth[side, : gone[side].argmax()].argmax()) for side in (0, 1)]
+        start, stop = depth[:, first].max(), min(depth[0, ends[0]], depth[1, ends[1]])
+        if stop < start + 0.12 * palm.radius or half_width < 0.07 * palm.radius:
+            return None
+        grid = start + (stop - start) * np.arange(12) / 13
+        left, right = (
+            np.interp(grid, np.maximum.accumulate(depth[side, : ends[side] + 1]), offset[side, : ends[side] + 1])
+            for side in (0, 1)
+        )
+        slope, intercept = _line(grid, (left + right) / 2)
+        near, direction = near + intercept * normal(direction), direction - slope * normal(direction)
+        half_width = float(abs(left - right)[:6].mean()) / 2
+    direction = direction / np.hypot(*direction)
+    beyond = float(((sides[:, :first] - near) @ direction).max())
+    strays = [edge - np.polyval(_line(grid, edge), grid) for edge in (left, right)]
+    tip = near + beyond * direction
+    if half_width < 0.07 * palm.radius:
+        return None
+    width = float(abs(left - right).mean())
+    valleys = np.array([sides[0, ends[0]], sides[1, ends[1]]])
+    return Digit(tip, direction, width, stop + beyond, float(np.std(strays)) / width, valleys)
+
+
+def _line(x: Array, y: Array) -> tuple[float, float]:
+    """Slope and intercept by least squares."""
+    middle = x.sum() / len(x)
+    slope = float((x - middle) @ y / ((x - middle) @ (x - middle)))
+    return slope, float(y.sum() / len(y) - slope * middle)

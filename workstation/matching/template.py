@@ -1,0 +1,44 @@
+"""A template: what is kept of a detection in order to match it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workstation.detection.geometry import Array
+from workstation.detection.records import HAND_FINGERS, Detection, Side
+from workstation.matching import features, shortlist
+
+TEMPLATE_VERSION = 1  # raise it when detection or features change, so that stored templates are rebuilt
+_SHAPE = (len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS)
+_SIDES: tuple[Side | None, ...] = (None, "left", "right")
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    maps: Array  # a feature map for each of HAND_FINGERS, all zero where the finger is missing
+    side: Side | None
+    is_single: bool = False  # one finger of unknown name, repeated in every place
+
+    @property
+    def present(self) -> Array:
+        return self.maps.reshape(len(self.maps), -1).any(axis=1)
+
+    def to_bytes(self) -> bytes:
+        return bytes([_SIDES.index(self.side), self.is_single]) + self.maps.tobytes()
+
+    @classmethod
+    def from_bytes(cls, stored: bytes) -> "Template":
+        return cls(np.frombuffer(stored, np.int8, offset=2).reshape(_SHAPE), _SIDES[stored[0]], bool(stored[1]))
+
+    def index_code(self) -> bytes:
+        return shortlist.index_code(self.maps)
+
+
+def make_template(detection: Detection) -> Template:
+    maps = np.zeros(_SHAPE, np.int8)
+    named = [finger for finger in detection.fingers if finger.name != "single"]
+    for finger in named:
+        maps[HAND_FINGERS.index(finger.name)] = features.extract(finger, detection.picture)
+    if not named:
+        maps[:] = features.extract(detection.fingers[0], detection.picture)
+    return Template(maps, detection.side if named else None, is_single=not named)

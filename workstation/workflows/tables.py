@@ -105,7 +105,7 @@ def _csv_lines(path: Path, text: str, separator: str) -> Lines:
         for cells in reader:
             if cells == [end]:
                 return
-            if cells and cells[-1].endswith("\n" + end):
+            if cells and cells[-1].endswith(end):
                 break
             yield number, [_without_text_formula(cell) for cell in cells]
             number = reader.line_num + 1

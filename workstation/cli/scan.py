@@ -1,0 +1,58 @@
+"""The `scan` command."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import click
+
+from workstation.capture.scanner import Device, Scanner, ScannerError, Settings
+from workstation.cli.output import CannotRunError, say, show_progress, writing_to
+
+
+def _parse_options(
+    _context: click.Context, _option: click.Parameter, typed: tuple[str, ...]
+) -> dict[str, str]:
+    options = {}
+    for pair in typed:
+        name, equals, value = pair.partition("=")
+        if not name or not equals:
+            raise click.BadParameter(f"{pair} is not NAME=VALUE, as resolution=300 is.")
+        options[name] = value
+    return options
+
+
+@click.command("scan")
+@click.argument("out", type=click.Path(dir_okay=False, path_type=Path), metavar="OUT.png")
+@click.option("--device", metavar="D", help="SANE's name for the scanner. By default the first local one.")
+@click.option(
+    "--option",
+    "options",
+    multiple=True,
+    metavar="K=V",
+    callback=_parse_options,
+    help="A scanner option by python-sane's name, such as resolution=300 or br_x=150.",
+)
+def scan_command(out: Path, device: str | None, options: dict[str, str]) -> None:
+    """Scan to a PNG file, which is not encrypted."""
+    if out.suffix.lower() != ".png":
+        raise CannotRunError(f"A scan is a PNG file. Name it {out.stem}.png.")
+    if not os.access(out.parent, os.W_OK):  # said before someone holds still for a whole scan
+        raise CannotRunError(f"Cannot write to the folder {out.parent}. Choose another place.")
+    try:
+        with Scanner() as scanner:
+            scan = scanner.scan(Device(device) if device else None, Settings(options=options), _show_share)
+    except ScannerError as error:
+        raise click.ClickException(str(error)) from error
+    for note in scan.notes:
+        say(note, err=True)
+    # Written beside its place first, so that a full disk leaves no half picture.
+    with writing_to(out), tempfile.TemporaryDirectory(prefix=".crease-", dir=out.parent) as folder:
+        draft = Path(folder, out.name)
+        draft.write_bytes(scan.png)
+        draft.replace(out)
+    say(f"Scanned {out}" + (f" at {scan.dpi:g} dpi." if scan.dpi else "."), err=True)
+
+
+def _show_share(share: float | None) -> None:
+    show_progress("Scanning:", int(100 * (share or 0)), 100)

@@ -27,7 +27,7 @@ class Desk:
     def __init__(self, database: Database, parameters: Parameters | None = None) -> None:
         self.database = database
         self.parameters = parameters or default_parameters()
-        self.operator = getpass.getuser()
+        self.operator = _login_name()
         self._gallery = Gallery(self._load_templates)
         self._gallery_lock = threading.RLock()
         self._position = IndexPosition()
@@ -140,3 +140,10 @@ def findings_of(analysis: Analysis) -> Findings:
         None if template is None else template.to_bytes(),
         None if template is None else template.index_code(),
     )
+
+
+def _login_name() -> str:
+    try:
+        return clean_text(getpass.getuser())
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

@@ -1,0 +1,34 @@
+import shutil
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from workstation.capture.photos import encode_png
+from workstation.cli.main import main
+
+
+@pytest.fixture(scope="session")
+def photos(hand_png, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("photos")
+    for person, sample in [(1, 0), (1, 1), (2, 0), (3, 0)]:
+        (folder / f"00{person}_{sample}.png").write_bytes(hand_png(person, sample))
+    (folder / "blank.png").write_bytes(encode_png(np.full((400, 300, 3), 250, np.uint8)))
+    (folder / "broken.jpg").write_text("not a picture")
+    return folder
+
+
+@pytest.fixture
+def crease(photos, tmp_path, monkeypatch):
+    """Runs the command in a copy of the photos, with a data folder of its own and no model."""
+    monkeypatch.chdir(shutil.copytree(photos, tmp_path / "photos"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("CREASE_MODELS", str(tmp_path / "no models"))
+    monkeypatch.setenv("CREASE_PASSPHRASE", "secret")
+
+    def run(*words, status=0, **keywords):
+        result = CliRunner().invoke(main, words, catch_exceptions=False, **keywords)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run

@@ -1,12 +1,15 @@
 """The one table of what the operator can do. It feeds menus, buttons, tooltips and the help sheet."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QMainWindow, QMenu
+from PySide6.QtWidgets import QDialog, QGridLayout, QMainWindow, QMenu
 
 from workstation.ui.text import plain_tooltip, tr
-from workstation.ui.widgets import column, label, row
+from workstation.ui.widgets import button, column, label, row
+
+Handlers = dict[str, Callable[[], object]]  # by the name of the action
 
 
 @dataclass(frozen=True)
@@ -95,9 +98,9 @@ class HelpSheet(QDialog):
                 line = grid.rowCount()
                 grid.addWidget(label(_keys(action), "key", centred=True), line, 0)
                 grid.addWidget(label(action.whatsThis()), line, 1)
-        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        close.rejected.connect(self.reject)
+        close = button(tr("Close"))
+        close.clicked.connect(self.reject)
         note = label(tr("Keys without Ctrl do nothing while you are typing in a field."), "muted")
         lists = row(*(column(grid, None) for grid in grids), gap_px=36)
-        self.setLayout(layout := column(label(tr("Keys"), "title"), lists, row(note, close), gap_px=16))
+        self.setLayout(layout := column(label(tr("Keys"), "title"), lists, row(note, None, close), gap_px=16))
         layout.setContentsMargins(24, 20, 24, 20)

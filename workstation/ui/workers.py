@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -27,6 +27,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self.subject: str | None = None  # who is at the desk; results for anyone else are dropped
         self._pool = ThreadPoolExecutor(1)
         self._wanted: dict[Request, tuple[Future[Any], Callable[[Any], object], OnError]] = {}
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -35,48 +36,41 @@ class Worker(QObject):
     def busy(self) -> bool:
         return bool(self._wanted)
 
-    def submit(
-        self,
-        job: Callable[[], T],
-        on_done: Callable[[T], object],
-        on_error: OnError,
-        subject: str | None = None,
-    ) -> None:
-        request = Request(next(_request_ids), subject)
+    def submit(self, job: Callable[[], T], on_done: Callable[[T], object], on_error: OnError) -> None:
+        request = Request(next(_request_ids), self.subject)
         future = self._pool.submit(job)
         self._wanted[request] = future, on_done, on_error
         future.add_done_callback(lambda done: self._finished.emit(request, done))
         self.busy_changed.emit()
 
-    def replace(
-        self,
-        job: Callable[[], T],
-        on_done: Callable[[T], object],
-        on_error: OnError,
-        subject: str | None = None,
-    ) -> None:
+    def replace(self, job: Callable[[], T], on_done: Callable[[T], object], on_error: OnError) -> None:
         """The latest request wins."""
         self.drop()
-        self.submit(job, on_done, on_error, subject)
+        self.submit(job, on_done, on_error)
 
-    def drop(self, *, except_subject: str | None = None) -> None:
+    def drop(self) -> None:
         """Skips the jobs that have not begun, and discards the result of one that has."""
-        for request in list(self._wanted):
-            if except_subject is None or request.subject != except_subject:
-                self._wanted.pop(request)[0].cancel()
+        dropped, self._wanted = self._wanted, {}
+        for future, _, _ in dropped.values():
+            future.cancel()
         self.busy_changed.emit()
 
-    def close(self) -> None:
-        """Finishes what was asked for, but delivers nothing more."""
+    def close(self, *, interrupt: Callable[[], object] | None = None) -> None:
+        """Waits for the jobs, calling `interrupt` until they have ended, and delivers nothing more."""
         self._wanted.clear()
+        if interrupt:
+            last = self._pool.submit(interrupt)
+            while wait([last], timeout=0.01).not_done:
+                interrupt()
         self._pool.shutdown()
 
     def _deliver(self, request: Request, future: Future[Any]) -> None:
         if request not in self._wanted:
             return
         _, on_done, on_error = self._wanted.pop(request)
-        if error := future.exception():
-            on_error(error)
-        else:
-            on_done(future.result())
+        if request.subject in (None, self.subject):
+            if error := future.exception():
+                on_error(error)
+            else:
+                on_done(future.result())
         self.busy_changed.emit()

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from workstation.detection.picture import Picture
@@ -37,6 +38,7 @@ class FingerMarks:
         self.axis = pg.PlotCurveItem(antialias=True)
         self.boxes = [pg.PlotCurveItem(antialias=True) for _ in range(2)]
         self.name = pg.TextItem(term(name), color="w", fill=(10, 18, 24, 185), anchor=(0.5, 0.5))
+        self.name.setFont(QFont(QFont().family(), 8))
         for item in (self.axis, *self.boxes, self.name):
             item.setParentItem(self.group)
 
@@ -46,7 +48,7 @@ class FingerMarks:
             return
         ends = np.array([finger.axis.base, finger.axis.tip])
         self.axis.setData(*ends.T, pen=mark_pen(theme.AXIS, finger.axis_corrected))
-        self.name.setPos(*finger.axis.at(0.97))
+        self.name.setPos(*finger.axis.at(1.14))
         for item, crease in zip(self.boxes, finger.creases, strict=True):
             item.setData(
                 *crease.box.corners[[0, 1, 2, 3, 0]].T, pen=mark_pen(theme.ROI, crease.box_corrected)
@@ -55,7 +57,7 @@ class FingerMarks:
 
 class ImageView(Plot):
     def __init__(self) -> None:
-        self._fitted = False
+        self._framed: QRectF | None = None  # kept in view through a resize, until the user zooms
         super().__init__(tr("The sample"), enableMouse=True, lockAspect=True, invertY=True)
         self.pixels, self.marks = PixelsItem(), pg.ItemGroup()
         self.box.addItem(self.pixels)
@@ -92,9 +94,21 @@ class ImageView(Plot):
             self.outline.setData(*hand.segmentation.frame.to_original(np.vstack([points, points[:1]])).T)
 
     def fit(self) -> None:
-        self._fitted = True
-        if self.pixels.levels:
-            self.box.setRange(self.pixels.boundingRect(), padding=0.01)
+        self._frame(self.pixels.boundingRect())
+
+    def frame_fingers(self, detection: Detection) -> None:
+        """Close on the fingers of a good sample. Any other is shown whole, so that its fault can be seen."""
+        if detection.status != "ok":
+            self.fit()
+            return
+        ends = np.array([finger.axis.at(at) for finger in detection.fingers for at in (-0.6, 1.15)])
+        margin_px = 1.5 * max(finger.width_px for finger in detection.fingers)
+        corner, size = ends.min(axis=0) - margin_px, np.ptp(ends, axis=0) + 2 * margin_px
+        self._frame(QRectF(*corner, *size))
+
+    def _frame(self, place: QRectF) -> None:
+        self._framed = place
+        self.box.setRange(place, padding=0.01)
 
     def zoom(self, factor: float) -> None:
         self._leave_fit()
@@ -104,9 +118,9 @@ class ImageView(Plot):
         self.zoom(self.box.viewPixelSize()[0] / self.devicePixelRatioF())
 
     def _leave_fit(self) -> None:
-        self._fitted = False
+        self._framed = None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._fitted:
-            self.fit()
+        if self._framed:
+            self._frame(self._framed)

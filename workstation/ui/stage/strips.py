@@ -9,6 +9,8 @@ from workstation.ui.stage.items import PixelsItem, Plot, mark_pen
 from workstation.ui.text import term, tr
 from workstation.ui.widgets import Card, column, label, row
 
+MIDDLE_HALF_SPAN = 0.33
+
 
 class StripCard(Card):
     def __init__(self) -> None:
@@ -44,7 +46,11 @@ class StripCard(Card):
         self.strip.box.setRange(bounds, padding=0)
         self.radon.box.setRange(xRange=(bounds.left(), bounds.right()), yRange=(0, 1.1), padding=0)
         heights = finger.projection - finger.projection.min()
-        self.projection.setData(heights / (np.max(heights) or 1))
+        columns = np.column_stack([np.arange(len(heights)), np.zeros(len(heights))])
+        along = (finger.strip.frame.to_original(columns) - finger.axis.base) @ finger.axis.direction
+        # Scaled to the middle of the finger: the edge of its tip would dwarf the creases.
+        middle = abs(along / finger.axis.length_px - 0.5) < MIDDLE_HALF_SPAN
+        self.projection.setData(heights / (heights.max(where=middle, initial=0) or 1))
         self._show_peaks(finger)
 
     def _show_peaks(self, finger: Finger) -> None:

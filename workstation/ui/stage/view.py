@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workstation.capture.photos import decode
 from workstation.detection.picture import Picture
 from workstation.detection.records import HAND_FINGERS, Detection, FingerName
-from workstation.ui.actions import Actions
+from workstation.ui.actions import Actions, Handlers
 from workstation.ui.stage.image import ImageView, pyramid
 from workstation.ui.stage.strips import StripCard
 from workstation.ui.stage.threshold import ThresholdPanel
@@ -43,7 +43,7 @@ class StageView(QWidget):
             strips.addWidget(card, 1)
         self.setLayout(column(upper, strips, grow=upper))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.handlers = {
+        self.handlers: Handlers = {
             "fit": self.image.fit,
             "pixels": self.image.show_real_pixels,
             "zoom_in": partial(self.image.zoom, ZOOM_STEP),
@@ -62,7 +62,7 @@ class StageView(QWidget):
         self.decoder.drop()
         self.image.show_levels(pyramid(detection.picture))
         self.show_detection(detection)
-        self.image.fit()
+        self.image.frame_fingers(detection)
         if detection.picture.scale > 1:
             self.decoder.submit(partial(_full_levels, original), self.image.show_levels, self._stay_reduced)
 

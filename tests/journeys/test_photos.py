@@ -1,0 +1,69 @@
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
+
+
+def test_a_photo_comes_by_the_file_dialog(operator, hand_file):
+    operator.admit("0412")
+    operator.press("Ctrl+O")
+    operator.face_dialog()
+    operator.enter(str(hand_file(1)))
+    assert operator.stored() == {"0412": 1}
+
+
+def test_a_photo_is_pasted_even_while_the_id_has_the_focus(operator, hand_file):
+    QApplication.clipboard().setImage(QImage(str(hand_file(1))))
+    operator.press("Ctrl+V")
+    assert len(operator.page.stage.detection.fingers) == 4
+    QApplication.clipboard().setText("0412")
+    operator.press("Ctrl+V")
+    assert operator.page.form.subject.text() == "0412"
+    operator.press("Ctrl+2")
+    operator.press("Ctrl+V")
+    assert operator.headline == "No photo"
+    QApplication.clipboard().clear()
+
+
+def test_an_unreadable_probe_clears_the_last_answer(operator, hand_file, tmp_path):
+    operator.admit("0412")
+    operator.drop(hand_file(1))
+    operator.press("Ctrl+2")
+    operator.drop(hand_file(1, 1))
+    (empty := tmp_path / "empty.png").touch()
+    operator.drop(empty)
+    assert operator.detail.startswith("empty.png: The file is empty")
+    assert operator.candidates() == [] and operator.page.stage.detection is None
+
+
+def test_zoom_and_pan_reach_the_pixels_of_the_original(operator, hand_file, tmp_path):
+    hand = Image.open(hand_file(1))
+    hand.resize((hand.width * 3, hand.height * 3)).save(large := tmp_path / "large.jpg")
+    operator.press("Ctrl+2")
+    operator.drop(large)
+    view = operator.page.stage.image
+    assert view.pixels.levels[0][0].shape[:2] == (hand.height * 3, hand.width * 3)
+    operator.press("1")
+    assert view.box.viewPixelSize()[0] == pytest.approx(view.devicePixelRatioF(), rel=0.01)
+    left = view.box.viewRect().left()
+    QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(200, 100))
+    for x in (180, 150, 100):
+        QTest.qWait(30)  # pyqtgraph ignores moves that come faster
+        QTest.mouseMove(view.viewport(), QPoint(x, 100))
+    QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(100, 100))
+    assert view.box.viewRect().left() > left + 50
+    operator.press("F")
+    assert view.box.viewRect().contains(view.pixels.boundingRect())
+
+
+def test_the_window_fits_a_small_screen_and_lists_its_keys(operator, hand_file):
+    operator.press("Ctrl+2")
+    operator.drop(hand_file(1))
+    needed = operator.window.minimumSizeHint()
+    assert needed.width() <= 1300 and needed.height() <= 690
+    operator.press("F1")
+    listed = {label.text() for label in operator.face_dialog().findChildren(QLabel)}
+    assert {action.whatsThis() for action in operator.window.commands.values()} <= listed
+    operator.press("Esc")

@@ -1,0 +1,90 @@
+"""Starts the window, on a database or on the demo."""
+
+import signal
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
+
+from workstation.ui import theme
+from workstation.ui.faults import explain
+from workstation.ui.sources.demo import DemoSource
+from workstation.ui.sources.scanner import ScannerSource
+from workstation.ui.text import tr
+from workstation.ui.unlock import UnlockDialog
+from workstation.ui.widgets import EmptyState, column
+from workstation.ui.window import MainWindow
+from workstation.ui.workers import Worker
+from workstation.workflows.demo import Demo
+from workstation.workflows.desk import Desk
+from workstation.workflows.settings import default_database_path
+
+
+class Start:
+    """The unlock dialog, then the window."""
+
+    def __init__(self, db_path: Path) -> None:
+        self._name = db_path.name
+        self.window: MainWindow | None = None
+        self.dialog = UnlockDialog(db_path)
+        self.dialog.opened.connect(self._show_window)
+        self.dialog.show()
+
+    def _show_window(self, desk: Desk, keyring_refused: bool) -> None:
+        self.window = MainWindow(desk, ScannerSource(), f"{self._name} – Crease")
+        self.window.closed.connect(desk.close)
+        self.window.show()
+        if keyring_refused:
+            detail = tr("The system keyring refused it, so Crease will ask again at the next start.")
+            self.window.page.notify(tr("Passphrase not remembered"), detail)
+
+
+class DemoStart(QWidget):
+    """A short wait while hands are drawn and enrolled, then the window with the first walk-up."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.main: MainWindow | None = None
+        self.setWindowTitle(tr("Crease demo"))
+        self._state = EmptyState("mdi6.draw", tr("Crease demo"), tr("Drawing and enrolling a few hands…"))
+        self._progress = QProgressBar(maximum=0, textVisible=False)
+        self.setLayout(layout := column(self._state, self._progress))
+        layout.setContentsMargins(48, 32, 48, 32)
+        self._worker = Worker(self)
+        self._worker.submit(Demo, self._show_window, self._complain)
+        self.show()
+
+    def _show_window(self, demo: Demo) -> None:
+        self._worker.close()
+        self.main = MainWindow(demo.desk, DemoSource(demo), self.windowTitle())
+        self.main.closed.connect(demo.close)
+        self.main.show()
+        self.main.commands["page_2"].trigger()
+        self.main.commands["scan"].trigger()
+        self.close()
+
+    def _complain(self, error: BaseException) -> None:
+        self._progress.hide()
+        self._state.next_step.setText(explain(error))
+
+
+def run_window(db_path: Path | None) -> int:
+    app = _application()
+    start = Start(db_path or default_database_path())
+    app.exec()
+    return 2 if start.window is None and start.dialog.problem.text() else 0
+
+
+def run_demo() -> int:
+    app = _application()
+    start = DemoStart()
+    app.exec()
+    return 0 if start.main else 1
+
+
+def _application() -> QApplication:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in the terminal
+    app = QApplication(["crease"])
+    app.setApplicationName("Crease")
+    app.setDesktopFileName("crease")
+    theme.follow_system(app)
+    return app

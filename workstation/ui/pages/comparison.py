@@ -1,0 +1,61 @@
+"""The probe's ROIs beside a candidate's."""
+
+from PySide6.QtWidgets import QGridLayout
+
+from workstation.detection.geometry import Array
+from workstation.detection.records import CREASE_NAMES, HAND_FINGERS, CreaseName, Detection, FingerName
+from workstation.detection.rois import cut_roi
+from workstation.ui.text import term, tr
+from workstation.ui.widgets import Card, Thumbnail, column, label, row
+
+Rois = dict[tuple[FingerName, CreaseName], Array]
+ROI_PX = 128  # sharp at 200%
+
+
+def cut_rois(detection: Detection) -> Rois:
+    return {
+        (finger.name, crease.name): cut_roi(detection, crease, ROI_PX, ROI_PX)
+        for finger in detection.fingers
+        for crease in finger.creases
+    }
+
+
+class Comparison(Card):
+    def __init__(self) -> None:
+        grid, note = QGridLayout(), label(role="caption", wrap=True)
+        super().__init__(
+            column(row(label(tr("Side by side"), "heading"), note, grow=note), grid, gap_px=4, grow=grid)
+        )
+        self.note = note
+        self.probe, self.candidate = (
+            [[Thumbnail() for _ in CREASE_NAMES] for _ in HAND_FINGERS] for _ in range(2)
+        )
+        self._names = [label(role="caption") for _ in HAND_FINGERS]
+        grid.setSpacing(3)
+        grid.setColumnMinimumWidth(3, 4)
+        for place, crease in enumerate(CREASE_NAMES):
+            left = 1 + 3 * place
+            grid.addWidget(label(term(crease), "heading", centred=True), 0, left, 1, 2)
+            for offset, (title, tiles) in enumerate(
+                ((tr("probe"), self.probe), (tr("stored"), self.candidate))
+            ):
+                grid.addWidget(label(title, "caption", centred=True), 1, left + offset)
+                grid.setColumnStretch(left + offset, 1)
+                for line, finger_tiles in enumerate(tiles):
+                    grid.addWidget(finger_tiles[place], line + 2, left + offset)
+        for line, name in enumerate(self._names):
+            grid.addWidget(name, line + 2, 0)
+            grid.setRowStretch(line + 2, 1)
+        self.show_rois({}, {})
+
+    def show_rois(self, probe: Rois, candidate: Rois, note: str = "") -> None:
+        self.note.setText(note)
+        for line, usual in enumerate(HAND_FINGERS):
+            finger: FingerName = "single" if line == 0 and ("single", "proximal") in probe else usual
+            self._names[line].setText(term(finger))
+            for place, crease in enumerate(CREASE_NAMES):
+                self.probe[line][place].set_pixels(probe.get((finger, crease)))
+                stored = candidate.get((finger, crease))
+                if stored is None and line == 0:
+                    stored = candidate.get(("single", crease), candidate.get((usual, crease)))
+                self.candidate[line][place].set_pixels(stored)

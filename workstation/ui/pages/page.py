@@ -1,0 +1,120 @@
+"""What the window needs from a page, and what the pages that take samples share."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLayout, QWidget
+
+from workstation.ui.actions import Actions, Handlers
+from workstation.ui.faults import explain
+from workstation.ui.sources.photos import Arrival
+from workstation.ui.sources.source import Source
+from workstation.ui.stage.view import StageView
+from workstation.ui.text import tr
+from workstation.ui.widgets import ActionButton, Banner, EmptyState, column, label, row
+from workstation.ui.workers import Worker
+from workstation.workflows.analysis import Analysis, analyse
+from workstation.workflows.desk import Desk
+
+SIDE_WIDTH_PX = 324
+
+
+@dataclass(frozen=True)
+class Context:
+    desk: Desk
+    actions: Actions
+    source: Source
+
+
+class Page(QWidget):
+    """To add one, subclass this and list it in `window.PAGES`."""
+
+    changed = Signal()  # `handlers` has a new answer
+    stored = Signal()  # the database has changed
+    takes_several = False  # photos at once
+
+    def __init__(self, context: Context, title: str, icon: str) -> None:
+        super().__init__()
+        self.context, self.title, self.icon = context, title, icon
+
+    def handlers(self) -> Handlers:
+        """The actions that apply now, by name. The window disables the others."""
+        return {}
+
+    def enter(self) -> None:
+        """The page has come into view."""
+
+    def receive(self, arrivals: list[Arrival]) -> None:
+        """Photos were opened, dropped or pasted, or a scan came in."""
+
+    def notify(self, headline: str, detail: str) -> None:
+        """Shows a remark from the window."""
+
+
+class SamplePage(Page):
+    """A stage view with a verdict beside it."""
+
+    def __init__(self, context: Context, title: str, icon: str, empty: EmptyState) -> None:
+        super().__init__(context, title, icon)
+        self.stage, self.banner = StageView(context.actions, empty), Banner()
+        self.preview = Worker(self)
+        self.preview.busy_changed.connect(self.changed)
+
+    def lay_out(self, purpose: str, side: QLayout) -> None:
+        actions = self.context.actions
+        buttons = ActionButton(actions["open"]), ActionButton(actions["scan"], "primary")
+        header = row(label(self.title, "title"), label(purpose, "muted"), None, *buttons, gap_px=12)
+        panel = QWidget()
+        panel.setLayout(side)
+        panel.setFixedWidth(SIDE_WIDTH_PX)
+        body = row(self.stage, panel, grow=self.stage)
+        self.setLayout(layout := column(header, body, grow=body))
+        layout.setContentsMargins(16, 12, 16, 14)
+
+    def handlers(self) -> Handlers:
+        handlers: Handlers = {"cancel": self.cancel}
+        if self.stage.detection:
+            handlers |= self.stage.handlers
+        if not self.context.source.worker.busy:
+            handlers["scan"] = self.scan
+        return handlers
+
+    def scan(self) -> None:
+        raise NotImplementedError
+
+    def cancel(self) -> None:
+        """Drops whatever is under way or on show."""
+        self.context.source.cancel()
+        self.preview.drop()
+        self.stage.clear()
+        self.changed.emit()
+
+    def take_sample(self, subject: str | None) -> None:
+        source = self.context.source
+        if not source.is_ready:
+            source.set_up()
+            return
+        self.cancel()
+        self.banner.say("accent", "mdi6.timer-sand", tr("Taking a sample…"), tr("Ask them to keep still."))
+        source.worker.subject = subject
+        source.take(subject, lambda arrival: self.receive([arrival]), self._scan_failed)
+
+    def analyse(self, arrival: Arrival) -> Analysis:
+        """Blocks."""
+        return analyse(arrival.read(), self.context.desk.parameters, file_name=arrival.file_name)
+
+    def notify(self, headline: str, detail: str) -> None:
+        self.banner.say("warn", "mdi6.information", headline, detail)
+
+    def show_error(self, headline: str, error: BaseException, file_name: str = "") -> None:
+        reason = explain(error)
+        self.banner.say(
+            "bad", "mdi6.alert-octagon", headline, f"{file_name}: {reason}" if file_name else reason
+        )
+
+    def _scan_failed(self, error: BaseException) -> None:
+        self.show_error(tr("No scan"), error)
+
+
+def reasons(analysis: Analysis) -> str:
+    return " ".join(tr(doubt.value) for doubt in analysis.detection.doubts)

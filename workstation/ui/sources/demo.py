@@ -1,0 +1,25 @@
+"""The demo's stand-in for a scanner."""
+
+from collections.abc import Callable
+from functools import partial
+
+from workstation.ui.sources.photos import Arrival
+from workstation.ui.sources.source import Source
+from workstation.ui.text import tr
+from workstation.ui.workers import OnError
+from workstation.workflows.demo import Demo, DemoHand
+
+
+class DemoSource(Source):
+    def __init__(self, demo: Demo) -> None:
+        super().__init__("mdi6.draw", tr("Next hand"))
+        self._demo = demo
+        self.name.setText(tr("Drawn hands"))
+        self.status.setText(tr("Every third one is a stranger. Nothing is kept when you quit."))
+
+    def take(self, subject: str | None, on_done: Callable[[Arrival], object], on_error: OnError) -> None:
+        def drawn(hand: DemoHand) -> None:
+            on_done(Arrival(lambda: hand.original))
+
+        draw = partial(self._demo.hand_of, subject) if subject else self._demo.next_hand
+        self.worker.replace(draw, drawn, on_error)

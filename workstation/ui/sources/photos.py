@@ -1,0 +1,58 @@
+"""Photos from the file dialog, a drop or the clipboard. Files are read later, by a worker."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMimeData
+from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from workstation.capture.photos import SUFFIXES, read_photo
+from workstation.ui.text import tr
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """An image on its way to a page."""
+
+    read: Callable[[], bytes]  # blocks
+    file_name: str = ""
+
+
+def from_paths(paths: Iterable[str]) -> list[Arrival]:
+    return [Arrival(partial(read_photo, path), Path(path).name) for path in paths]
+
+
+def holds_photo(mime: QMimeData | None) -> bool:
+    return mime is not None and (mime.hasImage() or bool(_local_paths(mime)))
+
+
+def from_mime(mime: QMimeData) -> list[Arrival]:
+    """Files and encoded bytes come first: Qt's own decoding would lose the EXIF orientation."""
+    if paths := _local_paths(mime):
+        return from_paths(paths)
+    for kind in ("image/png", "image/jpeg"):
+        if encoded := bytes(mime.data(kind).data()):
+            return [Arrival(partial(bytes, encoded))]
+    return [Arrival(partial(_encode, QImage(mime.imageData())))] if mime.hasImage() else []
+
+
+def photo_dialog(parent: QWidget, *, several: bool) -> QFileDialog:
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(SUFFIXES))
+    dialog = QFileDialog(parent, tr("Open photos"))
+    dialog.setNameFilters([f"{tr('Photos')} ({patterns})", f"{tr('All files')} (*)"])
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
+    return dialog
+
+
+def _local_paths(mime: QMimeData) -> list[str]:
+    return [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]
+
+
+def _encode(image: QImage) -> bytes:
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())

@@ -1,0 +1,127 @@
+"""Choosing a scanner and its settings. Opening this is what first touches SANE."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from workstation.capture.scanner import Device, Fault, Offer, Scanner, Settings
+from workstation.ui.faults import explain
+from workstation.ui.sources.scanner_choice import ScannerChoice, parse_options
+from workstation.ui.sources.scanner_offer import OfferFields
+from workstation.ui.text import tr
+from workstation.ui.widgets import button, column, label, row
+from workstation.ui.workers import Worker
+
+
+class ScannerDialog(QDialog):
+    chosen = Signal(ScannerChoice)
+
+    def __init__(self, parent: QWidget, choice: ScannerChoice | None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Scanner"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.worker, self._scanner, self._earlier = Worker(self), Scanner(), choice
+        self._known = {choice.device.name: choice.device} if choice else {}
+        self._asked = ""  # the name of the device that the fields belong to
+        self._build()
+        if choice:
+            self.device_name.setText(choice.device.name)
+            self.mirror.setChecked(choice.settings.mirror)
+            self.options.setPlainText("\n".join(f"{k}={v}" for k, v in choice.settings.options.items()))
+            self._ask_device()
+        self._search(network=False)
+
+    def _build(self) -> None:
+        self.found, self.network = QComboBox(), button(tr("Search the &network"))
+        self.device_name = QLineEdit(placeholderText=tr("Or type a SANE name, as scanimage -L prints it"))
+        self.mirror = QCheckBox(tr("This scanner swaps &left and right"))
+        self.options = QPlainTextEdit(tabChangesFocus=True, placeholderText=tr("One name=value a line"))
+        self.options.setFixedHeight(64)
+        self.status, self.problem = label(role="muted", wrap=True), label(role="error", wrap=True)
+        self.use, cancel = button(tr("Use this scanner"), "primary"), button(tr("Cancel"))
+        self.use.setDefault(True)
+        form = QFormLayout(verticalSpacing=10, horizontalSpacing=14)
+        form.setLabelAlignment(Qt.AlignmentFlag.AlignRight)
+        form.addRow(tr("Scanner"), row(self.found, self.network, grow=self.found))
+        form.addRow(tr("&Device name"), self.device_name)
+        self.fields = OfferFields(form)
+        form.addRow("", self.mirror)
+        form.addRow(tr("Further &options"), self.options)
+        buttons = row(self.status, cancel, self.use, grow=self.status)
+        self.setLayout(layout := column(label(tr("Scanner"), "title"), form, self.problem, None, buttons))
+        layout.setContentsMargins(24, 20, 24, 20)
+        self.resize(620, 500)
+        self.found.activated.connect(self._pick)
+        self.device_name.editingFinished.connect(self._ask_device)
+        self.network.clicked.connect(lambda: self._search(network=True))
+        self.use.clicked.connect(self.accept)
+        cancel.clicked.connect(self.reject)
+        self.worker.busy_changed.connect(
+            lambda: self.status.setText(tr("Asking for scanners and settings…") if self.worker.busy else "")
+        )
+
+    def accept(self) -> None:
+        self._ask_device()
+        try:
+            if not self._asked:
+                raise ValueError(tr("Choose a scanner from the list, or type its name."))
+            options = parse_options(self.options.toPlainText())
+            settings = replace(self.fields.settings(), mirror=self.mirror.isChecked(), options=options)
+        except ValueError as error:
+            self.problem.setText(str(error))
+            return
+        self.chosen.emit(ScannerChoice(self._device(), settings))
+        super().accept()
+
+    def done(self, result: int) -> None:
+        self._asked = self.device_name.text().strip()  # losing the focus must not ask again
+        self.worker.close(interrupt=self._scanner.cancel)
+        super().done(result)
+
+    def _device(self) -> Device:
+        return self._known.get(self._asked, Device(self._asked))
+
+    def _search(self, *, network: bool) -> None:
+        self.problem.clear()
+        self.worker.submit(partial(self._scanner.devices, network=network), self._list, self._complain)
+
+    def _list(self, devices: list[Device]) -> None:
+        self._known |= {device.name: device for device in devices}
+        self.found.clear()
+        self.found.setPlaceholderText(tr("Choose…") if devices else tr("None found"))
+        for device in devices:
+            self.found.addItem(f"{device.label} ({device.name})", device.name)
+        self.found.setCurrentIndex(self.found.findData(self._asked))
+        if self.device_name.text():
+            return
+        if len(devices) == 1:
+            self._pick(0)
+        elif not devices:
+            self.problem.setText(tr(Fault.NO_SCANNER.value))
+
+    def _pick(self, index: int) -> None:
+        self.device_name.setText(self.found.itemData(index))
+        self._ask_device()
+
+    def _ask_device(self) -> None:
+        name = self.device_name.text().strip()
+        if name == self._asked:
+            return
+        self._asked = name
+        earlier = self._earlier
+        settings = earlier.settings if earlier and earlier.device.name == name else Settings()
+        self.problem.clear()
+        self.found.setCurrentIndex(self.found.findData(name))
+        self.fields.show(None, settings)
+
+        def offered(offer: Offer) -> None:
+            if name == self._asked:
+                self.fields.show(offer, settings)
+
+        if name:
+            self.worker.submit(partial(self._scanner.offer, self._device()), offered, self._complain)
+
+    def _complain(self, error: BaseException) -> None:
+        self.problem.setText(explain(error))

@@ -1,0 +1,141 @@
+"""The first start and every later one: choosing or giving the passphrase."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLineEdit
+
+from workstation.ui.faults import explain
+from workstation.ui.text import tr
+from workstation.ui.theme import app_icon
+from workstation.ui.widgets import Banner, button, column, label, row
+from workstation.ui.workers import Worker
+from workstation.workflows import passphrases
+from workstation.workflows.desk import Desk
+
+WIDTH_PX = 460
+
+
+def _secret_field(name: str) -> QLineEdit:
+    field = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText=name)
+    field.setAccessibleName(name)
+    return field
+
+
+class UnlockDialog(QDialog):
+    opened = Signal(Desk, bool)  # and whether the keyring refused the passphrase
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path, self._is_new = path, not os.path.exists(path)  # noqa: PTH110 - never raises
+        self.worker = Worker(self)
+        self._build()
+        self._set_busy(True)
+        self.worker.submit(self._open_unasked, self._finish, self._complain)
+
+    def _build(self) -> None:
+        new = self._is_new
+        self.setWindowTitle("Crease")
+        self.passphrase, self.repeated = _secret_field(tr("Passphrase")), _secret_field(tr("The same again"))
+        self.keyring = QCheckBox(tr("&Remember it in the system keyring"))
+        self.problem = label(role="error", wrap=True)
+        self.problem.setMinimumHeight(20)
+        self.go, leave = button(tr("Create database") if new else tr("Unlock"), "primary"), button(tr("Quit"))
+        self.go.setDefault(True)
+        warning = Banner()
+        keep = tr("Without it nobody can read the database, not even you. Keep a copy in a safe place.")
+        warning.say("warn", "mdi6.key-variant", tr("It cannot be recovered"), keep)
+        purpose = tr("Choose a passphrase. It encrypts every hand and name that you enroll.")
+        layout = column(
+            row(None, QLabel(pixmap=app_icon().pixmap(64, 64)), None),
+            label(tr("Welcome to Crease") if new else tr("Unlock Crease"), "title", centred=True),
+            label(purpose if new else tr("Enter the database's passphrase."), wrap=True, centred=True),
+            label(str(self._path), "caption", wrap=True, centred=True),
+            self.passphrase,
+            *((self.repeated, warning) if new else ()),
+            self.keyring,
+            self.problem,
+            row(None, leave, self.go),
+        )
+        layout.setContentsMargins(32, 28, 32, 24)
+        self.setLayout(layout)
+        self.setFixedWidth(WIDTH_PX)
+        self._fit_height()
+        self.go.clicked.connect(self._submit)
+        leave.clicked.connect(self.reject)
+
+    def _fit_height(self) -> None:
+        self.setFixedHeight(self.heightForWidth(WIDTH_PX))
+
+    def _open(self, passphrase: str) -> Desk:
+        return (Desk.create if self._is_new else Desk.open)(self._path, passphrase)
+
+    def _open_unasked(self) -> Desk | None:
+        if passphrase := os.environ.get("CREASE_PASSPHRASE"):
+            return self._open(passphrase)
+        if not self._is_new and (passphrase := passphrases.recall_passphrase(self._path)):
+            return self._open(passphrase)
+        return None
+
+    def _submit(self) -> None:
+        if (
+            self._is_new
+            and self.passphrase.hasFocus()
+            and self.passphrase.text()
+            and not self.repeated.text()
+        ):
+            self.repeated.setFocus()
+            return
+        passphrase, repeated, remember = (
+            self.passphrase.text(),
+            self.repeated.text(),
+            self.keyring.isChecked(),
+        )
+
+        def open_desk() -> tuple[Desk, bool]:
+            if self._is_new:
+                passphrases.check_new_passphrase(passphrase, repeated)
+            return self._open(passphrase), remember and not passphrases.remember_passphrase(
+                self._path, passphrase
+            )
+
+        self.problem.clear()
+        self._set_busy(True)
+        self.worker.submit(open_desk, lambda result: self._finish(*result), self._complain)
+
+    def _finish(self, desk: Desk | None, keyring_refused: bool = False) -> None:
+        if desk is None:
+            self._ask()
+            return
+        self.opened.emit(desk, keyring_refused)  # first, so that the program is never without a window
+        self.accept()
+
+    def _complain(self, error: BaseException) -> None:
+        self.problem.setText(explain(error))
+        self._fit_height()
+        self._ask()
+
+    def _ask(self) -> None:
+        self._set_busy(False)
+        self.passphrase.clear()
+        self.repeated.clear()
+        self.passphrase.setFocus()
+        self.worker.submit(
+            passphrases.keyring_available, self._offer_keyring, lambda _: self._offer_keyring(False)
+        )
+
+    def _offer_keyring(self, available: bool) -> None:
+        self.keyring.setEnabled(available)
+        if not available:
+            self.keyring.setText(tr("This system has no keyring to remember it in"))
+
+    def _set_busy(self, busy: bool) -> None:
+        for field in (self.passphrase, self.repeated, self.go):
+            field.setEnabled(not busy)
+
+    def done(self, result: int) -> None:
+        self.worker.close()
+        self.passphrase.clear()
+        self.repeated.clear()
+        super().done(result)

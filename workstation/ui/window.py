@@ -1,0 +1,142 @@
+"""The main window: it holds the pages and hands each action to the one in view."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+
+from workstation.ui.actions import Actions, Handlers, HelpSheet
+from workstation.ui.faults import explain
+from workstation.ui.pages.enroll import EnrollPage
+from workstation.ui.pages.identify import IdentifyPage
+from workstation.ui.pages.page import Context, Page
+from workstation.ui.sidebar import Sidebar
+from workstation.ui.sources import photos
+from workstation.ui.sources.source import Source
+from workstation.ui.text import tr
+from workstation.ui.widgets import ActionButton, row
+from workstation.ui.workers import Worker
+from workstation.workflows.desk import Desk
+
+PAGES: tuple[Callable[[Context], Page], ...] = (EnrollPage, IdentifyPage)
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()  # no worker uses the desk any more
+    _rebuilt = Signal(int, int)
+
+    def __init__(self, desk: Desk, source: Source, title: str) -> None:
+        super().__init__()
+        self.setWindowTitle(title)
+        self.setAcceptDrops(True)
+        self._desk, self.source, self._closing = desk, source, threading.Event()
+        self.commands, self.sidebar, self._stack = Actions(self), Sidebar(source), QStackedWidget()
+        self.commands["scan"].setText(source.verb)
+        if source.has_settings:
+            source.body.addWidget(ActionButton(self.commands["scanner"]))
+        self._routed = list(self.commands)
+        for name in self._routed:
+            self.commands[name].triggered.connect(partial(self._run, name))
+        self.pages = [make(Context(desk, self.commands, source)) for make in PAGES]
+        self._page_actions = QActionGroup(self)
+        for page in self.pages:
+            action = self._page_actions.addAction(self.commands.add_page(page.title, page.icon))
+            action.triggered.connect(partial(self.show_page, page))
+            self.sidebar.add_page(action)
+            self._stack.addWidget(page)
+            page.changed.connect(self._enable_actions)
+            page.stored.connect(self._count_subjects)
+        source.worker.busy_changed.connect(self._enable_actions)
+        self.setCentralWidget(centre := QWidget())
+        centre.setLayout(row(self.sidebar, self._stack, gap_px=0))
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+        self.show_page(self.pages[0])
+        self._upkeep = Worker(self)
+        self._rebuilt.connect(self._show_rebuilt)
+        self._upkeep.submit(
+            partial(desk.refresh, self._report), lambda _: self._count_subjects(), self._complain
+        )
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self._stack.currentIndex()]
+
+    def show_page(self, page: Page) -> None:
+        self._stack.setCurrentWidget(page)
+        self._page_actions.actions()[self.pages.index(page)].setChecked(True)
+        page.enter()
+        self._enable_actions()
+
+    def _handlers(self) -> Handlers:
+        handlers: Handlers = {"quit": self.close, "help": self._help}
+        if not self.source.worker.busy:
+            handlers |= {"open": self._open, "paste": lambda: self._take(QApplication.clipboard().mimeData())}
+            if self.source.has_settings:
+                handlers["scanner"] = self.source.set_up
+        return handlers | self.page.handlers()
+
+    def _run(self, name: str) -> None:
+        if handler := self._handlers().get(name):
+            handler()
+
+    def _enable_actions(self) -> None:
+        handlers = self._handlers()
+        for name in self._routed:
+            self.commands[name].setEnabled(name in handlers)
+        for action in self._page_actions.actions():  # a scan belongs to the page that asked for it
+            action.setEnabled(action.isChecked() or not self.source.worker.busy)
+
+    def _help(self) -> None:
+        sheet = HelpSheet(self, self.commands)
+        sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sheet.open()
+
+    def _open(self) -> None:
+        dialog = photos.photo_dialog(self, several=self.page.takes_several)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.filesSelected.connect(lambda paths: self.page.receive(photos.from_paths(paths)))
+        dialog.open()
+
+    def _take(self, mime: QMimeData | None) -> None:
+        if mime and (arrivals := photos.from_mime(mime)):
+            self.page.receive(arrivals)
+        else:
+            self.page.notify(tr("No photo"), tr("Copy a picture or a picture file, then paste again."))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if photos.holds_photo(event.mimeData()) and "open" in self._handlers():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's file
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self._take(event.mimeData())
+
+    def _report(self, done: int, total: int) -> None:
+        if self._closing.is_set():
+            raise InterruptedError
+        self._rebuilt.emit(done, total)
+
+    def _show_rebuilt(self, done: int, total: int) -> None:
+        self.sidebar.gallery.setText(tr("Updating samples: {done} of {total}").format(done=done, total=total))
+
+    def _count_subjects(self) -> None:
+        def show(count: int) -> None:
+            self.sidebar.gallery.setText(tr("Subjects enrolled: {count}").format(count=f"{count:,}"))
+
+        self._upkeep.replace(self._desk.subject_count, show, self._complain)
+
+    def _complain(self, error: BaseException) -> None:
+        self.sidebar.gallery.setText(explain(error))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._closing.is_set():
+            self._closing.set()
+            self.source.shut_down()
+            for worker in self.findChildren(Worker):
+                worker.close()
+            self.closed.emit()

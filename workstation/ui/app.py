@@ -3,6 +3,7 @@
 import signal
 from pathlib import Path
 
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
 from workstation.ui import theme
@@ -30,7 +31,7 @@ class Start:
         self.dialog.show()
 
     def _show_window(self, desk: Desk, keyring_refused: bool) -> None:
-        self.window = MainWindow(desk, ScannerSource(), f"{self._name} – Crease")
+        self.window = MainWindow(desk, ScannerSource(), f"{self._name} - Crease")
         self.window.closed.connect(desk.close)
         self.window.show()
         if keyring_refused:
@@ -54,13 +55,15 @@ class DemoStart(QWidget):
         self.show()
 
     def _show_window(self, demo: Demo) -> None:
-        self._worker.close()
         self.main = MainWindow(demo.desk, DemoSource(demo), self.windowTitle())
         self.main.closed.connect(demo.close)
         self.main.show()
         self.main.commands["page_2"].trigger()
         self.main.commands["scan"].trigger()
         self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._worker.close()
 
     def _complain(self, error: BaseException) -> None:
         self._progress.hide()

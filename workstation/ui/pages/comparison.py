@@ -1,5 +1,6 @@
 """The probe's ROIs beside a candidate's."""
 
+import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
 from workstation.detection.geometry import Array
@@ -14,10 +15,16 @@ ROI_PX = 128  # sharp at 200%
 
 def cut_rois(detection: Detection) -> Rois:
     return {
-        (finger.name, crease.name): cut_roi(detection, crease, ROI_PX, ROI_PX)
+        (finger.name, crease.name): _stretched(cut_roi(detection, crease, ROI_PX, ROI_PX))
         for finger in detection.fingers
         for crease in finger.creases
     }
+
+
+def _stretched(roi: Array) -> Array:
+    """To one brightness and contrast, so that the eye compares creases and not light."""
+    middle = roi[ROI_PX // 5 : -ROI_PX // 5]  # clear of the finger's dark edges
+    return np.clip(150 + (roi - middle.mean()) * 28 / max(middle.std(), 4), 0, 255).astype(np.uint8)
 
 
 class Comparison(Card):

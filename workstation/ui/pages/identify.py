@@ -32,7 +32,7 @@ class _CandidateList(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.setFixedHeight(118)
+        self.setFixedHeight(110)
 
     def fill(self, candidates: tuple[NamedCandidate, ...], *, named: bool) -> None:
         for rank, candidate in enumerate(candidates, 1):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from workstation.detection.picture import Picture
 from workstation.detection.records import FINGER_NAMES, Detection, Finger, FingerName, Hand
 from workstation.ui import theme
-from workstation.ui.stage.items import PixelsItem, Plot, mark_pen
+from workstation.ui.stage.items import PixelsItem, Plot, mark_pen, pen
 from workstation.ui.text import term, tr
 
 COARSEST_LEVEL_PX = 400
@@ -64,7 +64,7 @@ class ImageView(Plot):
         self.box.addItem(self.marks)
         self.box.setLimits(minXRange=MIN_VIEW_PX, minYRange=MIN_VIEW_PX)
         self.box.sigRangeChangedManually.connect(self._leave_fit)
-        self.outline = pg.PlotCurveItem(pen=pg.mkPen(theme.OUTLINE + "b0"), antialias=True)
+        self.outline = pg.PlotCurveItem(pen=pen(theme.OUTLINE + "b0"), antialias=True)
         self.evidence = {
             name: pg.ScatterPlotItem(symbol=symbol, size=size, brush=theme.EVIDENCE, pen="#00000080")
             for name, (symbol, size) in EVIDENCE_SYMBOLS.items()

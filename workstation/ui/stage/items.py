@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPen, QTransform
+from PySide6.QtGui import QGuiApplication, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from workstation.detection.geometry import Array
@@ -13,11 +13,16 @@ from workstation.ui.widgets import as_image
 REAL_PIXELS_ZOOM = 2.0  # from here on pixels are squares, not smoothed
 
 
+def pen(colour: str, width_px: float = 1.0) -> QPen:
+    """Qt counts the width of a plot's pens in device pixels, which would thin them at 200%."""
+    return pg.mkPen(colour, width=width_px * QGuiApplication.primaryScreen().devicePixelRatio())
+
+
 def mark_pen(colour: str, corrected: bool = False) -> QPen:
     """Corrected geometry differs in colour and in line."""
-    if corrected:
-        return pg.mkPen(CORRECTED, width=2, style=Qt.PenStyle.DashLine)
-    return pg.mkPen(colour, width=1.6)
+    made = pen(CORRECTED, 2) if corrected else pen(colour, 1.6)
+    made.setStyle(Qt.PenStyle.DashLine if corrected else Qt.PenStyle.SolidLine)
+    return made
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]

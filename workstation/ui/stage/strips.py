@@ -5,7 +5,7 @@ import pyqtgraph as pg
 
 from workstation.detection.records import CREASE_NAMES, Finger, FingerName
 from workstation.ui import theme
-from workstation.ui.stage.items import PixelsItem, Plot, mark_pen
+from workstation.ui.stage.items import PixelsItem, Plot, mark_pen, pen
 from workstation.ui.text import term, tr
 from workstation.ui.widgets import Card, column, label, row
 
@@ -60,7 +60,7 @@ class StripCard(Card):
                 lines[crease.name].setPen(mark_pen(colour, crease.peak_corrected))
 
     def _recolour(self, now: theme.Colours) -> None:
-        self.projection.setPen(pg.mkPen(now.accent, width=1.3))
+        self.projection.setPen(pen(now.accent))
         self.projection.setBrush(now.accent + "40")
         if self._finger:
             self._show_peaks(self._finger)

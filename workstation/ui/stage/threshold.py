@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from workstation.detection.records import Hand
-from workstation.ui.stage.items import Plot
+from workstation.ui.stage.items import Plot, pen
 from workstation.ui.text import tr
 from workstation.ui.theme import Colours, Repaint, colours
 from workstation.ui.widgets import Card, Thumbnail, column, label, row
@@ -39,7 +39,7 @@ class ThresholdPanel(QWidget):
             self._draw()
 
     def _recolour(self, now: Colours) -> None:
-        self.histogram.setPen(now.accent)
+        self.histogram.setPen(pen(now.accent))
         self.histogram.setBrush(now.accent + "50")
         self._draw()
 
@@ -58,7 +58,7 @@ class ThresholdPanel(QWidget):
         heights = np.sqrt(stage.histogram)  # or a plain background would flatten the hand's peak
         self.histogram.setData(heights / max(heights.max(), 1))
         self.line.setValue(stage.threshold)
-        self.line.setPen(pg.mkPen(now.warn if stage.decided else now.muted, width=2))
+        self.line.setPen(pen(now.warn if stage.decided else now.muted, 2))
         self.level.setText(str(stage.threshold))
         decided = tr("By {channel}. The hand lies right of the line.").format(channel=tr(stage.channel))
         self.note.setText(decided if stage.decided else tr("The threshold did not place these fingers."))

@@ -90,7 +90,9 @@ def _tip_column(tones: Array, centroid: Array, direction: Array) -> float:
 def trace(picture: Picture, place: FingerPlace) -> Traced:
     frame: Frame = strip_frame(place.axis)
     tones = skin_tones(cv2.LUT(picture.cut(frame, COLUMNS, ROWS), LOGARITHM))
-    slices = cv2.resize(tones[:, _FIRST : _FIRST + _SLICE * _SLICES], (_SLICES, ROWS), interpolation=cv2.INTER_AREA)
+    slices = cv2.resize(
+        tones[:, _FIRST : _FIRST + _SLICE * _SLICES], (_SLICES, ROWS), interpolation=cv2.INTER_AREA
+    )
     skin = np.sort(slices[CENTRE_ROW - 8 : CENTRE_ROW + 9], axis=0)[8]
     rise = cv2.filter2D(_unlike(slices, skin), -1, np.array([[-0.5], [-0.5], [0], [0.5], [0.5]]))
     upper, lower, strength = _edges(rise, place.width_px / frame.step_px / 2)
@@ -99,4 +101,6 @@ def trace(picture: Picture, place: FingerPlace) -> Traced:
     tip = centroid + direction * (_tip_column(tones, centroid, direction) - centroid[0]) / direction[0]
     base, tip = frame.to_original([tip - SPAN * direction, tip])
     width_px = float((lower - upper).mean()) * frame.step_px
-    return Traced(FingerPlace(place.name, Axis(as_point(base), as_point(tip)), width_px), strength, skin.mean(axis=0))
+    return Traced(
+        FingerPlace(place.name, Axis(as_point(base), as_point(tip)), width_px), strength, skin.mean(axis=0)
+    )

@@ -15,6 +15,6 @@ def find_hand(picture: Picture, parameters: Parameters, corrections: Corrections
     if parameters.finder == "outline" or folder is None or not (folder / model_files.PALM_FILE).exists():
         return outline.to_hand(scene, outline.best_attempt(scene, corrections.palm))
     hand = outline.to_hand(scene, outline.best_attempt(scene, corrections.palm, quick=True))
-    if parameters.finder == "auto" and hand.confidence > 0.7 and len(hand.places) == 4:
+    if parameters.finder == "auto" and hand.confidence > 0.6 and len(hand.places) == 4:
         return hand
     return landmarks.find(folder, picture, replace(hand.segmentation, decided=False), corrections.palm)

@@ -19,7 +19,9 @@ _per_thread = threading.local()  # an interpreter serves one thread
 
 def _anchors() -> Array:
     """The detector's box centres: two a cell on a 24 x 24 grid, then six a cell on 12 x 12."""
-    grids = [(np.indices((cells, cells))[::-1].reshape(2, -1).T + 0.5) * _PALM_PX / cells for cells in (24, 12)]
+    grids = [
+        (np.indices((cells, cells))[::-1].reshape(2, -1).T + 0.5) * _PALM_PX / cells for cells in (24, 12)
+    ]
     return np.vstack([np.repeat(grids[0], 2, axis=0), np.repeat(grids[1], 6, axis=0)]) - 0.5
 
 
@@ -42,7 +44,9 @@ def _run(folder: Path, name: str, picture: Picture, crop: Box, side_px: int) -> 
         interpreters[str(folder / name)] = loaded
     interpreter = interpreters[str(folder / name)]
     pixels = picture.cut(crop.frame(side_px, side_px), side_px, side_px, border=cv2.BORDER_CONSTANT)
-    gain = min(4.0, 200 / max(np.percentile(pixels[::4, ::4].max(axis=2), 90), 1))  # the models miss dim hands
+    gain = min(
+        4.0, 200 / max(np.percentile(pixels[::4, ::4].max(axis=2), 90), 1)
+    )  # the models miss dim hands
     scaled = np.minimum(pixels[None] * np.float32(max(gain, 1) / 255), 1)
     interpreter.set_tensor(interpreter.get_input_details()[0]["index"], scaled)
     interpreter.invoke()
@@ -73,7 +77,9 @@ def find_palms(folder: Path, picture: Picture, view: Box, most: int = 2) -> list
 
 def read_landmarks(folder: Path, picture: Picture, crop: Box) -> Landmarks:
     points, presence, *_ = _run(folder, model_files.LANDMARK_FILE, picture, crop, _HAND_PX)
-    return Landmarks(crop.frame(_HAND_PX, _HAND_PX).to_original(points.reshape(21, 3)[:, :2] - 0.5), float(presence[0]))
+    return Landmarks(
+        crop.frame(_HAND_PX, _HAND_PX).to_original(points.reshape(21, 3)[:, :2] - 0.5), float(presence[0])
+    )
 
 
 def crop_around(points: Array) -> Box:

@@ -52,7 +52,9 @@ def _places(points: Array) -> Iterator[FingerPlace]:
         tip, crease = last + _TIP_BEYOND * unit * direction, joint + _CREASE_BEYOND * unit * direction
         base = tip - (tip - crease) / (1 - anatomy.CREASES[name][0])
         if math.dist(base, tip) > 0.3 * unit:  # a curled finger shows no creases
-            yield FingerPlace(name, Axis(as_point(base), as_point(tip)), anatomy.WIDTH[name] * _HAND_LENGTH * unit)
+            yield FingerPlace(
+                name, Axis(as_point(base), as_point(tip)), anatomy.WIDTH[name] * _HAND_LENGTH * unit
+            )
 
 
 def find(folder: Path, picture: Picture, shown: Segmentation, palm: Point | None = None) -> Hand:
@@ -68,4 +70,6 @@ def find(folder: Path, picture: Picture, shown: Segmentation, palm: Point | None
         return Hand("landmarks", shown)
     points = best.points
     side: Side = "left" if np.linalg.det(points[[5, 17]] - points[0]) > 0 else "right"
-    return Hand("landmarks", shown, Evidence(landmarks=points), tuple(_places(points)), side, (), confidence, 0.05)
+    return Hand(
+        "landmarks", shown, Evidence(landmarks=points), tuple(_places(points)), side, (), confidence, 0.05
+    )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 
@@ -17,12 +18,12 @@ from workstation.detection.silhouette import Digit, Palm
 _REACH, _WIDTH = (0.76, 1.09, 1.15, 1.09, 0.95), (-0.8, -0.95, -0.93, -1.0, -1.1)
 _BEARING, _HEADING = (76, 25, 0, -23, -47), (28, 3, -3, -8, -18)
 _THUMB_SPREAD = (0.11, 0.12, 13, 18)  # of a step to the next digit, in the four measures above
-_FINGER_SPREAD = (0.028, 0.09, 3.5, 7)
-_REWARD = (5.0, 7.0, 7.0, 7.0, 7.0)
+_FINGER_SPREAD = (0.028, 0.11, 4, 8)
+_REWARD = (5.0, 8.0, 8.0, 8.0, 8.0)
 _LENGTH_PER_REACH = 0.545
 
-SURE_SCORE = 21.0  # four well-formed fingers, or nearly so and a thumb
-LEAST_SCORE = 12.0
+SURE_SCORE = 25.0  # four well-formed fingers, or nearly so and a thumb
+LEAST_SCORE = 14.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,9 @@ def _readings(digits: Sequence[Digit], palm: Palm, side: Side) -> list[tuple[flo
         reach, width, bearing, heading = measures[which]
         lean = _turn(sense * (heading - bearing) - _HEADING[rank] + _BEARING[rank])
         cost = misfit((reach - _REACH[rank]) / 0.2) + misfit((width - _WIDTH[rank]) / 0.22)
-        cost += misfit(lean / (20 if rank == 0 else 12)) + misfit(max(digits[which].crookedness - 0.03, 0) / 0.04)
+        cost += misfit(lean / (20 if rank == 0 else 12)) + misfit(
+            max(digits[which].crookedness - 0.03, 0) / 0.04
+        )
         return _REWARD[rank] - cost
 
     def step(low: int, first: int, high: int, second: int) -> float:
@@ -106,15 +109,28 @@ def confidence(reading: Reading) -> float:
     return float(np.clip(min(by_shape, reading.lead / 5), 0.01, 1))
 
 
+def lengths(reading: Reading, palm: Palm) -> tuple[float, float, float]:
+    """The middle finger's length as told by reach, by valleys and by width. Each can fail alone."""
+    by_reach, by_valley, by_width = np.array(
+        [
+            (
+                math.dist(digit.tip, palm.centre)
+                * math.exp(_REACH[2] - _REACH[1 + HAND_FINGERS.index(name)]),
+                digit.free_length / anatomy.LENGTH[name],
+                digit.width / anatomy.WIDTH[name],
+            )
+            for name, digit in reading.fingers.items()
+        ]
+    ).T
+    # Rings, pegs and touching fingers only ever shorten a valley.
+    return _LENGTH_PER_REACH * median(by_reach), sorted(by_valley)[-2], median(by_width)
+
+
 def places(reading: Reading, palm: Palm, frame: Frame) -> tuple[FingerPlace, ...]:
-    """Lengths come from the reach of all tips: rings, pegs and touching fingers hide the valleys."""
-    reaches = [
-        math.dist(digit.tip, palm.centre) * math.exp(_REACH[2] - _REACH[1 + HAND_FINGERS.index(name)])
-        for name, digit in reading.fingers.items()
-    ]
-    hand_length = _LENGTH_PER_REACH * float(np.median(reaches))
+    hand_length = sorted(lengths(reading, palm))[1]
     return tuple(
-        place(name, digit, hand_length * anatomy.LENGTH[name], frame) for name, digit in reading.fingers.items()
+        place(name, digit, hand_length * anatomy.LENGTH[name], frame)
+        for name, digit in reading.fingers.items()
     )
 
 

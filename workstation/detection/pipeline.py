@@ -25,13 +25,25 @@ def detect(
         return Detection(picture, hand, (), (), None, (Doubt.NO_HAND,), 0.0)
     places = [trace(picture, place).place for place in hand.places]
     strips = [cut_strip(picture, place.axis) for place in places]
-    searches = [creases.Search(p.name, creases.project(s, p.width_px), {}) for p, s in zip(places, strips, strict=True)]
+    searches = [
+        creases.Search(p.name, creases.project(s, p.width_px), {})
+        for p, s in zip(places, strips, strict=True)
+    ]
     peaks = creases.find_peaks(searches, hand.length_spread)
     fingers = []
-    for place, strip, search, pair, frame in zip(places, strips, searches, peaks, place_fingers(places, strips, peaks), strict=True):
+    for place, strip, search, pair, frame in zip(
+        places, strips, searches, peaks, place_fingers(places, strips, peaks), strict=True
+    ):
         points = [as_point(strip.frame.to_original((peak.line, CENTRE_ROW))) for peak in pair]
-        proximal, distal = (Crease(n, point, peak.line, roi_box(place, point)) for n, point, peak in zip(CREASE_NAMES, points, pair, strict=True))
-        fingers.append(Finger(place.name, place.axis, place.width_px, strip, search.projection, (proximal, distal), frame))
+        proximal, distal = (
+            Crease(n, point, peak.line, roi_box(place, point))
+            for n, point, peak in zip(CREASE_NAMES, points, pair, strict=True)
+        )
+        fingers.append(
+            Finger(
+                place.name, place.axis, place.width_px, strip, search.projection, (proximal, distal), frame
+            )
+        )
     doubts = () if hand.confidence >= 0.5 else (Doubt.UNSURE,)
     return Detection(picture, hand, tuple(fingers), (), hand.side, doubts, hand.confidence)
 

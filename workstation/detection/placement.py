@@ -19,7 +19,9 @@ def place_fingers(
 ) -> list[Frame]:
     """Frames of `SPAN` steps to the middle finger's length, with (0, 0) at the proximal crease."""
     marks = np.array([(proximal.middle, distal.middle, TIP_COLUMN) for proximal, distal in peaks])
-    usual = np.array([np.array([*anatomy.CREASES[it.name], 1]) * anatomy.LENGTH[it.name] for it in places]) * SPAN
+    usual = (
+        np.array([np.array([*anatomy.CREASES[it.name], 1]) * anatomy.LENGTH[it.name] for it in places]) * SPAN
+    )
     usual -= usual[:, :1]
     strip_steps = np.array([strip.frame.step_px for strip in strips])
     own = np.maximum(marks[:, 2] - marks[:, 0], SPAN / 4) / usual[:, 2] * strip_steps

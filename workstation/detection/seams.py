@@ -1,4 +1,4 @@
-"""Parts touching fingers along the dark seams between them."""
+"""Mends a mask along the fingers: joins them across rings, and parts them at the seams where they touch."""
 
 from collections.abc import Iterator
 
@@ -29,13 +29,25 @@ def _pointing(mask: Array, palm: Palm) -> Array | None:
     return direction / np.hypot(*direction) if around.any() else None
 
 
-def cut(scene: Scene, mask: Array, palm: Palm) -> Iterator[Array]:
-    """The mask less its seams, first the plain ones and then the faint ones too."""
+def _bridged(above: Array, direction: Array, palm: Palm) -> Array:
+    """Closes gaps along the fingers only: a ring cuts a finger off its hand."""
+    reach = max(2, round(0.13 * palm.radius))
+    start, end = (tuple(int(it) for it in (reach + sign * reach * direction).round()) for sign in (1, -1))
+    line = cv2.line(np.zeros((2 * reach + 1,) * 2, np.uint8), start, end, 1)
+    return above | cv2.morphologyEx(above, cv2.MORPH_CLOSE, line)
+
+
+def cut(scene: Scene, above: Array, mask: Array, palm: Palm) -> Iterator[Array]:
+    """All that is `above` the threshold, joined across rings; then less its plain seams; then its faint ones."""
     if (direction := _pointing(mask, palm)) is None:
         return
+    mask = _bridged(above, direction, palm) | mask
+    yield mask
     view = Frame.along(direction, palm.radius / _RADIUS, palm.centre, (0, _ROWS / 2))
     place = np.array([view.column_step, view.row_step, view.origin]).T
-    sharp = Frame.along(direction, view.step_px * scene.small.scale, scene.frame.to_original(view.origin), (0, 0))
+    sharp = Frame.along(
+        direction, view.step_px * scene.small.scale, scene.frame.to_original(view.origin), (0, 0)
+    )
     green = cv2.log(scene.picture.cut(sharp, _COLUMNS, _ROWS)[..., 1].astype(np.float32) + 8)
     # Seams run along the fingers and creases across them, so look across and average along.
     depth = cv2.morphologyEx(cv2.blur(green, (5, 1)), cv2.MORPH_BLACKHAT, np.ones((9, 1), np.uint8))

@@ -70,6 +70,12 @@ def otsu_level(channel: Array) -> int:
     return int(cv2.threshold(channel, 0, 1, cv2.THRESH_OTSU)[0])
 
 
+def lenient_level(channel: Array) -> int:
+    """Nearer the ground than Otsu's level, for fingers that are pale against white or dim against black."""
+    level = otsu_level(channel)
+    return round((level + 2 * cv2.mean(channel, (channel <= level).view(np.uint8))[0]) / 3) + 2
+
+
 def regions(above: Array, palm: Array | None = None, most: int = 2) -> Iterator[Array]:
     """The outlines of the largest regions, or of the one at `palm` (pixels of the mask)."""
     outlines, _ = cv2.findContours(above, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)

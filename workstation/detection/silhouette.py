@@ -32,9 +32,16 @@ class Digit:
 
 def find_palm(mask: Array) -> Palm:
     left, top, width, height = cv2.boundingRect(mask)
-    inside = cv2.copyMakeBorder(mask[top : top + height, left : left + width], 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    _, radius, _, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(inside, cv2.DIST_L2, 5))
-    return Palm(np.array([x + left - 1.0, y + top - 1.0]), radius)
+    x, y = np.arange(max(left - 1, 0), left + width + 1), np.arange(max(top - 1, 0), top + height + 1)
+    depth = cv2.distanceTransform(mask[y[0] : y[-1] + 1, x[0] : x[-1] + 1], cv2.DIST_L2, 5)
+    # The circle may cross the picture's edge, as a palm may, but not so far that an arm would win.
+    x_room, y_room = (
+        np.minimum(it + 1, size - it) * 2.0 for it, size in zip((x, y), mask.shape[::-1], strict=True)
+    )
+    np.minimum(depth, x_room[: depth.shape[1]], out=depth)
+    np.minimum(depth, y_room[: depth.shape[0], None], out=depth)
+    _, radius, _, (column, row) = cv2.minMaxLoc(depth)
+    return Palm(np.array([x[column], y[row]], float), radius)
 
 
 def resample(outline: Array, step: float) -> Array:
@@ -93,7 +100,9 @@ def _trace(points: Array, tip_index: int, palm: Palm) -> Digit | None:
             return None
         grid = start + (stop - start) * np.arange(12) / 13
         left, right = (
-            np.interp(grid, np.maximum.accumulate(depth[side, : ends[side] + 1]), offset[side, : ends[side] + 1])
+            np.interp(
+                grid, np.maximum.accumulate(depth[side, : ends[side] + 1]), offset[side, : ends[side] + 1]
+            )
             for side in (0, 1)
         )
         slope, intercept = _line(grid, (left + right) / 2)

@@ -31,7 +31,9 @@ def likely_palms(scene: Scene, seed: Array | None, most: int = 3) -> list[Palm]:
 
 def _disc(palm: Palm, share: float, like: Array) -> Array:
     centre = tuple(int(it) for it in palm.centre)
-    return cv2.circle(np.zeros(like.shape[:2], np.uint8), centre, max(2, round(share * palm.radius)), 1, cv2.FILLED)
+    return cv2.circle(
+        np.zeros(like.shape[:2], np.uint8), centre, max(2, round(share * palm.radius)), 1, cv2.FILLED
+    )
 
 
 def likeness(scene: Scene, palm: Palm) -> Array:
@@ -48,7 +50,9 @@ def likeness_against_ground(scene: Scene, mask: Array, palm: Palm) -> Array:
     tones = skin_tones(scene.logarithm)
     offset = tones - np.array(cv2.mean(tones, _disc(palm, 0.8, tones))[:3], np.float32)
     texture = np.sqrt(cv2.medianBlur(scene.gradient, 5)) * 9
-    cells = np.dstack([offset * np.array([4.5, 9, 9], np.float32) + np.array(bins[:3], np.float32) / 2, texture])
+    cells = np.dstack(
+        [offset * np.array([4.5, 9, 9], np.float32) + np.array(bins[:3], np.float32) / 2, texture]
+    )
     cell = np.ravel_multi_index(tuple(cells.astype(int).transpose(2, 0, 1)), bins, mode="clip")
     hand = cv2.erode(mask, np.ones((3, 3), np.uint8)) & _disc(palm, 3.3, mask)
     ground = (cv2.dilate(mask, np.ones((5, 5), np.uint8)) == 0) & _disc(palm, 4.5, mask)

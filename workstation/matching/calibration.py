@@ -1,3 +1,5 @@
+"""From the fingers' correlations to a score: −log10 of the chance that a different hand does as well."""
+
 from collections.abc import Sequence
 
 import numpy as np
@@ -5,9 +7,26 @@ import numpy as np
 from workstation.detection.geometry import Array
 from workstation.matching.template import Template
 
+# Of different hands in the real sets: the spread of one finger's excess over chance, and how much
+# the fingers of one pair of hands agree in it.
+_SPREAD, _AGREEMENT = 0.02, 0.15
+# The tail is logistic, so it falls off slower than a normal one. It lies above every measured set.
+_SLOPE, _OFFSET = 2.1, -0.9
 
-def scores(correlations: Array, probes: Sequence[Template], others: Sequence[Template]) -> Array:
-    shared = np.array([it.present for it in probes])[:, None] & np.array([it.present for it in others])
-    count = shared.sum(axis=-1)
-    z = ((correlations - 0.2) * shared).sum(axis=-1) / np.maximum(count, 1) ** 0.6 / 0.05
-    return np.maximum(z, 0)
+
+def evidence(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
+    """How far above chance each pair lies, in spreads. `correlations` is others x fingers."""
+    coverage = np.minimum(probe.coverage, [other.coverage for other in others])
+    chance = (probe.plainness + np.array([other.plainness for other in others])) / 2
+    excess = np.where(coverage > 0, correlations - chance * coverage, 0) / _SPREAD
+    fingers = (coverage > 0).sum(axis=1)
+    whole = excess.sum(axis=1) / np.sqrt(np.maximum(fingers * (1 + (fingers - 1) * _AGREEMENT), 1))
+    # A finger of unknown name may be any of the four, and pays for the four tries.
+    singles = np.array([probe.is_single + other.is_single for other in others])
+    best_finger = np.where(coverage > 0, excess, -np.inf).max(axis=1) - (singles == 1) * np.log(4) / _SLOPE
+    other_hand = np.array([{probe.side, other.side} == {"left", "right"} for other in others])
+    return np.where(other_hand | (fingers == 0), -np.inf, np.where(singles > 0, best_finger, whole))
+
+
+def scores(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
+    return np.logaddexp(0, _SLOPE * evidence(correlations, probe, others) + _OFFSET) / np.log(10)

@@ -11,12 +11,14 @@ from workstation.detection.records import Finger
 from workstation.detection.segmentation import LOGARITHM
 
 # A feature map is CHANNELS x ROWS x COLUMNS cells. A cell is two steps of the finger's placement.
-CHANNELS, ROWS, COLUMNS = 2, 22, 100
-CREASE_COLUMN = 42  # where the proximal crease lies
-_MARGIN = 3  # cells cut beyond the map, for the filters to run into
-_SIGMA = 1.6
-_INSIDE = 0.4  # of the finger's width on each side of its axis; beyond lie its edges' own lines
-_GAIN = 100  # to 8 bits
+CHANNELS, ROWS, COLUMNS = 2, 24, 100
+CREASE_COLUMN = 46  # where the proximal crease lies
+_MARGIN = 2  # cells cut beyond the map, for the filters to run into
+_SIGMA = 1.5
+_INSIDE = 0.37  # of the finger's width on each side of its axis; beyond lie its edges' own lines
+_GAIN = 60  # values stay within ±2, and must fit 8 bits
+# Least squares over different hands in the real sets.
+_PLAINNESS_WEIGHTS, _PLAINNESS_OFFSET = np.array([0.11, -0.068, 0.132, 0.05, 0.082]), 0.035
 
 
 def cell_frame(finger: Finger) -> Frame:
@@ -48,7 +50,8 @@ def _line_directions(strip: Array) -> Array:
     """(cos 2θ, sin 2θ) of the dark line through each pixel, times its strength, from second derivatives."""
     smooth = cv2.GaussianBlur(strip, (0, 0), _SIGMA)
     xx, yy, xy = (cv2.Sobel(smooth, cv2.CV_32F, *order) for order in ((2, 0), (0, 2), (1, 1)))
-    return cv2.merge([xx - yy, 2 * xy])
+    # Shading makes lines along every finger, so those count less; slanted lines are the most personal.
+    return cv2.merge([xx - 0.7 * yy, 2.8 * xy])
 
 
 def extract(finger: Finger, picture: Picture) -> Array:
@@ -60,6 +63,26 @@ def extract(finger: Finger, picture: Picture) -> Array:
     lines = _line_directions(strip)
     strength = cv2.magnitude(lines[..., 0], lines[..., 1])
     typical = float(np.median(strength[rows - 12 : rows + 12 : 2, ::2])) + 1e-5
-    lines = cv2.resize(lines / (strength + typical)[..., None], (columns, rows), interpolation=cv2.INTER_AREA)
-    lines = (lines - cv2.GaussianBlur(lines, (0, 0), 3))[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
-    return (lines.transpose(2, 0, 1) * _usable(finger, picture) * _GAIN).round().clip(-127, 127).astype(np.int8)
+    # A faint wrinkle tells as much as a deep crease, and light changes only the depth.
+    lines /= cv2.merge([strength + 0.1 * typical] * 2)
+    lines = cv2.resize(lines, (columns, rows), interpolation=cv2.INTER_AREA)[
+        _MARGIN:-_MARGIN, _MARGIN:-_MARGIN
+    ]
+    usable = cv2.merge([_usable(finger, picture)] * 2)
+    local_mean = cv2.GaussianBlur(lines * usable, (0, 0), 2.2) / (
+        cv2.GaussianBlur(usable, (0, 0), 2.2) + 1e-3
+    )
+    return ((lines - local_mean) * usable * _GAIN).round().astype(np.int8).transpose(2, 0, 1)
+
+
+def plainness(maps: Array) -> Array:
+    """For each map, the mean correlation with other people's fingers, predicted from its own texture."""
+    values = maps[..., 5:-5, 8:-8].astype(np.float32)
+
+    def product(first: Array, second: Array) -> Array:
+        return np.einsum("fcyx,fcyx->f", first, second)
+
+    traits = [product(values[..., lag:], values[..., :-lag]) for lag in (1, 2)]
+    traits += [product(values[..., lag:, :], values[..., :-lag, :]) for lag in (1, 3)]
+    traits.append(product(values[:, :1], values[:, :1]))
+    return _PLAINNESS_WEIGHTS @ (traits / (product(values, values) + 1)) + _PLAINNESS_OFFSET

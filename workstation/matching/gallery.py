@@ -34,19 +34,23 @@ class Gallery:
     def __len__(self) -> int:
         return len(self._subjects)
 
-    def add(self, sample_keys: Sequence[int], subject_keys: Sequence[int], index_codes: Sequence[bytes]) -> None:
+    def add(
+        self, sample_keys: Sequence[int], subject_keys: Sequence[int], index_codes: Sequence[bytes]
+    ) -> None:
         self._subjects.update(zip(sample_keys, subject_keys, strict=True))
 
     def remove(self, sample_keys: Sequence[int]) -> None:
         for key in sample_keys:
             self._subjects.pop(key, None)
 
-    def search(self, probe: Template, *, only_subject: int | None = None, except_subject: int | None = None) -> Ranking:
+    def search(
+        self, probe: Template, *, only_subject: int | None = None, except_subject: int | None = None
+    ) -> Ranking:
         keys = [k for k, s in self._subjects.items() if only_subject in (None, s) and s != except_subject]
         templates = self._load_templates(keys)
         if not templates:
             return Ranking((), 0)
-        keys, scores = list(templates), elastic.score([probe], list(templates.values()))[0]
+        keys, scores = list(templates), elastic.score(probe, list(templates.values()))
         best: dict[int, Candidate] = {}
         for row in np.argsort(-scores):
             subject = self._subjects[keys[row]]

@@ -1,6 +1,7 @@
 """A template: what is kept of a detection in order to match it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,16 +20,24 @@ class Template:
     side: Side | None
     is_single: bool = False  # one finger of unknown name, repeated in every place
 
-    @property
-    def present(self) -> Array:
-        return self.maps.reshape(len(self.maps), -1).any(axis=1)
+    @cached_property
+    def coverage(self) -> Array:
+        """The share of each finger's length that can be matched."""
+        return self.maps.any(axis=(1, 2)).mean(axis=1)
+
+    @cached_property
+    def plainness(self) -> Array:
+        """The correlation that each finger reaches by chance. Smooth, straight lines fit anybody's."""
+        return features.plainness(self.maps)
 
     def to_bytes(self) -> bytes:
         return bytes([_SIDES.index(self.side), self.is_single]) + self.maps.tobytes()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Template":
-        return cls(np.frombuffer(stored, np.int8, offset=2).reshape(_SHAPE), _SIDES[stored[0]], bool(stored[1]))
+        return cls(
+            np.frombuffer(stored, np.int8, offset=2).reshape(_SHAPE), _SIDES[stored[0]], bool(stored[1])
+        )
 
     def index_code(self) -> bytes:
         return shortlist.index_code(self.maps)

@@ -43,7 +43,7 @@ def project(strip: Strip, width_px: float) -> Array:
 
 
 def _groups(projection: Array) -> Array:
-    """The projection smoothed over a crease group. Capped, so that a ring or a tip cannot outshout a crease."""
+    """The projection smoothed over a crease group. Capped, so that a ring cannot outshout a crease."""
     inner = projection[BASE_COLUMN + 30 : TIP_COLUMN - 25]
     smooth = cv2.GaussianBlur(projection[None], (0, 1), 3)[0]
     return np.log(np.minimum(smooth / (inner.mean() + 1e-4), 3.5) + 0.3)
@@ -75,7 +75,7 @@ def _peak(search: Search, name: CreaseName, column: int) -> Peak:
 
 
 def find_peaks(searches: Sequence[Search], length_spread: float) -> list[tuple[Peak, Peak]]:
-    """The proximal and distal peak of each finger. The fingers share one scale, so they vouch for each other."""
+    """Each finger's proximal and distal peak. The fingers share one scale, so they vouch for each other."""
     tables = [_tables(search) for search in searches]
     support = sum(merit.max(axis=1) for merit, _ in tables) - 0.5 * (np.log(_SCALES) / length_spread) ** 2
     peaks = []

@@ -1,20 +1,50 @@
 """Chooses and runs a finder."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from workstation.detection import landmarks, model_files, outline
 from workstation.detection.corrections import Corrections
+from workstation.detection.geometry import Point
 from workstation.detection.picture import Picture
-from workstation.detection.records import Hand, Parameters
-from workstation.detection.segmentation import Scene
+from workstation.detection.records import Hand, Parameters, Segmentation
+from workstation.detection.segmentation import CHANNELS, Scene
+
+_NO_NEED_FOR_MODEL = 0.6  # the confidence of an outline that the model would not improve
 
 
-def find_hand(picture: Picture, parameters: Parameters, corrections: Corrections) -> Hand:
-    scene = Scene(picture)
+def find_hand(
+    picture: Picture, parameters: Parameters, corrections: Corrections, shown: Segmentation | None = None
+) -> Hand:
+    """`shown` is an earlier threshold stage of the same picture and palm; it only saves time."""
+    scene, palm = Scene(picture), corrections.palm
+    if corrections.threshold is None:
+        return _automatic(scene, parameters, palm)
+    name, level = corrections.threshold
+    if name in CHANNELS:
+        values = scene.channel(name)
+    else:  # learnt from the picture on the way to the automatic result
+        shown = shown if shown and shown.channel == name else outline.find(scene, palm).segmentation
+        name, values = shown.channel, shown.values
+    return outline.find_at_level(scene, name, values, level, palm)
+
+
+def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand:
     folder = parameters.model_folder
-    if parameters.finder == "outline" or folder is None or not (folder / model_files.PALM_FILE).exists():
-        return outline.to_hand(scene, outline.best_attempt(scene, corrections.palm))
-    hand = outline.to_hand(scene, outline.best_attempt(scene, corrections.palm, quick=True))
-    if parameters.finder == "auto" and hand.confidence > 0.6 and len(hand.places) == 4:
-        return hand
-    return landmarks.find(folder, picture, replace(hand.segmentation, decided=False), corrections.palm)
+    if parameters.finder == "landmarks":
+        return _by_landmarks(
+            scene, folder or model_files.default_folder(), outline.find(scene, palm, quick=True), palm
+        )
+    if parameters.finder == "outline" or folder is None or not model_files.is_complete(folder):
+        return outline.find(scene, palm)
+    plain = outline.find(scene, palm, quick=True)
+    if plain.confidence >= _NO_NEED_FOR_MODEL and len(plain.places) in (1, 4):
+        return plain
+    modelled = _by_landmarks(scene, folder, plain, palm)
+    if modelled.confidence >= 0.5:
+        return modelled
+    return max(modelled, outline.find(scene, palm), key=lambda hand: hand.confidence)
+
+
+def _by_landmarks(scene: Scene, folder: Path, plain: Hand, palm: Point | None) -> Hand:
+    return landmarks.find(folder, scene.picture, replace(plain.segmentation, decided=False), palm)

@@ -62,7 +62,8 @@ def find_palms(folder: Path, picture: Picture, view: Box, most: int = 2) -> list
     """Crops that may hold a hand, the likeliest first."""
     boxes, logits = _run(folder, model_files.PALM_FILE, picture, view, _PALM_PX)
     beliefs = 1 / (1 + np.exp(-logits[:, 0].clip(-30, 30)))
-    frame, centres, crops = view.frame(_PALM_PX, _PALM_PX), boxes[:, :2] + _ANCHORS, []
+    frame, centres = view.frame(_PALM_PX, _PALM_PX), boxes[:, :2] + _ANCHORS
+    crops: list[Box] = []
     while len(crops) < most and beliefs.max() > 0.15:
         best = beliefs.argmax()
         same = (np.hypot(*(centres - centres[best]).T) < 0.4 * abs(boxes[best, 2]) + 1) & (beliefs > 0.15)

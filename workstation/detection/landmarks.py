@@ -71,5 +71,5 @@ def find(folder: Path, picture: Picture, shown: Segmentation, palm: Point | None
     points = best.points
     side: Side = "left" if np.linalg.det(points[[5, 17]] - points[0]) > 0 else "right"
     return Hand(
-        "landmarks", shown, Evidence(landmarks=points), tuple(_places(points)), side, (), confidence, 0.05
+        "landmarks", shown, Evidence(landmarks=points), tuple(_places(points)), side, confidence, 0.05
     )

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -32,7 +33,16 @@ def read_checked(folder: Path, name: str) -> bytes:
 
 def is_complete(folder: Path) -> bool:
     try:
-        return all(read_checked(folder, name) for name in SHA256)
+        return all(_is_sound(folder, name, (folder / name).stat().st_mtime_ns) for name in SHA256)
+    except OSError:
+        return False
+
+
+@cache
+def _is_sound(folder: Path, name: str, modified_ns: int) -> bool:
+    """Asked for every picture, so a file is hashed again only once it has changed."""
+    try:
+        return bool(read_checked(folder, name))
     except ModelError:
         return False
 

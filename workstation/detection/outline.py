@@ -1,27 +1,25 @@
 """The `outline` finder: tries masks in order of cost and keeps the one that looks most like a hand."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workstation.detection import naming, seams, segmentation, skin
+from workstation.detection import naming, seams, segmentation, single, skin
 from workstation.detection.geometry import Array, Point
-from workstation.detection.records import Evidence, Hand
+from workstation.detection.records import Evidence, Hand, Segmentation
 from workstation.detection.segmentation import Scene
 from workstation.detection.silhouette import Palm, find_digits, find_palm
 
-GOOD_ENOUGH = 27.0  # a reading's score at which the search stops
+_GOOD_ENOUGH = 27.0  # a reading's score at which the search stops
+_SURE_SINGLE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt:
+class _Attempt:
     """One region of one thresholded channel, and what it reads as."""
 
-    name: str
-    channel: Array
-    level: int
-    mask: Array
+    stage: Segmentation
     palm: Palm
     reading: naming.Reading | None
 
@@ -30,90 +28,111 @@ class Attempt:
         return self.reading.score if self.reading else 0.0
 
 
-def attempts(
-    name: str, channel: Array, level: int, seed: Array | None, above: Array | None = None
-) -> Iterator[Attempt]:
-    above = (channel > level).view(np.uint8) if above is None else above
-    for outline in segmentation.regions(above, seed):
-        mask = segmentation.filled(outline, channel)
-        palm = find_palm(mask)
-        reading = naming.read_hand(find_digits(outline, palm), palm) if palm.radius > 8 else None
-        yield Attempt(name, channel, level, mask, palm, reading)
+class _Search:
+    """Later attempts build on the best of the earlier ones."""
+
+    def __init__(self, scene: Scene, palm: Point | None) -> None:
+        self._scene = scene
+        self._seed = None if palm is None else scene.frame.from_original(palm)
+        self._tried: list[_Attempt] = []
+        self._mended: set[tuple[int, int]] = set()
+
+    def run(self, attempts: Iterable[_Attempt], fallback: Callable[[], Segmentation]) -> Hand:
+        singles = []
+        for attempt in attempts:
+            self._tried.append(attempt)
+            if attempt.reading is None:
+                singles.append(single.find("outline", attempt.stage))
+                if (
+                    singles[-1].confidence >= _SURE_SINGLE
+                    and len(self._tried) <= 2
+                    and self._best_score() == 0
+                ):
+                    return singles[-1]
+            elif attempt.score >= _GOOD_ENOUGH and len(attempt.reading.fingers) == 4:
+                break
+        if self._best_score() >= naming.LEAST_SCORE:
+            return _to_hand(self._leaders()[0])
+        if singles and singles[0].places:
+            return replace(singles[0], confidence=min(singles[0].confidence, 0.4))
+        return Hand("outline", fallback())
+
+    def quick(self) -> Iterator[_Attempt]:
+        """What a plain ground needs."""
+        return self._plain(("redness", "grey"))
+
+    def thorough(self) -> Iterator[_Attempt]:
+        yield from self._plain(segmentation.CHANNELS)
+        yield from self._mend_leaders(2)
+        yield from self._plain(("redness", "darkness", "grey"), segmentation.lenient_level)
+        yield from self._mend_leaders(4)
+        palms = [attempt.palm for attempt in self._leaders()[:2] if attempt.score > 8]
+        for palm in palms + skin.likely_palms(self._scene, self._seed):
+            yield from self._learnt(skin.likeness(self._scene, palm), skin.LEVELS, palm)
+        for _ in range(2):
+            for leader in self._leaders()[:1]:
+                values = skin.likeness_against_ground(self._scene, leader.stage.mask, leader.palm)
+                yield from self._learnt(values, skin.ODDS_LEVELS, leader.palm)
+            yield from self._mend_leaders(2)
+
+    def at_level(self, name: str, values: Array, level: int) -> Iterator[_Attempt]:
+        yield from self._read(name, values, level, self._seed)
+        yield from self._mend_leaders(1)
+
+    def _best_score(self) -> float:
+        return max((attempt.score for attempt in self._tried), default=0)
+
+    def _leaders(self) -> list[_Attempt]:
+        return sorted(self._tried, key=lambda attempt: -attempt.score)
+
+    def _plain(
+        self, names: Iterable[str], level: Callable[[Array], int] = segmentation.otsu_level
+    ) -> Iterator[_Attempt]:
+        for name in names:
+            values = self._scene.channel(name)
+            yield from self._read(name, values, level(values), self._seed)
+
+    def _learnt(self, values: Array, levels: Iterable[int], palm: Palm) -> Iterator[_Attempt]:
+        for level in levels:
+            yield from self._read(skin.CHANNEL, values, level, palm.centre)
+
+    def _mend_leaders(self, count: int) -> Iterator[_Attempt]:
+        for leader in self._leaders():
+            stage, palm = leader.stage, leader.palm
+            if count and (key := (id(stage.values), stage.threshold)) not in self._mended:
+                self._mended.add(key)
+                count -= 1
+                for above in seams.cut(self._scene, stage, palm):
+                    yield from self._read(stage.channel, stage.values, stage.threshold, palm.centre, above)
+
+    def _read(
+        self, name: str, values: Array, level: int, seed: Array | None, above: Array | None = None
+    ) -> Iterator[_Attempt]:
+        for outline in segmentation.regions(
+            (values > level).view(np.uint8) if above is None else above, seed
+        ):
+            mask = segmentation.filled(outline, values)
+            palm = find_palm(mask)
+            reading = naming.read_hand(find_digits(outline, palm), palm) if palm.radius > 8 else None
+            yield _Attempt(Segmentation(name, values, level, mask, self._scene.frame), palm, reading)
 
 
-def _parted(scene: Scene, attempt: Attempt) -> Iterator[Attempt]:
-    """The same region with the seams between touching fingers cut out."""
-    for above in seams.cut(
-        scene, (attempt.channel > attempt.level).view(np.uint8), attempt.mask, attempt.palm
-    ):
-        yield from attempts(attempt.name, attempt.channel, attempt.level, attempt.palm.centre, above)
+def _to_hand(attempt: _Attempt) -> Hand:
+    reading, frame = attempt.reading, attempt.stage.frame
+    assert reading is not None
+    evidence = Evidence(tips=frame.to_original([digit.tip for digit in reading.fingers.values()]))
+    places = naming.places(reading, attempt.palm, frame)
+    return Hand("outline", attempt.stage, evidence, places, reading.side, naming.confidence(reading))
 
 
-def _plain(
-    scene: Scene,
-    names: tuple[str, ...],
-    seed: Array | None,
-    level: Callable[[Array], int] = segmentation.otsu_level,
-) -> Iterator[Attempt]:
-    for name in names:
-        channel = scene.channel(name)
-        yield from attempts(name, channel, level(channel), seed)
+def find(scene: Scene, palm: Point | None = None, *, quick: bool = False) -> Hand:
+    search = _Search(scene, palm)
+    attempts = search.quick() if quick else search.thorough()
+    return search.run(attempts, lambda: segmentation.segment(scene, "grey", palm=palm))
 
 
-def _search(scene: Scene, seed: Array | None, tried: list[Attempt]) -> Iterator[Attempt]:
-    """Every attempt, cheapest first. Later ones build on the best of those `tried` so far."""
-
-    def leaders(count: int) -> list[Attempt]:
-        return sorted(tried, key=lambda attempt: -attempt.score)[:count]
-
-    def part_leaders(count: int) -> Iterator[Attempt]:
-        """Each mask is parted once."""
-        ranked = {(id(it.channel), it.level): it for it in reversed(leaders(len(tried)))}
-        for key in sorted(ranked.keys() - parted, key=lambda key: (-ranked[key].score, key[1]))[:count]:
-            parted.add(key)
-            yield from _parted(scene, ranked[key])
-
-    parted: set[tuple[int, int]] = set()
-
-    yield from _plain(scene, tuple(segmentation.CHANNELS), seed)
-    yield from part_leaders(2)
-    yield from _plain(scene, ("redness", "darkness", "grey"), seed, segmentation.lenient_level)
-    yield from part_leaders(4)
-    palms = [attempt.palm for attempt in leaders(2) if attempt.score > 8] + skin.likely_palms(scene, seed)
-    for palm in palms:
-        channel = skin.likeness(scene, palm)
-        for level in skin.LEVELS:
-            yield from attempts(skin.CHANNEL, channel, level, palm.centre)
-    for _ in range(2):
-        for attempt in leaders(1):
-            channel = skin.likeness_against_ground(scene, attempt.mask, attempt.palm)
-            for level in (128, 170, 90):
-                yield from attempts(skin.CHANNEL, channel, level, attempt.palm.centre)
-        yield from part_leaders(2)
-
-
-def best_attempt(scene: Scene, palm: Point | None = None, *, quick: bool = False) -> Attempt | None:
-    """`quick` tries only the masks that a plain ground needs."""
-    seed = None if palm is None else scene.frame.from_original(palm)
-    tried: list[Attempt] = []
-    for attempt in _plain(scene, ("redness", "grey"), seed) if quick else _search(scene, seed, tried):
-        tried.append(attempt)
-        if attempt.reading and attempt.score >= GOOD_ENOUGH and len(attempt.reading.fingers) == 4:
-            break
-    return max(tried, key=lambda attempt: attempt.score, default=None)
-
-
-def to_hand(scene: Scene, attempt: Attempt | None) -> Hand:
-    if attempt is None:
-        return Hand("outline", segmentation.segment(scene, "grey"))
-    stage = segmentation.record(scene, attempt.name, attempt.channel, attempt.level, attempt.mask)
-    reading = attempt.reading
-    if reading is None or reading.score < naming.LEAST_SCORE:
-        return Hand("outline", stage)
-    digits = reading.fingers.values()
-    evidence = Evidence(
-        tips=scene.frame.to_original([digit.tip for digit in digits]),
-        valleys=scene.frame.to_original(np.vstack([digit.valleys for digit in digits])),
-    )
-    places = naming.places(reading, attempt.palm, scene.frame)
-    return Hand("outline", stage, evidence, places, reading.side, confidence=naming.confidence(reading))
+def find_at_level(scene: Scene, name: str, values: Array, level: int, palm: Point | None = None) -> Hand:
+    """The hand in the one mask that the operator chose."""
+    search = _Search(scene, palm)
+    attempts = search.at_level(name, values, level)
+    return search.run(attempts, lambda: segmentation.segment(scene, name, level, palm, values))

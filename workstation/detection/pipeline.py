@@ -1,54 +1,64 @@
 """The whole of detection, from a picture to eight ROIs."""
 
-from workstation.detection import creases
+from dataclasses import replace
+
+from workstation.detection import anatomy, quality
 from workstation.detection.axis import trace
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
-from workstation.detection.doubts import Doubt
 from workstation.detection.finders import find_hand
-from workstation.detection.geometry import as_point
+from workstation.detection.fingers import measure_fingers
+from workstation.detection.identities import assign, side_of
 from workstation.detection.picture import Picture
-from workstation.detection.placement import place_fingers
-from workstation.detection.records import CREASE_NAMES, Crease, Detection, Finger, Hand, Parameters
-from workstation.detection.rois import roi_box
-from workstation.detection.strips import CENTRE_ROW, cut_strip
+from workstation.detection.records import FINGER_NAMES, Detection, FingerPlace, Hand, Parameters
+
+_WITHOUT_MODEL = Parameters()
 
 
 def detect(
     picture: Picture,
-    parameters: Parameters = Parameters(),
+    parameters: Parameters = _WITHOUT_MODEL,
     corrections: Corrections = NO_CORRECTIONS,
     *,
-    hand: Hand | None = None,
+    previous: Detection | None = None,
 ) -> Detection:
-    hand = hand or find_hand(picture, parameters, corrections)
-    if not hand.places:
-        return Detection(picture, hand, (), (), None, (Doubt.NO_HAND,), 0.0)
-    places = [trace(picture, place).place for place in hand.places]
-    strips = [cut_strip(picture, place.axis) for place in places]
-    searches = [
-        creases.Search(p.name, creases.project(s, p.width_px), {})
-        for p, s in zip(places, strips, strict=True)
-    ]
-    peaks = creases.find_peaks(searches, hand.length_spread)
-    fingers = []
-    for place, strip, search, pair, frame in zip(
-        places, strips, searches, peaks, place_fingers(places, strips, peaks), strict=True
-    ):
-        points = [as_point(strip.frame.to_original((peak.line, CENTRE_ROW))) for peak in pair]
-        proximal, distal = (
-            Crease(n, point, peak.line, roi_box(place, point))
-            for n, point, peak in zip(CREASE_NAMES, points, pair, strict=True)
-        )
-        fingers.append(
-            Finger(
-                place.name, place.axis, place.width_px, strip, search.projection, (proximal, distal), frame
-            )
-        )
-    doubts = () if hand.confidence >= 0.5 else (Doubt.UNSURE,)
-    return Detection(picture, hand, tuple(fingers), (), hand.side, doubts, hand.confidence)
+    """Pure and thread-safe. A `previous` detection only saves time: the result is the same without it.
+
+    Raises ModelError if the `landmarks` finder is asked for and its model is missing.
+    """
+    hand = _hand(picture, parameters, corrections, previous)
+    places = _corrected_places(hand, corrections)
+    left_out = tuple(place for place in places if corrections.of(place.name).left_out)
+    used = [place for place in places if place not in left_out]
+    fingers = measure_fingers(picture, used, corrections, hand.length_spread)
+    side = corrections.side or side_of(places)
+    return quality.assess(Detection(picture, parameters, corrections, hand, fingers, left_out, side))
 
 
 def wanted_scale(detection: Detection) -> float:
     """The coarsest `Picture.scale` that still resolves these fingers."""
     steps = [finger.placement.step_px for finger in detection.fingers]
     return max(1.0, 1.25 * min(steps, default=detection.picture.scale))
+
+
+def _hand(
+    picture: Picture, parameters: Parameters, corrections: Corrections, previous: Detection | None
+) -> Hand:
+    same = previous and (previous.picture, previous.parameters, previous.corrections.palm)
+    if previous is None or same != (picture, parameters, corrections.palm):
+        previous = None
+    elif previous.corrections.threshold == corrections.threshold:
+        return previous.hand
+    hand = find_hand(picture, parameters, corrections, previous.hand.segmentation if previous else None)
+    return quality.keep_real_fingers(picture, hand, [trace(picture, place) for place in hand.places])
+
+
+def _corrected_places(hand: Hand, corrections: Corrections) -> list[FingerPlace]:
+    """An axis that the operator drew is trusted outright."""
+    found, places = assign(hand, corrections), []
+    for name in FINGER_NAMES:
+        if axis := corrections.of(name).axis:
+            usual_width_px = axis.length_px * anatomy.WIDTH[name] / anatomy.LENGTH[name]
+            places.append(FingerPlace(name, axis, found[name].width_px if name in found else usual_width_px))
+        elif name in found:
+            places.append(replace(found[name], name=name))
+    return places

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
 from workstation.detection.doubts import Doubt
 from workstation.detection.geometry import Array, Axis, Box, Frame, Point
 from workstation.detection.picture import Picture
+
+if TYPE_CHECKING:
+    from workstation.detection.corrections import Corrections
 
 FingerName = Literal["index", "middle", "ring", "little", "single"]
 CreaseName = Literal["proximal", "distal"]
@@ -33,11 +36,15 @@ class Segmentation:
     """The threshold stage."""
 
     channel: str  # what the histogram counts, such as "grey" or "redness"
-    histogram: Array  # 256 counts; the hand lies above the threshold
+    values: Array  # that channel, uint8; the hand lies above the threshold
     threshold: int
     mask: Array  # uint8, 1 on the hand
     frame: Frame  # of the mask
     decided: bool = True  # False where something else placed the fingers
+
+    @property
+    def histogram(self) -> Array:
+        return np.bincount(self.values.ravel(), minlength=256)
 
 
 def _no_points() -> Array:
@@ -73,7 +80,6 @@ class Hand:
     evidence: Evidence = field(default_factory=Evidence)
     places: tuple[FingerPlace, ...] = ()
     side: Side | None = None
-    doubts: tuple[Doubt, ...] = ()
     confidence: float = 0.0  # 0 to 1
     length_spread: float = 0.08  # how far off the fingers' lengths may be, as a share
 
@@ -111,12 +117,14 @@ class Finger:
 @dataclass(frozen=True, eq=False)
 class Detection:
     picture: Picture
+    parameters: Parameters
+    corrections: "Corrections"
     hand: Hand
     fingers: tuple[Finger, ...]  # those in use, in the order of FINGER_NAMES
     left_out: tuple[FingerPlace, ...]  # by the operator
     side: Side | None
-    doubts: tuple[Doubt, ...]  # worst first
-    quality: float  # 0 to 1, to order a review queue
+    doubts: tuple[Doubt, ...] = ()  # worst first
+    quality: float = 0.0  # 0 to 1, to order a review queue
 
     @property
     def status(self) -> Status:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from workstation.detection.geometry import Array, Frame
+from workstation.detection.records import Segmentation
 from workstation.detection.segmentation import Scene
 from workstation.detection.silhouette import Palm
 
@@ -14,7 +15,7 @@ _COLUMNS, _ROWS = 4 * _RADIUS, 4 * _RADIUS
 
 
 def _pointing(mask: Array, palm: Palm) -> Array | None:
-    """Where the fingers point: to the bulk of the region at a finger's distance, unless the arm lies there."""
+    """Where the fingers point: to the bulk of the region at a finger's distance, but not the arm."""
     angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
     rays = np.c_[np.cos(angles), np.sin(angles)]
     radii = palm.radius * np.linspace(1.5, 4, 11)
@@ -37,11 +38,11 @@ def _bridged(above: Array, direction: Array, palm: Palm) -> Array:
     return above | cv2.morphologyEx(above, cv2.MORPH_CLOSE, line)
 
 
-def cut(scene: Scene, above: Array, mask: Array, palm: Palm) -> Iterator[Array]:
-    """All that is `above` the threshold, joined across rings; then less its plain seams; then its faint ones."""
-    if (direction := _pointing(mask, palm)) is None:
+def cut(scene: Scene, stage: Segmentation, palm: Palm) -> Iterator[Array]:
+    """The mask joined across rings; then less its plain seams; then its faint ones."""
+    if (direction := _pointing(stage.mask, palm)) is None:
         return
-    mask = _bridged(above, direction, palm) | mask
+    mask = _bridged((stage.values > stage.threshold).view(np.uint8), direction, palm) | stage.mask
     yield mask
     view = Frame.along(direction, palm.radius / _RADIUS, palm.centre, (0, _ROWS / 2))
     place = np.array([view.column_step, view.row_step, view.origin]).T
@@ -56,5 +57,7 @@ def cut(scene: Scene, above: Array, mask: Array, palm: Palm) -> Iterator[Array]:
         lines = cv2.morphologyEx((depth > least).view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
         count, labels, boxes, _ = cv2.connectedComponentsWithStats(lines)
         is_long = (boxes[:, cv2.CC_STAT_WIDTH] > 0.4 * _RADIUS) & (np.arange(count) > 0)
-        lines = cv2.dilate(is_long[labels].view(np.uint8) * 255, np.ones((1, 9), np.uint8), anchor=(8, 0))
+        lines = cv2.dilate(
+            is_long.take(labels.astype(int)).view(np.uint8) * 255, np.ones((1, 9), np.uint8), anchor=(8, 0)
+        )
         yield mask & (cv2.warpAffine(lines, place, mask.shape[::-1]) < 70)

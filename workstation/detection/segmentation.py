@@ -92,15 +92,12 @@ def filled(outline: Array | None, like: Array) -> Array:
     return mask if outline is None else cv2.drawContours(mask, [outline], 0, 1, cv2.FILLED)
 
 
-def record(scene: Scene, name: str, channel: Array, level: int, mask: Array) -> Segmentation:
-    histogram = cv2.calcHist([channel], [0], None, [256], [0, 256]).ravel()
-    return Segmentation(name, histogram, level, mask, scene.frame)
-
-
-def segment(scene: Scene, name: str, level: int | None = None, palm: Point | None = None) -> Segmentation:
+def segment(
+    scene: Scene, name: str, level: int | None = None, palm: Point | None = None, values: Array | None = None
+) -> Segmentation:
     """Threshold one channel, at Otsu's level unless one is given, and keep one region."""
-    channel = scene.channel(name)
+    channel = scene.channel(name) if values is None else values
     level = otsu_level(channel) if level is None else level
     seed = None if palm is None else scene.frame.from_original(palm)
     outline = next(regions((channel > level).view(np.uint8), seed), None)
-    return record(scene, name, channel, level, filled(outline, channel))
+    return Segmentation(name, channel, level, filled(outline, channel), scene.frame)

@@ -27,7 +27,6 @@ class Digit:
     width: float
     free_length: float  # of the part with both sides in the open
     crookedness: float  # how far its sides stray from straight lines, in widths
-    valleys: Array  # 2 x 2: where each side stops following it
 
 
 def find_palm(mask: Array) -> Palm:
@@ -46,7 +45,7 @@ def find_palm(mask: Array) -> Palm:
 
 def resample(outline: Array, step: float) -> Array:
     """Points at equal distances along a closed outline."""
-    points = outline.reshape(-1, 2).astype(np.float32)
+    points: Array = outline.reshape(-1, 2).astype(float)
     points = (points + np.roll(points, 1, axis=0) + np.roll(points, 2, axis=0)) / 3  # drops the staircase
     closed = np.vstack([points, points[:1]])
     arc = np.r_[0, np.cumsum(np.hypot(*np.diff(closed, axis=0).T))]
@@ -115,8 +114,7 @@ def _trace(points: Array, tip_index: int, palm: Palm) -> Digit | None:
     if half_width < 0.07 * palm.radius:
         return None
     width = float(abs(left - right).mean())
-    valleys = np.array([sides[0, ends[0]], sides[1, ends[1]]])
-    return Digit(tip, direction, width, stop + beyond, float(np.std(strays)) / width, valleys)
+    return Digit(tip, direction, width, stop + beyond, float(np.std(strays)) / width)
 
 
 def _line(x: Array, y: Array) -> tuple[float, float]:

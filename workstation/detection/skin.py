@@ -8,7 +8,7 @@ from workstation.detection.segmentation import Scene, skin_tones
 from workstation.detection.silhouette import Palm
 
 CHANNEL = "likeness to the palm"
-LEVELS = (205, 185, 160, 130)
+LEVELS, ODDS_LEVELS = (205, 185, 160, 130), (128, 170, 90)
 
 
 def likely_palms(scene: Scene, seed: Array | None, most: int = 3) -> list[Palm]:

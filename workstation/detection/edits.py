@@ -1,0 +1,93 @@
+"""Each thing an operator can do to a detection, as a function to the corrections that follow from it."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from workstation.detection.corrections import MIN_SIZE_PX, NO_CORRECTIONS, Corrections, FingerCorrection
+from workstation.detection.geometry import Axis, Box, Point, as_point
+from workstation.detection.identities import MIRRORED, assign
+from workstation.detection.records import CreaseName, Detection, FingerName, Side
+
+Stage = Literal["threshold", "fingers", "axes", "peaks", "boxes", "all"]
+
+
+def set_threshold(detection: Detection, level: float) -> Corrections:
+    channel = detection.hand.segmentation.channel
+    return replace(detection.corrections, threshold=(channel, min(max(round(level), 0), 255)))
+
+
+def set_palm(detection: Detection, point: Point) -> Corrections:
+    return replace(detection.corrections, palm=point)
+
+
+def set_axis(detection: Detection, name: FingerName, axis: Axis) -> Corrections:
+    """Also places a finger that was not found. An axis too short to have a direction changes nothing."""
+    if axis.length_px < MIN_SIZE_PX:
+        return detection.corrections
+    return _change(detection.corrections, name, axis=axis, left_out=False)
+
+
+def set_peak(detection: Detection, name: FingerName, crease: CreaseName, point: Point) -> Corrections:
+    corrections = detection.corrections
+    return _change(corrections, name, peaks={**corrections.of(name).peaks, crease: point})
+
+
+def set_box(detection: Detection, name: FingerName, crease: CreaseName, box: Box) -> Corrections:
+    corrections = detection.corrections
+    box = replace(box, length_px=max(box.length_px, MIN_SIZE_PX), width_px=max(box.width_px, MIN_SIZE_PX))
+    return _change(corrections, name, boxes={**corrections.of(name).boxes, crease: box})
+
+
+def leave_out(detection: Detection, name: FingerName, left_out: bool = True) -> Corrections:
+    return _change(detection.corrections, name, left_out=left_out)
+
+
+def rename(detection: Detection, old: FingerName, new: FingerName) -> Corrections:
+    """The finger takes its corrections along. A finger that bore the new name gets the old one."""
+    corrections, found = detection.corrections, assign(detection.hand, detection.corrections)
+    fingers = dict(corrections.fingers)
+    for source, target in ((old, new), (new, old)):
+        at = as_point(found[source].axis.at(0.6)) if source in found else None
+        fingers[target] = replace(corrections.of(source), at=at)
+    return _with_fingers(corrections, fingers)
+
+
+def set_side(detection: Detection, side: Side) -> Corrections:
+    """A hand taken for the other one has its fingers' names reversed, so a new side reverses them back."""
+    corrections = detection.corrections
+    if detection.side not in (None, side):
+        found = assign(detection.hand, corrections)
+        fingers = {MIRRORED[name]: correction for name, correction in corrections.fingers.items()}
+        for name, place in found.items():
+            fingers[MIRRORED[name]] = replace(corrections.of(name), at=as_point(place.axis.at(0.6)))
+        corrections = _with_fingers(corrections, fingers)
+    return replace(corrections, side=side)
+
+
+def reset(detection: Detection, stage: Stage = "all", only: FingerName | None = None) -> Corrections:
+    """Back to the automatic result. `only` limits axes, peaks or boxes to one finger."""
+    corrections = detection.corrections
+    if stage == "all":
+        return NO_CORRECTIONS
+    if stage == "threshold":
+        return replace(corrections, threshold=None, palm=None)
+    if stage == "fingers":
+        found = assign(detection.hand, corrections)
+        fingers = {name: it for name, it in corrections.fingers.items() if name not in found}
+        fingers |= {place.name: corrections.of(name) for name, place in found.items()}
+        plain = {name: replace(it, at=None, left_out=False) for name, it in fingers.items()}
+        return _with_fingers(replace(corrections, side=None), plain)
+    cleared: dict[str, Any] = {"axis": None} if stage == "axes" else {stage: {}}
+    for name in corrections.fingers if only is None else [only]:
+        corrections = _change(corrections, name, **cleared)
+    return corrections
+
+
+def _change(corrections: Corrections, name: FingerName, **changes: Any) -> Corrections:
+    return _with_fingers(corrections, {**corrections.fingers, name: replace(corrections.of(name), **changes)})
+
+
+def _with_fingers(corrections: Corrections, fingers: dict[FingerName, FingerCorrection]) -> Corrections:
+    return replace(
+        corrections, fingers={name: it for name, it in fingers.items() if it != FingerCorrection()}
+    )

@@ -14,9 +14,9 @@ from workstation.storage.database import check_file
 from workstation.storage.errors import WrongPassphraseError
 from workstation.workflows import passphrases
 from workstation.workflows.desk import Desk
+from workstation.workflows.passphrases import PASSPHRASE_VARIABLE
 from workstation.workflows.settings import default_database_path
 
-PASSPHRASE_VARIABLE = "CREASE_PASSPHRASE"
 ATTEMPTS = 3
 
 

@@ -9,6 +9,7 @@ from workstation.detection.doubts import Doubt
 from workstation.detection.records import FinderName, Side, Status
 
 ReviewState = Literal["none", "queued", "accepted", "rejected"]
+ReviewFilter = Literal["waiting", "all", "rejected"]
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Sample:
     quality: float
     side: Side | None
     review_state: ReviewState
+    review_reason: str  # why it was rejected
     corrections: Corrections
     labels: Mapping[str, str]
 

@@ -7,13 +7,14 @@ from typing import Any
 
 from workstation.detection.corrections import Corrections
 from workstation.detection.doubts import Doubt
+from workstation.detection.records import FinderName
 from workstation.storage import subjects
 from workstation.storage.database import Connection
 from workstation.storage.records import Consent, Findings, NewSample, Sample
 
 # The columns are in the order of the fields of Sample.
 _SELECT = """SELECT samples.key, subjects.id, samples.created_at, file_name, finder, status, doubts,
-    quality, side, review_state, coalesce(overrides, '{}'), labels FROM samples
+    quality, side, review_state, review_reason, coalesce(overrides, '{}'), labels FROM samples
     JOIN subjects ON subjects.key = subject_key LEFT JOIN corrections ON sample_key = samples.key"""
 
 
@@ -33,11 +34,22 @@ def add(connection: Connection, sample: NewSample, consent: Consent | None) -> i
     ).lastrowid
     if sample.original is not None:
         connection.execute("INSERT INTO originals VALUES (?, ?)", (key, sample.original))
-    if sample.corrections:
-        overrides = json.dumps(sample.corrections.to_json())
-        connection.execute("INSERT INTO corrections VALUES (?, ?)", (key, overrides))
+    set_corrections(connection, key, sample.corrections)
     set_findings(connection, key, sample.findings)
     return key
+
+
+def set_corrections(connection: Connection, key: int, corrections: Corrections) -> None:
+    """Follow it with `set_findings` in the same transaction."""
+    connection.execute("DELETE FROM corrections WHERE sample_key = ?", (key,))
+    if corrections:
+        insert = "INSERT INTO corrections SELECT key, ? FROM samples WHERE key = ?"
+        connection.execute(insert, (json.dumps(corrections.to_json()), key))
+
+
+def set_finder(connection: Connection, key: int, finder: FinderName) -> None:
+    """Follow it with `set_findings` in the same transaction."""
+    connection.execute("UPDATE samples SET finder = ? WHERE key = ?", (finder, key))
 
 
 def set_findings(connection: Connection, key: int, findings: Findings) -> None:
@@ -62,10 +74,15 @@ def set_findings(connection: Connection, key: int, findings: Findings) -> None:
     connection.execute(
         "INSERT INTO templates SELECT key, ? FROM samples WHERE key = ?", (findings.template, key)
     )
+    add_to_index(connection, key, findings.index_code)
+
+
+def add_to_index(connection: Connection, key: int, index_code: bytes | None) -> None:
+    """Unless the sample is rejected."""
     connection.execute(
         """INSERT INTO index_entries (sample_key, subject_key, version, code)
         SELECT key, subject_key, version, ? FROM samples WHERE key = ? AND review_state != 'rejected'""",
-        (findings.index_code, key),
+        (index_code, key),
     )
 
 

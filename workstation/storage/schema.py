@@ -39,6 +39,7 @@ _FIRST_FORMAT = (
     "CREATE INDEX samples_by_subject ON samples (subject_key)",
     "CREATE INDEX samples_by_version ON samples (version)",
     "CREATE INDEX samples_to_review ON samples (quality) WHERE review_state = 'queued'",
+    "CREATE INDEX samples_worst_first ON samples (status != 'failed', status = 'ok', quality)",
     """CREATE TABLE originals (
         sample_key INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
         image BLOB NOT NULL)""",
@@ -65,6 +66,8 @@ _FIRST_FORMAT = (
         INSERT INTO index_removals (entry, sample_key, version)
         VALUES (old.entry, old.sample_key, old.version);
     END""",
+    # Here and not in the settings, since a path or a consent note may name people.
+    "CREATE TABLE unfinished_import (plan TEXT NOT NULL)",
 )
 
 # A file of format n has had the first n steps. To change the format, append one.

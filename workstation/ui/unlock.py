@@ -72,7 +72,7 @@ class UnlockDialog(QDialog):
         return (Desk.create if self._is_new else Desk.open)(self._path, passphrase)
 
     def _open_unasked(self) -> Desk | None:
-        if passphrase := os.environ.get("CREASE_PASSPHRASE"):
+        if passphrase := os.environ.get(passphrases.PASSPHRASE_VARIABLE):
             return self._open(passphrase)
         if not self._is_new and (passphrase := passphrases.recall_passphrase(self._path)):
             return self._open(passphrase)

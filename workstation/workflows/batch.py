@@ -11,6 +11,7 @@ from typing import TypeVar
 import cv2
 
 from workstation.capture.photos import PhotoError
+from workstation.detection.model_files import ModelError
 from workstation.storage.errors import StorageError
 from workstation.workflows.errors import RefusedError
 
@@ -53,7 +54,7 @@ def in_order(
 def _attempt(work: Callable[[Item], Result], item: Item) -> tuple[Item, Result | Failure]:
     try:
         return item, work(item)
-    except (PhotoError, RefusedError) as error:
+    except (PhotoError, RefusedError, ModelError) as error:
         return item, Failure(str(error))
     except StorageError:
         raise

@@ -5,6 +5,7 @@ from pathlib import Path
 from workstation.workflows.errors import RefusedError
 
 SERVICE = "Crease"
+PASSPHRASE_VARIABLE = "CREASE_PASSPHRASE"
 
 
 def check_new_passphrase(passphrase: str, repeated: str) -> None:

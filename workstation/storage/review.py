@@ -1,0 +1,43 @@
+"""Queries for the review queue and the operator's judgements."""
+
+import json
+from typing import Any
+
+from workstation.storage.database import Connection
+from workstation.storage.records import ReviewFilter, ReviewState
+
+_CONDITIONS: dict[ReviewFilter, str] = {
+    "waiting": "review_state = 'queued'",
+    "all": "TRUE",
+    "rejected": "review_state = 'rejected'",
+}
+
+
+def keys_worst_first(connection: Connection, shown: ReviewFilter) -> list[int]:
+    """Failed, doubtful, then ok, each by quality: the order of the index `samples_worst_first`."""
+    query = f"""SELECT key FROM samples WHERE {_CONDITIONS[shown]}
+        ORDER BY status != 'failed', status = 'ok', quality"""
+    return [key for (key,) in connection.execute(query)]
+
+
+def waiting_count(connection: Connection) -> int:
+    return connection.execute(f"SELECT count(*) FROM samples WHERE {_CONDITIONS['waiting']}").fetchone()[0]
+
+
+def judge(connection: Connection, key: int, state: ReviewState, reason: str) -> None:
+    """A rejected sample leaves the search index, and keeps its template."""
+    update = "UPDATE samples SET review_state = ?, review_reason = ? WHERE key = ?"
+    connection.execute(update, (state, reason, key))
+    if state == "rejected":
+        connection.execute("DELETE FROM index_entries WHERE sample_key = ?", (key,))
+
+
+def unfinished_import(connection: Connection) -> dict[str, Any] | None:
+    row = connection.execute("SELECT plan FROM unfinished_import").fetchone()
+    return json.loads(row[0]) if row else None
+
+
+def set_unfinished_import(connection: Connection, plan: dict[str, Any] | None) -> None:
+    connection.execute("DELETE FROM unfinished_import")
+    if plan is not None:
+        connection.execute("INSERT INTO unfinished_import VALUES (?)", (json.dumps(plan),))

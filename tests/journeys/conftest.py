@@ -40,5 +40,7 @@ def blank_file(tmp_path):
 def doubtful_file(hand_file, monkeypatch):
     """Whatever detection's own rules for doubt are."""
     detect = analysis.detect
-    monkeypatch.setattr(analysis, "detect", lambda *given: replace(detect(*given), doubts=(Doubt.BLURRED,)))
+    monkeypatch.setattr(
+        analysis, "detect", lambda *given, **named: replace(detect(*given, **named), doubts=(Doubt.BLURRED,))
+    )
     return hand_file(1)

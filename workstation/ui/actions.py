@@ -10,6 +10,7 @@ from workstation.ui.text import plain_tooltip, tr
 from workstation.ui.widgets import button, column, label, row
 
 Handlers = dict[str, Callable[[], object]]  # by the name of the action
+HELP_COLUMNS = 3
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,17 @@ def _table() -> dict[str, list[Entry]]:
         tr("&File"): [
             Entry("open", tr("Open photos…"), "Ctrl+O", "image-outline", tr("Use photos from files")),
             Entry("paste", tr("Paste photo"), "Ctrl+V", "content-paste", tr("Use the copied photo")),
+            Entry("import_folder", tr("Import folder…"), "Ctrl+I", "folder-open-outline",
+                  tr("Import a folder of photos")),
+            Entry("import_labels", tr("Import labels file…"), "Ctrl+L", "file-delimited-outline",
+                  tr("Import the photos that a labels file lists")),
+            Entry("import_corrections", tr("Import corrections…"), "", "file-import-outline",
+                  tr("Apply exported corrections")),
+            Entry("export_geometry", tr("Export geometry…"), "Ctrl+E", "file-export-outline",
+                  tr("Export geometry and ROIs")),
+            Entry("finder", tr("Finder…"), "", "hand-back-right-outline", tr("Choose how hands are found")),
+            Entry("get_model", tr("Get the hand model…"), "", "download-outline",
+                  tr("Download the model that finds hands on any background")),
             Entry("scanner", tr("Scanner…"), "Ctrl+,", "cog-outline", tr("Choose and set up a scanner")),
             Entry("quit", tr("Quit"), "Ctrl+Q", "exit-to-app", tr("Quit; everything is already stored")),
         ],
@@ -37,6 +49,33 @@ def _table() -> dict[str, list[Entry]]:
             Entry("cancel", tr("Cancel"), "Esc", "close", tr("Stop the scan, or clear the sample")),
             Entry("next", tr("Next person"), "Ctrl+N", "account-arrow-right-outline",
                   tr("Clear the page for the next person")),
+        ],
+        tr("&Correct"): [
+            Entry("undo", tr("Undo"), "Ctrl+Z", "undo", tr("Undo the last correction, of any sample")),
+            Entry("redo", tr("Redo"), "Ctrl+Shift+Z", "redo", tr("Redo it")),
+            Entry("palm", tr("Point at the palm"), "P", "gesture-tap", tr("Say which region is the hand")),
+            Entry("place", tr("Place a finger"), "N", "vector-line", tr("Place a finger by two clicks")),
+            Entry("rename", tr("Rename finger…"), "F2", "rename-outline", tr("Rename the selected finger")),
+            Entry("leave_out", tr("Leave out or use finger"), "Del", "eye-off-outline",
+                  tr("Leave the selected finger out, or use it again")),
+            Entry("side", tr("Other hand"), "H", "swap-horizontal", tr("Change between left and right hand")),
+            Entry("next_handle", tr("Next handle"), "]", "chevron-right", tr("Select the next handle")),
+            Entry("previous_handle", tr("Previous handle"), "[", "chevron-left",
+                  tr("Select the previous handle")),
+            Entry("reset_threshold", tr("Restore threshold and palm"), "", "restore", tr("Restore one stage")),
+            Entry("reset_fingers", tr("Restore names and side"), "", "restore", tr("Restore one stage")),
+            Entry("reset_axes", tr("Restore axes"), "", "restore", tr("Restore one stage")),
+            Entry("reset_peaks", tr("Restore peaks"), "", "restore", tr("Restore one stage")),
+            Entry("reset_boxes", tr("Restore boxes"), "", "restore", tr("Restore one stage")),
+            Entry("reset_all", tr("Restore all"), "R", "restore", tr("Restore the automatic result")),
+        ],
+        tr("&Review"): [
+            Entry("accept", tr("Accept"), "Space", "check", tr("Accept the sample and go to the next")),
+            Entry("reject", tr("Reject…"), "X", "close", tr("Reject the sample, with a reason")),
+            Entry("previous_sample", tr("Previous"), "A", "chevron-left", tr("Go to the previous sample")),
+            Entry("next_sample", tr("Next"), "D", "chevron-right", tr("Go to the next sample")),
+            Entry("contact_sheet", tr("Contact sheet"), "C", "view-grid-outline",
+                  tr("See the ROIs of many samples at once")),
         ],
         tr("&View"): [
             Entry("fit", tr("Fit"), "F", "fit-to-screen-outline", tr("Show the whole image")),
@@ -77,7 +116,7 @@ class Actions(dict[str, QAction]):
         action.setAutoRepeat(entry.name.startswith("zoom"))  # a held Space must not take a second sample
         action.setData(f"mdi6.{entry.icon}")
         action.setWhatsThis(entry.hint)
-        action.setToolTip(plain_tooltip(f"{entry.hint} ({_keys(action)})"))
+        action.setToolTip(plain_tooltip(f"{entry.hint} ({_keys(action)})" if entry.keys else entry.hint))
         return action
 
 
@@ -89,18 +128,27 @@ class HelpSheet(QDialog):
     def __init__(self, window: QMainWindow, actions: Actions) -> None:
         super().__init__(window)
         self.setWindowTitle(tr("Keys"))
-        grids = QGridLayout(), QGridLayout()
-        for number, (title, menu) in enumerate(actions.menus.items()):
-            grid = grids[2 * number // len(actions.menus)]
+        sections = {
+            title.replace("&", ""): [(_keys(it), it.whatsThis()) for it in menu.actions() if _keys(it)]
+            for title, menu in actions.menus.items()
+        }
+        sections[tr("Handles")] = [
+            (tr("Drag"), tr("Move a handle; Esc takes the drag back")),
+            (tr("Arrows"), tr("Nudge the selected handle; Shift goes further")),
+            (tr("Right click"), tr("Rename, leave out or restore a finger")),
+        ]
+        grids = [QGridLayout() for _ in range(HELP_COLUMNS)]
+        for title, lines in sections.items():
+            grid = min(grids, key=QGridLayout.rowCount)
             grid.setColumnStretch(1, 1)
-            grid.addWidget(label(title.replace("&", ""), "heading"), grid.rowCount(), 0)
-            for action in menu.actions():
+            grid.addWidget(label(title, "heading"), grid.rowCount(), 0)
+            for keys, hint in lines:
                 line = grid.rowCount()
-                grid.addWidget(label(_keys(action), "key", centred=True), line, 0)
-                grid.addWidget(label(action.whatsThis()), line, 1)
+                grid.addWidget(label(keys, "key", centred=True), line, 0)
+                grid.addWidget(label(hint), line, 1)
         close = button(tr("Close"))
         close.clicked.connect(self.reject)
         note = label(tr("Keys without Ctrl do nothing while you are typing in a field."), "muted")
-        lists = row(*(column(grid, None) for grid in grids), gap_px=36)
+        lists = row(*(column(grid, None) for grid in grids), gap_px=24)
         self.setLayout(layout := column(label(tr("Keys"), "title"), lists, row(note, None, close), gap_px=16))
         layout.setContentsMargins(24, 20, 24, 20)

@@ -48,6 +48,13 @@ class Worker(QObject):
         self.drop()
         self.submit(job, on_done, on_error)
 
+    def follow(self, job: Callable[[], T], on_done: Callable[[T], object], on_error: OnError) -> None:
+        """The latest request wins, but one that has begun still answers, or a long drag would show nothing."""
+        for request, (future, _, _) in list(self._wanted.items()):
+            if future.cancel():
+                del self._wanted[request]
+        self.submit(job, on_done, on_error)
+
     def drop(self) -> None:
         """Skips the jobs that have not begun, and discards the result of one that has."""
         dropped, self._wanted = self._wanted, {}

@@ -1,6 +1,6 @@
 """From an image's bytes to its detection and template: the one path for the window and the commands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workstation.capture.photos import decode, read_photo
@@ -20,6 +20,7 @@ class Analysis:
     corrections: Corrections
     detection: Detection
     template: Template | None  # None if the detection failed
+    first_pass: Detection  # on the default decoding, which tells how fine a one the fingers need
 
 
 def default_parameters(finder: FinderName = "auto") -> Parameters:
@@ -30,20 +31,47 @@ def detect_original(
     original: bytes, parameters: Parameters, corrections: Corrections = NO_CORRECTIONS
 ) -> Detection:
     """Decodes no finer than the fingers need. Raises PhotoError."""
-    detection = detect(decode(original), parameters, corrections)
-    scale = max(1.0, wanted_scale(detection))
-    if scale < detection.picture.scale:
-        return detect(decode(original, max_scale=scale), parameters, corrections)
-    return detection
+    return _refined(original, detect(decode(original), parameters, corrections))
+
+
+def _refined(original: bytes, first_pass: Detection) -> Detection:
+    scale = max(1.0, wanted_scale(first_pass))
+    if scale < first_pass.picture.scale:
+        return detect(decode(original, max_scale=scale), first_pass.parameters, first_pass.corrections)
+    return first_pass
 
 
 def analyse(
     original: bytes, parameters: Parameters, corrections: Corrections = NO_CORRECTIONS, *, file_name: str = ""
 ) -> Analysis:
     """Thread-safe. Raises PhotoError; a picture with no usable hand is a result, not an error."""
-    detection = detect_original(original, parameters, corrections)
-    template = None if detection.status == "failed" else make_template(detection)
-    return Analysis(original, file_name, parameters, corrections, detection, template)
+    return _analysis(original, file_name, detect(decode(original), parameters, corrections))
+
+
+def reanalyse(analysis: Analysis, corrections: Corrections) -> Analysis:
+    """What `analyse` gives for these corrections, without the work that they leave unchanged."""
+    return _analysis(analysis.original, analysis.file_name, redetect(analysis.first_pass, corrections))
+
+
+def redetect(detection: Detection, corrections: Corrections) -> Detection:
+    return detect(detection.picture, detection.parameters, corrections, previous=detection)
+
+
+def with_detection(analysis: Analysis, detection: Detection) -> Analysis:
+    """For matching while a handle is dragged. Not for storing: the decoding is not chosen anew."""
+    template = _template(detection)
+    return replace(analysis, corrections=detection.corrections, detection=detection, template=template)
+
+
+def _analysis(original: bytes, file_name: str, first_pass: Detection) -> Analysis:
+    found = _refined(original, first_pass)
+    return Analysis(
+        original, file_name, found.parameters, found.corrections, found, _template(found), first_pass
+    )
+
+
+def _template(detection: Detection) -> Template | None:
+    return None if detection.status == "failed" else make_template(detection)
 
 
 def analyse_file(path: Path, parameters: Parameters) -> Analysis:

@@ -9,6 +9,7 @@ from workstation.ui.actions import Actions, Handlers
 from workstation.ui.faults import explain
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.sources.source import Source
+from workstation.ui.stage.editor import StageEditor
 from workstation.ui.stage.view import StageView
 from workstation.ui.text import tr
 from workstation.ui.widgets import ActionButton, Banner, EmptyState, column, label, row
@@ -52,17 +53,23 @@ class Page(QWidget):
 
 
 class SamplePage(Page):
-    """A stage view with a verdict beside it."""
+    """A stage view with a verdict beside it. Whatever `editor` opens there has handles and undo."""
 
     def __init__(self, context: Context, title: str, icon: str, empty: EmptyState) -> None:
         super().__init__(context, title, icon)
         self.stage, self.banner = StageView(context.actions, empty), Banner()
         self.preview = Worker(self)
         self.preview.busy_changed.connect(self.changed)
+        self.editor = StageEditor(self.stage, context.desk)
+        self.editor.changed.connect(self.changed)
+        self.editor.stored.connect(self.stored)
+        self.editor.failed.connect(self.show_error)
 
-    def lay_out(self, purpose: str, side: QLayout) -> None:
-        actions = self.context.actions
-        buttons = ActionButton(actions["open"]), ActionButton(actions["scan"], "primary")
+    def lay_out(self, purpose: str, side: QLayout, names: tuple[str, ...] = ("open", "scan")) -> None:
+        """`names` are the actions in the header. The last is the page's main one."""
+        buttons = [
+            ActionButton(self.context.actions[it], "primary" if it == names[-1] else "") for it in names
+        ]
         header = row(label(self.title, "title"), label(purpose, "muted"), None, *buttons, gap_px=12)
         panel = QWidget()
         panel.setLayout(side)
@@ -72,9 +79,7 @@ class SamplePage(Page):
         layout.setContentsMargins(16, 12, 16, 14)
 
     def handlers(self) -> Handlers:
-        handlers: Handlers = {"cancel": self.cancel}
-        if self.stage.detection:
-            handlers |= self.stage.handlers
+        handlers: Handlers = {"cancel": self.cancel, **self.editor.handlers()}
         if not self.context.source.worker.busy:
             handlers["scan"] = self.scan
         return handlers
@@ -86,7 +91,7 @@ class SamplePage(Page):
         """Drops whatever is under way or on show."""
         self.context.source.cancel()
         self.preview.drop()
-        self.stage.clear()
+        self.editor.clear()
         self.changed.emit()
 
     def take_sample(self, subject: str | None) -> None:

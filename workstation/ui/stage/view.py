@@ -12,6 +12,7 @@ from workstation.ui.actions import Actions, Handlers
 from workstation.ui.stage.image import ImageView, pyramid
 from workstation.ui.stage.strips import StripCard
 from workstation.ui.stage.threshold import ThresholdPanel
+from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
 from workstation.ui.widgets import ActionButton, Card, EmptyState, column, label, row
 from workstation.ui.workers import Worker
@@ -27,7 +28,7 @@ class StageView(QWidget):
     def __init__(self, actions: Actions, empty: EmptyState) -> None:
         super().__init__()
         self.detection: Detection | None = None
-        self.decoder = Worker(self)
+        self.decoder, self.tools = Worker(self), Tools(self)
         self.image, self.threshold = ImageView(), ThresholdPanel()
         self.strips = [StripCard() for _ in HAND_FINGERS]
         self.caption = label(role="heading")
@@ -43,7 +44,7 @@ class StageView(QWidget):
             strips.addWidget(card, 1)
         self.setLayout(column(upper, strips, grow=upper))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.handlers: Handlers = {
+        self._view_handlers: Handlers = {
             "fit": self.image.fit,
             "pixels": self.image.show_real_pixels,
             "zoom_in": partial(self.image.zoom, ZOOM_STEP),
@@ -51,6 +52,9 @@ class StageView(QWidget):
             "marks": lambda: self.image.marks.setVisible(not self.image.marks.isVisible()),
         }
         self.clear()
+
+    def handlers(self) -> Handlers:
+        return dict(self._view_handlers) if self.detection else {}
 
     def clear(self) -> None:
         self.decoder.drop()

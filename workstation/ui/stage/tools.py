@@ -1,0 +1,132 @@
+"""What the operator is doing on the stage: the selection, a drag, or a tool that waits for clicks."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from workstation.detection import edits
+from workstation.detection.geometry import Array, Axis, Point, as_point
+from workstation.detection.records import Detection, FingerName
+from workstation.ui.stage.handles import Handle, within_reach
+from workstation.ui.text import term, tr
+from workstation.workflows.editing import Change
+
+
+class Tools(QObject):
+    dragged = Signal(object)  # the change so far
+    abandoned = Signal()
+    committed = Signal(object, object)  # a change, and the run that it belongs to
+    changed = Signal()  # the selection or the tool
+    looks_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.detection: Detection | None = None
+        self.hovered: Handle | None = None
+        self.selected: Handle | None = None
+        self.is_dragging = False
+        self.wants_palm = False
+        self.placing: FingerName | None = None
+        self.placed_base: Point | None = None
+        self.changed.connect(self.looks_changed)
+
+    @property
+    def wants_click(self) -> bool:
+        return self.wants_palm or self.placing is not None
+
+    @property
+    def finger(self) -> FingerName | None:
+        return self.selected.finger if self.selected else None
+
+    @property
+    def hint(self) -> str:
+        if self.wants_palm:
+            return tr("Click on the palm. Esc cancels.")
+        if self.placing and self.placed_base:
+            return tr("{finger}: now click its tip. Esc cancels.").format(finger=term(self.placing))
+        if self.placing:
+            return tr("{finger}: click where it leaves the palm. Esc cancels.").format(
+                finger=term(self.placing)
+            )
+        if self.is_dragging:
+            return tr("Let go to keep it. Esc takes it back.")
+        if handle := self.hovered or self.selected:
+            how = tr("Arrow keys nudge it.") if handle == self.selected else tr("Drag it.")
+            return f"{_name(handle)}. {how}"
+        return tr("Drag a mark to correct it, or right-click a finger.")
+
+    def reset(self) -> None:
+        self.hovered = self.selected = None
+        self.is_dragging = False
+        self._arm()
+
+    def interrupt(self) -> None:
+        self.is_dragging = False
+        self._arm()
+        self.abandoned.emit()
+
+    def hover(self, handle: Handle | None) -> None:
+        if handle != self.hovered:
+            self.hovered = handle
+            self.looks_changed.emit()
+
+    def select(self, handle: Handle | None, *, drag: bool = False) -> None:
+        self.selected, self.is_dragging = handle, drag
+        self.changed.emit()
+
+    def drag(self, shift: Array) -> None:
+        if self.selected:
+            self.dragged.emit(partial(self.selected.moved, shift))
+
+    def release(self, shift: Array | None) -> None:
+        """No shift is a mere click, which selects and corrects nothing."""
+        self.select(self.selected)
+        if self.selected and shift is not None:
+            self.commit(partial(self.selected.moved, shift))
+
+    def nudge(self, shift: Array) -> None:
+        if self.selected and not self.is_dragging:
+            self.commit(partial(self.selected.moved, shift), run=self.selected)
+
+    def commit(self, change: Change, *, run: Hashable = None) -> None:
+        self.committed.emit(change, run)
+
+    def ask_for_palm(self) -> None:
+        self._arm(palm=not self.wants_palm)
+
+    def place(self, name: FingerName) -> None:
+        self._arm(placing=name)
+
+    def click(self, position: Array) -> None:
+        if self.detection is None:
+            return
+        point, name, base = as_point(within_reach(position, self.detection)), self.placing, self.placed_base
+        if name is None:
+            self._arm()
+            self.commit(partial(edits.set_palm, point=point))
+        elif base is None:
+            self._arm(placing=name, base=point)
+        elif Axis(base, point).length_px > max(self.detection.picture.size_px) / 50:  # not a double click
+            self.selected = Handle("tip", name)
+            self._arm()
+            self.commit(partial(edits.set_axis, name=name, axis=Axis(base, point)))
+
+    def _arm(
+        self, *, palm: bool = False, placing: FingerName | None = None, base: Point | None = None
+    ) -> None:
+        self.wants_palm, self.placing, self.placed_base = palm, placing, base
+        self.changed.emit()
+
+
+def _name(handle: Handle) -> str:
+    if handle.finger is None:
+        return tr("Threshold")
+    return {
+        "base": tr("{finger}, base of the axis"),
+        "tip": tr("{finger}, tip of the axis"),
+        "peak": tr("{finger}, {crease} peak"),
+        "box": tr("{finger}, {crease} box"),
+        "corner": tr("{finger}, size of the {crease} box"),
+        "turn": tr("{finger}, angle of the {crease} box"),
+    }[handle.kind].format(finger=term(handle.finger), crease=term(handle.crease).lower())

@@ -1,0 +1,136 @@
+"""The one path of every edit: commit, record for undo, notify."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+
+from workstation.detection.corrections import Corrections
+from workstation.detection.records import Detection
+from workstation.storage import samples
+from workstation.workflows.analysis import Analysis, reanalyse, redetect
+from workstation.workflows.desk import Desk, findings_of
+from workstation.workflows.enrollment import Enrollment, enroll
+from workstation.workflows.errors import RefusedError
+
+Change = Callable[[Detection], Corrections]
+MOST_STEPS = 1000
+MOST_UNSTORED_SAMPLES = 5  # the history keeps their images in memory
+
+
+class OutdatedError(RefusedError):
+    """The stored sample is no longer the one that an edit was made on."""
+
+
+@dataclass(eq=False)
+class OpenSample:
+    analysis: Analysis  # with every edit so far
+    key: int | None = None  # None until it is stored
+
+    def preview(self, change: Change) -> Detection:
+        """What the change would do. Nothing is stored or recorded."""
+        detection = self.analysis.detection
+        return redetect(detection, change(detection))
+
+
+@dataclass(frozen=True)
+class _Step:
+    sample: OpenSample | int  # a stored one by its key alone
+    before: Corrections
+    after: Corrections
+    run: Hashable = None
+
+
+class Editor:
+    """Its methods block, and must be called one at a time. Those that store may raise StorageError."""
+
+    def __init__(self, desk: Desk, notify: Callable[[OpenSample], object]) -> None:
+        self._desk, self._notify = desk, notify
+        self._done: list[_Step] = []
+        self._undone: list[_Step] = []
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def load(self, sample_key: int) -> OpenSample:
+        return OpenSample(self._desk.load_sample(sample_key), sample_key)
+
+    def edit(self, sample: OpenSample, change: Change, *, run: Hashable = None) -> None:
+        """Edits that follow one another with the same `run`, such as nudges of a handle, are one step."""
+        before, after = sample.analysis.corrections, change(sample.analysis.detection)
+        if after == before:
+            return
+        self._commit(sample, after)
+        step = _Step(sample if sample.key is None else sample.key, before, after, run)
+        last = self._done[-1] if self._done and not self._undone else None
+        if run is not None and last and (last.sample, last.run, last.after) == (step.sample, run, before):
+            step = replace(step, before=self._done.pop().before)
+        self._done, self._undone = [*self._done, step][-MOST_STEPS:], []
+        self.forget_unstored(keep=MOST_UNSTORED_SAMPLES)
+        self._notify(sample)
+
+    def undo(self, in_view: OpenSample | None) -> OpenSample | None:
+        """Returns the sample that changed, which need not be the one in view."""
+        return self._take_back(self._done, self._undone, in_view)
+
+    def redo(self, in_view: OpenSample | None) -> OpenSample | None:
+        return self._take_back(self._undone, self._done, in_view)
+
+    def enroll(self, sample: OpenSample, subject_id: str, consent_note: str) -> Enrollment:
+        """The sample takes its corrections and its history along, and later edits are stored."""
+        enrollment = enroll(self._desk, subject_id, sample.analysis, consent_note)
+        if enrollment.is_new:
+            key = sample.key = enrollment.sample_key
+            for steps in (self._done, self._undone):
+                steps[:] = [replace(step, sample=key) if step.sample is sample else step for step in steps]
+        return enrollment
+
+    def forget_unstored(self, *, keep: int = 0) -> None:
+        """Drops the steps of samples that are not stored, except for the `keep` edited last."""
+        latest = dict.fromkeys(it.sample for it in reversed(self._done) if isinstance(it.sample, OpenSample))
+        kept = list(latest)[:keep]
+        for steps in (self._done, self._undone):
+            steps[:] = [step for step in steps if isinstance(step.sample, int) or step.sample in kept]
+
+    def _take_back(
+        self, source: list[_Step], target: list[_Step], in_view: OpenSample | None
+    ) -> OpenSample | None:
+        if not source:
+            return None
+        step = source[-1]
+        try:
+            sample = self._sample_of(step, in_view)
+            if sample.analysis.corrections != step.after:
+                raise OutdatedError("That sample has been corrected elsewhere since, so it stays as it is.")
+            self._commit(sample, step.before)
+        except RefusedError:  # it can never apply again, and would block the steps beneath it
+            source[:] = [other for other in source if other.sample != step.sample]
+            raise
+        target.append(_Step(source.pop().sample, step.after, step.before))
+        self._notify(sample)
+        return sample
+
+    def _sample_of(self, step: _Step, in_view: OpenSample | None) -> OpenSample:
+        if isinstance(step.sample, OpenSample):
+            return step.sample
+        return in_view if in_view and in_view.key == step.sample else self.load(step.sample)
+
+    def _commit(self, sample: OpenSample, corrections: Corrections) -> None:
+        analysis = reanalyse(sample.analysis, corrections)
+        if sample.key is not None:
+            self._store(sample.key, sample.analysis, analysis)
+        sample.analysis = analysis
+
+    def _store(self, key: int, old: Analysis, new: Analysis) -> None:
+        findings, digest = findings_of(new), samples.digest_of(new.original)
+        with self._desk.database.writing() as connection:
+            stored = samples.with_digest(connection, digest)
+            if stored is None or stored.key != key:
+                raise RefusedError("This sample is no longer in the database.")
+            if (stored.corrections, stored.finder) != (old.corrections, old.parameters.finder):
+                raise OutdatedError("This sample was changed elsewhere. Check it, then correct it again.")
+            samples.set_corrections(connection, key, new.corrections)
+            samples.set_findings(connection, key, findings)

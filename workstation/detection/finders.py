@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from workstation.detection import landmarks, model_files, outline
+from workstation.detection import landmarks, luo_lin, model_files, naming, outline, xu
 from workstation.detection.corrections import Corrections
 from workstation.detection.geometry import Point
 from workstation.detection.picture import Picture
@@ -21,6 +21,8 @@ def find_hand(
     if corrections.threshold is None:
         return _automatic(scene, parameters, palm)
     name, level = corrections.threshold
+    if name in luo_lin.CHANNELS and (parameters.finder == "threshold" or name not in CHANNELS):
+        return luo_lin.find_at_level(scene, name, level, palm)
     if name in CHANNELS:
         values = scene.channel(name)
     else:  # learnt from the picture on the way to the automatic result
@@ -30,6 +32,10 @@ def find_hand(
 
 
 def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand:
+    if parameters.finder == "threshold":
+        return luo_lin.find(scene, palm)
+    if parameters.finder == "meanshift":
+        return xu.find(scene, palm)
     folder = parameters.model_folder
     if parameters.finder == "landmarks":
         return _by_landmarks(
@@ -38,7 +44,8 @@ def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand
     if parameters.finder == "outline" or folder is None or not model_files.is_complete(folder):
         return outline.find(scene, palm)
     plain = outline.find(scene, palm, quick=True)
-    if plain.confidence >= _NO_NEED_FOR_MODEL and len(plain.places) in (1, 4):
+    is_open = len(plain.places) == 4 and plain.length_spread <= naming.OPEN_HAND_SPREAD
+    if plain.confidence >= _NO_NEED_FOR_MODEL and (is_open or len(plain.places) == 1):
         return plain
     modelled = _by_landmarks(scene, folder, plain, palm)
     if modelled.confidence >= 0.5:

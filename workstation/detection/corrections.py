@@ -43,12 +43,12 @@ class Corrections:
         try:
             threshold, palm, side = (stored.get(key) for key in ("threshold", "palm", "side"))
             return cls(
-                threshold and (str(threshold[0]), int(_number(threshold[1], 0, 255))),
-                palm and _point(palm),
+                None if threshold is None else (str(threshold[0]), int(_number(threshold[1], 0, 255))),
+                None if palm is None else _point(palm),
                 _one_of(side, (None, "left", "right")),
                 {_one_of(name, FINGER_NAMES): _finger(it) for name, it in stored.get("fingers", {}).items()},
             )
-        except (AttributeError, IndexError, KeyError, TypeError) as error:
+        except (AttributeError, IndexError, KeyError, OverflowError, TypeError) as error:
             raise ValueError(f"a correction is incomplete ({error})") from error
 
 
@@ -58,8 +58,8 @@ NO_CORRECTIONS = Corrections()
 def _finger(stored: Mapping[str, Any]) -> FingerCorrection:
     at, axis = stored.get("at"), stored.get("axis")
     return FingerCorrection(
-        at and _point(at),
-        axis and _axis(axis),
+        None if at is None else _point(at),
+        None if axis is None else _axis(axis),
         {_one_of(name, CREASE_NAMES): _point(point) for name, point in stored.get("peaks", {}).items()},
         {_one_of(name, CREASE_NAMES): _box(box) for name, box in stored.get("boxes", {}).items()},
         bool(stored.get("left_out")),

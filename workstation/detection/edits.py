@@ -3,7 +3,13 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from workstation.detection.corrections import MIN_SIZE_PX, NO_CORRECTIONS, Corrections, FingerCorrection
+from workstation.detection.corrections import (
+    MAX_COORDINATE_PX,
+    MIN_SIZE_PX,
+    NO_CORRECTIONS,
+    Corrections,
+    FingerCorrection,
+)
 from workstation.detection.geometry import Axis, Box, Point, as_point
 from workstation.detection.identities import MIRRORED, assign
 from workstation.detection.records import CreaseName, Detection, FingerName, Side
@@ -17,11 +23,12 @@ def set_threshold(detection: Detection, level: float) -> Corrections:
 
 
 def set_palm(detection: Detection, point: Point) -> Corrections:
-    return replace(detection.corrections, palm=point)
+    return replace(detection.corrections, palm=_storable(point))
 
 
 def set_axis(detection: Detection, name: FingerName, axis: Axis) -> Corrections:
     """Also places a finger that was not found. An axis too short to have a direction changes nothing."""
+    axis = Axis(_storable(axis.base), _storable(axis.tip))
     if axis.length_px < MIN_SIZE_PX:
         return detection.corrections
     return _change(detection.corrections, name, axis=axis, left_out=False)
@@ -29,12 +36,13 @@ def set_axis(detection: Detection, name: FingerName, axis: Axis) -> Corrections:
 
 def set_peak(detection: Detection, name: FingerName, crease: CreaseName, point: Point) -> Corrections:
     corrections = detection.corrections
-    return _change(corrections, name, peaks={**corrections.of(name).peaks, crease: point})
+    return _change(corrections, name, peaks={**corrections.of(name).peaks, crease: _storable(point)})
 
 
 def set_box(detection: Detection, name: FingerName, crease: CreaseName, box: Box) -> Corrections:
     corrections = detection.corrections
-    box = replace(box, length_px=max(box.length_px, MIN_SIZE_PX), width_px=max(box.width_px, MIN_SIZE_PX))
+    length_px, width_px = (max(side, MIN_SIZE_PX) for side in _storable((box.length_px, box.width_px)))
+    box = Box(_storable(box.centre), length_px, width_px, box.angle_deg)
     return _change(corrections, name, boxes={**corrections.of(name).boxes, crease: box})
 
 
@@ -81,6 +89,13 @@ def reset(detection: Detection, stage: Stage = "all", only: FingerName | None = 
     for name in corrections.fingers if only is None else [only]:
         corrections = _change(corrections, name, **cleared)
     return corrections
+
+
+def _storable(point: Point) -> Point:
+    """However far a handle is dragged, `Corrections.from_json` must accept it, and an axis's length too."""
+    reach_px = MAX_COORDINATE_PX / 4
+    x, y = (float(min(max(it, -reach_px), reach_px)) for it in point)
+    return x, y
 
 
 def _change(corrections: Corrections, name: FingerName, **changes: Any) -> Corrections:

@@ -11,6 +11,7 @@ from workstation.ui.widgets import button, column, label, row
 
 Handlers = dict[str, Callable[[], object]]  # by the name of the action
 HELP_COLUMNS = 3
+REPEATING = ("zoom_in", "zoom_out", "next_handle", "previous_handle")  # a held Space takes one sample
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Entry:
 
 def _table() -> dict[str, list[Entry]]:
     """By menu. Qt gives bare keys to a text field that has the focus, not to these."""
+    one_stage = tr("Restore the automatic result of one stage")
     # fmt: off
     return {
         tr("&File"): [
@@ -45,7 +47,7 @@ def _table() -> dict[str, list[Entry]]:
         ],
         tr("&Sample"): [
             Entry("scan", tr("Scan"), "Space", "scanner", tr("Take a sample")),
-            Entry("keep", tr("Keep anyway"), "K", "check", tr("Enroll a doubtful sample")),
+            Entry("keep", tr("Keep this sample"), "K", "check", tr("Enroll a doubtful or corrected sample")),
             Entry("cancel", tr("Cancel"), "Esc", "close", tr("Stop the scan, or clear the sample")),
             Entry("next", tr("Next person"), "Ctrl+N", "account-arrow-right-outline",
                   tr("Clear the page for the next person")),
@@ -62,11 +64,11 @@ def _table() -> dict[str, list[Entry]]:
             Entry("next_handle", tr("Next handle"), "]", "chevron-right", tr("Select the next handle")),
             Entry("previous_handle", tr("Previous handle"), "[", "chevron-left",
                   tr("Select the previous handle")),
-            Entry("reset_threshold", tr("Restore threshold and palm"), "", "restore", tr("Restore one stage")),
-            Entry("reset_fingers", tr("Restore names and side"), "", "restore", tr("Restore one stage")),
-            Entry("reset_axes", tr("Restore axes"), "", "restore", tr("Restore one stage")),
-            Entry("reset_peaks", tr("Restore peaks"), "", "restore", tr("Restore one stage")),
-            Entry("reset_boxes", tr("Restore boxes"), "", "restore", tr("Restore one stage")),
+            Entry("reset_threshold", tr("Restore threshold and palm"), "", "restore", one_stage),
+            Entry("reset_fingers", tr("Restore names and side"), "", "restore", one_stage),
+            Entry("reset_axes", tr("Restore axes"), "", "restore", one_stage),
+            Entry("reset_peaks", tr("Restore peaks"), "", "restore", one_stage),
+            Entry("reset_boxes", tr("Restore boxes"), "", "restore", one_stage),
             Entry("reset_all", tr("Restore all"), "R", "restore", tr("Restore the automatic result")),
         ],
         tr("&Review"): [
@@ -113,7 +115,7 @@ class Actions(dict[str, QAction]):
     def _make(self, entry: Entry) -> QAction:
         action = self[entry.name] = QAction(entry.text, self._window)
         action.setShortcut(QKeySequence(entry.keys))
-        action.setAutoRepeat(entry.name.startswith("zoom"))  # a held Space must not take a second sample
+        action.setAutoRepeat(entry.name in REPEATING)
         action.setData(f"mdi6.{entry.icon}")
         action.setWhatsThis(entry.hint)
         action.setToolTip(plain_tooltip(f"{entry.hint} ({_keys(action)})" if entry.keys else entry.hint))

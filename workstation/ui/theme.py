@@ -49,6 +49,7 @@ DARK = Colours(
 
 # Marks lie on photos, which look the same in either theme.
 OUTLINE, AXIS, ROI, EVIDENCE, CORRECTED = "#ffffff", "#35e0ff", "#ffd166", "#a6ff8a", "#ff6ad5"
+LEFT_OUT, GRIP_EDGE = "#e4e8ec", "#10181f"
 
 
 class _Theme(QObject):

@@ -49,7 +49,7 @@ class Worker(QObject):
         self.submit(job, on_done, on_error)
 
     def follow(self, job: Callable[[], T], on_done: Callable[[T], object], on_error: OnError) -> None:
-        """The latest request wins, but one that has begun still answers, or a long drag would show nothing."""
+        """The latest request wins, but one that has begun still answers, or a drag would show nothing."""
         for request, (future, _, _) in list(self._wanted.items()):
             if future.cancel():
                 del self._wanted[request]

@@ -10,9 +10,9 @@ from workstation.ui.pages.subject_form import SubjectForm
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
 from workstation.ui.widgets import ActionButton, Card, EmptyState, Thumbnail, column, label, row
-from workstation.ui.workers import Worker
 from workstation.workflows.analysis import Analysis
-from workstation.workflows.enrollment import Enrollment, enroll
+from workstation.workflows.editing import OpenSample
+from workstation.workflows.enrollment import Enrollment
 
 SAMPLES_A_VISIT = 3
 THUMBNAIL_PX = 240
@@ -40,9 +40,10 @@ class EnrollPage(SamplePage):
         super().__init__(context, tr("Enroll"), "account-plus-outline", empty)
         self._visit: Visit | None = None
         self._waiting: deque[Arrival] = deque()
-        self._held: Analysis | None = None  # on show, until the operator keeps or discards it
-        self._store = Worker(self)  # never dropped: what was accepted gets stored
-        self._store.busy_changed.connect(self.changed)
+        self._held: OpenSample | None = None  # on show, until the operator keeps or discards it
+        self._storing: list[OpenSample] = []
+        self.editor.recalled.connect(self._recalled)
+        self.editor.corrected.connect(self._corrected)
         self.form = SubjectForm(context.desk)
         self.form.consented.connect(self._begin)
         self.form.edited.connect(self._withdraw)
@@ -74,13 +75,13 @@ class EnrollPage(SamplePage):
         handlers = super().handlers() | {"next": self._next_person}
         if self._is_working:
             handlers.pop("scan", None)
-        if self._held and self._visit:
+        if self._held and self._visit and self._held.analysis.template and not self.stage.tools.is_dragging:
             handlers["keep"] = partial(self._enroll, self._visit, self._held)
         return handlers
 
     @property
     def _is_working(self) -> bool:
-        return self.preview.busy or self._store.busy
+        return self.preview.busy or bool(self._storing)
 
     def enter(self) -> None:
         if self._visit:
@@ -109,11 +110,14 @@ class EnrollPage(SamplePage):
             self._advance()
 
     def _set_visit(self, visit: Visit | None) -> None:
+        if self._visit:  # one person's hand must not come back during the next one's visit
+            self.editor.forget_unstored()
         self._visit = visit
         self.preview.subject = visit.subject_id if visit else None
 
     def _next_person(self) -> None:
         self._set_visit(None)
+        self.editor.forget_unstored()
         self.cancel()
         self._show_samples()
         self.form.reset()
@@ -136,9 +140,13 @@ class EnrollPage(SamplePage):
             self.changed.emit()
 
     def _prompt(self) -> None:
-        if self._held and self._visit:
+        if self._held and not self._held.analysis.template:
+            self._say_failed(self._held.analysis)
+        elif self._held and self._visit:
             question = tr("Press K if this is the hand of {subject}, or Esc to discard it.")
-            detail = f"{reasons(self._held)} {question.format(subject=self._visit.subject_id)}".strip()
+            detail = (
+                f"{reasons(self._held.analysis)} {question.format(subject=self._visit.subject_id)}".strip()
+            )
             self.banner.say("warn", "mdi6.help-circle", tr("Not enrolled yet"), detail)
         elif self._held:
             self.banner.say(
@@ -166,27 +174,53 @@ class EnrollPage(SamplePage):
 
     def _judge(self, visit: Visit | None, analysis: Analysis) -> None:
         """`visit` is the one during which the image arrived."""
-        self.stage.show_sample(analysis.original, analysis.detection)
+        sample, self._held = self.editor.open(analysis), None
         if analysis.detection.status == "failed":
-            self.banner.say("bad", "mdi6.close-circle", tr("Not usable, not enrolled"), reasons(analysis))
+            self._say_failed(analysis)
             self._pass_over(visit, analysis.file_name)
         elif visit is None:
-            self._held = analysis
+            self._held = sample
             self._prompt()
         elif analysis.detection.status == "doubtful":
-            self._held = analysis
+            self._held = sample
             choice = tr("Space takes another; K keeps this one.")
             self.banner.say("warn", "mdi6.alert", tr("Doubtful sample"), f"{reasons(analysis)}\n{choice}")
         else:
-            self._enroll(visit, analysis)
+            self._enroll(visit, sample)
 
-    def _enroll(self, visit: Visit, analysis: Analysis) -> None:
+    def _say_failed(self, analysis: Analysis) -> None:
+        detail = f"{reasons(analysis)}\n{tr('Take another, or correct this one by hand.')}"
+        self.banner.say("bad", "mdi6.close-circle", tr("Not usable, not enrolled"), detail)
+
+    def _recalled(self) -> None:
         self._held = None
-        job = partial(enroll, self.context.desk, visit.subject_id, analysis, visit.consent_note)
-        refused = partial(self._refuse, visit, analysis.file_name)
-        self._store.submit(job, partial(self._enrolled, visit, analysis), refused)
 
-    def _enrolled(self, visit: Visit, analysis: Analysis, enrollment: Enrollment) -> None:
+    def _corrected(self, sample: OpenSample) -> None:
+        if sample.key is None:
+            if sample not in self._storing:
+                self._held = sample
+                self._prompt()
+        elif sample.analysis.template is None:
+            detail = f"{reasons(sample.analysis)} {tr('Until then it is left out of searches.')}"
+            self.banner.say("bad", "mdi6.close-circle", tr("Stored, but not usable"), detail)
+        else:
+            detail = reasons(sample.analysis) or tr("Searches use it from now on. Ctrl+Z takes it back.")
+            self.banner.say("good", "mdi6.check-circle", tr("Correction stored"), detail)
+        self.changed.emit()
+
+    def _enroll(self, visit: Visit, sample: OpenSample) -> None:
+        def refused(error: BaseException) -> None:
+            self._storing.remove(sample)
+            self._refuse(visit, sample.analysis.file_name, error)
+
+        self._held = None
+        self._storing.append(sample)
+        job = partial(self.editor.history.enroll, sample, visit.subject_id, visit.consent_note)
+        self.editor.worker.submit(job, partial(self._enrolled, visit, sample), refused)
+
+    def _enrolled(self, visit: Visit, sample: OpenSample, enrollment: Enrollment) -> None:
+        analysis = sample.analysis
+        self._storing.remove(sample)
         self.stored.emit()
         if visit is not self._visit:
             self._advance()
@@ -198,6 +232,8 @@ class EnrollPage(SamplePage):
             if visit.enrolled < SAMPLES_A_VISIT:
                 self.slots[visit.enrolled].set_pixels(analysis.detection.picture.reduced(THUMBNAIL_PX).pixels)
             visit.enrolled += 1
+            if analysis.file_name in visit.passed_over:  # it failed at first, and was corrected
+                visit.passed_over.remove(analysis.file_name)
             self._show_samples()
             is_good = analysis.detection.status == "ok"
             headline = tr("Good sample, {count}") if is_good else tr("Sample kept, {count}")
@@ -210,7 +246,7 @@ class EnrollPage(SamplePage):
         if visit and visit is not self._visit:
             headline = tr("The last sample of {subject} was not stored").format(subject=visit.subject_id)
         else:
-            self.stage.clear()
+            self.editor.clear()
         self.show_error(headline, error, file_name)
         self._pass_over(visit, file_name)
 

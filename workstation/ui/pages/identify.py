@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from workstation.detection.records import Detection
 from workstation.ui.actions import Handlers
 from workstation.ui.faults import explain
 from workstation.ui.pages.comparison import Comparison, Rois, cut_rois
@@ -13,7 +14,7 @@ from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import plain_tooltip, tr
 from workstation.ui.widgets import Card, EmptyState, column
 from workstation.ui.workers import Worker
-from workstation.workflows.analysis import Analysis
+from workstation.workflows.analysis import Analysis, with_detection
 from workstation.workflows.identification import Identification, NamedCandidate, identify
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -47,7 +48,11 @@ class IdentifyPage(SamplePage):
         next_step = tr("Press Space to take a sample.\nOr drop or paste a photo here.")
         empty = EmptyState("mdi6.hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
         super().__init__(context, tr("Identify"), "account-search-outline", empty)
-        self._loader = Worker(self)
+        self._loader, self._matcher = Worker(self), Worker(self)
+        self._stored_rois: dict[int, Rois] = {}  # by sample, so that a drag loads each candidate once
+        self.editor.recalled.connect(self._forget_answer)
+        self.editor.corrected.connect(lambda sample: self._search(sample.analysis))
+        self.editor.previewed.connect(self._search_preview)
         self._ranked: tuple[NamedCandidate, ...] = ()
         self._probe_rois: Rois = {}
         self.candidates, self.comparison = _CandidateList(), Comparison()
@@ -61,15 +66,22 @@ class IdentifyPage(SamplePage):
 
     def enter(self) -> None:
         self.candidates.setFocus()
+        self._stored_rois.clear()  # another page may have corrected them
 
     def scan(self) -> None:
         self.take_sample(None)
 
-    def cancel(self) -> None:
-        self._loader.drop()
-        self._ranked, self._probe_rois = (), {}
+    def _forget_answer(self) -> None:
+        self.context.source.cancel()
+        for worker in (self.preview, self._loader, self._matcher):
+            worker.drop()
+        self._ranked, self._probe_rois, self._stored_rois = (), {}, {}
         self.candidates.clear()
         self.comparison.show_rois({}, {})
+        self.banner.say("accent", "mdi6.timer-sand", tr("Searching…"), "")
+
+    def cancel(self) -> None:
+        self._forget_answer()
         ask = tr("Ask for a flat hand, palm to the glass and fingers spread. Then press Space.")
         self.banner.say("muted", "mdi6.account-search-outline", tr("Who is this?"), ask)
         super().cancel()
@@ -85,22 +97,28 @@ class IdentifyPage(SamplePage):
         [arrival] = arrivals
         self.banner.say("accent", "mdi6.timer-sand", tr("Searching…"), arrival.file_name)
         unreadable = partial(self.show_error, tr("Not usable"), file_name=arrival.file_name)
-        self.preview.replace(partial(self._analyse_with_rois, arrival), self._search, unreadable)
+        self.preview.replace(partial(self.analyse, arrival), self._open, unreadable)
 
-    def _analyse_with_rois(self, arrival: Arrival) -> tuple[Analysis, Rois]:
-        probe = self.analyse(arrival)
-        return probe, cut_rois(probe.detection)
+    def _open(self, probe: Analysis) -> None:
+        self.editor.open(probe)
+        self._search(probe)
 
-    def _search(self, analysed: tuple[Analysis, Rois]) -> None:
-        probe, self._probe_rois = analysed
-        self.stage.show_sample(probe.original, probe.detection)
-        self.comparison.show_rois(self._probe_rois, {})
-        failed = partial(self.show_error, tr("The search failed"))
-        self.preview.replace(
-            partial(identify, self.context.desk, probe), partial(self._answer, probe), failed
-        )
+    def _search_preview(self, detection: Detection) -> None:
+        if self.editor.sample:
+            self._search(self.editor.sample.analysis, detection)
 
-    def _answer(self, probe: Analysis, answer: Identification) -> None:
+    def _search(self, analysis: Analysis, preview: Detection | None = None) -> None:
+        def job() -> tuple[Analysis, Rois, Identification]:
+            probe = with_detection(analysis, preview) if preview else analysis
+            return probe, cut_rois(probe.detection), identify(self.context.desk, probe)
+
+        self._matcher.follow(job, lambda found: self._answer(*found), self._search_failed)
+
+    def _search_failed(self, error: BaseException) -> None:
+        self._forget_answer()
+        self.show_error(tr("The search failed"), error)
+
+    def _answer(self, probe: Analysis, rois: Rois, answer: Identification) -> None:
         detail = tr(answer.reason)
         if probe.detection.status == "doubtful":
             detail += f" {reasons(probe)}"
@@ -114,20 +132,33 @@ class IdentifyPage(SamplePage):
                 self.banner.say("bad", "mdi6.account-off", tr("No match"), detail)
             case "unusable":
                 self.banner.say("bad", "mdi6.close-circle", tr("Not usable"), reasons(probe))
-        self._ranked = answer.candidates
+        self._ranked, self._probe_rois = answer.candidates, rois
+        self.candidates.clear()
         self.candidates.fill(answer.candidates, named=answer.decision != "no_match")
         if first := self.candidates.topLevelItem(0):
             self.candidates.setCurrentItem(first)
+        else:
+            self.comparison.show_rois(rois, {})
 
-    def _compare(self, item: QTreeWidgetItem | None) -> None:
-        if item is None or not self._ranked:
-            return
-        rank = self.candidates.indexOfTopLevelItem(item)
-        sample_key, probe = self._ranked[rank].sample_key, self._probe_rois
+    def _compare(self) -> None:
+        if (sample_key := self._show_pair()) is not None:
+            self._loader.follow(
+                partial(self._load_rois, self._stored_rois, sample_key),
+                lambda _: self._show_pair(),
+                lambda error: self.comparison.show_rois(self._probe_rois, {}, explain(error)),
+            )
+
+    def _load_rois(self, loaded: dict[int, Rois], sample_key: int) -> None:
+        if sample_key not in loaded:
+            loaded[sample_key] = cut_rois(self.context.desk.load_sample(sample_key).detection)
+
+    def _show_pair(self) -> int | None:
+        """Returns the chosen candidate's sample if its ROIs have yet to be loaded."""
+        rank = self.candidates.currentIndex().row()
+        if not 0 <= rank < len(self._ranked):
+            return None
+        sample_key = self._ranked[rank].sample_key
+        stored = self._stored_rois.get(sample_key)
         note = tr("with candidate {rank}").format(rank=rank + 1)
-        self.comparison.show_rois(probe, {}, note)
-        self._loader.replace(
-            lambda: cut_rois(self.context.desk.load_sample(sample_key).detection),
-            lambda stored: self.comparison.show_rois(probe, stored, note),
-            lambda error: self.comparison.show_rois(probe, {}, explain(error)),
-        )
+        self.comparison.show_rois(self._probe_rois, stored or {}, note)
+        return sample_key if stored is None else None

@@ -29,17 +29,10 @@ class Handle:
         """The box that this handle is a part of."""
         return Handle("box", self.finger, self.crease) if self.kind in ("box", "corner", "turn") else None
 
-    def position(self, detection: Detection) -> Array | None:
-        """None if its finger is not in use."""
-        if self.finger is None:
-            return np.array([detection.hand.segmentation.threshold, 0.0])
-        finger = detection.finger(self.finger)
-        return None if finger is None else self._on(finger)
-
     def box_on(self, finger: Finger) -> Box:
         return finger.creases[CREASE_NAMES.index(self.crease)].box
 
-    def _on(self, finger: Finger) -> Array:
+    def on(self, finger: Finger) -> Array:
         match self.kind:
             case "base" | "tip":
                 return np.array(getattr(finger.axis, self.kind))
@@ -57,7 +50,7 @@ class Handle:
             return edits.set_threshold(detection, detection.hand.segmentation.threshold + shift[0])
         if (finger := detection.finger(self.finger)) is None:
             return detection.corrections
-        to = self._on(finger) + shift
+        to = self.on(finger) + shift
         if self.kind == "peak":
             rows, columns = finger.strip.pixels.shape
             point = finger.strip.frame.to_original((np.clip(to[0], 0, columns - 1), rows // 2))

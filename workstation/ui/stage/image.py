@@ -3,24 +3,36 @@
 import cv2
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFont, QResizeEvent
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
+from workstation.detection.geometry import normal
 from workstation.detection.picture import Picture
-from workstation.detection.records import FINGER_NAMES, Detection, Finger, FingerName, Hand
+from workstation.detection.records import FINGER_NAMES, Detection, FingerName, Hand
 from workstation.ui import theme
-from workstation.ui.stage.items import PixelsItem, Plot, mark_pen, pen
+from workstation.ui.stage.grips import finger_near, handle_near, paint_grip, paint_grips
+from workstation.ui.stage.handles import Handle
+from workstation.ui.stage.items import PixelsItem, mark_pen, pen
+from workstation.ui.stage.pointer import HandlePlot
+from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
 
 COARSEST_LEVEL_PX = 400
 MIN_VIEW_PX = 12
 EVIDENCE_SYMBOLS = {
-    "contour_samples": ("o", 3),
+    "contour_samples": ("o", 4),
     "tips": ("t1", 9),
     "valleys": ("t", 9),
-    "landmarks": ("o", 6),
+    "landmarks": ("+", 9),
 }
+CURSORS = {"box": Qt.CursorShape.SizeAllCursor, "turn": Qt.CursorShape.PointingHandCursor}
+RESIZE_CURSORS = (
+    Qt.CursorShape.SizeHorCursor,
+    Qt.CursorShape.SizeFDiagCursor,
+    Qt.CursorShape.SizeVerCursor,
+    Qt.CursorShape.SizeBDiagCursor,
+)
 
 
 def pyramid(picture: Picture) -> list[Picture]:
@@ -39,26 +51,48 @@ class FingerMarks:
         self.boxes = [pg.PlotCurveItem(antialias=True) for _ in range(2)]
         self.name = pg.TextItem(term(name), color="w", fill=(10, 18, 24, 185), anchor=(0.5, 0.5))
         self.name.setFont(QFont(QFont().family(), 8))
-        for item in (self.axis, *self.boxes, self.name):
+        self.peaks = pg.PlotCurveItem(connect="pairs", antialias=True, pen=pen(theme.OUTLINE + "c0"))
+        self._finger_name = name
+        self._shown: object = None
+        for item in (self.axis, *self.boxes, self.peaks, self.name):
             item.setParentItem(self.group)
 
-    def show(self, finger: Finger | None) -> None:
-        self.group.setVisible(finger is not None)
-        if finger is None:
+    def show(self, detection: Detection) -> None:
+        name = self._finger_name
+        finger = detection.finger(name)
+        place = finger or next((it for it in detection.left_out if it.name == name), None)
+        shown = (finger.axis, finger.axis_corrected, finger.creases) if finger else place
+        self.group.setVisible(place is not None)
+        if place is None or shown == self._shown:
             return
-        ends = np.array([finger.axis.base, finger.axis.tip])
-        self.axis.setData(*ends.T, pen=mark_pen(theme.AXIS, finger.axis_corrected))
-        self.name.setPos(*finger.axis.at(1.14))
-        for item, crease in zip(self.boxes, finger.creases, strict=True):
-            item.setData(
-                *crease.box.corners[[0, 1, 2, 3, 0]].T, pen=mark_pen(theme.ROI, crease.box_corrected)
+        self._shown = shown
+        axis_pen = mark_pen(theme.AXIS, finger.axis_corrected) if finger else pen(theme.LEFT_OUT, 2)
+        if finger is None:
+            axis_pen.setStyle(Qt.PenStyle.DotLine)
+        self.axis.setData(*np.array([place.axis.base, place.axis.tip]).T, pen=axis_pen)
+        self.name.setText(term(name) if finger else tr("{finger}, left out").format(finger=term(name)))
+        self.name.setPos(*place.axis.at(1.16))
+        for item in (*self.boxes, self.peaks):
+            item.setVisible(finger is not None)
+        if finger:
+            across = normal(finger.axis.direction) * finger.width_px * 0.15
+            self.peaks.setData(
+                *np.array([it.point + way * across for it in finger.creases for way in (-1, 1)]).T
             )
+            for item, crease in zip(self.boxes, finger.creases, strict=True):
+                item.setData(
+                    *crease.box.corners[[0, 1, 2, 3, 0]].T, pen=mark_pen(theme.ROI, crease.box_corrected)
+                )
 
 
-class ImageView(Plot):
-    def __init__(self) -> None:
+class ImageView(HandlePlot):
+    menu_wanted = Signal(object)  # for the finger of this name, or None
+
+    def __init__(self, tools: Tools) -> None:
         self._framed: QRectF | None = None  # kept in view through a resize, until the user zooms
-        super().__init__(tr("The sample"), enableMouse=True, lockAspect=True, invertY=True)
+        super().__init__(tr("The sample"), tools, enableMouse=True, lockAspect=True, invertY=True)
+        self._pointer = QPointF()
+        tools.looks_changed.connect(self._show_tools)
         self.pixels, self.marks = PixelsItem(), pg.ItemGroup()
         self.box.addItem(self.pixels)
         self.box.addItem(self.marks)
@@ -78,8 +112,9 @@ class ImageView(Plot):
         self.pixels.set_levels([(level.pixels, level.scale) for level in levels])
 
     def show_marks(self, detection: Detection) -> None:
-        for name, marks in self.fingers.items():
-            marks.show(detection.finger(name))
+        for marks in self.fingers.values():
+            marks.show(detection)
+        self.viewport().update()
         if detection.hand is not self._hand:
             self._hand = detection.hand
             self._show_hand(detection.hand)
@@ -92,6 +127,67 @@ class ImageView(Plot):
         if contours:
             points = max(contours, key=cv2.contourArea)[:, 0]
             self.outline.setData(*hand.segmentation.frame.to_original(np.vstack([points, points[:1]])).T)
+
+    @property
+    def pixel_size(self) -> float:
+        """Pixels of the original to one on screen."""
+        return float(self.box.viewPixelSize()[0])
+
+    def toggle_marks(self) -> None:
+        self.marks.setVisible(not self.marks.isVisible())
+        self.viewport().update()
+
+    def handle_at(self, at: QPointF) -> Handle | None:
+        detection = self.tools.detection
+        if detection is None or self.tools.wants_click or not self.marks.isVisible():
+            return None
+        return handle_near(self.tools, detection, self.to_plot(at), self.pixel_size)
+
+    def cursor_for(self, handle: Handle | None) -> Qt.CursorShape:
+        detection = self.tools.detection
+        if handle is None or self.tools.wants_click:
+            return Qt.CursorShape.CrossCursor if self.tools.wants_click else Qt.CursorShape.OpenHandCursor
+        finger = detection.finger(handle.finger) if detection and handle.finger else None
+        if finger and handle.kind == "corner":
+            x, y = handle.on(finger) - handle.box_on(finger).centre
+            return RESIZE_CURSORS[round(np.arctan2(y, x) / (np.pi / 4)) % 4]
+        return CURSORS.get(handle.kind, Qt.CursorShape.CrossCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        tools, point = self.tools, self.to_plot(event.position())
+        if tools.detection is None or tools.is_dragging:
+            return
+        if event.button() == Qt.MouseButton.RightButton:
+            self.menu_wanted.emit(finger_near(tools.detection, point))
+        elif event.button() == Qt.MouseButton.LeftButton and tools.wants_click:
+            self._pointer = event.position()
+            tools.click(point)
+        else:
+            super().mousePressEvent(event)
+            if not tools.is_dragging:
+                tools.select(None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        if self.tools.placed_base:
+            self.viewport().update()
+        super().mouseMoveEvent(event)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        detection, ink = self.tools.detection, QColor(theme.CORRECTED)
+        if detection and self.marks.isVisible():
+            paint_grips(painter, self, detection)
+            if detection.corrections.palm:
+                paint_grip(painter, self.to_screen(np.array(detection.corrections.palm)), ink, 7, square=True)
+        if self.tools.placed_base:
+            base = self.to_screen(np.array(self.tools.placed_base))
+            painter.setPen(QPen(ink, 2, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(base, self._pointer))
+            paint_grip(painter, base, ink)
+
+    def _show_tools(self) -> None:
+        self.viewport().setCursor(self.cursor_for(self.tools.hovered))
+        self.viewport().update()
 
     def fit(self) -> None:
         self._frame(self.pixels.boundingRect())
@@ -115,7 +211,7 @@ class ImageView(Plot):
         self.box.scaleBy((1 / factor, 1 / factor))
 
     def show_real_pixels(self) -> None:
-        self.zoom(self.box.viewPixelSize()[0] / self.devicePixelRatioF())
+        self.zoom(self.pixel_size / self.devicePixelRatioF())
 
     def _leave_fit(self) -> None:
         self._framed = None

@@ -2,12 +2,13 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QGuiApplication, QPainter, QPen, QTransform
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+import qtawesome
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPen, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QToolButton, QWidget
 
 from workstation.detection.geometry import Array
-from workstation.ui.theme import CORRECTED, Repaint
+from workstation.ui.theme import CORRECTED, Colours, Repaint
 from workstation.ui.widgets import as_image
 
 REAL_PIXELS_ZOOM = 2.0  # from here on pixels are squares, not smoothed
@@ -18,11 +19,34 @@ def pen(colour: str, width_px: float = 1.0) -> QPen:
     return pg.mkPen(colour, width=width_px * QGuiApplication.primaryScreen().devicePixelRatio())
 
 
-def mark_pen(colour: str, corrected: bool = False) -> QPen:
+def mark_pen(colour: str, corrected: bool = False, *, bold: bool = False) -> QPen:
     """Corrected geometry differs in colour and in line."""
-    made = pen(CORRECTED, 2) if corrected else pen(colour, 1.6)
+    made = pen(CORRECTED, 2 + bold) if corrected else pen(colour, 1.6 + bold)
     made.setStyle(Qt.PenStyle.DashLine if corrected else Qt.PenStyle.SolidLine)
     return made
+
+
+class ToolButton(QToolButton):
+    """An icon alone. Its tooltip has the words."""
+
+    def __init__(self, icon: str, name: str) -> None:
+        super().__init__(autoRaise=True, iconSize=QSize(18, 18))
+        self._icon = icon
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        Repaint(self, self._recolour)
+
+    @classmethod
+    def of(cls, action: QAction) -> "ToolButton":
+        made = cls(action.data(), action.iconText())
+        made.setToolTip(action.toolTip())
+        made.clicked.connect(action.trigger)
+        action.enabledChanged.connect(made.setEnabled)
+        return made
+
+    def _recolour(self, now: Colours) -> None:
+        self.setIcon(qtawesome.icon(self._icon, color=now.text, color_disabled=now.border))
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]

@@ -1,47 +1,81 @@
 """One finger's straightened strip above its Radon projection, with the two crease peaks on both."""
 
+from functools import partial
+
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from workstation.detection.records import CREASE_NAMES, Finger, FingerName
+from workstation.detection.records import CREASE_NAMES, Detection, Finger, FingerName
 from workstation.ui import theme
-from workstation.ui.stage.items import PixelsItem, Plot, mark_pen, pen
+from workstation.ui.stage.commands import toggle_use
+from workstation.ui.stage.handles import Handle
+from workstation.ui.stage.items import PixelsItem, ToolButton, pen
+from workstation.ui.stage.pointer import LinePlot
+from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
-from workstation.ui.widgets import Card, column, label, row
+from workstation.ui.widgets import Card, button, column, label, row
 
 MIDDLE_HALF_SPAN = 0.33
+STRIP_HEIGHT_PX = 54
 
 
 class StripCard(Card):
-    def __init__(self) -> None:
-        title, note = label(role="heading"), label(role="caption")
-        strip, radon = Plot(tr("Straightened finger"), invertY=True), Plot(tr("Radon projection"))
-        super().__init__(column(row(title, None, note), column(strip, radon, gap_px=2), gap_px=6))
-        self.title, self.note, self.strip, self.radon = title, note, strip, radon
+    menu_wanted = Signal(str)  # for the finger of this name
+
+    def __init__(self, tools: Tools) -> None:
+        title, note, stack = label(role="heading"), label(role="caption"), QStackedLayout()
+        more = ToolButton("mdi6.dots-horizontal", tr("Rename, leave out or restore this finger"))
+        super().__init__(column(row(title, None, note, more, gap_px=4), stack, gap_px=2))
+        self.title, self.note, self.more, self._stack, self._tools = title, note, more, stack, tools
+        self.name: FingerName = "index"
         self._finger: Finger | None = None
-        strip.setFixedHeight(54)
-        radon.setFixedHeight(62)
-        strip.setToolTip(tr("The straightened finger, base on the left"))
-        radon.setToolTip(tr("Radon projection: its two marked peaks are the creases"))
+        self._is_left_out = False
+        note.setMinimumWidth(1)
+        self.strip = LinePlot(tr("Straightened finger"), tools, invertY=True)
+        self.radon = LinePlot(tr("Radon projection"), tools)
+        self.strip.setFixedHeight(STRIP_HEIGHT_PX)
+        self.radon.setFixedHeight(62)
+        self.strip.setToolTip(tr("The straightened finger, base on the left"))
+        self.radon.setToolTip(tr("Radon projection: drag a marked peak to move that crease"))
         self.pixels, self.projection = PixelsItem(), pg.PlotCurveItem(fillLevel=0, antialias=True)
-        strip.box.addItem(self.pixels)
-        radon.box.addItem(self.projection)
-        self.peaks = {name: pg.InfiniteLine() for name in CREASE_NAMES}
-        self._strip_lines = {name: pg.InfiniteLine() for name in CREASE_NAMES}
-        for name in CREASE_NAMES:
-            radon.box.addItem(self.peaks[name])
-            strip.box.addItem(self._strip_lines[name])
+        self.strip.box.addItem(self.pixels)
+        self.radon.box.addItem(self.projection)
+        self.peaks = {name: self.radon.add_line() for name in CREASE_NAMES}
+        self._strip_lines = {name: self.strip.add_line() for name in CREASE_NAMES}
+        self.remedy = button("")
+        self.remedy.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for layout in (column(self.strip, self.radon, gap_px=2), row(None, self.remedy, None)):
+            stack.addWidget(face := QWidget())
+            face.setLayout(layout)
+        self.remedy.clicked.connect(self._bring_in)
+        more.clicked.connect(lambda: self.menu_wanted.emit(self.name))
+        tools.looks_changed.connect(self._show_peaks)
         theme.Repaint(self, self._recolour)
 
-    def show_finger(self, name: FingerName, finger: Finger | None, *, missing: bool) -> None:
-        self._finger = finger
+    def show_finger(self, name: FingerName, detection: Detection | None) -> None:
+        old, finger = self._finger, detection.finger(name) if detection else None
+        self.name, self._finger = name, finger
+        self._is_left_out = detection is not None and any(it.name == name for it in detection.left_out)
         self.title.setText(term(name))
-        self.note.setText(tr("not found") if missing else "")
-        self.pixels.set_levels([(finger.strip.pixels, 1.0)] if finger else [])
+        self.more.setEnabled(finger is not None or self._is_left_out)
+        self._stack.setCurrentIndex(int(detection is not None and finger is None))
+        if detection and finger is None:
+            self.note.setText(tr("left out") if self._is_left_out else tr("not found"))
+            self.remedy.setText(tr("Use again") if self._is_left_out else tr("Place it"))
+        else:
+            self.note.setText(tr("corrected") if detection and name in detection.corrections.fingers else "")
         for item in (self.projection, *self.peaks.values(), *self._strip_lines.values()):
             item.setVisible(finger is not None)
         if finger is None:
-            return
+            self.pixels.set_levels([])
+        elif old is None or not np.array_equal(old.projection, finger.projection):
+            self._show_strip(finger)
+        self._show_peaks()
+
+    def _show_strip(self, finger: Finger) -> None:
+        self.pixels.set_levels([(finger.strip.pixels, 1.0)])
         bounds = self.pixels.boundingRect()
         self.strip.box.setRange(bounds, padding=0)
         self.radon.box.setRange(xRange=(bounds.left(), bounds.right()), yRange=(0, 1.1), padding=0)
@@ -51,16 +85,25 @@ class StripCard(Card):
         # Scaled to the middle of the finger: the edge of its tip would dwarf the creases.
         middle = abs(along / finger.axis.length_px - 0.5) < MIDDLE_HALF_SPAN
         self.projection.setData(heights / (heights.max(where=middle, initial=0) or 1))
-        self._show_peaks(finger)
 
-    def _show_peaks(self, finger: Finger) -> None:
-        for crease in finger.creases:
+    def _show_peaks(self) -> None:
+        if self._finger is None:
+            return
+        last_column = len(self._finger.projection) - 1
+        for crease in self._finger.creases:
             for lines, colour in ((self.peaks, theme.colours().warn), (self._strip_lines, theme.ROI + "a0")):
-                lines[crease.name].setValue(crease.column)
-                lines[crease.name].setPen(mark_pen(colour, crease.peak_corrected))
+                line = lines[crease.name]
+                line.handle = Handle("peak", self.name, crease.name)
+                line.setValue(min(max(crease.column, 0), last_column))  # its axis may have moved away
+                line.dress(self._tools, colour, corrected=crease.peak_corrected)
+
+    def _bring_in(self) -> None:
+        if self._is_left_out:
+            self._tools.commit(partial(toggle_use, name=self.name))
+        else:
+            self._tools.place(self.name)
 
     def _recolour(self, now: theme.Colours) -> None:
         self.projection.setPen(pen(now.accent))
         self.projection.setBrush(now.accent + "40")
-        if self._finger:
-            self._show_peaks(self._finger)
+        self._show_peaks()

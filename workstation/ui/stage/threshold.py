@@ -5,38 +5,55 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from workstation.detection.records import Hand
-from workstation.ui.stage.items import Plot, pen
+from workstation.detection.records import Detection, Hand
+from workstation.ui.stage.handles import Handle
+from workstation.ui.stage.items import pen
+from workstation.ui.stage.pointer import LinePlot
+from workstation.ui.stage.tools import Tools
 from workstation.ui.text import tr
 from workstation.ui.theme import Colours, Repaint, colours
 from workstation.ui.widgets import Card, Thumbnail, column, label, row
 
 
 class ThresholdPanel(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, tools: Tools) -> None:
         super().__init__()
         self._hand: Hand | None = None
-        self.plot = Plot(tr("Histogram"))
+        self._tools, self._is_corrected = tools, False
+        self.plot = LinePlot(tr("Histogram"), tools)
         self.plot.setFixedHeight(92)
         self.plot.box.setRange(xRange=(0, 255), yRange=(0, 1.08), padding=0)
-        self.histogram, self.line = pg.PlotCurveItem(fillLevel=0, antialias=True), pg.InfiniteLine()
+        self.histogram = pg.PlotCurveItem(fillLevel=0, antialias=True)
         self.plot.box.addItem(self.histogram)
-        self.plot.box.addItem(self.line)
+        self.line = self.plot.add_line()
+        self.line.handle = Handle("threshold")
+        self.legend, self._clusters_title = label(role="caption", wrap=True), label(tr("Clusters"), "heading")
         self.level, self.note = label(role="strong"), label(role="caption", wrap=True)
         self.mask_view, self.clusters = Thumbnail(), Thumbnail()
         self.clusters.setToolTip(tr("The finder's colour clusters"))
         heading = row(label(tr("Threshold"), "heading"), None, self.level)
-        pictures = row(self.mask_view, self.clusters)
-        mask_card = Card(column(label(tr("Mask"), "heading"), pictures, gap_px=6, grow=pictures))
+        pictures = column(self.mask_view, self._clusters_title, self.clusters, gap_px=4)
+        pictures.setStretchFactor(self.mask_view, 1)
+        pictures.setStretchFactor(self.clusters, 1)
+        mask_card = Card(column(label(tr("Mask"), "heading"), pictures, self.legend, gap_px=6, grow=pictures))
         threshold_card = Card(column(heading, self.plot, self.note, gap_px=6))
         self.setLayout(column(threshold_card, mask_card, grow=mask_card))
         self.setFixedWidth(208)
+        tools.looks_changed.connect(self._dress_line)
         Repaint(self, self._recolour)
 
-    def show_hand(self, hand: Hand | None) -> None:
+    def show_detection(self, detection: Detection | None) -> None:
+        hand = detection.hand if detection else None
+        self._is_corrected = detection is not None and detection.corrections.threshold is not None
         if hand is not self._hand:
             self._hand = hand
             self._draw()
+
+    def _dress_line(self) -> None:
+        decided = self._hand is not None and self._hand.segmentation.decided
+        self.line.dress(
+            self._tools, colours().warn if decided else colours().muted, corrected=self._is_corrected
+        )
 
     def _recolour(self, now: Colours) -> None:
         self.histogram.setPen(pen(now.accent))
@@ -49,6 +66,8 @@ class ThresholdPanel(QWidget):
         self.line.setVisible(hand is not None)
         self.clusters.set_pixels(hand.evidence.clusters if hand else None)
         self.clusters.setVisible(self.clusters.pixels is not None)
+        self._clusters_title.setVisible(self.clusters.pixels is not None)
+        self.legend.setText(_legend(hand) if hand else "")
         if hand is None:
             self.level.clear()
             self.note.setText(tr("Parts the hand from the background."))
@@ -58,9 +77,26 @@ class ThresholdPanel(QWidget):
         heights = np.sqrt(stage.histogram)  # or a plain background would flatten the hand's peak
         self.histogram.setData(heights / max(heights.max(), 1))
         self.line.setValue(stage.threshold)
-        self.line.setPen(pen(now.warn if stage.decided else now.muted, 2))
+        self._dress_line()
         self.level.setText(str(stage.threshold))
         decided = tr("By {channel}. The hand lies right of the line.").format(channel=tr(stage.channel))
-        self.note.setText(decided if stage.decided else tr("The threshold did not place these fingers."))
+        undecided = tr("It did not place these fingers. Drag it, and it will.")
+        self.note.setText(decided if stage.decided else undecided)
         inks = np.array([(ink.red(), ink.green(), ink.blue()) for ink in map(QColor, (now.well, now.accent))])
         self.mask_view.set_pixels(inks.astype(np.uint8).take(stage.mask, axis=0, mode="clip"))
+
+
+def _legend(hand: Hand) -> str:
+    """Of the finder's evidence on the image."""
+    names = {
+        "tips": tr("▲ tips"),
+        "valleys": tr("▼ valleys"),
+        "contour_samples": tr("• contour samples"),
+        "landmarks": tr("+ landmarks"),
+    }
+    shown = [
+        text.replace(" ", "\N{NO-BREAK SPACE}")
+        for it, text in names.items()
+        if len(getattr(hand.evidence, it))
+    ]
+    return tr("In green: {marks}").format(marks=", ".join(shown)) if shown else ""

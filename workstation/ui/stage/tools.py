@@ -19,6 +19,7 @@ class Tools(QObject):
     committed = Signal(object, object)  # a change, and the run that it belongs to
     changed = Signal()  # the selection or the tool
     looks_changed = Signal()
+    replaced = Signal()  # another sample is in view, or none
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -60,6 +61,7 @@ class Tools(QObject):
         self.hovered = self.selected = None
         self.is_dragging = False
         self._arm()
+        self.replaced.emit()
 
     def interrupt(self) -> None:
         self.is_dragging = False

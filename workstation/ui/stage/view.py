@@ -1,23 +1,36 @@
-"""All stages of one sample, together."""
+"""All stages of one sample, together, with their handles."""
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workstation.capture.photos import decode
 from workstation.detection.picture import Picture
 from workstation.detection.records import HAND_FINGERS, Detection, FingerName
 from workstation.ui.actions import Actions, Handlers
+from workstation.ui.stage.commands import correction_handlers, placed_names, stage_menu
+from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.image import ImageView, pyramid
-from workstation.ui.stage.strips import StripCard
+from workstation.ui.stage.items import ToolButton
+from workstation.ui.stage.strips import STRIP_HEIGHT_PX, StripCard
 from workstation.ui.stage.threshold import ThresholdPanel
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
-from workstation.ui.widgets import ActionButton, Card, EmptyState, column, label, row
+from workstation.ui.widgets import Card, EmptyState, column, label, row
 from workstation.ui.workers import Worker
 
 ZOOM_STEP = 1.4
+LONG_NUDGE = 10
+TOOLS = ("undo", "redo", "palm", "place", "side", "reset_all", "marks", "pixels", "fit")
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
 
 
 def _full_levels(original: bytes) -> list[Picture]:
@@ -27,72 +40,129 @@ def _full_levels(original: bytes) -> list[Picture]:
 class StageView(QWidget):
     def __init__(self, actions: Actions, empty: EmptyState) -> None:
         super().__init__()
-        self.detection: Detection | None = None
-        self.decoder, self.tools = Worker(self), Tools(self)
-        self.image, self.threshold = ImageView(), ThresholdPanel()
-        self.strips = [StripCard() for _ in HAND_FINGERS]
-        self.caption = label(role="heading")
-        self.caption.setMinimumWidth(1)
+        self._actions, self.decoder, self.tools = actions, Worker(self), Tools(self)
+        self.image, self.threshold = ImageView(self.tools), ThresholdPanel(self.tools)
+        self.strips = [StripCard(self.tools) for _ in HAND_FINGERS]
+        self.caption, self.hint = label(role="heading"), label(role="caption")
+        for words in (self.caption, self.hint):
+            words.setMinimumWidth(1)
         self._stack = QStackedLayout()
         self._stack.addWidget(empty)
         self._stack.addWidget(self.image)
-        self._tools = [ActionButton(actions[name], "quiet") for name in ("marks", "pixels", "fit")]
-        heading = row(self.caption, *self._tools, gap_px=2, grow=self.caption)
-        image_card = Card(column(heading, self._stack, gap_px=6, grow=self._stack))
+        self.buttons = {name: ToolButton.of(actions[name]) for name in TOOLS}
+        heading = row(self.caption, *self.buttons.values(), gap_px=2, grow=self.caption)
+        image_card = Card(column(heading, self._stack, self.hint, gap_px=6, grow=self._stack))
         upper, strips = row(image_card, self.threshold, grow=image_card), row()
         for card in self.strips:
             strips.addWidget(card, 1)
+            card.menu_wanted.connect(self._open_menu)
+        alone = tr("A picture of one finger. It is compared with every finger that is enrolled.")
+        self._single_note = Card(column(label(alone, "muted", wrap=True, centred=True)))
+        strips.addWidget(self._single_note, 1)
         self.setLayout(column(upper, strips, grow=upper))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._view_handlers: Handlers = {
+        self.image.menu_wanted.connect(self._open_menu)
+        self.tools.changed.connect(self._take_focus)
+        self.tools.looks_changed.connect(self._show_hint)
+        self.clear()
+
+    @property
+    def detection(self) -> Detection | None:
+        return self.tools.detection
+
+    def handlers(self) -> Handlers:
+        tools = self.tools
+        if self.detection is None:
+            return {}
+        if tools.is_dragging:
+            return {"cancel": tools.interrupt}
+        handlers = correction_handlers(tools, self.detection) | {
             "fit": self.image.fit,
             "pixels": self.image.show_real_pixels,
             "zoom_in": partial(self.image.zoom, ZOOM_STEP),
             "zoom_out": partial(self.image.zoom, 1 / ZOOM_STEP),
-            "marks": lambda: self.image.marks.setVisible(not self.image.marks.isVisible()),
+            "marks": self.image.toggle_marks,
         }
-        self.clear()
-
-    def handlers(self) -> Handlers:
-        return dict(self._view_handlers) if self.detection else {}
+        if "leave_out" in handlers:
+            handlers["rename"] = partial(self._open_menu, tools.finger)
+        if tools.wants_click:
+            handlers["cancel"] = tools.interrupt
+        return handlers
 
     def clear(self) -> None:
         self.decoder.drop()
         self.image.show_levels([])
         self.show_detection(None)
+        self.tools.reset()
 
     def show_sample(self, original: bytes, detection: Detection) -> None:
         """A new image. It appears as it was detected, and sharpens when its original is decoded."""
         self.decoder.drop()
         self.image.show_levels(pyramid(detection.picture))
         self.show_detection(detection)
+        self.tools.reset()
         self.image.frame_fingers(detection)
         if detection.picture.scale > 1:
             self.decoder.submit(partial(_full_levels, original), self.image.show_levels, self._stay_reduced)
 
     def show_detection(self, detection: Detection | None) -> None:
         """Another answer for the same image. The zoom stays."""
-        self.detection = detection
+        self.tools.detection = detection
         self._stack.setCurrentIndex(int(detection is not None))
-        for tool in self._tools:
-            tool.setVisible(detection is not None)
+        for part in (*self.buttons.values(), self.hint):
+            part.setVisible(detection is not None)
         self.caption.setText(_caption(detection) if detection else "")
-        self.threshold.show_hand(detection.hand if detection else None)
+        self.threshold.show_detection(detection)
         if detection:
             self.image.show_marks(detection)
-        names: tuple[FingerName, ...] = (
-            ("single",) if detection and detection.finger("single") else HAND_FINGERS
-        )
-        for number, card in enumerate(self.strips):
-            card.setVisible(number < len(names))
+        is_single = detection is not None and placed_names(detection) == ["single"]
+        names: tuple[FingerName, ...] = ("single",) if is_single else HAND_FINGERS
         for name, card in zip(names, self.strips, strict=False):
-            finger = detection.finger(name) if detection else None
-            card.show_finger(name, finger, missing=detection is not None and finger is None)
+            card.show_finger(name, detection)
+        if not self.tools.is_dragging:  # or the plot would change its size under the pointer
+            self._single_note.setVisible(is_single)
+            self.strips[0].strip.setFixedHeight(STRIP_HEIGHT_PX * (2 if is_single else 1))
+            for card in self.strips[1:]:
+                card.setVisible(not is_single)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        handle = self.tools.selected
+        if handle is None or event.key() not in ARROWS:
+            super().keyPressEvent(event)
+            return
+        shift = np.array(ARROWS[event.key()], float)
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            shift *= LONG_NUDGE
+        if handle.kind in ("threshold", "peak"):
+            self.tools.nudge(np.array([shift[0] - shift[1], 0]))
+        else:
+            self.tools.nudge(shift * self.image.pixel_size)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.tools.interrupt()
+
+    def _take_focus(self) -> None:
+        if self.tools.selected or self.tools.wants_click:
+            self.setFocus()
+
+    def _show_hint(self) -> None:
+        self.hint.setText(self.tools.hint)
+
+    def _open_menu(self, finger: FingerName | None) -> None:
+        if self.detection:
+            self.tools.select(Handle("tip", finger) if finger else None)
+            menu = stage_menu(self, self._actions, self.tools, self.detection, finger)
+            self.tools.replaced.connect(menu.close)  # its entries are about this sample alone
+            menu.popup(QCursor.pos())
 
     def _stay_reduced(self, error: BaseException) -> None:
         self.caption.setText(tr("Shown reduced: {reason}").format(reason=error))
 
 
 def _caption(detection: Detection) -> str:
-    finder = tr("{name} finder").format(name=detection.hand.finder)
-    return f"{term(detection.side)} · {finder}" if detection.side else finder
+    parts = [
+        term(detection.side) if detection.side else "",
+        tr("{name} finder").format(name=detection.hand.finder),
+        tr("corrected") if detection.corrections else "",
+    ]
+    return " · ".join(filter(None, parts))

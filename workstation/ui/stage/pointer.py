@@ -1,0 +1,118 @@
+"""Plots whose handles follow the mouse."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from workstation.detection.geometry import Array
+from workstation.ui.stage.handles import Handle
+from workstation.ui.stage.items import Plot, mark_pen
+from workstation.ui.stage.tools import Tools
+
+REACH_PX = 9  # on screen, from the pointer to a handle
+CLICK_SLACK_PX = 3  # a hand moves this far while it clicks
+
+
+class HandlePlot(Plot):
+    """A press on a handle drags it. Anything else goes to the plot, which may pan."""
+
+    def __init__(self, name: str, tools: Tools, **options: object) -> None:
+        super().__init__(name, **options)
+        self.tools = tools
+        self._press: tuple[QPointF, Array] | None = None  # on screen and in the plot
+        self._has_moved = False
+
+    def handle_at(self, at: QPointF) -> Handle | None:
+        raise NotImplementedError
+
+    def cursor_for(self, handle: Handle | None) -> Qt.CursorShape:
+        return Qt.CursorShape.SplitHCursor if handle else Qt.CursorShape.ArrowCursor
+
+    def to_plot(self, at: QPointF) -> Array:
+        return np.array(self.box.mapSceneToView(at).toTuple())
+
+    def to_screen(self, point: Array) -> QPointF:
+        return QPointF(self.box.mapViewToScene(QPointF(*point)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.tools.is_dragging:
+            return
+        handle = self.handle_at(event.position())
+        if handle and event.button() == Qt.MouseButton.LeftButton:
+            self._press, self._has_moved = (event.position(), self.to_plot(event.position())), False
+            self.tools.select(handle, drag=True)
+        else:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._press:
+            if (shift := self._shift(event)) is not None:
+                self.tools.drag(shift)
+            return
+        if event.buttons() == Qt.MouseButton.NoButton:
+            self.tools.hover(self.handle_at(event.position()))
+            self.viewport().setCursor(self.cursor_for(self.tools.hovered))
+        super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._press is None:
+            super().mouseReleaseEvent(event)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            shift, self._press = self._shift(event), None
+            if self.tools.is_dragging:
+                self.tools.release(shift)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.tools.hover(None)
+        super().leaveEvent(event)
+
+    def _shift(self, event: QMouseEvent) -> Array | None:
+        """None until the pointer has really moved, and once the drag is cancelled."""
+        if self._press is None or not self.tools.is_dragging:
+            return None
+        on_screen, in_plot = self._press
+        self._has_moved |= (event.position() - on_screen).manhattanLength() > CLICK_SLACK_PX
+        return self.to_plot(event.position()) - in_plot if self._has_moved else None
+
+
+class LineHandle(pg.InfiniteLine):  # type: ignore[misc]
+    """An upright line with a grip, which turns into two arrows while the arrow keys move it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.handle: Handle | None = None
+        self._looks: object = None
+
+    def dress(self, tools: Tools, colour: str, *, corrected: bool) -> None:
+        selected, hovered = (
+            self.handle is not None and self.handle == it for it in (tools.selected, tools.hovered)
+        )
+        if (looks := (colour, corrected, selected, hovered)) == self._looks:
+            return
+        self._looks = looks
+        self.setPen(mark_pen(colour, corrected, bold=selected or hovered))
+        self.clearMarkers()
+        size_px = 11 if hovered and not selected else 8
+        for marker in ("^", "v") if selected else ("o",):
+            self.addMarker(marker, 0.5, size_px)
+
+
+class LinePlot(HandlePlot):
+    """A plot whose handles are upright lines."""
+
+    def add_line(self) -> LineHandle:
+        self.box.addItem(line := LineHandle())
+        return line
+
+    def handle_at(self, at: QPointF) -> Handle | None:
+        distances_px = {
+            line.handle: abs(self.to_screen(np.array([line.value(), 0])).x() - at.x())
+            for line in self.box.addedItems
+            if isinstance(line, LineHandle) and line.isVisible()
+        }
+        near = [handle for handle, distance in distances_px.items() if distance <= REACH_PX]
+        return min(near, key=distances_px.__getitem__, default=None)

@@ -44,3 +44,14 @@ def test_closing_interrupts_a_long_job(worker):
     worker.submit(lambda: ends.append(stop.wait(30)), ends.append, ends.append)
     worker.close(interrupt=stop.set)
     assert ends == [True]
+
+
+def test_following_answers_the_running_request_and_the_latest(worker, qtbot):
+    begun, release, results = threading.Event(), threading.Event(), []
+    worker.follow(lambda: begun.set() or release.wait(30), results.append, results.append)
+    begun.wait(30)
+    for number in range(3):
+        worker.follow(lambda number=number: number, results.append, results.append)
+    release.set()
+    qtbot.waitUntil(lambda: not worker.busy)
+    assert results == [True, 2]

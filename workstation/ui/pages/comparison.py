@@ -57,12 +57,11 @@ class Comparison(Card):
 
     def show_rois(self, probe: Rois, candidate: Rois, note: str = "") -> None:
         self.note.setText(note)
-        for line, usual in enumerate(HAND_FINGERS):
-            finger: FingerName = "single" if line == 0 and ("single", "proximal") in probe else usual
-            self._names[line].setText(term(finger))
+        both_single = {name for name, _ in (*probe, *candidate)} == {"single"}
+        for line, finger in enumerate(HAND_FINGERS):
+            names: tuple[FingerName, ...] = (finger, "single")  # one finger is compared with each
+            self._names[line].setText(term(finger) if not both_single else "" if line else term("single"))
             for place, crease in enumerate(CREASE_NAMES):
-                self.probe[line][place].set_pixels(probe.get((finger, crease)))
-                stored = candidate.get((finger, crease))
-                if stored is None and line == 0:
-                    stored = candidate.get(("single", crease), candidate.get((usual, crease)))
-                self.candidate[line][place].set_pixels(stored)
+                for tiles, rois in ((self.probe, probe), (self.candidate, candidate)):
+                    found = (rois[name, crease] for name in names if (name, crease) in rois)
+                    tiles[line][place].set_pixels(None if both_single and line else next(found, None))

@@ -42,6 +42,7 @@ class EnrollPage(SamplePage):
         self._waiting: deque[Arrival] = deque()
         self._held: OpenSample | None = None  # on show, until the operator keeps or discards it
         self._storing: list[OpenSample] = []
+        self._subject_ids: dict[int, str] = {}  # by sample: undo may bring back an earlier person's
         self.editor.recalled.connect(self._recalled)
         self.editor.corrected.connect(self._corrected)
         self.form = SubjectForm(context.desk)
@@ -194,6 +195,10 @@ class EnrollPage(SamplePage):
 
     def _recalled(self) -> None:
         self._held = None
+        if self._visit and not self._is_working:  # they waited for a word on the sample that has gone
+            self._visit.passed_over += [arrival.file_name for arrival in self._waiting if arrival.file_name]
+            self._waiting.clear()
+            self._show_samples()
 
     def _corrected(self, sample: OpenSample) -> None:
         if sample.key is None:
@@ -205,7 +210,8 @@ class EnrollPage(SamplePage):
             self.banner.say("bad", "mdi6.close-circle", tr("Stored, but not usable"), detail)
         else:
             detail = reasons(sample.analysis) or tr("Searches use it from now on. Ctrl+Z takes it back.")
-            self.banner.say("good", "mdi6.check-circle", tr("Correction stored"), detail)
+            headline = tr("Correction stored for {subject}").format(subject=self._subject_ids[sample.key])
+            self.banner.say("good", "mdi6.check-circle", headline, detail)
         self.changed.emit()
 
     def _enroll(self, visit: Visit, sample: OpenSample) -> None:
@@ -220,6 +226,7 @@ class EnrollPage(SamplePage):
 
     def _enrolled(self, visit: Visit, sample: OpenSample, enrollment: Enrollment) -> None:
         analysis = sample.analysis
+        self._subject_ids[enrollment.sample_key] = visit.subject_id
         self._storing.remove(sample)
         self.stored.emit()
         if visit is not self._visit:

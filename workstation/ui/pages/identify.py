@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from workstation.detection.records import Detection
@@ -17,6 +17,7 @@ from workstation.ui.workers import Worker
 from workstation.workflows.analysis import Analysis, with_detection
 from workstation.workflows.identification import Identification, NamedCandidate, identify
 
+SEARCH_PAUSE_MS = 120  # between searches during a drag, which leaves time for drawing
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -52,6 +53,9 @@ class IdentifyPage(SamplePage):
         self._stored_rois: dict[int, Rois] = {}  # by sample, so that a drag loads each candidate once
         self.editor.recalled.connect(self._forget_answer)
         self.editor.corrected.connect(lambda sample: self._search(sample.analysis))
+        self._pause = QTimer(self, singleShot=True, interval=SEARCH_PAUSE_MS)
+        self._unsearched: Detection | None = None
+        self._pause.timeout.connect(lambda: self._search_preview(self._unsearched))
         self.editor.previewed.connect(self._search_preview)
         self._ranked: tuple[NamedCandidate, ...] = ()
         self._probe_rois: Rois = {}
@@ -75,7 +79,7 @@ class IdentifyPage(SamplePage):
         self.context.source.cancel()
         for worker in (self.preview, self._loader, self._matcher):
             worker.drop()
-        self._ranked, self._probe_rois, self._stored_rois = (), {}, {}
+        self._ranked, self._probe_rois, self._stored_rois, self._unsearched = (), {}, {}, None
         self.candidates.clear()
         self.comparison.show_rois({}, {})
         self.banner.say("accent", "mdi6.timer-sand", tr("Searching…"), "")
@@ -103,15 +107,19 @@ class IdentifyPage(SamplePage):
         self.editor.open(probe)
         self._search(probe)
 
-    def _search_preview(self, detection: Detection) -> None:
-        if self.editor.sample:
+    def _search_preview(self, detection: Detection | None) -> None:
+        if self._pause.isActive() and self.stage.tools.is_dragging:
+            self._unsearched = detection
+        elif detection and self.editor.sample:
             self._search(self.editor.sample.analysis, detection)
+            self._pause.start()
 
     def _search(self, analysis: Analysis, preview: Detection | None = None) -> None:
         def job() -> tuple[Analysis, Rois, Identification]:
             probe = with_detection(analysis, preview) if preview else analysis
             return probe, cut_rois(probe.detection), identify(self.context.desk, probe)
 
+        self._unsearched = None
         self._matcher.follow(job, lambda found: self._answer(*found), self._search_failed)
 
     def _search_failed(self, error: BaseException) -> None:

@@ -27,7 +27,7 @@ def correction_handlers(tools: Tools, detection: Detection) -> Handlers:
         "previous_handle": partial(_select_next, tools, detection, -1),
     }
     placed = placed_names(detection)
-    missing = ["single"] if placed == ["single"] else [name for name in HAND_FINGERS if name not in placed]
+    missing = placed if placed == ["single"] else [name for name in HAND_FINGERS if name not in placed]
     if name := next(iter(missing), tools.finger):
         handlers["place"] = partial(tools.place, name)
     if tools.finger in placed:

@@ -53,8 +53,8 @@ class Handle:
         to = self.on(finger) + shift
         if self.kind == "peak":
             rows, columns = finger.strip.pixels.shape
-            point = finger.strip.frame.to_original((np.clip(to[0], 0, columns - 1), rows // 2))
-            return edits.set_peak(detection, finger.name, self.crease, as_point(point))
+            peak = finger.strip.frame.to_original((np.clip(to[0], 0, columns - 1), rows // 2))
+            return edits.set_peak(detection, finger.name, self.crease, as_point(peak))
         point = as_point(within_reach(to, detection))
         if self.box:
             return edits.set_box(

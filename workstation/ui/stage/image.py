@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from workstation.detection.geometry import normal
@@ -22,8 +22,8 @@ COARSEST_LEVEL_PX = 400
 MIN_VIEW_PX = 12
 EVIDENCE_SYMBOLS = {
     "contour_samples": ("o", 4),
-    "tips": ("t1", 9),
-    "valleys": ("t", 9),
+    "tips": ("t1", 19),
+    "valleys": ("t", 13),
     "landmarks": ("+", 9),
 }
 CURSORS = {"box": Qt.CursorShape.SizeAllCursor, "turn": Qt.CursorShape.PointingHandCursor}
@@ -121,11 +121,13 @@ class ImageView(HandlePlot):
 
     def _show_hand(self, hand: Hand) -> None:
         for name, item in self.evidence.items():
-            item.setData(*getattr(hand.evidence, name).T)
+            points = getattr(hand.evidence, name)
+            if len(points) or len(item.data):
+                item.setData(*points.T)
         contours, _ = cv2.findContours(hand.segmentation.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         self.outline.setVisible(bool(contours) and hand.segmentation.decided)
         if contours:
-            points = max(contours, key=cv2.contourArea)[:, 0]
+            points = cv2.approxPolyDP(max(contours, key=cv2.contourArea), 0.7, closed=True)[:, 0]
             self.outline.setData(*hand.segmentation.frame.to_original(np.vstack([points, points[:1]])).T)
 
     @property
@@ -193,9 +195,10 @@ class ImageView(HandlePlot):
         self._frame(self.pixels.boundingRect())
 
     def frame_fingers(self, detection: Detection) -> None:
-        """Close on the fingers of a good sample. Any other is shown whole, so that its fault can be seen."""
-        if detection.status != "ok":
-            self.fit()
+        """Close on the fingers of a good hand. Any other is shown whole, so that its fault can be seen."""
+        if detection.status != "ok" or len(detection.fingers) == 1:
+            handles = [QPointF(*it.axis.at(at)) for it in detection.fingers for at in (-0.05, 1.25)]
+            self._frame(QPolygonF(handles).boundingRect() | self.pixels.boundingRect())
             return
         ends = np.array([finger.axis.at(at) for finger in detection.fingers for at in (-0.6, 1.15)])
         margin_px = 1.5 * max(finger.width_px for finger in detection.fingers)

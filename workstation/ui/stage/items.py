@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 import qtawesome
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPen, QTransform
+from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QToolButton, QWidget
 
 from workstation.detection.geometry import Array
@@ -30,7 +30,8 @@ class ToolButton(QToolButton):
     """An icon alone. Its tooltip has the words."""
 
     def __init__(self, icon: str, name: str) -> None:
-        super().__init__(autoRaise=True, iconSize=QSize(18, 18))
+        super().__init__(autoRaise=True)
+        self.setIconSize(QSize(18, 18))
         self._icon = icon
         self.setAccessibleName(name)
         self.setToolTip(name)
@@ -64,6 +65,40 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().setAcceptDrops(False)
         self.setMinimumSize(40, 30)
         Repaint(self, lambda colours: self.setBackground(colours.well))
+
+
+class AreaItem(QGraphicsItem):
+    """A curve filled down to zero. pyqtgraph's own fill is too slow to follow a drag."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._curve, self._area, self._colour = QPolygonF(), QPolygonF(), "#000000"
+        self.setZValue(-1)
+
+    def set_heights(self, heights: Array) -> None:
+        self.prepareGeometryChange()
+        columns = np.arange(len(heights))
+        self._curve = pg.functions.arrayToQPolygonF(columns, heights)
+        self._area = pg.functions.arrayToQPolygonF(np.r_[0, columns, columns[-1]], np.r_[0, heights, 0])
+        self.update()
+
+    def set_colour(self, colour: str) -> None:
+        self._colour = colour
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._area.boundingRect()
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(pg.mkBrush(self._colour + "48"))
+        painter.drawPolygon(self._area)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(self._colour))
+        painter.drawPolyline(self._curve)
 
 
 class PixelsItem(QGraphicsItem):

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
@@ -11,7 +10,7 @@ from workstation.detection.records import CREASE_NAMES, Detection, Finger, Finge
 from workstation.ui import theme
 from workstation.ui.stage.commands import toggle_use
 from workstation.ui.stage.handles import Handle
-from workstation.ui.stage.items import PixelsItem, ToolButton, pen
+from workstation.ui.stage.items import AreaItem, PixelsItem, ToolButton
 from workstation.ui.stage.pointer import LinePlot
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
@@ -39,7 +38,7 @@ class StripCard(Card):
         self.radon.setFixedHeight(62)
         self.strip.setToolTip(tr("The straightened finger, base on the left"))
         self.radon.setToolTip(tr("Radon projection: drag a marked peak to move that crease"))
-        self.pixels, self.projection = PixelsItem(), pg.PlotCurveItem(fillLevel=0, antialias=True)
+        self.pixels, self.projection = PixelsItem(), AreaItem()
         self.strip.box.addItem(self.pixels)
         self.radon.box.addItem(self.projection)
         self.peaks = {name: self.radon.add_line() for name in CREASE_NAMES}
@@ -66,7 +65,8 @@ class StripCard(Card):
             self.remedy.setText(tr("Use again") if self._is_left_out else tr("Place it"))
         else:
             self.note.setText(tr("corrected") if detection and name in detection.corrections.fingers else "")
-        for item in (self.projection, *self.peaks.values(), *self._strip_lines.values()):
+        self.projection.setVisible(finger is not None)
+        for item in (*self.peaks.values(), *self._strip_lines.values()):
             item.setVisible(finger is not None)
         if finger is None:
             self.pixels.set_levels([])
@@ -77,14 +77,15 @@ class StripCard(Card):
     def _show_strip(self, finger: Finger) -> None:
         self.pixels.set_levels([(finger.strip.pixels, 1.0)])
         bounds = self.pixels.boundingRect()
-        self.strip.box.setRange(bounds, padding=0)
-        self.radon.box.setRange(xRange=(bounds.left(), bounds.right()), yRange=(0, 1.1), padding=0)
+        if bounds != self.strip.box.targetRect():
+            self.strip.box.setRange(bounds, padding=0)
+            self.radon.box.setRange(xRange=(bounds.left(), bounds.right()), yRange=(0, 1.1), padding=0)
         heights = finger.projection - finger.projection.min()
         columns = np.column_stack([np.arange(len(heights)), np.zeros(len(heights))])
         along = (finger.strip.frame.to_original(columns) - finger.axis.base) @ finger.axis.direction
         # Scaled to the middle of the finger: the edge of its tip would dwarf the creases.
         middle = abs(along / finger.axis.length_px - 0.5) < MIDDLE_HALF_SPAN
-        self.projection.setData(heights / (heights.max(where=middle, initial=0) or 1))
+        self.projection.set_heights(heights / (heights.max(where=middle, initial=0) or 1))
 
     def _show_peaks(self) -> None:
         if self._finger is None:
@@ -104,6 +105,5 @@ class StripCard(Card):
             self._tools.place(self.name)
 
     def _recolour(self, now: theme.Colours) -> None:
-        self.projection.setPen(pen(now.accent))
-        self.projection.setBrush(now.accent + "40")
+        self.projection.set_colour(now.accent)
         self._show_peaks()

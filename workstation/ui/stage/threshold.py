@@ -1,13 +1,12 @@
 """The histogram with its threshold, and the mask that follows from it."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from workstation.detection.records import Detection, Hand
 from workstation.ui.stage.handles import Handle
-from workstation.ui.stage.items import pen
+from workstation.ui.stage.items import AreaItem
 from workstation.ui.stage.pointer import LinePlot
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import tr
@@ -23,7 +22,7 @@ class ThresholdPanel(QWidget):
         self.plot = LinePlot(tr("Histogram"), tools)
         self.plot.setFixedHeight(92)
         self.plot.box.setRange(xRange=(0, 255), yRange=(0, 1.08), padding=0)
-        self.histogram = pg.PlotCurveItem(fillLevel=0, antialias=True)
+        self.histogram = AreaItem()
         self.plot.box.addItem(self.histogram)
         self.line = self.plot.add_line()
         self.line.handle = Handle("threshold")
@@ -56,8 +55,7 @@ class ThresholdPanel(QWidget):
         )
 
     def _recolour(self, now: Colours) -> None:
-        self.histogram.setPen(pen(now.accent))
-        self.histogram.setBrush(now.accent + "50")
+        self.histogram.set_colour(now.accent)
         self._draw()
 
     def _draw(self) -> None:
@@ -75,7 +73,7 @@ class ThresholdPanel(QWidget):
             return
         stage = hand.segmentation
         heights = np.sqrt(stage.histogram)  # or a plain background would flatten the hand's peak
-        self.histogram.setData(heights / max(heights.max(), 1))
+        self.histogram.set_heights(heights / max(heights.max(), 1))
         self.line.setValue(stage.threshold)
         self._dress_line()
         self.level.setText(str(stage.threshold))

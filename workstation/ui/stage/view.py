@@ -76,7 +76,8 @@ class StageView(QWidget):
             return {}
         if tools.is_dragging:
             return {"cancel": tools.interrupt}
-        handlers = correction_handlers(tools, self.detection) | {
+        handlers: Handlers = {
+            **correction_handlers(tools, self.detection),
             "fit": self.image.fit,
             "pixels": self.image.show_real_pixels,
             "zoom_in": partial(self.image.zoom, ZOOM_STEP),
@@ -161,7 +162,7 @@ class StageView(QWidget):
 
 def _caption(detection: Detection) -> str:
     parts = [
-        term(detection.side) if detection.side else "",
+        term(detection.side) if detection.side else tr("One finger") if len(detection.fingers) == 1 else "",
         tr("{name} finder").format(name=detection.hand.finder),
         tr("corrected") if detection.corrections else "",
     ]

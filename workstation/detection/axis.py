@@ -38,7 +38,7 @@ _LOWER = (CENTRE_ROW + _OFFSETS[:, None] + _HALF_WIDTHS).clip(0, ROWS - 1)
 class Traced:
     place: FingerPlace
     edge_strength: float  # of the weaker side; near 0 where no finger is
-    tones: Array  # the skin's brightness and hues
+    tones: Array  # the brightness and two hues of each slice along it
 
 
 def principal_axis(mask: Array) -> tuple[Array, Array]:
@@ -101,6 +101,4 @@ def trace(picture: Picture, place: FingerPlace) -> Traced:
     tip = centroid + direction * (_tip_column(tones, centroid, direction) - centroid[0]) / direction[0]
     base, tip = frame.to_original([tip - SPAN * direction, tip])
     width_px = float((lower - upper).mean()) * frame.step_px
-    return Traced(
-        FingerPlace(place.name, Axis(as_point(base), as_point(tip)), width_px), strength, skin.mean(axis=0)
-    )
+    return Traced(FingerPlace(place.name, Axis(as_point(base), as_point(tip)), width_px), strength, skin)

@@ -16,7 +16,10 @@ _COLUMNS = np.arange(COLUMNS)
 _PROXIMAL, _DISTAL = _COLUMNS[40:130], _COLUMNS[105:185]
 _SCALES = np.exp(np.linspace(-0.3, 0.3, 31))
 _LENGTH_SPREAD, _RATIO_SPREAD = 0.05, 0.045  # of one finger against its hand; of the distal crease
-_SNAP = 8  # columns from a group's middle to its darkest line
+_GROUP, _SNAP = (
+    8,
+    14,
+)  # columns from a group's middle to its edge, and to the farthest line that may stand for it
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +71,21 @@ def _tables(search: Search) -> tuple[Array, Array]:
 def _peak(search: Search, name: CreaseName, column: int) -> Peak:
     if name in search.fixed:
         return Peak(search.fixed[name], search.fixed[name])
-    near = _COLUMNS[column - _SNAP : column + _SNAP + 1]
+    near = _COLUMNS[column - _GROUP : column + _GROUP + 1]
     heights = search.projection[near]
     weight = (heights - heights.min()) ** 2 + 1e-9
-    return Peak(float(near[heights.argmax()]), float(weight @ near / weight.sum()))
+    middle = float(weight @ near / weight.sum())
+    lines = search.projection * np.exp(-0.5 * ((_COLUMNS - middle) / _SNAP) ** 4)
+    return Peak(float(lines.argmax()), middle)
 
 
 def find_peaks(searches: Sequence[Search], length_spread: float) -> list[tuple[Peak, Peak]]:
     """Each finger's proximal and distal peak. The fingers share one scale, so they vouch for each other."""
     tables = [_tables(search) for search in searches]
-    support = sum(merit.max(axis=1) for merit, _ in tables) - 0.5 * (np.log(_SCALES) / length_spread) ** 2
+    support = (
+        sum(merit.max(axis=1) for merit, _ in tables)
+        - len(tables) * 0.5 * (np.log(_SCALES) / length_spread) ** 2
+    )
     peaks = []
     for search, (merit, distal) in zip(searches, tables, strict=True):
         best = merit[np.argmax(support)].argmax()

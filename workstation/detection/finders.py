@@ -1,8 +1,5 @@
 """Chooses and runs a finder."""
 
-from dataclasses import replace
-from pathlib import Path
-
 from workstation.detection import landmarks, luo_lin, model_files, naming, outline, xu
 from workstation.detection.corrections import Corrections
 from workstation.detection.geometry import Point
@@ -38,8 +35,8 @@ def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand
         return xu.find(scene, palm)
     folder = parameters.model_folder
     if parameters.finder == "landmarks":
-        return _by_landmarks(
-            scene, folder or model_files.default_folder(), outline.find(scene, palm, quick=True), palm
+        return landmarks.find(
+            folder or model_files.default_folder(), scene.picture, outline.find(scene, palm, quick=True), palm
         )
     if parameters.finder == "outline" or folder is None or not model_files.is_complete(folder):
         return outline.find(scene, palm)
@@ -47,11 +44,10 @@ def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand
     is_open = len(plain.places) == 4 and plain.length_spread <= naming.OPEN_HAND_SPREAD
     if plain.confidence >= _NO_NEED_FOR_MODEL and (is_open or len(plain.places) == 1):
         return plain
-    modelled = _by_landmarks(scene, folder, plain, palm)
+    modelled = landmarks.find(folder, scene.picture, plain, palm)
     if modelled.confidence >= 0.5:
         return modelled
-    return max(modelled, outline.find(scene, palm), key=lambda hand: hand.confidence)
-
-
-def _by_landmarks(scene: Scene, folder: Path, plain: Hand, palm: Point | None) -> Hand:
-    return landmarks.find(folder, scene.picture, replace(plain.segmentation, decided=False), palm)
+    thorough = outline.find(scene, palm)
+    if len(thorough.places) > 2:
+        modelled = landmarks.find(folder, scene.picture, thorough, palm)
+    return modelled if modelled.confidence >= min(thorough.confidence, 0.5) else thorough

@@ -34,6 +34,14 @@ class Landmarks:
     presence: float  # the model's belief that the crop holds a hand
 
 
+def _brightening(pixels: Array) -> Array:
+    """Levels from 0 to 1 that lift a dim or backlit middle of the crop: the models miss dark hands."""
+    quarter = len(pixels) // 4
+    middle = np.median(pixels[quarter:-quarter:4, quarter:-quarter:4, 0]) / 255
+    gamma = np.clip(math.log(0.5) / math.log(np.clip(middle, 0.01, 0.99)), 0.5, 1)
+    return np.linspace(0, 1, 256, dtype=np.float32) ** np.float32(gamma)
+
+
 def _run(folder: Path, name: str, picture: Picture, crop: Box, side_px: int) -> list[Array]:
     interpreters = vars(_per_thread)
     if str(folder / name) not in interpreters:
@@ -44,10 +52,7 @@ def _run(folder: Path, name: str, picture: Picture, crop: Box, side_px: int) -> 
         interpreters[str(folder / name)] = loaded
     interpreter = interpreters[str(folder / name)]
     pixels = picture.cut(crop.frame(side_px, side_px), side_px, side_px, border=cv2.BORDER_CONSTANT)
-    gain = min(
-        4.0, 200 / max(np.percentile(pixels[::4, ::4].max(axis=2), 90), 1)
-    )  # the models miss dim hands
-    scaled = np.minimum(pixels[None] * np.float32(max(gain, 1) / 255), 1)
+    scaled = cv2.LUT(pixels, _brightening(pixels))[None]
     interpreter.set_tensor(interpreter.get_input_details()[0]["index"], scaled)
     interpreter.invoke()
     return [interpreter.get_tensor(output["index"])[0] for output in interpreter.get_output_details()]

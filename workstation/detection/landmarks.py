@@ -2,15 +2,22 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from workstation.detection import anatomy
 from workstation.detection.geometry import Array, Axis, Box, Point, as_point
-from workstation.detection.landmark_model import Landmarks, crop_around, find_palms, read_landmarks
+from workstation.detection.landmark_model import (
+    Landmarks,
+    crop_around,
+    find_palms,
+    read_landmarks,
+    upright_crop,
+)
 from workstation.detection.picture import Picture
-from workstation.detection.records import HAND_FINGERS, Evidence, FingerPlace, Hand, Segmentation, Side
+from workstation.detection.records import HAND_FINGERS, Evidence, FingerPlace, Hand, Side
 
 _KNUCKLES = (5, 9, 13, 17)
 # In lengths from the middle finger's knuckle to its last landmark.
@@ -23,8 +30,15 @@ def _unit(points: Array) -> float:
     return max(math.dist(points[9], points[12]), 0.6 * math.dist(points[0], points[9]), 1)
 
 
-def _crops(folder: Path, picture: Picture, palm: Point | None) -> Iterator[Box]:
+def _crops(folder: Path, picture: Picture, hint: Hand, palm: Point | None) -> Iterator[Box]:
     """Where to look. The detector misses some hands as they lie and finds them turned or enlarged."""
+    if len(hint.places) > 2:  # saves running the detector
+        length = anatomy.hand_length_px(hint.places)
+        up = np.mean([place.axis.direction for place in hint.places], axis=0)
+        up /= math.hypot(*up)
+        yield upright_crop(
+            np.mean([it.axis.base for it in hint.places], axis=0) - 0.22 * length * up, 3 * length, up
+        )
     width, height = picture.size_px
     centre, side = palm or (width / 2, height / 2), max(width, height)
     for turn, zoom in ((0, 1), (180, 0.8), (90, 1), (270, 0.62), (45, 1.25)):
@@ -57,10 +71,11 @@ def _places(points: Array) -> Iterator[FingerPlace]:
             )
 
 
-def find(folder: Path, picture: Picture, shown: Segmentation, palm: Point | None = None) -> Hand:
-    """`shown` is the threshold stage for the stage view. It takes no part in the result."""
+def find(folder: Path, picture: Picture, hint: Hand, palm: Point | None = None) -> Hand:
+    """`hint` is what the outline gave. It says where to look first, and lends its mask to the stage view."""
+    shown = replace(hint.segmentation, decided=False)
     best, confidence = None, 0.0
-    for crop in _crops(folder, picture, palm):
+    for crop in _crops(folder, picture, hint, palm):
         found, belief = _settle(folder, picture, crop)
         if belief > confidence and found.presence > LEAST_PRESENCE:
             best, confidence = found, belief

@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from workstation.detection import anatomy
-from workstation.detection.geometry import Axis, Frame, as_point
+from workstation.detection.geometry import Axis, Frame, as_point, normal
 from workstation.detection.records import HAND_FINGERS, FingerName, FingerPlace, Side
 from workstation.detection.silhouette import Digit, Palm
 
@@ -20,7 +20,8 @@ _BEARING, _HEADING = (76, 25, 0, -23, -47), (28, 3, -3, -8, -18)
 _THUMB_SPREAD = (0.11, 0.12, 13, 18)  # of a step to the next digit, in the four measures above
 _FINGER_SPREAD = (0.028, 0.11, 4, 8)
 _REWARD = (5.0, 8.0, 8.0, 8.0, 8.0)
-_LENGTH_PER_REACH = 0.545
+_LENGTH_PER_REACH, _LENGTH_PER_VALLEY = 0.545, 0.955
+OPEN_HAND_SPREAD = 0.04
 
 SURE_SCORE = 25.0  # four well-formed fingers, or nearly so and a thumb
 LEAST_SCORE = 14.0
@@ -109,28 +110,34 @@ def confidence(reading: Reading) -> float:
     return float(np.clip(min(by_shape, reading.lead / 5), 0.01, 1))
 
 
-def lengths(reading: Reading, palm: Palm) -> tuple[float, float, float]:
-    """The middle finger's length as told by reach, by valleys and by width. Each can fail alone."""
-    by_reach, by_valley, by_width = np.array(
-        [
-            (
-                math.dist(digit.tip, palm.centre)
-                * math.exp(_REACH[2] - _REACH[1 + HAND_FINGERS.index(name)]),
-                digit.free_length / anatomy.LENGTH[name],
-                digit.width / anatomy.WIDTH[name],
-            )
-            for name, digit in reading.fingers.items()
-        ]
-    ).T
-    # Rings, pegs and touching fingers only ever shorten a valley.
-    return _LENGTH_PER_REACH * median(by_reach), sorted(by_valley)[-2], median(by_width)
+def hand_length(reading: Reading, palm: Palm) -> tuple[float, float]:
+    """The middle finger's length, and how far off it may be as a share."""
+    reaches, valleys, widths = [], [], []
+    for name, digit in reading.fingers.items():
+        reaches.append(math.dist(digit.tip, palm.centre) / math.exp(_REACH[1 + HAND_FINGERS.index(name)]))
+        valleys.append(_LENGTH_PER_VALLEY * digit.free_length / anatomy.LENGTH[name])
+        widths.append(digit.width / anatomy.WIDTH[name])
+    # Rings, pegs and touching fingers only ever shorten a valley, so the deepest tells most.
+    *_, next_deepest, by_valley = sorted(valleys)
+    by_reach, by_width = _LENGTH_PER_REACH * math.exp(_REACH[2]) * median(reaches), median(widths)
+    if next_deepest > 0.88 * by_valley and 0.85 * min(by_reach, by_width) < by_valley < 1.2 * max(
+        by_reach, by_width
+    ):
+        return by_valley, OPEN_HAND_SPREAD
+    digits = list(reading.fingers.values())
+    if next_deepest > 0.8 * by_valley > 0.5 * by_reach and all(map(_apart, digits, digits[1:])):
+        return by_valley, 0.05  # nothing hides these valleys, so the fingers are bent
+    return median([by_reach, by_valley, by_width]), 0.08
+
+
+def _apart(first: Digit, second: Digit) -> bool:
+    return abs((second.tip - first.tip) @ normal(first.direction)) > 0.7 * (first.width + second.width)
 
 
 def places(reading: Reading, palm: Palm, frame: Frame) -> tuple[FingerPlace, ...]:
-    hand_length = sorted(lengths(reading, palm))[1]
+    length, _ = hand_length(reading, palm)
     return tuple(
-        place(name, digit, hand_length * anatomy.LENGTH[name], frame)
-        for name, digit in reading.fingers.items()
+        place(name, digit, length * anatomy.LENGTH[name], frame) for name, digit in reading.fingers.items()
     )
 
 

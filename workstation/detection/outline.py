@@ -1,18 +1,17 @@
 """The `outline` finder: tries masks in order of cost and keeps the one that looks most like a hand."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from workstation.detection import naming, seams, segmentation, single, skin
+from workstation.detection import hidden_finger, naming, seams, segmentation, single, skin
 from workstation.detection.geometry import Array, Point
 from workstation.detection.records import Evidence, Hand, Segmentation
 from workstation.detection.segmentation import Scene
 from workstation.detection.silhouette import Palm, find_digits, find_palm
 
 _GOOD_ENOUGH = 27.0  # a reading's score at which the search stops
-_SURE_SINGLE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,24 +37,18 @@ class _Search:
         self._mended: set[tuple[int, int]] = set()
 
     def run(self, attempts: Iterable[_Attempt], fallback: Callable[[], Segmentation]) -> Hand:
-        singles = []
         for attempt in attempts:
             self._tried.append(attempt)
-            if attempt.reading is None:
-                singles.append(single.find("outline", attempt.stage))
-                if (
-                    singles[-1].confidence >= _SURE_SINGLE
-                    and len(self._tried) <= 2
-                    and self._best_score() == 0
-                ):
-                    return singles[-1]
-            elif attempt.score >= _GOOD_ENOUGH and len(attempt.reading.fingers) == 4:
+            if attempt.reading and attempt.score >= _GOOD_ENOUGH and len(attempt.reading.fingers) == 4:
                 break
+            # One finger comes on a plain ground, so the first masks show it; later ones would find look-alikes.
+            if len(self._tried) <= 3 and self._best_score() < naming.LEAST_SCORE:
+                finger = single.find("outline", attempt.stage)
+                if finger.confidence >= 0.5:
+                    return finger
         if self._best_score() >= naming.LEAST_SCORE:
             return _to_hand(self._leaders()[0])
-        if singles and singles[0].places:
-            return replace(singles[0], confidence=min(singles[0].confidence, 0.4))
-        return Hand("outline", fallback())
+        return single.find("outline", fallback())
 
     def quick(self) -> Iterator[_Attempt]:
         """What a plain ground needs."""
@@ -121,8 +114,10 @@ def _to_hand(attempt: _Attempt) -> Hand:
     reading, frame = attempt.reading, attempt.stage.frame
     assert reading is not None
     evidence = Evidence(tips=frame.to_original([digit.tip for digit in reading.fingers.values()]))
-    places = naming.places(reading, attempt.palm, frame)
-    return Hand("outline", attempt.stage, evidence, places, reading.side, naming.confidence(reading))
+    places = hidden_finger.complete(naming.places(reading, attempt.palm, frame), attempt.stage)
+    confidence = min(naming.confidence(reading), 1 if len(places) == len(reading.fingers) else 0.45)
+    _, spread = naming.hand_length(reading, attempt.palm)
+    return Hand("outline", attempt.stage, evidence, places, reading.side, confidence, spread)
 
 
 def find(scene: Scene, palm: Point | None = None, *, quick: bool = False) -> Hand:

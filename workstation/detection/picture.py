@@ -5,6 +5,7 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from workstation.detection.geometry import Array, Frame
 
@@ -22,6 +23,9 @@ class Picture:
     def size_px(self) -> tuple[float, float]:
         """Width and height of the original."""
         return self.pixels.shape[1] * self.scale, self.pixels.shape[0] * self.scale
+
+    def contains(self, point: ArrayLike) -> bool:
+        return bool((np.greater_equal(point, 0) & np.less(point, self.size_px)).all())
 
     @cached_property
     def halved(self) -> "Picture":

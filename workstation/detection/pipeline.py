@@ -9,6 +9,7 @@ from workstation.detection.finders import find_hand
 from workstation.detection.fingers import measure_fingers
 from workstation.detection.identities import assign, side_of
 from workstation.detection.picture import Picture
+from workstation.detection.plausibility import keep_real_fingers
 from workstation.detection.records import FINGER_NAMES, Detection, FingerPlace, Hand, Parameters
 
 _WITHOUT_MODEL = Parameters()
@@ -49,7 +50,7 @@ def _hand(
     elif previous.corrections.threshold == corrections.threshold:
         return previous.hand
     hand = find_hand(picture, parameters, corrections, previous.hand.segmentation if previous else None)
-    return quality.keep_real_fingers(picture, hand, [trace(picture, place) for place in hand.places])
+    return keep_real_fingers(picture, hand, [trace(picture, place) for place in hand.places])
 
 
 def _corrected_places(hand: Hand, corrections: Corrections) -> list[FingerPlace]:

@@ -1,23 +1,19 @@
 """What both published finders need and neither paper gives: fingers' names, and which region is the hand."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from workstation.detection import naming, single
 from workstation.detection.geometry import Array
 from workstation.detection.records import FinderName, Hand, Segmentation
 from workstation.detection.silhouette import Palm
 
-_SURE_HAND, _SURE_SINGLE = 0.6, 0.75  # a hand with closed fingers is long and convex too
-_UNSURE = 0.4
+_SURE_HAND = 0.6
 
 
 def to_hand(finder: FinderName, stage: Segmentation, palm: Palm, reading: naming.Reading | None) -> Hand:
     """The reading's fingers, or else the whole mask as one finger."""
     if reading is None or reading.score < naming.LEAST_SCORE:
-        hand = single.find(finder, stage)
-        is_sure = hand.confidence >= _SURE_SINGLE
-        return hand if is_sure else replace(hand, confidence=min(hand.confidence, _UNSURE))
+        return single.find(finder, stage)
     places = naming.places(reading, palm, stage.frame)
     return Hand(finder, stage, places=places, side=reading.side, confidence=naming.confidence(reading))
 

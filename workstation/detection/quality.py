@@ -1,18 +1,105 @@
-from collections.abc import Sequence
-from dataclasses import replace
+"""The last stage: whether a sample can be trusted, and if not, what the operator can do about it."""
 
-from workstation.detection.axis import Traced
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from workstation.detection import anatomy
 from workstation.detection.doubts import Doubt
-from workstation.detection.picture import Picture
-from workstation.detection.records import Detection, Hand
+from workstation.detection.geometry import normal
+from workstation.detection.records import Detection, Finger
+from workstation.detection.segmentation import LOGARITHM
+from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
 
 
-def keep_real_fingers(picture: Picture, hand: Hand, traced: Sequence[Traced]) -> Hand:
-    return replace(hand, places=tuple(it.place for it in traced))
+@dataclass(frozen=True)
+class _Check:
+    """A measure, the value at which it raises its doubt, and the value from which all is well."""
+
+    doubt: Doubt
+    limit: float
+    good: float
+
+    def merit(self, value: float) -> float:
+        """0.5 at the limit, 1 at the good value."""
+        return float(np.clip(0.5 + 0.5 * (value - self.limit) / (self.good - self.limit), 0, 1))
+
+
+# The limits lie just beyond the worst real pictures that still match well.
+_CREASE_DEPTH = _Check(Doubt.NO_CREASES, 0.005, 0.03)  # as a share of the skin's brightness
+_WIDTH_PX = _Check(Doubt.TOO_SMALL, 20, 40)
+_BRIGHTNESS = _Check(Doubt.TOO_DARK, 32, 70)
+_SHARPNESS = _Check(Doubt.BLURRED, 0.31, 0.45)
+_WHITE_SHARE = _Check(Doubt.GLARE, 0.12, 0)
+_CONFIDENCE = _Check(Doubt.UNSURE, 0.5, 0.8)
+_LEAST_WIDTH_PX = 10  # nothing of a crease is left below it
+_MOST_DISAGREEMENT = 0.2  # between one finger's creases and its hand's
 
 
 def assess(detection: Detection) -> Detection:
-    if not detection.fingers:
+    fingers = detection.fingers
+    if not fingers:
         return replace(detection, doubts=(Doubt.NO_FINGERS if detection.left_out else Doubt.NO_HAND,))
-    doubts = () if detection.hand.confidence >= 0.5 else (Doubt.UNSURE,)
-    return replace(detection, doubts=doubts, quality=detection.hand.confidence)
+    checks = (_CREASE_DEPTH, _WIDTH_PX, _BRIGHTNESS, _SHARPNESS, _WHITE_SHARE)
+    typical = np.median([_measure(finger) for finger in fingers], axis=0)
+    merits = {check.doubt: check.merit(value) for check, value in zip(checks, typical, strict=True)}
+    if not all(finger.axis_corrected for finger in fingers):
+        unsure = Doubt.SPREAD_FINGERS if _touch(fingers) else Doubt.UNSURE
+        merits[unsure] = _CONFIDENCE.merit(detection.hand.confidence if _agree(fingers) else 0.4)
+    doubts = {doubt for doubt, merit in merits.items() if merit < 0.5}
+    if typical[1] < _LEAST_WIDTH_PX:
+        doubts.add(Doubt.NO_CREASES)
+    if not all(detection.picture.contains(finger.axis.at(0.93)) for finger in fingers):
+        doubts.add(Doubt.OUT_OF_FRAME)
+    if fingers[0].name != "single" and len(fingers) + len(detection.left_out) < 4:
+        doubts.add(Doubt.OUT_OF_FRAME if _cut_off(detection) else Doubt.FEWER_FINGERS)
+    quality = min(*merits.values(), 0.49 if doubts else 1)
+    return replace(detection, doubts=tuple(doubt for doubt in Doubt if doubt in doubts), quality=quality)
+
+
+def _measure(finger: Finger) -> tuple[float, float, float, float, float]:
+    """Crease depth, width, brightness, sharpness and the share of white."""
+    half = int(np.clip(0.28 * finger.width_px / finger.strip.frame.step_px, 4, 20))
+    core = finger.strip.pixels[CENTRE_ROW - half : CENTRE_ROW + half + 1, BASE_COLUMN + 36 : TIP_COLUMN - 23]
+    profile = cv2.LUT(core, LOGARITHM).mean(axis=0)[None]
+    fine, coarse = (
+        float((cv2.GaussianBlur(profile, (0, 1), sigma) - cv2.GaussianBlur(profile, (0, 1), 2 * sigma)).std())
+        for sigma in (0.8, 2)
+    )
+    # The operator's word that a crease is there does not make it visible.
+    depth = np.mean([finger.projection.take(round(it.column), mode="clip") for it in finger.creases])
+    return (
+        float(depth),
+        finger.width_px,
+        float(core.mean()),
+        fine / (coarse + 1e-6),
+        float((core >= 250).mean()),
+    )
+
+
+def _touch(fingers: tuple[Finger, ...]) -> bool:
+    return any(
+        abs((second.axis.at(0.65) - first.axis.at(0.65)) @ normal(first.axis.direction))
+        < 0.58 * (first.width_px + second.width_px)
+        for first, second in pairwise(fingers)
+    )
+
+
+def _agree(fingers: tuple[Finger, ...]) -> bool:
+    """Whether the automatic creases give each finger the length that its hand leads to expect."""
+    lengths = np.log(
+        [
+            max(1 - finger.axis.fraction_of(finger.creases[0].point), 0.01)
+            * finger.axis.length_px
+            / anatomy.LENGTH[finger.name]
+            for finger in fingers
+        ]
+    )
+    by_hand = [finger.axis_corrected or finger.creases[0].peak_corrected for finger in fingers]
+    return bool(((abs(lengths - np.median(lengths)) < _MOST_DISAGREEMENT) | by_hand).all())
+
+
+def _cut_off(detection: Detection) -> bool:
+    return not all(detection.picture.contains(point) for point in detection.hand.evidence.landmarks[8::4])

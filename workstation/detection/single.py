@@ -24,7 +24,7 @@ def _sections(outline: Array, centroid: Array, direction: Array) -> tuple[Array,
 
 
 def find(finder: FinderName, stage: Segmentation) -> Hand:
-    """The mask as one finger: long, convex, of even width, and large in the picture."""
+    """The mask as one finger: long, convex, of even width, large, and alone in the picture."""
     outlines, _ = cv2.findContours(stage.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     if not outlines:
         return Hand(finder, stage)
@@ -34,7 +34,7 @@ def find(finder: FinderName, stage: Segmentation) -> Hand:
     bounds, low, high = _sections(points, centroid, direction)
     widths, length = high - low, bounds[-1] - bounds[0]
     width = float(np.median(widths))
-    if not 2.3 * width < length < 7 * width or length < 0.25 * max(stage.mask.shape):
+    if not 2.3 * width < length < 8 * width or length < 0.25 * max(stage.mask.shape):
         return Hand(finder, stage)
 
     # The tip is the end that does not leave the picture, or else the narrower one.
@@ -51,10 +51,18 @@ def find(finder: FinderName, stage: Segmentation) -> Hand:
     place = FingerPlace("single", Axis(as_point(base), as_point(tip)), width * stage.frame.step_px)
 
     solidity = cv2.contourArea(outline) / cv2.contourArea(cv2.convexHull(outline))
+    # A closed hand is long and convex too, but it comes to a point.
+    bluntness = np.interp(bounds[-1] - 0.45 * width, (bounds[1:] + bounds[:-1]) / 2, widths) / width
     bulge = widths[outer].max() / width
-    confidence = float(
-        np.clip(min((solidity - 0.7) / 0.25, (1.6 - bulge) / 0.45, length / width - 2.1), 0, 1)
+    alone = cv2.countNonZero(stage.mask) / max(np.count_nonzero(stage.values > stage.threshold), 1)
+    signs = (
+        (solidity - 0.7) / 0.25,
+        (1.6 - bulge) / 0.45,
+        length / width - 2.3,
+        (alone - 0.3) / 0.5,
+        (bluntness - 0.64) / 0.14,
     )
-    if confidence == 0:
+    confidence = min(2 * min(signs) - 1, 1.0)
+    if confidence <= 0:
         return Hand(finder, stage)
     return Hand(finder, stage, Evidence(tips=tip[None]), (place,), None, confidence, _LENGTH_SPREAD)

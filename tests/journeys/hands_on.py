@@ -23,10 +23,10 @@ def _send(action, plot, at, *buttons):
 def locate(stage, handle):
     """The plot that shows a handle, and where."""
     if handle.kind == "threshold":
-        plot, point = stage.threshold.plot, (stage.threshold.line.value(), 0.5)
+        plot, point = stage.threshold.plot, (stage.threshold.line.x(), 0.5)
     elif handle.kind == "peak":
         card = next(card for card in stage.strips if card.name == handle.finger)
-        plot, point = card.radon, (card.peaks[handle.crease].value(), 0.5)
+        plot, point = card.radon, (card.peaks[handle.crease].x(), 0.5)
     else:
         plot, point = stage.image, handle.on(stage.detection.finger(handle.finger))
     return plot, plot.to_screen(np.array(point)).toPoint()

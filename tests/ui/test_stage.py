@@ -26,14 +26,18 @@ def detection(stage, hand_png):
     return detection
 
 
+def points_of(item):
+    return [point.toTuple() for point in item.path().toSubpathPolygons()[0]]
+
+
 def test_the_marks_are_those_of_the_detection(stage, detection):
-    assert stage.threshold.line.value() == detection.hand.segmentation.threshold
+    assert stage.threshold.line.x() == detection.hand.segmentation.threshold
     for finger, card in zip(detection.fingers, stage.strips, strict=True):
         marks = stage.image.fingers[finger.name]
-        assert np.allclose(np.transpose(marks.axis.getData()), [finger.axis.base, finger.axis.tip])
+        assert np.allclose(points_of(marks.axis), [finger.axis.base, finger.axis.tip])
         for box, crease in zip(marks.boxes, finger.creases, strict=True):
-            assert np.allclose(np.transpose(box.getData())[:4], crease.box.corners)
-            assert card.peaks[crease.name].value() == crease.column
+            assert np.allclose(points_of(box)[:4], crease.box.corners)
+            assert card.peaks[crease.name].x() == crease.column
 
 
 def test_a_new_answer_keeps_the_items_and_the_zoom(stage, detection):

@@ -17,7 +17,7 @@ from workstation.ui.workers import Worker
 from workstation.workflows.analysis import Analysis, with_detection
 from workstation.workflows.identification import Identification, NamedCandidate, identify
 
-SEARCH_PAUSE_MS = 120  # between searches during a drag, which leaves time for drawing
+SEARCH_PAUSE_MS = 200  # between searches during a drag, which leaves time for drawing
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 

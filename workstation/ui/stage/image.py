@@ -13,7 +13,7 @@ from workstation.detection.records import FINGER_NAMES, Detection, FingerName, H
 from workstation.ui import theme
 from workstation.ui.stage.grips import finger_near, handle_near, paint_grip, paint_grips
 from workstation.ui.stage.handles import Handle
-from workstation.ui.stage.items import PixelsItem, mark_pen, pen
+from workstation.ui.stage.items import LinesItem, PixelsItem, mark_pen, pen
 from workstation.ui.stage.pointer import HandlePlot
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
@@ -22,9 +22,9 @@ COARSEST_LEVEL_PX = 400
 MIN_VIEW_PX = 12
 EVIDENCE_SYMBOLS = {
     "contour_samples": ("o", 4),
-    "tips": ("t1", 19),
-    "valleys": ("t", 13),
-    "landmarks": ("+", 9),
+    "tips": ("t1", 14),
+    "valleys": ("t", 11),
+    "landmarks": ("+", 12),
 }
 CURSORS = {"box": Qt.CursorShape.SizeAllCursor, "turn": Qt.CursorShape.PointingHandCursor}
 RESIZE_CURSORS = (
@@ -47,11 +47,11 @@ class FingerMarks:
     def __init__(self, name: FingerName, layer: QGraphicsItem) -> None:
         self.group = pg.ItemGroup()
         self.group.setParentItem(layer)
-        self.axis = pg.PlotCurveItem(antialias=True)
-        self.boxes = [pg.PlotCurveItem(antialias=True) for _ in range(2)]
+        self.axis = LinesItem()
+        self.boxes = [LinesItem() for _ in range(2)]
         self.name = pg.TextItem(term(name), color="w", fill=(10, 18, 24, 185), anchor=(0.5, 0.5))
         self.name.setFont(QFont(QFont().family(), 8))
-        self.peaks = pg.PlotCurveItem(connect="pairs", antialias=True, pen=pen(theme.OUTLINE + "c0"))
+        self.peaks = LinesItem()
         self._finger_name = name
         self._shown: object = None
         for item in (self.axis, *self.boxes, self.peaks, self.name):
@@ -69,20 +69,16 @@ class FingerMarks:
         axis_pen = mark_pen(theme.AXIS, finger.axis_corrected) if finger else pen(theme.LEFT_OUT, 2)
         if finger is None:
             axis_pen.setStyle(Qt.PenStyle.DotLine)
-        self.axis.setData(*np.array([place.axis.base, place.axis.tip]).T, pen=axis_pen)
+        self.axis.set_lines(axis_pen, np.array([place.axis.base, place.axis.tip]))
         self.name.setText(term(name) if finger else tr("{finger}, left out").format(finger=term(name)))
         self.name.setPos(*place.axis.at(1.16))
         for item in (*self.boxes, self.peaks):
             item.setVisible(finger is not None)
         if finger:
-            across = normal(finger.axis.direction) * finger.width_px * 0.15
-            self.peaks.setData(
-                *np.array([it.point + way * across for it in finger.creases for way in (-1, 1)]).T
-            )
+            tick = np.outer((-0.15, 0.15), normal(finger.axis.direction) * finger.width_px)
+            self.peaks.set_lines(pen(theme.OUTLINE + "c0"), *(tick + it.point for it in finger.creases))
             for item, crease in zip(self.boxes, finger.creases, strict=True):
-                item.setData(
-                    *crease.box.corners[[0, 1, 2, 3, 0]].T, pen=mark_pen(theme.ROI, crease.box_corrected)
-                )
+                item.set_lines(mark_pen(theme.ROI, crease.box_corrected), crease.box.corners[[0, 1, 2, 3, 0]])
 
 
 class ImageView(HandlePlot):
@@ -98,7 +94,7 @@ class ImageView(HandlePlot):
         self.box.addItem(self.marks)
         self.box.setLimits(minXRange=MIN_VIEW_PX, minYRange=MIN_VIEW_PX)
         self.box.sigRangeChangedManually.connect(self._leave_fit)
-        self.outline = pg.PlotCurveItem(pen=pen(theme.OUTLINE + "b0"), antialias=True)
+        self.outline = LinesItem()
         self.evidence = {
             name: pg.ScatterPlotItem(symbol=symbol, size=size, brush=theme.EVIDENCE, pen="#00000080")
             for name, (symbol, size) in EVIDENCE_SYMBOLS.items()
@@ -114,7 +110,7 @@ class ImageView(HandlePlot):
     def show_marks(self, detection: Detection) -> None:
         for marks in self.fingers.values():
             marks.show(detection)
-        self.viewport().update()
+        self.scene().update()
         if detection.hand is not self._hand:
             self._hand = detection.hand
             self._show_hand(detection.hand)
@@ -128,7 +124,8 @@ class ImageView(HandlePlot):
         self.outline.setVisible(bool(contours) and hand.segmentation.decided)
         if contours:
             points = cv2.approxPolyDP(max(contours, key=cv2.contourArea), 0.7, closed=True)[:, 0]
-            self.outline.setData(*hand.segmentation.frame.to_original(np.vstack([points, points[:1]])).T)
+            closed = hand.segmentation.frame.to_original(np.vstack([points, points[:1]]))
+            self.outline.set_lines(pen(theme.OUTLINE + "b0"), closed)
 
     @property
     def pixel_size(self) -> float:
@@ -137,7 +134,7 @@ class ImageView(HandlePlot):
 
     def toggle_marks(self) -> None:
         self.marks.setVisible(not self.marks.isVisible())
-        self.viewport().update()
+        self.scene().update()
 
     def handle_at(self, at: QPointF) -> Handle | None:
         detection = self.tools.detection
@@ -172,7 +169,7 @@ class ImageView(HandlePlot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
         if self.tools.placed_base:
-            self.viewport().update()
+            self.scene().update()
         super().mouseMoveEvent(event)
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
@@ -189,7 +186,7 @@ class ImageView(HandlePlot):
 
     def _show_tools(self) -> None:
         self.viewport().setCursor(self.cursor_for(self.tools.hovered))
-        self.viewport().update()
+        self.scene().update()
 
     def fit(self) -> None:
         self._frame(self.pixels.boundingRect())

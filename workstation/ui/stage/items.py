@@ -3,9 +3,9 @@
 import numpy as np
 import pyqtgraph as pg
 import qtawesome
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPen, QPolygonF, QTransform
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QToolButton, QWidget
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QToolButton, QWidget
 
 from workstation.detection.geometry import Array
 from workstation.ui.theme import CORRECTED, Colours, Repaint
@@ -65,6 +65,17 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().setAcceptDrops(False)
         self.setMinimumSize(40, 30)
         Repaint(self, lambda colours: self.setBackground(colours.well))
+
+
+class LinesItem(QGraphicsPathItem):
+    """Polylines that Qt draws without calling back into Python."""
+
+    def set_lines(self, line_pen: QPen, *lines: Array) -> None:
+        path = QPainterPath()
+        for points in lines:
+            path.addPolygon(QPolygonF([QPointF(x, y) for x, y in points.tolist()]))
+        self.setPen(line_pen)
+        self.setPath(path)
 
 
 class AreaItem(QGraphicsItem):

@@ -1,9 +1,9 @@
 """Plots whose handles follow the mouse."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QPainterPath, QPolygonF
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from workstation.detection.geometry import Array
 from workstation.ui.stage.handles import Handle
@@ -11,6 +11,7 @@ from workstation.ui.stage.items import Plot, mark_pen
 from workstation.ui.stage.tools import Tools
 
 REACH_PX = 9  # on screen, from the pointer to a handle
+LINE_REACH_PX = 100  # up and down: more than half of any plot
 CLICK_SLACK_PX = 3  # a hand moves this far while it clicks
 
 
@@ -79,38 +80,47 @@ class HandlePlot(Plot):
         return self.to_plot(event.position()) - in_plot if self._has_moved else None
 
 
-class LineHandle(pg.InfiniteLine):  # type: ignore[misc]
+class LineHandle(QGraphicsPathItem):
     """An upright line with a grip, which turns into two arrows while the arrow keys move it."""
 
-    def __init__(self) -> None:
+    def __init__(self, middle: float) -> None:
         super().__init__()
         self.handle: Handle | None = None
         self._looks: object = None
+        self._grip = QGraphicsPathItem(self)
+        self._grip.setPen(Qt.PenStyle.NoPen)
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)  # sizes are on screen
+        self.setY(middle)
+        line = QPainterPath(QPointF(0, -LINE_REACH_PX))
+        line.lineTo(0, LINE_REACH_PX)
+        self.setPath(line)
 
     def dress(self, tools: Tools, colour: str, *, corrected: bool) -> None:
-        selected, hovered = (
-            self.handle is not None and self.handle == it for it in (tools.selected, tools.hovered)
-        )
+        selected, hovered = (it is not None and it == self.handle for it in (tools.selected, tools.hovered))
         if (looks := (colour, corrected, selected, hovered)) == self._looks:
             return
         self._looks = looks
         self.setPen(mark_pen(colour, corrected, bold=selected or hovered))
-        self.clearMarkers()
-        size_px = 11 if hovered and not selected else 8
-        for marker in ("^", "v") if selected else ("o",):
-            self.addMarker(marker, 0.5, size_px)
+        grip = QPainterPath()
+        if selected:
+            for way in (-1, 1):
+                grip.addPolygon(QPolygonF([QPointF(way * x, y) for x, y in ((3, -6), (11, 0), (3, 6))]))
+        else:
+            grip.addEllipse(QPointF(), 4 + 2 * hovered, 4 + 2 * hovered)
+        self._grip.setPath(grip)
+        self._grip.setBrush(self.pen().color())
 
 
 class LinePlot(HandlePlot):
     """A plot whose handles are upright lines."""
 
-    def add_line(self) -> LineHandle:
-        self.box.addItem(line := LineHandle())
+    def add_line(self, middle: float = 0.55) -> LineHandle:
+        self.box.addItem(line := LineHandle(middle))
         return line
 
     def handle_at(self, at: QPointF) -> Handle | None:
         distances_px = {
-            line.handle: abs(self.to_screen(np.array([line.value(), 0])).x() - at.x())
+            line.handle: abs(self.to_screen(np.array([line.x(), 0])).x() - at.x())
             for line in self.box.addedItems
             if isinstance(line, LineHandle) and line.isVisible()
         }

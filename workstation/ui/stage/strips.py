@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workstation.detection.records import CREASE_NAMES, Detection, Finger, FingerName
+from workstation.detection.strips import CENTRE_ROW
 from workstation.ui import theme
 from workstation.ui.stage.commands import toggle_use
 from workstation.ui.stage.handles import Handle
@@ -42,7 +43,7 @@ class StripCard(Card):
         self.strip.box.addItem(self.pixels)
         self.radon.box.addItem(self.projection)
         self.peaks = {name: self.radon.add_line() for name in CREASE_NAMES}
-        self._strip_lines = {name: self.strip.add_line() for name in CREASE_NAMES}
+        self._strip_lines = {name: self.strip.add_line(CENTRE_ROW) for name in CREASE_NAMES}
         self.remedy = button("")
         self.remedy.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for layout in (column(self.strip, self.radon, gap_px=2), row(None, self.remedy, None)):
@@ -95,7 +96,7 @@ class StripCard(Card):
             for lines, colour in ((self.peaks, theme.colours().warn), (self._strip_lines, theme.ROI + "a0")):
                 line = lines[crease.name]
                 line.handle = Handle("peak", self.name, crease.name)
-                line.setValue(min(max(crease.column, 0), last_column))  # its axis may have moved away
+                line.setX(min(max(crease.column, 0), last_column))  # its axis may have moved away
                 line.dress(self._tools, colour, corrected=crease.peak_corrected)
 
     def _bring_in(self) -> None:

@@ -74,7 +74,7 @@ class ThresholdPanel(QWidget):
         stage = hand.segmentation
         heights = np.sqrt(stage.histogram)  # or a plain background would flatten the hand's peak
         self.histogram.set_heights(heights / max(heights.max(), 1))
-        self.line.setValue(stage.threshold)
+        self.line.setX(stage.threshold)
         self._dress_line()
         self.level.setText(str(stage.threshold))
         decided = tr("By {channel}. The hand lies right of the line.").format(channel=tr(stage.channel))

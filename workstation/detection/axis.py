@@ -4,7 +4,7 @@ Every finder passes through here, which is why a hand found by one matches the s
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -22,6 +22,7 @@ _PIVOT = float(_MIDDLES.mean())
 _TAPER = np.linspace(1.1, 0.88, _SLICES)
 _SLOPES, _OFFSETS = np.linspace(-0.15, 0.15, 13), np.arange(-12, 13)
 _HALF_WIDTHS = np.arange(11, 32)
+_TIP_REACH, _LEAST_TIP_STEP = 22, 0.36
 _ROWS = np.arange(ROWS)
 # The row that an edge crosses in each slice, by slope and by its row at the pivot.
 _EDGE_ROWS = (
@@ -38,6 +39,7 @@ _LOWER = (CENTRE_ROW + _OFFSETS[:, None] + _HALF_WIDTHS).clip(0, ROWS - 1)
 class Traced:
     place: FingerPlace
     edge_strength: float  # of the weaker side; near 0 where no finger is
+    has_tip: bool
     tones: Array  # the brightness and two hues of each slice along it
 
 
@@ -75,19 +77,22 @@ def _edges(rise: Array, half_width: float) -> tuple[Array, Array, float]:
     return edges[0], edges[1], float(weaker)
 
 
-def _tip_column(tones: Array, centroid: Array, direction: Array) -> float:
-    """Where the skin ends along the axis, near where the finder put it."""
-    reach = 22
+def _tip_column(tones: Array, centroid: Array, direction: Array) -> float | None:
+    """Where the skin ends along the axis, near where the finder put it. None if it goes on."""
     row = round(centroid[1] + (TIP_COLUMN - centroid[0]) * direction[1] / direction[0])
-    band = tones[max(row - 4, 0) : row + 5, TIP_COLUMN - reach - 10 : TIP_COLUMN + reach + 2].mean(axis=0)
+    band = tones[max(row - 4, 0) : row + 5, TIP_COLUMN - _TIP_REACH - 10 : TIP_COLUMN + _TIP_REACH + 2].mean(
+        axis=0
+    )
     unlike = _unlike(band, band[:10].mean(axis=0))[8:]
-    offsets = np.arange(-reach, reach)
+    if unlike[-_TIP_REACH:].max() < _LEAST_TIP_STEP:
+        return None
+    offsets = np.arange(-_TIP_REACH, _TIP_REACH)
     weight = np.maximum(unlike[4:] - unlike[:-4], 0) ** 2 * np.exp(-0.5 * (offsets / 10) ** 2)
     weight *= np.exp(-0.5 * ((offsets - offsets[weight.argmax()]) / 3) ** 2)
     return TIP_COLUMN + float(weight @ offsets / (weight.sum() + 0.01))
 
 
-def trace(picture: Picture, place: FingerPlace) -> Traced:
+def trace(picture: Picture, place: FingerPlace, *, may_extend: bool = True) -> Traced:
     frame: Frame = strip_frame(place.axis)
     tones = skin_tones(cv2.LUT(picture.cut(frame, COLUMNS, ROWS), LOGARITHM))
     slices = cv2.resize(
@@ -98,7 +103,17 @@ def trace(picture: Picture, place: FingerPlace) -> Traced:
     upper, lower, strength = _edges(rise, place.width_px / frame.step_px / 2)
     outline = np.c_[np.r_[_MIDDLES, _MIDDLES[::-1]], np.r_[upper, lower[::-1]]]
     centroid, direction = principal_axis(outline.astype(np.float32))
-    tip = centroid + direction * (_tip_column(tones, centroid, direction) - centroid[0]) / direction[0]
+    tip_column = _tip_column(tones, centroid, direction)
+    if tip_column is None and may_extend:  # a mask can end early where the light on a finger changes
+        longer = replace(place, axis=Axis(place.axis.base, as_point(place.axis.at(1.2))))
+        if (further := trace(picture, longer, may_extend=False)).has_tip:
+            return further
+    tip = centroid + direction * ((tip_column or TIP_COLUMN) - centroid[0]) / direction[0]
     base, tip = frame.to_original([tip - SPAN * direction, tip])
     width_px = float((lower - upper).mean()) * frame.step_px
-    return Traced(FingerPlace(place.name, Axis(as_point(base), as_point(tip)), width_px), strength, skin)
+    return Traced(
+        FingerPlace(place.name, Axis(as_point(base), as_point(tip)), width_px),
+        strength,
+        tip_column is not None,
+        skin,
+    )

@@ -16,6 +16,7 @@ _COLUMNS = np.arange(COLUMNS)
 _PROXIMAL, _DISTAL = _COLUMNS[40:130], _COLUMNS[105:185]
 _SCALES = np.exp(np.linspace(-0.3, 0.3, 31))
 _LENGTH_SPREAD, _RATIO_SPREAD = 0.05, 0.045  # of one finger against its hand; of the distal crease
+_LEFT_OVER = 0.8
 _GROUP, _SNAP = (
     8,
     14,
@@ -62,7 +63,15 @@ def _tables(search: Search) -> tuple[Array, Array]:
     if "distal" in search.fixed:
         distal = np.full_like(distal, np.clip(search.fixed["distal"], 0, TIP_COLUMN - 2))
     ratio = (TIP_COLUMN - distal) / (TIP_COLUMN - proximal[:, None])
-    pairs = groups[distal] - 0.5 * ((ratio - (1 - second) / (1 - first)) / _RATIO_SPREAD) ** 2
+    # A fingertip has no crease, so one left over beyond the distal peak says that both peaks are one too low.
+    left_over = (
+        np.maximum.accumulate(groups[TIP_COLUMN - 26 :: -1])[::-1].take(distal + 16, mode="clip").clip(0)
+    )
+    pairs = (
+        groups[distal]
+        - _LEFT_OVER * left_over * (distal + 16 < TIP_COLUMN - 26)
+        - 0.5 * ((ratio - (1 - second) / (1 - first)) / _RATIO_SPREAD) ** 2
+    )
     length = np.log((TIP_COLUMN - proximal) / (SPAN * (1 - first) * _SCALES[:, None]))
     merit = groups[proximal] + pairs.max(axis=1) - 0.5 * (length / _LENGTH_SPREAD) ** 2
     return merit, distal[pairs.argmax(axis=1)]

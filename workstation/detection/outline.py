@@ -41,7 +41,7 @@ class _Search:
             self._tried.append(attempt)
             if attempt.reading and attempt.score >= _GOOD_ENOUGH and len(attempt.reading.fingers) == 4:
                 break
-            # One finger comes on a plain ground, so the first masks show it; later ones would find look-alikes.
+            # One finger comes on a plain ground, so the first masks show it; later ones find look-alikes.
             if len(self._tried) <= 3 and self._best_score() < naming.LEAST_SCORE:
                 finger = single.find("outline", attempt.stage)
                 if finger.confidence >= 0.5:
@@ -116,6 +116,8 @@ def _to_hand(attempt: _Attempt) -> Hand:
     evidence = Evidence(tips=frame.to_original([digit.tip for digit in reading.fingers.values()]))
     places = hidden_finger.complete(naming.places(reading, attempt.palm, frame), attempt.stage)
     confidence = min(naming.confidence(reading), 1 if len(places) == len(reading.fingers) else 0.45)
+    if attempt.stage.channel == skin.CHANNEL:  # the last of many tries may fit by luck
+        confidence *= 0.8
     _, spread = naming.hand_length(reading, attempt.palm)
     return Hand("outline", attempt.stage, evidence, places, reading.side, confidence, spread)
 

@@ -39,7 +39,9 @@ def keep_real_fingers(picture: Picture, hand: Hand, traced: Sequence[Traced]) ->
     real = [finger for finger in traced if is_real(finger)]
     if len(real) == 1 and not (len(traced) == 1 and _looks_like_a_finger(picture, real[0])):
         real = []
-    return replace(hand, places=tuple(finger.place for finger in real))
+    endless = sum(not finger.has_tip and picture.contains(finger.place.axis.at(1.1)) for finger in real)
+    confidence = min(hand.confidence, 0.45) if endless > 1 else hand.confidence
+    return replace(hand, places=tuple(finger.place for finger in real), confidence=confidence)
 
 
 def _looks_like_a_finger(picture: Picture, finger: Traced) -> bool:

@@ -54,7 +54,7 @@ def find(finder: FinderName, stage: Segmentation) -> Hand:
     # A closed hand is long and convex too, but it comes to a point.
     bluntness = np.interp(bounds[-1] - 0.45 * width, (bounds[1:] + bounds[:-1]) / 2, widths) / width
     bulge = widths[outer].max() / width
-    alone = cv2.countNonZero(stage.mask) / max(np.count_nonzero(stage.values > stage.threshold), 1)
+    alone = cv2.countNonZero(stage.mask) / (int((stage.values > stage.threshold).sum()) + 1)
     signs = (
         (solidity - 0.7) / 0.25,
         (1.6 - bulge) / 0.45,

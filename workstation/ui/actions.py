@@ -131,7 +131,7 @@ class HelpSheet(QDialog):
         super().__init__(window)
         self.setWindowTitle(tr("Keys"))
         sections = {
-            title.replace("&", ""): [(_keys(it), it.whatsThis()) for it in menu.actions() if _keys(it)]
+            title.replace("&", ""): [(_keys(it) or tr("Menu"), it.whatsThis()) for it in menu.actions()]
             for title, menu in actions.menus.items()
         }
         sections[tr("Handles")] = [
@@ -144,7 +144,7 @@ class HelpSheet(QDialog):
             grid = min(grids, key=QGridLayout.rowCount)
             grid.setColumnStretch(1, 1)
             grid.addWidget(label(title, "heading"), grid.rowCount(), 0)
-            for keys, hint in lines:
+            for keys, hint in dict.fromkeys(lines):
                 line = grid.rowCount()
                 grid.addWidget(label(keys, "key", centred=True), line, 0)
                 grid.addWidget(label(hint), line, 1)

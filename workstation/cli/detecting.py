@@ -2,8 +2,16 @@
 
 import click
 
-from workstation.detection.records import FINDER_NAMES
+from workstation.detection.records import FINDER_NAMES, FinderName, Parameters
 from workstation.workflows.analysis import default_parameters
+from workstation.workflows.finders import check_finder
+
+
+def _parameters(_context: click.Context, _option: click.Parameter, finder: FinderName) -> Parameters:
+    parameters = default_parameters(finder)
+    check_finder(parameters)
+    return parameters
+
 
 finder_option = click.option(
     "--finder",
@@ -11,6 +19,6 @@ finder_option = click.option(
     type=click.Choice(FINDER_NAMES),
     default="auto",
     show_default=True,
-    callback=lambda _context, _option, finder: default_parameters(finder),
+    callback=_parameters,
     help="How the fingers are found.",
 )

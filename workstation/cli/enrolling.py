@@ -16,7 +16,7 @@ from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import enroll
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.import_sources import read_source
+from workstation.workflows.import_sources import NAMINGS, Naming, read_source
 from workstation.workflows.importing import import_entries
 from workstation.workflows.text import clean_consent_note, clean_subject_id
 
@@ -67,13 +67,24 @@ def _enroll(desk: Desk, subject: str, analysis: Analysis | Failure, consent_note
 @click.argument("source", type=click.Path(exists=True, path_type=Path), metavar="LABELS.csv|FOLDER")
 @consent_option
 @click.option("--subject-column", metavar="NAME", help="The column of subject ids.  [default: subject]")
+@click.option(
+    "--subject-from",
+    "naming",
+    type=click.Choice(NAMINGS),
+    help="The labels file, the first subfolder, the image's own folder, or its name.",
+)
 @db_option
 @finder_option
 def import_command(
-    source: Path, consent_note: str, subject_column: str | None, db_path: Path | None, parameters: Parameters
+    source: Path,
+    consent_note: str,
+    subject_column: str | None,
+    naming: Naming | None,
+    db_path: Path | None,
+    parameters: Parameters,
 ) -> None:
     """Store the images of a labels file (CSV or xlsx) or a folder. A rerun adds nothing."""
-    entries = read_source(source, subject_column)
+    entries = read_source(source, subject_column, naming)
     counts: Counter[str] = Counter()
     with unlocked(db_path, parameters, create=True) as desk:
         for entry, outcome in counted(import_entries(desk, entries, consent_note), len(entries), "Importing"):

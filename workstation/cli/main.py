@@ -23,6 +23,8 @@ _MODULE_BY_VERB = {
     "identify": "searching",
     "verify": "searching",
     "subjects": "searching",
+    "annotations": "annotations",
+    "model": "model",
 }
 
 

@@ -15,8 +15,10 @@ from workstation.ui.unlock import UnlockDialog
 from workstation.ui.widgets import EmptyState, column
 from workstation.ui.window import MainWindow
 from workstation.ui.workers import Worker
+from workstation.workflows.analysis import default_parameters
 from workstation.workflows.demo import Demo
 from workstation.workflows.desk import Desk
+from workstation.workflows.finders import remembered_finder
 from workstation.workflows.settings import default_database_path
 
 
@@ -31,6 +33,7 @@ class Start:
         self.dialog.show()
 
     def _show_window(self, desk: Desk, keyring_refused: bool) -> None:
+        desk.parameters = default_parameters(remembered_finder())
         self.window = MainWindow(desk, ScannerSource(), f"{self._name} - Crease")
         self.window.closed.connect(desk.close)
         self.window.show()

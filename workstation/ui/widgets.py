@@ -69,7 +69,7 @@ class ActionButton(QPushButton):
 
     def __init__(self, action: QAction, role: str = "") -> None:
         super().__init__()
-        self._action = action
+        self._action, self._count = action, ""
         self.setProperty("role", role)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCheckable(action.isCheckable())
@@ -81,9 +81,13 @@ class ActionButton(QPushButton):
     def nextCheckState(self) -> None:
         """The action decides."""
 
+    def show_count(self, count: int) -> None:
+        self._count = f"  ({count:,})" if count else ""
+        self._mirror()
+
     def _mirror(self) -> None:
         action, now = self._action, colours()
-        self.setText(f" {action.iconText()}")
+        self.setText(f" {action.iconText()}{self._count}")
         self.setToolTip(action.toolTip())
         self.setEnabled(action.isEnabled())
         self.setChecked(action.isChecked())

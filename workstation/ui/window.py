@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
@@ -10,18 +11,32 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from workstation.ui.actions import Actions, Handlers, HelpSheet
 from workstation.ui.faults import explain
+from workstation.ui.finder_panel import FinderPanel
+from workstation.ui.job import Job
 from workstation.ui.pages.enroll import EnrollPage
 from workstation.ui.pages.identify import IdentifyPage
 from workstation.ui.pages.page import Context, Page
+from workstation.ui.pages.review.page import ReviewPage
 from workstation.ui.sidebar import Sidebar
 from workstation.ui.sources import photos
 from workstation.ui.sources.source import Source
 from workstation.ui.text import tr
 from workstation.ui.widgets import ActionButton, row
 from workstation.ui.workers import Worker
+from workstation.workflows import review
 from workstation.workflows.desk import Desk
+from workstation.workflows.import_sources import LIST_SUFFIXES
 
-PAGES: tuple[Callable[[Context], Page], ...] = (EnrollPage, IdentifyPage)
+PAGES: tuple[Callable[[Context], Page], ...] = (EnrollPage, IdentifyPage, ReviewPage)
+
+
+def _import_source(mime: QMimeData) -> Path | None:
+    """One folder, labels file or export; anything else is taken for photos."""
+    paths = [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
+    is_source = len(paths) == 1 and (
+        paths[0].suffix.lower() in (*LIST_SUFFIXES, ".json") or paths[0].is_dir()
+    )
+    return paths[0] if is_source else None
 
 
 class MainWindow(QMainWindow):
@@ -33,7 +48,8 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(title)
         self.setAcceptDrops(True)
         self._desk, self.source, self._closing = desk, source, threading.Event()
-        self.commands, self.sidebar, self._stack = Actions(self), Sidebar(source), QStackedWidget()
+        self.commands, self.finder, self._stack = Actions(self), FinderPanel(desk), QStackedWidget()
+        self.sidebar = Sidebar(source, self.finder)
         self.commands["scan"].setText(source.verb)
         if source.has_settings:
             source.body.addWidget(ActionButton(self.commands["scanner"]))
@@ -41,14 +57,18 @@ class MainWindow(QMainWindow):
         for name in self._routed:
             self.commands[name].triggered.connect(partial(self._run, name))
         self.pages = [make(Context(desk, self.commands, source)) for make in PAGES]
+        self._review = next(page for page in self.pages if isinstance(page, ReviewPage))
         self._page_actions = QActionGroup(self)
         for page in self.pages:
             action = self._page_actions.addAction(self.commands.add_page(page.title, page.icon))
             action.triggered.connect(partial(self.show_page, page))
-            self.sidebar.add_page(action)
+            listed = self.sidebar.add_page(action)
+            if page is self._review:
+                self.waiting = listed
             self._stack.addWidget(page)
             page.changed.connect(self._enable_actions)
             page.stored.connect(self._count_subjects)
+        self.finder.changed.connect(self._enable_actions)
         source.worker.busy_changed.connect(self._enable_actions)
         self.setCentralWidget(centre := QWidget())
         centre.setLayout(row(self.sidebar, self._stack, gap_px=0))
@@ -76,7 +96,13 @@ class MainWindow(QMainWindow):
             handlers |= {"open": self._open, "paste": lambda: self._take(QApplication.clipboard().mimeData())}
             if self.source.has_settings:
                 handlers["scanner"] = self.source.set_up
-        return handlers | self.page.handlers()
+            for name, transfer in self._review.transfer_handlers().items():
+                handlers[name] = partial(self._in_review, transfer)
+        return handlers | self.finder.handlers() | self.page.handlers()
+
+    def _in_review(self, transfer: Callable[[], object]) -> None:
+        self.show_page(self._review)
+        transfer()
 
     def _run(self, name: str) -> None:
         if handler := self._handlers().get(name):
@@ -101,7 +127,12 @@ class MainWindow(QMainWindow):
         dialog.open()
 
     def _take(self, mime: QMimeData | None) -> None:
-        if mime and (arrivals := photos.from_mime(mime)):
+        if mime and (source := _import_source(mime)):
+            if self._review.transfers.busy:
+                self.page.notify(tr("Not imported"), tr("Wait for the job on the Review page, or cancel it."))
+            else:
+                self._in_review(partial(self._review.transfers.take, source))
+        elif mime and (arrivals := photos.from_mime(mime)):
             self.page.receive(arrivals)
         else:
             self.page.notify(tr("No photo"), tr("Copy a picture or a picture file, then paste again."))
@@ -125,10 +156,16 @@ class MainWindow(QMainWindow):
         self.sidebar.gallery.setText(tr("Updating samples: {done} of {total}").format(done=done, total=total))
 
     def _count_subjects(self) -> None:
-        def show(count: int) -> None:
+        if self._closing.is_set():  # a job's last signal may arrive after the workers have ended
+            return
+
+        def show(counts: tuple[int, int]) -> None:
+            count, waiting = counts
+            self.waiting.show_count(waiting)
             self.sidebar.gallery.setText(tr("Subjects enrolled: {count}").format(count=f"{count:,}"))
 
-        self._upkeep.replace(self._desk.subject_count, show, self._complain)
+        desk = self._desk
+        self._upkeep.replace(lambda: (desk.subject_count(), review.waiting_count(desk)), show, self._complain)
 
     def _complain(self, error: BaseException) -> None:
         self.sidebar.gallery.setText(explain(error))
@@ -137,6 +174,8 @@ class MainWindow(QMainWindow):
         if not self._closing.is_set():
             self._closing.set()
             self.source.shut_down()
+            for job in self.findChildren(Job):
+                job.cancel()
             for worker in self.findChildren(Worker):
                 worker.close()
             self.closed.emit()

@@ -19,6 +19,7 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.text import clean_text
 
 Progress = Callable[[int, int], None]  # done, total. It cancels by raising.
+MOST_PREFETCHED = 4
 
 
 class Desk:
@@ -32,6 +33,7 @@ class Desk:
         self._gallery_lock = threading.RLock()
         self._position = IndexPosition()
         self._beyond_rebuilding: set[int] = set()
+        self._prefetched: dict[int, Analysis] = {}
 
     @classmethod
     def open(cls, path: Path, passphrase: str, parameters: Parameters | None = None) -> Self:
@@ -72,7 +74,16 @@ class Desk:
         if sample is None or original is None:
             raise RefusedError("The database holds no image of this sample.")
         parameters = replace(self.parameters, finder=sample.finder)
+        ready = self._prefetched.get(sample_key)
+        if ready and (ready.parameters, ready.corrections) == (parameters, sample.corrections):
+            return ready
         return analyse(original, parameters, sample.corrections, file_name=sample.file_name)
+
+    def prefetch(self, sample_key: int) -> None:
+        """Does the work of `load_sample` ahead of time, and keeps the latest few."""
+        analysis = self.load_sample(sample_key)
+        others = [(key, it) for key, it in self._prefetched.items() if key != sample_key]
+        self._prefetched = dict([*others, (sample_key, analysis)][-MOST_PREFETCHED:])
 
     def refresh(self, progress: Progress | None = None) -> int:
         """Rebuilds stale templates and brings the gallery up to date with the file.

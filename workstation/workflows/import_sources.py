@@ -6,12 +6,18 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal, get_args
 
 from workstation.capture.photos import SUFFIXES
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.tables import Row, column_key, read_table
 
 LABELS_NAMES = ("labels.csv", "labels.xlsx")
+LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+
+# Where subjects come from: a labels file, the first subfolder, the image's own folder, or its name.
+Naming = Literal["labels", "subfolder", "parent", "file"]
+NAMINGS: tuple[Naming, ...] = get_args(Naming)
 
 # The number must be set apart: p001 and p002 are two people, not two samples of p.
 _NUMBERED = re.compile(r"(.+?)(?:[ _.-]+\d+|[ _-]*\(\d+\))")
@@ -28,13 +34,17 @@ class Entry:
     problem: str = ""  # why it cannot be imported
 
 
-def read_source(source: Path, subject_column: str | None = None) -> list[Entry]:
-    """A folder's own labels file wins over its names. Raises RefusedError."""
-    labels = _labels_file_in(source) if source.is_dir() else source
+def read_source(source: Path, subject_column: str | None = None, naming: Naming | None = None) -> list[Entry]:
+    """By default a folder's own labels file wins over its names. Raises RefusedError."""
+    naming = naming or namings_for(source)[0]
+    labels = _labels_file_of(source) if naming == "labels" else None
     if labels is None and subject_column:
-        raise RefusedError(f'{source} has no labels.csv to hold the column "{subject_column}". Add one.')
+        raise RefusedError(f'No labels.csv is used that could hold the column "{subject_column}". Add one.')
+    if naming not in namings_for(source):
+        lacks = "has no labels.csv" if naming == "labels" else "is not a folder"
+        raise RefusedError(f"{source} {lacks}. Check the path, or take the subjects from elsewhere.")
     if labels is None:
-        entries = list(_named_entries(source))
+        entries = list(_named_entries(source, naming))
     else:
         column = subject_column or "subject"
         entries = [
@@ -45,8 +55,24 @@ def read_source(source: Path, subject_column: str | None = None) -> list[Entry]:
     return entries
 
 
-def _labels_file_in(folder: Path) -> Path | None:
-    by_name = {path.name.casefold(): path for path in sorted(folder.glob("*"))}
+def namings_for(source: Path) -> tuple[Naming, ...]:
+    """Those that the source allows, the default first."""
+    if not source.is_dir():
+        return NAMINGS[:1]
+    return NAMINGS if _labels_file_of(source) else NAMINGS[1:]
+
+
+def label_columns(source: Path) -> list[str]:
+    """The columns that could hold the subject. Raises RefusedError."""
+    labels = _labels_file_of(source)
+    rows = read_table(labels, ["file"]) if labels else []
+    return list(dict.fromkeys(name for row in rows for name in row.cells if name != "file"))
+
+
+def _labels_file_of(source: Path) -> Path | None:
+    if not source.is_dir():
+        return source
+    by_name = {path.name.casefold(): path for path in sorted(source.glob("*"))}
     return next((by_name[name] for name in LABELS_NAMES if name in by_name), None)
 
 
@@ -75,7 +101,7 @@ def _locate(folder: Path, name: str) -> Path:
     return next((folder / it for it in spellings if os.path.lexists(folder / it)), folder / name)
 
 
-def _named_entries(folder: Path) -> Iterator[Entry]:
+def _named_entries(folder: Path, naming: Naming) -> Iterator[Entry]:
     unreadable: list[OSError] = []
     visited: set[Path] = set()
     for parent, subfolders, names in os.walk(folder, onerror=unreadable.append, followlinks=True):
@@ -87,7 +113,7 @@ def _named_entries(folder: Path) -> Iterator[Entry]:
         for name in sorted(filter(_is_visible, names)):
             path = Path(parent, name)
             if path.suffix.lower() in SUFFIXES:
-                yield _named_entry(path, path.relative_to(folder))
+                yield _named_entry(path, path.relative_to(folder), naming)
     for error in unreadable:
         problem = f"The folder cannot be read: {error.strerror}. Check its permissions."
         yield Entry(error.filename, Path(error.filename), "", problem=problem)
@@ -97,8 +123,10 @@ def _is_visible(name: str) -> bool:
     return not name.startswith(".") and name != "__MACOSX"
 
 
-def _named_entry(path: Path, relative: Path) -> Entry:
-    if len(relative.parts) > 1:
+def _named_entry(path: Path, relative: Path, naming: Naming) -> Entry:
+    if naming == "parent":
+        return Entry(str(relative), path, Path(os.path.normpath(path.absolute())).parent.name)
+    if naming == "subfolder" and len(relative.parts) > 1:
         return Entry(str(relative), path, relative.parts[0])
     if _CAMERA_NAME.fullmatch(path.stem):  # or everybody would become the subject IMG
         problem = "The name tells no subject. Put each subject's images in a folder, or add a labels.csv."

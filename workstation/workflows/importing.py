@@ -1,6 +1,6 @@
 """Storing many images. Each is its own transaction, so a rerun takes up where a stopped one left off."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -26,7 +26,7 @@ class Outcome:
 
 def import_entries(
     desk: Desk, entries: Iterable[Entry], consent_note: str
-) -> Iterator[tuple[Entry, Outcome]]:
+) -> Generator[tuple[Entry, Outcome], None, None]:
     for entry, analysis in in_order(partial(_analyse_if_new, desk), entries):
         if analysis is None:
             yield entry, Outcome("known")

@@ -1,0 +1,30 @@
+import json
+from pathlib import Path
+
+
+def test_corrections_go_out_and_come_back(crease):
+    crease("enroll", "../x", "001_0.png", "--consent", "Study")
+    crease("annotations", "export", "out")
+    crease("annotations", "export", "out", status=2)
+    assert len(list(Path("out/rois").glob("000001_-x_*.png"))) == 8
+    assert not any(path.stat().st_mode & 0o077 for path in [Path("out"), *Path("out").rglob("*")])
+    assert len(json.loads(Path("out/coco-corrected.json").read_text())["annotations"]) == 4
+    document = json.loads(Path("out/geometry.json").read_text())
+
+    def bring(corrections, *words, status=0):
+        document["samples"][0]["corrections"] = corrections
+        Path("edited.json").write_text(json.dumps(document))
+        return crease("annotations", "import", "edited.json", *words, status=status).output
+
+    assert "not valid" in bring({"side": "up"}, status=1)
+    assert "1 of 1" in bring({"side": "left"})
+    assert "--replace" in bring({"fingers": {"ring": {"left_out": True}}}, status=1)
+    bring({"fingers": {"ring": {"left_out": True}}}, "--replace")
+    crease("annotations", "export", "again")
+    [sample] = json.loads(Path("again/geometry.json").read_text())["samples"]
+    assert [len(sample[version]["fingers"]) for version in ("automatic", "corrected")] == [4, 3]
+
+
+def test_landmarks_without_the_model_is_one_message(crease):
+    result = crease("inspect", "001_0.png", "002_0.png", "--finder", "landmarks", status=2)
+    assert result.output.count("crease model get") == 1

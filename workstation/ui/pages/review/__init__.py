@@ -1,0 +1,1 @@
+"""The Review page: importing, the queue, the contact sheet and exports."""

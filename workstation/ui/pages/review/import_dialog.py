@@ -1,0 +1,102 @@
+"""Shows who would be enrolled from which image, and asks for the consent, before anything is stored."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+
+from workstation.ui.faults import explain
+from workstation.ui.pages.review.dialogs import Sheet
+from workstation.ui.text import tr
+from workstation.ui.widgets import label, row
+from workstation.ui.workers import Worker
+from workstation.workflows.import_plan import ImportPlan, Preview, preview
+from workstation.workflows.import_sources import Naming
+from workstation.workflows.text import clean_text
+
+
+def _naming_title(naming: Naming) -> str:
+    return {
+        "labels": tr("The labels file"),
+        "subfolder": tr("The first subfolder, else the file name"),
+        "parent": tr("The folder that holds the image"),
+        "file": tr("The file name"),
+    }[naming]
+
+
+class ImportDialog(Sheet):
+    def __init__(
+        self, parent: QWidget, worker: Worker, source: Path, on_plan: Callable[[ImportPlan], object]
+    ) -> None:
+        super().__init__(parent, tr("Import samples"))
+        self._worker, self._source = worker, source
+        self._plan: ImportPlan | None = None  # as previewed, and sound
+        self.naming, self.subject_column = QComboBox(), QComboBox(placeholderText=tr("Choose the column"))
+        self.subject_column.setAccessibleName(tr("Subject column"))
+        self.naming.setAccessibleName(tr("Subjects from"))
+        self.subject_column.hide()
+        for choice in (self.naming, self.subject_column):
+            choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.summary, self.rows = label(role="strong", wrap=True), QTreeWidget()
+        self.rows.setRootIsDecorated(False)
+        self.rows.setHeaderLabels([tr("Subject"), tr("Images"), tr("For example")])
+        self.rows.setColumnWidth(0, 200)
+        self.consent = QLineEdit(placeholderText=tr("What these people agreed to, and how"))
+        self.consent.setAccessibleName(tr("Consent"))
+        choices = row(label(tr("Subjects from"), "heading"), self.naming, self.subject_column, None)
+        place = label(clean_text(str(source)), "muted", wrap=True)
+        consent = label(tr("Consent"), "heading"), self.consent
+        self.lay_out(place, choices, self.summary, self.rows, *consent, confirm=tr("Import"), grow=self.rows)
+        self.resize(720, 560)
+        self.consent.setFocus()
+        self.consent.textChanged.connect(self._enable)
+        self.naming.activated.connect(self._preview)
+        self.subject_column.activated.connect(self._preview)
+        self.finished.connect(worker.drop)
+        self.accepted.connect(partial(self._hand_over, on_plan))
+        self._preview()
+
+    def _hand_over(self, on_plan: Callable[[ImportPlan], object]) -> None:
+        if self._plan:
+            on_plan(replace(self._plan, consent_note=self.consent.text()))
+
+    def _preview(self) -> None:
+        self._show_problem(tr("Reading the names…"))
+        chosen = self.naming.currentData(), self.subject_column.currentText() or None
+        job = partial(preview, self._source, *chosen)
+        self._worker.replace(job, self._show, lambda error: self._show_problem(explain(error)))
+
+    def _show(self, shown: Preview) -> None:
+        if not self.naming.count():
+            for naming in shown.namings:
+                self.naming.addItem(_naming_title(naming), naming)
+        if not self.subject_column.count():
+            self.subject_column.addItems(shown.columns)
+            self.subject_column.setCurrentIndex(self.subject_column.findText(shown.plan.subject_column or ""))
+        self.subject_column.setVisible(shown.plan.naming == "labels")
+        if shown.problem:
+            self._show_problem(tr(shown.problem))
+            return
+        summary = tr("Images: {images:,}. Subjects: {subjects:,}.")
+        summary = summary.format(images=shown.image_count, subjects=shown.subject_count)
+        if shown.unnamed_count:
+            left_out = tr("Left out: {count:,}. {reason}")
+            summary += " " + left_out.format(count=shown.unnamed_count, reason=tr(shown.unnamed_reason))
+        self.summary.setText(summary)
+        for subject_id, count, example in shown.first_subjects:
+            self.rows.addTopLevelItem(QTreeWidgetItem([subject_id, f"{count:,}", example]))
+        if more := shown.subject_count - len(shown.first_subjects):
+            self.rows.addTopLevelItem(QTreeWidgetItem([tr("and {count:,} more").format(count=more)]))
+        self._plan = shown.plan if shown.image_count else None
+        self._enable()
+
+    def _show_problem(self, problem: str) -> None:
+        self._plan = None
+        self.summary.setText(problem)
+        self.rows.clear()
+        self._enable()
+
+    def _enable(self) -> None:
+        self.confirm.setEnabled(bool(self._plan and clean_text(self.consent.text())))

@@ -1,0 +1,84 @@
+"""Loads what a view paints, and only that."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from workstation.ui.workers import OnError, Worker
+
+Value = TypeVar("Value")
+MOST_KEPT = 300
+
+
+class LazyCache(Generic[Value]):
+    """Each load ends in a repaint, which asks again for what is in view by then."""
+
+    def __init__(
+        self,
+        view: QAbstractItemView,
+        load: Callable[[list[int]], Mapping[int, Value]],
+        on_error: OnError,
+        batch_size: int,
+    ) -> None:
+        self._view, self._load, self._on_error, self._batch_size = view, load, on_error, batch_size
+        self._worker = Worker(view)
+        self._values: dict[int, Value | None] = {}
+        self._fresh: set[int] = set()
+        self._wanted: list[int] = []
+
+    def get(self, key: int) -> Value | None:
+        if key not in self._fresh and len(self._wanted) < self._batch_size:
+            if not self._wanted:
+                QTimer.singleShot(0, self._view, self._start)
+            self._wanted.append(key)
+        return self._values.get(key)
+
+    def expire(self) -> None:
+        """What is on show stays until its successor is loaded."""
+        self._fresh.clear()
+        self._worker.drop()
+        self._repaint()
+
+    def _start(self) -> None:
+        if self._wanted and not self._worker.busy and self._view.isVisible():
+            keys = list(self._wanted)
+            self._worker.submit(partial(self._load, keys), partial(self._keep, keys), self._fail)
+        elif not self._worker.busy:
+            self._wanted.clear()
+
+    def _keep(self, keys: list[int], values: Mapping[int, Value]) -> None:
+        for key in keys:
+            self._values.pop(key, None)
+            self._values[key] = values.get(key)
+        self._fresh.update(keys)
+        for key in list(self._values)[:-MOST_KEPT]:
+            del self._values[key]
+            self._fresh.discard(key)
+        self._repaint()
+
+    def _fail(self, error: BaseException) -> None:
+        self._keep(list(self._wanted), {})
+        self._on_error(error)
+
+    def _repaint(self) -> None:
+        self._wanted.clear()
+        self._view.viewport().update()
+
+
+class LongTable(QTableView):
+    """A table with rows of one height lays nothing out; a list view would visit every row."""
+
+    def __init__(self, row_px: int) -> None:
+        super().__init__()
+        self.setShowGrid(False)
+        self.setStyleSheet("QTableView { border: none; }")
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.horizontalHeader().hide()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(row_px)

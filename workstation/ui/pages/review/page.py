@@ -1,0 +1,270 @@
+"""Review: stored samples, worst first, to correct, accept or reject."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+
+from workstation.storage.records import Sample
+from workstation.ui.actions import Handlers
+from workstation.ui.finder_panel import FinderChoice
+from workstation.ui.pages.page import SIDE_WIDTH_PX, Context, SamplePage
+from workstation.ui.pages.review.dialogs import RejectDialog, choose_path
+from workstation.ui.pages.review.queue import QueueView
+from workstation.ui.pages.review.sheet import ContactSheet
+from workstation.ui.pages.review.transfers import Transfers
+from workstation.ui.pages.review.wording import standing_of, title_of
+from workstation.ui.sources.photos import Arrival
+from workstation.ui.text import tr
+from workstation.ui.widgets import ActionButton, Card, EmptyState, column, label, row
+from workstation.ui.workers import Worker
+from workstation.workflows import review
+from workstation.workflows.editing import OpenSample
+
+RELIST_MS = 1500  # while an import runs
+
+
+class ReviewPage(SamplePage):
+    def __init__(self, context: Context) -> None:
+        next_step = tr("Drop a folder or a labels file here to import it.\nOr choose All samples above.")
+        empty = EmptyState("mdi6.tray-arrow-down", tr("No sample to show"), next_step)
+        super().__init__(context, tr("Review"), "clipboard-check-outline", empty)
+        self._desk = desk = context.desk
+        self._key: int | None = None  # on show, or on its way
+        self._place = 0  # of that sample in the list, or of the one that took its place
+        self._sample: Sample | None = None
+        self._is_changing = False
+        self._lists, self._details, self._prefetch = Worker(self), Worker(self), Worker(self)
+        self._unreadable = partial(self.show_error, tr("The samples cannot be read"))
+        self.queue, self.sheet = QueueView(desk, self._unreadable), ContactSheet(desk, self._unreadable)
+        self.transfers, self.filter, self.count = Transfers(desk), QComboBox(), label(role="heading")
+        self.finder = FinderChoice(tr("Detect this sample again with another finder; its corrections stay"))
+        self._views, self._soon = QStackedWidget(), QTimer(self, singleShot=True, interval=RELIST_MS)
+        self._build()
+        self.filter.activated.connect(self._refilter)
+        self.finder.activated.connect(self._detect_again)
+        self.queue.picked.connect(self._open)
+        self.sheet.picked.connect(self._open_from_sheet)
+        self.editor.opened.connect(self._describe)
+        self.editor.recalled.connect(self._follow_undo)
+        self.editor.corrected.connect(self._describe)
+        self.editor.stored.connect(self._expire)
+        self.transfers.stored.connect(lambda: self._soon.isActive() or self._soon.start())
+        self.transfers.ended.connect(self._take_stock)
+        self.transfers.job.worker.busy_changed.connect(self.changed)
+        self._soon.timeout.connect(self._take_stock)
+
+    def _build(self) -> None:
+        def act(name: str, role: str = "") -> ActionButton:
+            return ActionButton(self.context.actions[name], role)
+
+        self.filter.addItem(tr("Waiting"), "waiting")
+        self.filter.addItem(tr("All samples"), "all")
+        self.filter.addItem(tr("Rejected"), "rejected")
+        self.filter.setAccessibleName(tr("Which samples are listed"))
+        self.filter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        steps = row(self.count, None, act("previous_sample", "quiet"), act("next_sample", "quiet"), gap_px=2)
+        listing = Card(column(steps, self.queue, gap_px=4, grow=self.queue))
+        finder = row(label(tr("Detect again with"), "heading"), self.finder, grow=self.finder)
+        panel, single = QWidget(), QWidget()
+        judging = row(act("reject"), act("accept", "primary"))
+        panel.setLayout(column(self.banner, judging, finder, listing, grow=listing))
+        panel.setFixedWidth(SIDE_WIDTH_PX)
+        single.setLayout(row(self.stage, panel, grow=self.stage))
+        self._views.addWidget(single)
+        self._views.addWidget(Card(column(self.sheet)))
+        tools = map(act, ("contact_sheet", "import_folder", "export_geometry"))
+        header = row(label(self.title, "title"), self.filter, None, *tools, gap_px=12)
+        self.setLayout(layout := column(header, self.transfers, self._views, grow=self._views))
+        layout.setContentsMargins(16, 12, 16, 14)
+
+    @property
+    def _keys(self) -> list[int]:
+        return self.queue.listed.keys
+
+    @property
+    def _is_listed(self) -> bool:
+        return self._keys[self._place : self._place + 1] == [self._key]
+
+    def handlers(self) -> Handlers:
+        handlers: Handlers = {"contact_sheet": self._toggle_sheet}
+        if self._views.currentIndex():
+            return handlers | {"cancel": self._toggle_sheet}
+        handlers |= self.editor.handlers()
+        if self._is_changing or self.stage.tools.is_dragging:
+            return handlers
+        if self._place > 0 and self._keys:
+            handlers["previous_sample"] = partial(self._go_to, self._place - 1)
+        if (following := self._place + self._is_listed) < len(self._keys):
+            handlers["next_sample"] = partial(self._go_to, following)
+        shown = self.editor.sample
+        if shown and shown.key is not None and shown.key == self._key:  # never one that was not yet seen
+            accept = partial(review.accept, self._desk, shown.key)
+            handlers["accept"] = partial(self._change, accept, self._advance, tr("Not accepted"))
+            handlers["reject"] = partial(self._ask_reason, shown.key)
+        return handlers
+
+    def transfer_handlers(self) -> Handlers:
+        """These work from any page."""
+        if self.transfers.busy:
+            return {}
+        choose, take = partial(choose_path, self), self.transfers.take
+        labels, geometry = f"{tr('Labels files')} (*.csv *.tsv *.xlsx)", f"{tr('Exported geometry')} (*.json)"
+        corrections = self.transfers.import_corrections
+        return {
+            "import_folder": partial(choose, tr("Import a folder"), take),
+            "import_labels": partial(choose, tr("Import a labels file"), take, labels),
+            "import_corrections": partial(choose, tr("Import corrections"), corrections, geometry),
+            "export_geometry": partial(choose, tr("Export into a folder"), self.transfers.export),
+        }
+
+    def enter(self) -> None:
+        self.stage.setFocus()
+        self._relist()
+
+    def receive(self, arrivals: list[Arrival]) -> None:
+        self.notify(tr("Not imported"), tr("Drop one folder or labels file here, or these photos on Enroll."))
+
+    def _take_stock(self) -> None:
+        self._soon.stop()
+        self.stored.emit()
+        if self.isVisible():
+            self._relist()
+
+    def _refilter(self) -> None:
+        self._key, self._place = None, 0
+        self.stage.setFocus()
+        self._relist()
+
+    def _relist(self) -> None:
+        job = partial(review.queue, self._desk, self.filter.currentData())
+        self._lists.replace(job, self._show_list, self._unreadable)
+
+    def _show_list(self, keys: list[int]) -> None:
+        self._fill(keys)
+        if self._key is None:
+            self._go_to(0)
+            return
+        self._mark(scroll=False)
+        if self.editor.sample and self.editor.sample.key == self._key:
+            self._describe(self.editor.sample)
+
+    def _fill(self, keys: list[int]) -> None:
+        if keys != self._keys:
+            self.queue.listed.fill(keys)
+            self.sheet.fill(keys)
+        self._expire()
+
+    def _expire(self) -> None:
+        self.queue.samples.expire()
+        self.sheet.tiles.expire()
+
+    def _mark(self, *, scroll: bool) -> None:
+        if not self._is_listed and self._key in self._keys:
+            self._place = self._keys.index(self._key)
+        self._place = min(self._place, len(self._keys))
+        self.queue.mark(self._place if self._is_listed else None, scroll=scroll)
+        text = tr("{place:,} of {count:,}") if self._is_listed else tr("{count:,} listed")
+        self.count.setText(text.format(place=self._place + 1, count=len(self._keys)))
+        self.finder.setEnabled(self._key is not None)
+        self.changed.emit()
+
+    def _go_to(self, place: int) -> None:
+        self._place = max(0, min(place, len(self._keys) - 1))
+        self._open(self._keys[self._place] if self._keys else None)
+
+    def _open(self, key: int | None) -> None:
+        self._key = key
+        self._details.drop()
+        self._mark(scroll=True)
+        if key is None:
+            self.editor.clear()
+            self.banner.say("muted", "mdi6.check-all", tr("Nothing to review"), tr("This list is empty."))
+        else:
+            self.editor.open_stored(key)
+
+    def _follow_undo(self, shown: OpenSample) -> None:
+        self._key = shown.key
+        self._mark(scroll=True)
+
+    def _describe(self, shown: OpenSample) -> None:
+        def show(found: dict[int, Sample]) -> None:
+            for sample in found.values():
+                self._sample, standing = sample, standing_of(sample)
+                self.banner.say(
+                    standing.tone, standing.icon, standing.word, f"{title_of(sample)}\n{standing.reason}"
+                )
+                self.finder.show_finder(sample.finder)
+                analysis = shown.analysis
+                is_current = (sample.corrections, sample.finder) == (
+                    analysis.corrections,
+                    analysis.parameters.finder,
+                )
+                if not is_current and not self.editor.worker.busy:  # imported corrections have replaced them
+                    self._open(sample.key)
+
+        if shown.key is not None:
+            self._details.replace(partial(review.describe, self._desk, [shown.key]), show, self._unreadable)
+        near = self._keys[self._place : self._place + 3] + self._keys[max(0, self._place - 1) : self._place]
+        self._prefetch.drop()
+        for key in near:
+            if key != shown.key:  # a fault is reported when that sample is opened
+                self._prefetch.submit(partial(self._desk.prefetch, key), lambda _: None, lambda _: None)
+
+    def _ask_reason(self, key: int) -> None:
+        def reject(reason: str) -> None:
+            self._change(partial(review.reject, self._desk, key, reason), self._advance, tr("Not rejected"))
+
+        title = title_of(self._sample) if self._sample and self._sample.key == key else ""
+        RejectDialog(self, title, reject).open()
+
+    def _detect_again(self) -> None:
+        if self._key is not None:
+            job = partial(review.detect_again, self._desk, self._key, self.finder.finder)
+            self._change(job, partial(self._open, self._key), tr("Not detected again"))
+
+    def _change(self, job: Callable[[], None], then: Callable[[], None], refusal: str) -> None:
+        """Runs after the edits under way."""
+        key = self._key
+
+        def done(_: None) -> None:
+            self._is_changing = False
+            self._expire()
+            self.stored.emit()
+            if key == self._key:
+                then()
+            else:
+                self._relist()
+
+        def refused(error: BaseException) -> None:
+            self._is_changing = False
+            self.show_error(refusal, error)
+            if self._sample:
+                self.finder.show_finder(self._sample.finder)
+
+        self._is_changing = True
+        self.editor.worker.submit(job, done, refused)
+
+    def _advance(self) -> None:
+        self._lists.drop()  # it may still hold the sample that was judged
+        if self.filter.currentData() == "all":
+            self._go_to(self._place + self._is_listed)
+            return
+        if self._is_listed:
+            self._fill(self._keys[: self._place] + self._keys[self._place + 1 :])
+        self._go_to(self._place)
+        if not self._keys:
+            self._relist()
+
+    def _toggle_sheet(self) -> None:
+        self._views.setCurrentIndex(1 - self._views.currentIndex())
+        (self.sheet if self._views.currentIndex() else self.stage).setFocus()
+        if self._views.currentIndex() and self.filter.currentData() == "waiting":
+            self.filter.setCurrentIndex(self.filter.findData("all"))  # confident mistakes do not wait
+            self._relist()
+        self.changed.emit()
+
+    def _open_from_sheet(self, key: int) -> None:
+        self._toggle_sheet()
+        self._open(key)

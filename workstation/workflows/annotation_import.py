@@ -1,0 +1,102 @@
+"""Brings exported corrections back to the samples with the same original."""
+
+import json
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from workstation.detection.corrections import Corrections
+from workstation.detection.records import FINDER_NAMES
+from workstation.storage import samples
+from workstation.workflows import review
+from workstation.workflows.annotation_export import GEOMETRY_FILE
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.desk import Desk, Progress
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.geometry_formats import FORMAT, Json
+
+MAX_MEGABYTES = 1000
+Kind = Literal["applied", "unchanged", "conflict"]
+
+_CONFLICT = "It has other corrections here, which were kept."
+
+
+@dataclass
+class CorrectionsReport:
+    counts: Counter[str] = field(default_factory=Counter)  # by Kind, and "skipped"
+    problems: list[tuple[str, str]] = field(default_factory=list)  # the sample and the reason
+
+
+def read_corrections(source: Path) -> list[Json]:
+    """The corrected samples of an export, given its folder or its geometry file. Raises RefusedError."""
+    path = source / GEOMETRY_FILE if source.is_dir() else source
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 10**6:
+            raise RefusedError(f"{path} holds more than {MAX_MEGABYTES} MB. Split its list of samples.")
+        document = json.loads(path.read_bytes())
+    except OSError as error:
+        raise RefusedError(f"Cannot read {path}: {error.strerror}. Check its name.") from error
+    except (ValueError, RecursionError) as error:
+        raise RefusedError(f"{path} is not JSON, or is cut short. Export it again.") from error
+    records = document.get("samples") if isinstance(document, dict) else None
+    is_listed = isinstance(records, list) and all(isinstance(record, dict) for record in records)
+    if not is_listed or document.get("format") != FORMAT:
+        raise RefusedError(f"{path} is not geometry exported by Crease. Choose an export's {GEOMETRY_FILE}.")
+    return [record for record in document["samples"] if record.get("corrections")]
+
+
+def import_corrections(
+    desk: Desk, records: list[Json], progress: Progress | None = None, *, replace: bool = False
+) -> CorrectionsReport:
+    """A sample that has other corrections keeps them, unless `replace` is set."""
+    report = CorrectionsReport()
+    with closing(in_order(partial(_apply, desk, replace), records)) as results:
+        for done, (record, result) in enumerate(results, 1):
+            name = ", ".join(str(record[key]) for key in ("subject", "file_name") if record.get(key))
+            report.counts["skipped" if isinstance(result, Failure) else result] += 1
+            if isinstance(result, Failure) or result == "conflict":
+                reason = result.reason if isinstance(result, Failure) else _CONFLICT
+                report.problems.append((name or f"Corrected sample {done}", reason))
+            if progress:
+                progress(done, len(records))
+    return report
+
+
+def _apply(desk: Desk, replace: bool, record: Json) -> Kind:
+    digest, corrections = _validated(record)
+    with desk.database.reading() as connection:
+        stored = samples.with_digest(connection, digest)
+    if stored is None:
+        raise RefusedError("No sample here has this very image. Import the original first.")
+    if stored.corrections == corrections:
+        return "unchanged"
+    if stored.corrections and not replace:
+        return "conflict"
+    # Corrections are sparse, so they give the exported result only over the same finder.
+    _, analysis = review.reanalyse(desk, stored.key, record["finder"], corrections)
+    _check_on_image(corrections, analysis.detection.picture.size_px)
+    review.store_reanalysed(desk, stored, analysis)
+    return "applied"
+
+
+def _validated(record: dict[str, Any]) -> tuple[bytes, Corrections]:
+    try:
+        if record.get("finder") not in FINDER_NAMES:
+            raise ValueError("it names no known finder")
+        return bytes.fromhex(record.get("sha256", "")), Corrections.from_json(record["corrections"])
+    except (ValueError, TypeError, OverflowError) as error:
+        raise RefusedError(f"The entry is not valid: {error}. Mend it, or export it again.") from error
+
+
+def _check_on_image(corrections: Corrections, size_px: tuple[float, float]) -> None:
+    """A finger may reach out of the frame, though not by more than the image's own size."""
+    points = [corrections.palm]
+    for finger in corrections.fingers.values():
+        points += [finger.at, *finger.peaks.values(), *(box.centre for box in finger.boxes.values())]
+        points += [finger.axis.base, finger.axis.tip] if finger.axis else []
+    reach_px = max(size_px)
+    if any(not -reach_px <= value <= 2 * reach_px for point in filter(None, points) for value in point):
+        raise RefusedError("A corrected point lies far outside the image. Mend it, or export it again.")

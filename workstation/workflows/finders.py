@@ -1,0 +1,38 @@
+"""The choice of a finder: whether it can work, remembering it, and applying it to a stored sample."""
+
+from dataclasses import replace
+
+from workstation.detection import model_files
+from workstation.detection.records import FINDER_NAMES, FinderName, Parameters
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.settings import recall_setting, remember_setting
+
+
+def has_model() -> bool:
+    return model_files.is_complete(model_files.default_folder())
+
+
+def check_finder(parameters: Parameters) -> None:
+    """Raises RefusedError once, where detection would fail on every image."""
+    if parameters.finder != "landmarks":
+        return
+    try:
+        for name in model_files.SHA256:
+            model_files.read_checked(parameters.model_folder or model_files.default_folder(), name)
+    except model_files.ModelError as error:
+        raise RefusedError(f"The landmarks finder cannot work. {error} Or use the auto finder.") from error
+
+
+def choose_finder(desk: Desk, finder: FinderName) -> None:
+    """For new samples, from now on. Raises RefusedError."""
+    parameters = replace(desk.parameters, finder=finder)
+    check_finder(parameters)
+    desk.parameters = parameters
+    remember_setting("finder", finder)
+
+
+def remembered_finder() -> FinderName:
+    """`auto` stands in for a choice that can no longer work."""
+    finder = recall_setting("finder")
+    return finder if finder in FINDER_NAMES and (finder != "landmarks" or has_model()) else "auto"

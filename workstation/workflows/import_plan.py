@@ -1,0 +1,115 @@
+"""An import as the window runs it: previewed first, and kept in the database until it is complete."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import asdict, dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+
+from workstation.storage import review
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.finders import check_finder
+from workstation.workflows.import_sources import Entry, Naming, label_columns, namings_for, read_source
+from workstation.workflows.importing import import_entries
+from workstation.workflows.text import clean_consent_note, clean_text
+
+PREVIEWED_SUBJECTS = 500
+
+
+@dataclass(frozen=True)
+class ImportPlan:
+    source: str  # absolute, so that it holds after a restart
+    naming: Naming
+    subject_column: str | None = None
+    consent_note: str = ""
+
+    def entries(self) -> list[Entry]:
+        """Raises RefusedError."""
+        return read_source(Path(self.source), self.subject_column, self.naming)
+
+
+@dataclass(frozen=True)
+class Preview:
+    plan: ImportPlan
+    namings: tuple[Naming, ...]  # the choices
+    columns: list[str]
+    problem: str = ""  # why nothing can be imported this way
+    image_count: int = 0
+    subject_count: int = 0
+    first_subjects: tuple[tuple[str, int, str], ...] = ()  # the id, its images, and the place of one
+    unnamed_count: int = 0
+    unnamed_reason: str = ""  # of the first such entry
+
+
+@dataclass
+class ImportTally:
+    total: int = 0
+    counts: Counter[str] = field(default_factory=Counter)  # by Outcome.kind
+    bad_files: list[tuple[str, str]] = field(default_factory=list)  # the place and the reason
+
+
+def preview(source: Path, naming: Naming | None = None, subject_column: str | None = None) -> Preview:
+    """Reads names only. What is not chosen takes its default."""
+    namings = namings_for(source)
+    plan = ImportPlan(str(source.absolute()), naming or namings[0])
+    columns: list[str] = []
+    try:
+        if plan.naming == "labels":
+            plan, columns = replace(plan, subject_column=subject_column or "subject"), label_columns(source)
+            if columns and plan.subject_column not in columns:
+                raise RefusedError("No column is named subject. Choose the one that holds the ids.")
+        entries = plan.entries()
+    except RefusedError as error:
+        return Preview(plan, namings, columns, str(error))
+    places: dict[str, list[str]] = {}
+    for entry in entries:
+        if not entry.problem:
+            places.setdefault(clean_text(entry.subject_id), []).append(entry.place)
+    unnamed = [entry.problem for entry in entries if entry.problem]
+    first = islice(places.items(), PREVIEWED_SUBJECTS)
+    return Preview(
+        plan,
+        namings,
+        columns,
+        image_count=len(entries) - len(unnamed),
+        subject_count=len(places),
+        first_subjects=tuple((subject_id, len(its), clean_text(its[0])) for subject_id, its in first),
+        unnamed_count=len(unnamed),
+        unnamed_reason=next(iter(unnamed), ""),
+    )
+
+
+def run_import(
+    desk: Desk, plan: ImportPlan, tally: ImportTally, progress: Callable[[int, int, float | None], None]
+) -> None:
+    """Fills the tally as it goes. `progress` gets done, total and seconds left, and cancels by raising."""
+    note, entries = clean_consent_note(plan.consent_note), plan.entries()
+    check_finder(desk.parameters)
+    set_unfinished(desk, plan)
+    tally.total = len(entries)
+    stored, storing_s, last_s = 0, 0.0, time.monotonic()
+    with closing(import_entries(desk, entries, note)) as outcomes:
+        for done, (entry, outcome) in enumerate(outcomes, 1):
+            tally.counts[outcome.kind] += 1
+            now_s = time.monotonic()
+            if outcome.kind == "skipped":
+                tally.bad_files.append((entry.place, outcome.reason))
+            elif outcome.kind != "known":  # known files fly past on a resume, and would flatter the estimate
+                stored, storing_s = stored + 1, storing_s + now_s - last_s
+            last_s = now_s
+            progress(done, tally.total, storing_s / stored * (tally.total - done) if stored else None)
+    set_unfinished(desk, None)
+
+
+def unfinished(desk: Desk) -> ImportPlan | None:
+    with desk.database.reading() as connection:
+        stored = review.unfinished_import(connection)
+    return ImportPlan(**stored) if stored else None
+
+
+def set_unfinished(desk: Desk, plan: ImportPlan | None) -> None:
+    with desk.database.writing() as connection:
+        review.set_unfinished_import(connection, asdict(plan) if plan else None)

@@ -1,0 +1,88 @@
+"""The review queue, and what the operator decides about a stored sample."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from workstation.detection.corrections import Corrections
+from workstation.detection.records import FinderName
+from workstation.matching.template import TEMPLATE_VERSION, Template
+from workstation.storage import review, samples, search_index
+from workstation.storage.database import Connection
+from workstation.storage.records import ReviewFilter, Sample
+from workstation.workflows.analysis import Analysis, analyse
+from workstation.workflows.desk import Desk, findings_of
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.text import clean_text
+
+
+def queue(desk: Desk, shown: ReviewFilter) -> list[int]:
+    """Sample keys, worst first."""
+    with desk.database.reading() as connection:
+        return review.keys_worst_first(connection, shown)
+
+
+def waiting_count(desk: Desk) -> int:
+    with desk.database.reading() as connection:
+        return review.waiting_count(connection)
+
+
+def describe(desk: Desk, sample_keys: Iterable[int]) -> dict[int, Sample]:
+    """Samples that are gone are left out."""
+    with desk.database.reading() as connection:
+        return {key: sample for key in sample_keys if (sample := samples.find(connection, key))}
+
+
+def accept(desk: Desk, sample_key: int) -> None:
+    """Takes the sample off the queue. A rejected one is searched again. Raises RefusedError."""
+    with desk.database.writing() as connection:
+        sample = _existing(connection, sample_key)
+        if sample.status == "failed":
+            raise RefusedError("This sample has nothing to match. Place its fingers, or reject it.")
+        review.judge(connection, sample_key, "accepted", "")
+        if sample.review_state == "rejected":  # a stale template joins the index when it is rebuilt
+            for stored in search_index.templates(connection, [sample_key], TEMPLATE_VERSION).values():
+                samples.add_to_index(connection, sample_key, Template.from_bytes(stored).index_code())
+
+
+def reject(desk: Desk, sample_key: int, reason: str) -> None:
+    """The sample is kept, and no longer searched. Raises RefusedError."""
+    if not (reason := clean_text(reason)):
+        raise RefusedError("There is no reason. Say why the sample is rejected.")
+    with desk.database.writing() as connection:
+        _existing(connection, sample_key)
+        review.judge(connection, sample_key, "rejected", reason)
+
+
+def detect_again(desk: Desk, sample_key: int, finder: FinderName) -> None:
+    """Stores what another finder makes of the sample. Its corrections stay."""
+    sample, analysis = reanalyse(desk, sample_key, finder)
+    store_reanalysed(desk, sample, analysis)
+
+
+def reanalyse(
+    desk: Desk, sample_key: int, finder: FinderName, corrections: Corrections | None = None
+) -> tuple[Sample, Analysis]:
+    """The sample as it is stored, and what it would become."""
+    with desk.database.reading() as connection:
+        sample, original = _existing(connection, sample_key), samples.original(connection, sample_key)
+    if original is None:
+        raise RefusedError("The database holds no image of this sample.")
+    corrections = sample.corrections if corrections is None else corrections
+    parameters = replace(desk.parameters, finder=finder)
+    return sample, analyse(original, parameters, corrections, file_name=sample.file_name)
+
+
+def store_reanalysed(desk: Desk, sample: Sample, analysis: Analysis) -> None:
+    with desk.database.writing() as connection:
+        if _existing(connection, sample.key).corrections != sample.corrections:
+            raise RefusedError("The sample was corrected meanwhile. Try again.")
+        samples.set_finder(connection, sample.key, analysis.parameters.finder)
+        samples.set_corrections(connection, sample.key, analysis.corrections)
+        samples.set_findings(connection, sample.key, findings_of(analysis))
+
+
+def _existing(connection: Connection, sample_key: int) -> Sample:
+    sample = samples.find(connection, sample_key)
+    if sample is None:
+        raise RefusedError("This sample is no longer in the database.")
+    return sample

@@ -41,7 +41,7 @@ def _table() -> dict[str, list[Entry]]:
                   tr("Export geometry and ROIs")),
             Entry("finder", tr("Finder…"), "", "hand-back-right-outline", tr("Choose how hands are found")),
             Entry("get_model", tr("Get the hand model…"), "", "download-outline",
-                  tr("Download the model that finds hands on any background")),
+                  tr("Download the model that finds hands")),
             Entry("scanner", tr("Scanner…"), "Ctrl+,", "cog-outline", tr("Choose and set up a scanner")),
             Entry("quit", tr("Quit"), "Ctrl+Q", "exit-to-app", tr("Quit; everything is already stored")),
         ],
@@ -143,6 +143,7 @@ class HelpSheet(QDialog):
         for title, lines in sections.items():
             grid = min(grids, key=QGridLayout.rowCount)
             grid.setColumnStretch(1, 1)
+            grid.setVerticalSpacing(3)
             grid.addWidget(label(title, "heading"), grid.rowCount(), 0)
             for keys, hint in dict.fromkeys(lines):
                 line = grid.rowCount()

@@ -1,12 +1,15 @@
 """The choice of a finder: whether it can work, remembering it, and applying it to a stored sample."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from workstation.detection import model_files
 from workstation.detection.records import FINDER_NAMES, FinderName, Parameters
-from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.settings import recall_setting, remember_setting
+
+if TYPE_CHECKING:  # commands with no database must not load SQLCipher
+    from workstation.workflows.desk import Desk
 
 
 def has_model() -> bool:
@@ -24,7 +27,7 @@ def check_finder(parameters: Parameters) -> None:
         raise RefusedError(f"The landmarks finder cannot work. {error} Or use the auto finder.") from error
 
 
-def choose_finder(desk: Desk, finder: FinderName) -> None:
+def choose_finder(desk: "Desk", finder: FinderName) -> None:
     """For new samples, from now on. Raises RefusedError."""
     parameters = replace(desk.parameters, finder=finder)
     check_finder(parameters)

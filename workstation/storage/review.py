@@ -15,7 +15,7 @@ _CONDITIONS: dict[ReviewFilter, str] = {
 
 def keys_worst_first(connection: Connection, shown: ReviewFilter) -> list[int]:
     """Failed, doubtful, then ok, each by quality: the order of the index `samples_worst_first`."""
-    query = f"""SELECT key FROM samples WHERE {_CONDITIONS[shown]}
+    query = f"""SELECT key FROM samples INDEXED BY samples_worst_first WHERE {_CONDITIONS[shown]}
         ORDER BY status != 'failed', status = 'ok', quality"""
     return [key for (key,) in connection.execute(query)]
 

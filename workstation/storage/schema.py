@@ -39,7 +39,9 @@ _FIRST_FORMAT = (
     "CREATE INDEX samples_by_subject ON samples (subject_key)",
     "CREATE INDEX samples_by_version ON samples (version)",
     "CREATE INDEX samples_to_review ON samples (quality) WHERE review_state = 'queued'",
-    "CREATE INDEX samples_worst_first ON samples (status != 'failed', status = 'ok', quality)",
+    # It holds all that the queue asks for: visiting 100,000 rows out of order takes over a second.
+    """CREATE INDEX samples_worst_first
+        ON samples (status != 'failed', status = 'ok', quality, key, review_state, status)""",
     """CREATE TABLE originals (
         sample_key INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
         image BLOB NOT NULL)""",

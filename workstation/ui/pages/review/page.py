@@ -103,6 +103,8 @@ class ReviewPage(SamplePage):
             accept = partial(review.accept, self._desk, shown.key)
             handlers["accept"] = partial(self._change, accept, self._advance, tr("Not accepted"))
             handlers["reject"] = partial(self._ask_reason, shown.key)
+        elif shown is None and self._key is not None and not self.editor.worker.busy:  # it cannot be shown
+            handlers["reject"] = partial(self._ask_reason, self._key)
         return handlers
 
     def transfer_handlers(self) -> Handlers:

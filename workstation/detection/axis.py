@@ -22,7 +22,9 @@ _PIVOT = float(_MIDDLES.mean())
 _TAPER = np.linspace(1.1, 0.88, _SLICES)
 _SLOPES, _OFFSETS = np.linspace(-0.15, 0.15, 13), np.arange(-12, 13)
 _HALF_WIDTHS = np.arange(11, 32)
-_TIP_REACH, _LEAST_TIP_STEP = 22, 0.36
+_HALF_UNLIKE = 0.9  # a distance in skin tones
+_PRIOR_WEIGHT, _TIP_SPREAD = 0.016, 8
+_TIP_REACH, _LEAST_TIP_STEP = 22, 0.22
 _ROWS = np.arange(ROWS)
 # The row that an edge crosses in each slice, by slope and by its row at the pivot.
 _EDGE_ROWS = (
@@ -54,7 +56,7 @@ def principal_axis(mask: Array) -> tuple[Array, Array]:
 def _unlike(tones: Array, skin: Array) -> Array:
     """0 on the skin, levelling off at 1, so that the first step away from it counts most."""
     distance = np.sqrt(np.square(tones - skin).sum(axis=-1))
-    return (distance / (distance + 0.45)).astype(np.float32)
+    return (distance / (distance + _HALF_UNLIKE)).astype(np.float32)
 
 
 def _edges(rise: Array, half_width: float) -> tuple[Array, Array, float]:
@@ -62,7 +64,7 @@ def _edges(rise: Array, half_width: float) -> tuple[Array, Array, float]:
     outward = np.sqrt(np.maximum(np.stack([-rise, rise]), 0) + 0.01) - 0.1
     lines = outward[:, _EDGE_ROWS, np.arange(_SLICES)].mean(axis=-1)
     merit = lines[0][:, _UPPER] + lines[1][:, _LOWER]
-    merit -= 0.012 * (
+    merit -= _PRIOR_WEIGHT * (
         (_SLOPES[:, None, None] / 0.08) ** 2
         + (_OFFSETS[:, None] / 6) ** 2
         + (np.log(_HALF_WIDTHS / half_width) / 0.14) ** 2
@@ -87,7 +89,7 @@ def _tip_column(tones: Array, centroid: Array, direction: Array) -> float | None
     if unlike[-_TIP_REACH:].max() < _LEAST_TIP_STEP:
         return None
     offsets = np.arange(-_TIP_REACH, _TIP_REACH)
-    weight = np.maximum(unlike[4:] - unlike[:-4], 0) ** 2 * np.exp(-0.5 * (offsets / 10) ** 2)
+    weight = np.maximum(unlike[4:] - unlike[:-4], 0) ** 2 * np.exp(-0.5 * (offsets / _TIP_SPREAD) ** 2)
     weight *= np.exp(-0.5 * ((offsets - offsets[weight.argmax()]) / 3) ** 2)
     return TIP_COLUMN + float(weight @ offsets / (weight.sum() + 0.01))
 

@@ -16,7 +16,7 @@ _COLUMNS = np.arange(COLUMNS)
 _PROXIMAL, _DISTAL = _COLUMNS[40:130], _COLUMNS[105:185]
 _SCALES = np.exp(np.linspace(-0.3, 0.3, 31))
 _LENGTH_SPREAD, _RATIO_SPREAD = 0.05, 0.045  # of one finger against its hand; of the distal crease
-_LEFT_OVER = 0.8
+_EVIDENCE_WEIGHT, _LEFT_OVER = 3, 0.8
 _GROUP, _SNAP = (
     8,
     14,
@@ -55,7 +55,7 @@ def _groups(projection: Array) -> Array:
 
 def _tables(search: Search) -> tuple[Array, Array]:
     """The best merit of each proximal column at each scale, and the distal column that goes with it."""
-    groups = 4 * _groups(search.projection)
+    groups = _EVIDENCE_WEIGHT * _groups(search.projection)
     first, second = anatomy.CREASES[search.name]
     proximal, distal = _PROXIMAL, _DISTAL
     if "proximal" in search.fixed:

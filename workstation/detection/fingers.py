@@ -22,7 +22,7 @@ def measure_fingers(
         _search(place, strip, corrections.of(place.name)) for place, strip in zip(places, strips, strict=True)
     ]
     peaks = creases.find_peaks(searches, length_spread)
-    frames = place_fingers(places, strips, peaks)
+    frames = place_fingers(places, strips, peaks, corrections)
     fingers = []
     for place, strip, search, pair, frame in zip(places, strips, searches, peaks, frames, strict=True):
         correction = corrections.of(place.name)

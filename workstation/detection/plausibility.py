@@ -10,8 +10,8 @@ from workstation.detection.axis import Traced
 from workstation.detection.picture import Picture
 from workstation.detection.records import Hand
 
-_LEAST_EDGE, _CLEAR_EDGE = 0.05, 0.16
-_LEAST_SINGLE_EDGE = 0.25  # with no hand to vouch for it, a finger must stand out clearly
+_LEAST_EDGE, _CLEAR_EDGE = 0.035, 0.12
+_LEAST_SINGLE_EDGE = 0.21  # with no hand to vouch for it, a finger must stand out clearly
 _LEAST_LENGTH = 0.68  # of what the other fingers lead to expect
 _OTHER_TONE = 0.5  # a distance in skin tones that shading does not reach
 _TONE_WEIGHTS = np.array([0.5, 1, 1])

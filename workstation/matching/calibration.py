@@ -9,7 +9,7 @@ from workstation.matching.template import Template
 
 # Of different hands in the real sets: the spread of one finger's excess over chance, and how much
 # the fingers of one pair of hands agree in it.
-_SPREAD, _AGREEMENT = 0.02, 0.15
+_SPREAD, _AGREEMENT = 0.024, 0.05
 # The tail is logistic, so it falls off slower than a normal one. It lies above every measured set.
 _SLOPE, _OFFSET = 2.1, -0.9
 

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -18,6 +18,7 @@ PATCHES, PATCH_COLUMNS, PATCH_ROWS = 14, 6, 14
 REACH_COLUMNS, REACH_ROWS = (COLUMNS - PATCHES * PATCH_COLUMNS) // 2, (ROWS - PATCH_ROWS) // 2
 _SHIFTS = (2 * REACH_ROWS + 1, 2 * REACH_COLUMNS + 1)
 _STEP_PRICE = 0.08  # in correlation, for one cell of shift between neighbouring patches
+_STEP_AXES = (2, 2, 1)  # fingers bend and tilt, so they stretch by two cells a patch and sway by one
 _BLOCK = 512  # templates scored at once, which bounds the memory
 
 
@@ -33,53 +34,83 @@ def _fixed_patches(templates: Sequence[Template]) -> Array:
     return _unit(split.astype(np.float32, order="C").reshape(*split.shape[:3], -1))
 
 
-def _shifted_patches(maps: Array) -> Array:
+def _shifted_patches(template: Template) -> Array:
     """One template's maps as fingers x patches x shifts x values."""
-    windows = sliding_window_view(maps.astype(np.float32), (PATCH_ROWS, PATCH_COLUMNS), axis=(2, 3))
+    windows = sliding_window_view(template.maps.astype(np.float32), (PATCH_ROWS, PATCH_COLUMNS), axis=(2, 3))
     around = sliding_window_view(windows, _SHIFTS[1], axis=3)[:, :, :, ::PATCH_COLUMNS]
-    ordered = around.transpose(0, 3, 2, 6, 1, 4, 5)
-    return _unit(np.ascontiguousarray(ordered).reshape(len(maps), PATCHES, _SHIFTS[0] * _SHIFTS[1], -1))
+    ordered = np.ascontiguousarray(around.transpose(0, 3, 2, 6, 1, 4, 5))
+    return _unit(ordered.reshape(len(ordered), PATCHES, _SHIFTS[0] * _SHIFTS[1], -1))
 
 
-def _loosen(totals: Array, axis: int) -> None:
-    """Let each shift take over a neighbouring shift's total, at a price."""
-    moved = np.moveaxis(totals, axis, 0)
-    offered = moved - _STEP_PRICE
-    np.maximum(moved[1:], offered[:-1], out=moved[1:])
-    np.maximum(moved[:-1], offered[1:], out=moved[:-1])
+def _loosen(totals: Array) -> None:
+    """Let each shift take over a nearby shift's total, at a price."""
+    for axis in _STEP_AXES:
+        moved = totals.swapaxes(0, axis)
+        offered = moved - _STEP_PRICE
+        np.maximum(moved[1:], offered[:-1], out=moved[1:])
+        np.maximum(moved[:-1], offered[1:], out=moved[:-1])
 
 
-def _best_paths(shifted: Array, fixed: Array) -> Array:
-    """The mean correlation along the best chain of shifts: fingers x templates."""
+def _totals(shifted: Array, fixed: Array) -> Iterator[Array]:
+    """After each patch, the best sum that ends in each shift: fingers x rows x columns x templates."""
     totals = np.zeros((len(shifted), *_SHIFTS, fixed.shape[2]), np.float32)
     for patch in range(PATCHES):
-        for axis in (2, 2, 1) if patch else ():  # fingers bend and tilt, so they stretch more than they sway
-            _loosen(totals, axis)
+        if patch:
+            _loosen(totals)
         totals += (shifted[:, patch] @ fixed[:, patch].transpose(0, 2, 1)).reshape(totals.shape)
-    return totals.max(axis=(1, 2)) / PATCHES
+        yield totals
 
 
-def score(probe: Template, others: Sequence[Template]) -> Array:
-    """The probe's score against each of the others."""
-    correlations = _best_paths(_shifted_patches(probe.maps), _fixed_patches(others))
-    return calibration.scores(correlations.T, probe, others)
+def _score(probe: Template, others: Sequence[Template], fixed: Array) -> Array:
+    *_, totals = _totals(_shifted_patches(probe), fixed)
+    return calibration.scores(totals.max(axis=(1, 2)).T / PATCHES, probe, others)
+
+
+def _fill(probes: Sequence[Template], others: Sequence[Template], wanted: Callable[[int], int]) -> Array:
+    """Each probe's scores against as many of the first others as are `wanted` for its row."""
+    scores = np.zeros((len(probes), len(others)), np.float32)
+
+    def fill_row(row: int, start: int, fixed: Array) -> None:
+        if (stop := min(wanted(row), start + _BLOCK)) > start:
+            scores[row, start:stop] = _score(probes[row], others[start:stop], fixed[:, :, : stop - start])
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for start in range(0, len(others), _BLOCK):
+            fixed = _fixed_patches(others[start : start + _BLOCK])
+            list(pool.map(partial(fill_row, start=start, fixed=fixed), range(len(probes))))
+    return scores
+
+
+def score(probes: Sequence[Template], others: Sequence[Template]) -> Array:
+    """Probes x others."""
+    return _fill(probes, others, lambda row: len(others))
 
 
 def score_all_pairs(templates: Sequence[Template]) -> Array:
-    """Symmetric, and the same in whatever order the templates come."""
+    """Each pair is scored once. Symmetric, and the same in whatever order the templates come."""
     order = np.argsort([zlib.crc32(template.maps.tobytes()) for template in templates], kind="stable")
-    ordered = [templates[index] for index in order]
-    scores = np.zeros((len(ordered), len(ordered)))
+    ordered, back = [templates[index] for index in order], np.argsort(order)
+    scores = _fill(ordered, ordered, lambda row: row)
+    return (scores + scores.T)[np.ix_(back, back)]
 
-    def fill(row: int, start: int, fixed: Array) -> None:
-        stop = min(row, start + _BLOCK)
-        correlations = _best_paths(_shifted_patches(ordered[row].maps), fixed[:, :, : stop - start])
-        scores[order[row], order[start:stop]] = calibration.scores(
-            correlations.T, ordered[row], ordered[start:stop]
-        )
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for start in range(0, len(ordered), _BLOCK):
-            fixed = _fixed_patches(ordered[start : start + _BLOCK])
-            list(pool.map(partial(fill, start=start, fixed=fixed), range(start + 1, len(ordered))))
-    return scores + scores.T
+def align(probe: Template, other: Template) -> Array:
+    """The other's maps, each patch moved to where it fits the probe. Same shape as `probe.maps`."""
+    history = [totals[..., 0].copy() for totals in _totals(_shifted_patches(probe), _fixed_patches([other]))]
+    aligned = np.zeros_like(other.maps)
+    shifts = np.indices(_SHIFTS)
+    for finger in range(len(aligned)):
+        price = np.zeros(_SHIFTS)
+        for patch in reversed(range(PATCHES)):
+            row, column = (
+                int(it) for it in np.unravel_index((history[patch][finger] - price).argmax(), _SHIFTS)
+            )
+            sway, stretch = abs(shifts[0] - row), abs(shifts[1] - column)
+            allowed = (sway <= _STEP_AXES.count(1)) & (stretch <= _STEP_AXES.count(2))
+            price = np.where(allowed, _STEP_PRICE * (sway + stretch), np.inf)
+            left = patch * PATCH_COLUMNS
+            source = other.maps[finger, :, REACH_ROWS:-REACH_ROWS, REACH_COLUMNS + left :][
+                ..., :PATCH_COLUMNS
+            ]
+            aligned[finger, :, row : row + PATCH_ROWS, left + column : left + column + PATCH_COLUMNS] = source
+    return aligned

@@ -50,7 +50,7 @@ class Gallery:
         templates = self._load_templates(keys)
         if not templates:
             return Ranking((), 0)
-        keys, scores = list(templates), elastic.score(probe, list(templates.values()))
+        keys, scores = list(templates), elastic.score([probe], list(templates.values()))[0]
         best: dict[int, Candidate] = {}
         for row in np.argsort(-scores):
             subject = self._subjects[keys[row]]

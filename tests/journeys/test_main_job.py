@@ -1,6 +1,8 @@
 import pytest
 
-pytest.importorskip("sane", reason="needs python-sane")
+from workstation.capture.scanner import missing
+
+pytestmark = pytest.mark.skipif(bool(missing()), reason="needs python-sane")
 
 
 def test_scan_enroll_restart_identify_and_turn_a_stranger_away(operator, hand_file):

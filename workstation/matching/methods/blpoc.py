@@ -1,0 +1,52 @@
+"""`blpoc`, of Ito et al. (2004): the peak of the band-limited phase-only correlation."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from workstation.detection.geometry import Array
+from workstation.detection.records import Crease, Detection
+from workstation.detection.rois import cut_roi
+from workstation.matching.methods.fingerwise import (
+    Description,
+    FingerwiseMatcher,
+    best_products,
+    describe_rois,
+)
+from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
+
+ROWS, COLUMNS = 60, 72
+_WINDOW = np.outer(np.hanning(ROWS), np.hanning(COLUMNS))  # or the ROI's border would correlate
+
+
+@dataclass(frozen=True)
+class Blpoc(Method[Description]):
+    name = "blpoc"
+
+    band_along: int = parameter(12, 1, 20)  # the highest frequency kept, in cycles an ROI
+    band_across: int = parameter(6, 1, 12)
+
+    def phase_image(self, detection: Detection, crease: Crease) -> Array:
+        """The band's phases turned back into an image. Two of these correlate as their spectra multiply."""
+        roi = cut_roi(detection, crease, COLUMNS, ROWS)
+        spectrum = np.fft.fft2((roi - roi.mean()) * _WINDOW)
+        band = np.ix_(*(np.r_[: most + 1, -most:0] for most in (self.band_across, self.band_along)))
+        return np.fft.ifft2(spectrum[band] / (abs(spectrum[band]) + 1e-9)).real.astype(np.float16)
+
+    def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Description:
+        return describe_rois(detection, selection, lambda crease: self.phase_image(detection, crease))
+
+    def fit(
+        self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
+    ) -> FingerwiseMatcher:
+        return FingerwiseMatcher(_distance)
+
+
+def _distance(probes: Array, gallery: Array) -> Array:
+    """1 less the correlation's peak, over all circular shifts."""
+    count, rows, columns = probes.shape
+    wrapped = np.pad(probes, ((0, 0), (0, rows - 1), (0, columns - 1)), "wrap")
+    shifted = sliding_window_view(wrapped, (rows, columns), axis=(1, 2)).reshape(count, rows * columns, -1)
+    return 1 - best_products(shifted, gallery.reshape(len(gallery), -1))

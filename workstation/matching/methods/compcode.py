@@ -1,0 +1,59 @@
+"""`compcode`, of Kong and Zhang (2004): the winner of six Gabor directions, and an angular distance."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from workstation.detection.geometry import Array
+from workstation.detection.records import Crease, Detection
+from workstation.detection.rois import cut_roi
+from workstation.matching.methods.fingerwise import (
+    Description,
+    FingerwiseMatcher,
+    best_products,
+    describe_rois,
+)
+from workstation.matching.methods.gabor import gabor_response
+from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
+
+ROWS, COLUMNS = 60, 72
+DIRECTIONS = 6
+_SAMPLING_PX = 2
+# Two directions differ in as many of these three bits as they lie steps apart.
+_BITS = np.float32([[0, 0, 0], [0, 0, 1], [0, 1, 1], [1, 1, 1], [1, 1, 0], [1, 0, 0]]) * 2 - 1
+
+
+@dataclass(frozen=True)
+class CompCode(Method[Description]):
+    name = "compcode"
+
+    wavelength_px: float = parameter(8.0, 3.0, 24.0)
+    shift_along: int = parameter(3, 0, 8, at_fit=True)  # in cells of the code, either way
+    shift_across: int = parameter(2, 0, 6, at_fit=True)
+
+    def code(self, detection: Detection, crease: Crease) -> Array:
+        """For each cell, the direction that is most like a dark line, in steps of 30°."""
+        roi = cut_roi(detection, crease, COLUMNS, ROWS)
+        responses = [
+            gabor_response(roi, self.wavelength_px, it * 180 / DIRECTIONS) for it in range(DIRECTIONS)
+        ]
+        return np.array(responses)[:, ::_SAMPLING_PX, ::_SAMPLING_PX].argmin(axis=0).astype(np.uint8)
+
+    def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Description:
+        return describe_rois(detection, selection, lambda crease: self.code(detection, crease))
+
+    def fit(
+        self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
+    ) -> FingerwiseMatcher:
+        return FingerwiseMatcher(self._distance, lambda codes: _BITS[codes])
+
+    def _distance(self, probes: Array, gallery: Array) -> Array:
+        """The share of differing bits where the two overlap, at the best shift."""
+        across, along = self.shift_across, self.shift_along
+        padded = np.pad(probes, ((0, 0), (across, across), (along, along), (0, 0)))
+        windows = sliding_window_view(padded, probes.shape[1:], axis=(1, 2, 3))
+        shifted = windows.reshape(len(probes), -1, probes[0].size)
+        shifted = shifted / np.count_nonzero(shifted[0], axis=1).astype(np.float32)[:, None]
+        return (1 - best_products(shifted, gallery.reshape(len(gallery), -1))) / 2

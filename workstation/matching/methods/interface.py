@@ -1,0 +1,87 @@
+"""What every method offers: describe a detection, fit on the enrolled, and score."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+
+from workstation.detection.geometry import Array
+from workstation.detection.records import CreaseName, Detection, Finger, FingerName
+
+Described = TypeVar("Described")
+Scored = TypeVar("Scored", contravariant=True)
+Number = TypeVar("Number", int, float)
+
+
+class MethodError(ValueError):
+    """A name or a parameter that does not exist. The message is for the user."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """All eight ROIs, one finger's two, or one. Only descriptions of one selection can be compared."""
+
+    finger: FingerName | None = None
+    crease: CreaseName | None = None
+
+    def fingers_of(self, detection: Detection) -> list[Finger]:
+        """A picture of one finger may show any finger, so it is always selected."""
+        return [it for it in detection.fingers if self.finger in (None, it.name) or it.name == "single"]
+
+
+ALL_ROIS = Selection()
+
+
+class Matcher(Protocol[Scored]):
+    """Scores are finite float32, and higher is more alike. 0 is the least: nothing could be compared."""
+
+    def score(self, probes: Sequence[Scored], gallery: Sequence[Scored], /) -> Array:
+        """Probes x gallery."""
+
+    def score_all_pairs(self, descriptions: Sequence[Scored], /) -> Array:
+        """Symmetric. The diagonal means nothing."""
+
+
+def parameter(default: Number, least: Number, most: Number, *, at_fit: bool = False) -> Number:
+    """A field of a method. One that is used `at_fit` leaves descriptions unchanged."""
+    return field(default=default, metadata={"range": (least, most), "at_fit": at_fit})
+
+
+@dataclass(frozen=True)
+class Method(ABC, Generic[Described]):
+    """A frozen record whose fields are the method's parameters. Everything is pure and thread-safe."""
+
+    name: ClassVar[str]
+    is_calibrated: ClassVar[bool] = False  # whether a score states an error rate, as a verdict needs
+    is_fitted: ClassVar[bool] = False  # whether scores depend on who is enrolled
+
+    def __post_init__(self) -> None:
+        for it in fields(self):
+            value, (least, most) = getattr(self, it.name), it.metadata["range"]
+            if type(value) not in (int, it.type) or not least <= value <= most:
+                kind = "a whole number" if it.type is int else "a number"
+                raise MethodError(f"{self.name}: {it.name} must be {kind} from {least} to {most}.")
+
+    @classmethod
+    def from_table(cls, table: Mapping[str, Any]) -> Self:
+        names = [it.name for it in fields(cls)]
+        if unknown := [name for name in table if name not in names]:
+            raise MethodError(
+                f"{cls.name} has no parameter {unknown[0]!r}. It has {', '.join(names) or 'none'}."
+            )
+        return cls(**table)
+
+    @property
+    def description_key(self) -> Hashable:
+        """Methods with equal keys make equal descriptions, and so can share them."""
+        return self.name, *(getattr(self, it.name) for it in fields(self) if not it.metadata["at_fit"])
+
+    @abstractmethod
+    def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Described:
+        """At most 20 kB, with no hold on the picture. The detection must not have failed."""
+
+    @abstractmethod
+    def fit(
+        self, enrolled: Sequence[Described], hands: Sequence[Hashable] | None = None
+    ) -> Matcher[Described]:
+        """`hands` tells, where that is known, which enrolled descriptions show the same hand."""

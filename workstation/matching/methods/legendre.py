@@ -1,0 +1,74 @@
+"""`legendre`, of Luo and Lin (2007): Legendre moments of Radon projections, PCA and a weighted distance."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.polynomial.legendre import legvander
+
+from workstation.detection.geometry import Array, Box, as_point
+from workstation.detection.records import Detection, Finger
+from workstation.matching.methods.fingerwise import Description, FingerwiseMatcher, distances
+from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
+from workstation.matching.methods.subspace import fit_subspace
+
+ROWS, COLUMNS = 80, 320
+ANGLES_DEG = (0, 30, 60, 90, 120, 150, 180)
+MOST_ORDERS = 30  # described, so that `moment_order` can be chosen afterwards
+
+
+@cache
+def _kernels() -> Array:
+    """Orders x angles x pixels. A moment of a projection is a sum over pixels (equation 4 put into 5)."""
+    y, x = np.indices((ROWS, COLUMNS)).reshape(2, -1) - np.array([[ROWS - 1], [COLUMNS - 1]]) / 2
+    cos, sin = (turn(np.radians(ANGLES_DEG))[:, None] for turn in (np.cos, np.sin))
+    t = (x * cos - y * sin) / (abs(cos) * COLUMNS / 2 + abs(sin) * ROWS / 2)
+    polynomials = legvander(t.astype(np.float32), MOST_ORDERS - 1) * np.sqrt(np.arange(MOST_ORDERS) + 0.5)
+    return np.ascontiguousarray(polynomials.transpose(2, 0, 1) / x.size, np.float32)
+
+
+def moments(rectangle: Array) -> Array:
+    """Orders x angles. Each projection is spread over −1 to 1."""
+    return _kernels() @ rectangle.astype(np.float32).ravel()
+
+
+@dataclass(frozen=True)
+class Legendre(Method[Description]):
+    name = "legendre"
+    is_fitted = True
+
+    feature_length: int = parameter(15, 1, MOST_ORDERS * len(ANGLES_DEG), at_fit=True)
+    moment_order: int = parameter(11, 1, MOST_ORDERS, at_fit=True)
+    start: float = parameter(0.2, 0.0, 0.35)  # of the rectangle, in finger lengths from the base
+    end: float = parameter(0.8, 0.65, 1.0)
+    width: float = parameter(0.7, 0.2, 1.5)  # in finger widths
+
+    def rectangle(self, detection: Detection, finger: Finger, selection: Selection = ALL_ROIS) -> Array:
+        centre = as_point(finger.axis.at((self.start + self.end) / 2))
+        length_px = (self.end - self.start) * finger.axis.length_px
+        box = Box(centre, length_px, self.width * finger.width_px, finger.axis.angle_deg)
+        box = next((it.box for it in finger.creases if it.name == selection.crease), box)
+        return cv2.cvtColor(
+            detection.picture.cut(box.frame(COLUMNS, ROWS), COLUMNS, ROWS), cv2.COLOR_RGB2GRAY
+        )
+
+    def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Description:
+        return {
+            finger.name: moments(self.rectangle(detection, finger, selection))[None]
+            for finger in selection.fingers_of(detection)
+        }
+
+    def fit(
+        self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
+    ) -> FingerwiseMatcher:
+        vectors = self._vectors(np.array([finger[0] for it in enrolled for finger in it.values()]))
+        subspace = fit_subspace([vectors], vectors.shape[1], self.feature_length)
+        spread = subspace.project(vectors).std(axis=0) + 1e-6 if len(vectors) > 1 else 1
+        return FingerwiseMatcher(
+            distances, lambda matrices: subspace.project(self._vectors(matrices)) / spread
+        )
+
+    def _vectors(self, matrices: Array) -> Array:
+        return matrices.reshape(-1, MOST_ORDERS * len(ANGLES_DEG))[:, : self.moment_order * len(ANGLES_DEG)]

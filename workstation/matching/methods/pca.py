@@ -1,0 +1,41 @@
+"""`pca`, after Lu, Zhang and Wang (2003): an ROI's pixels on the principal components of the enrolled ROIs."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from workstation.detection.geometry import Array
+from workstation.detection.records import Crease, Detection
+from workstation.detection.rois import cut_roi
+from workstation.matching.methods.fingerwise import Description, FingerwiseMatcher, describe_rois, distances
+from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
+from workstation.matching.methods.subspace import fit_subspace
+
+ROWS, COLUMNS = 20, 24
+_FIT_BLOCK = 256  # descriptions
+
+
+@dataclass(frozen=True)
+class Pca(Method[Description]):
+    name = "pca"
+    is_fitted = True
+
+    feature_length: int = parameter(100, 1, ROWS * COLUMNS, at_fit=True)
+
+    def pixels(self, detection: Detection, crease: Crease) -> Array:
+        """The small ROI, with mean 0 and length 1."""
+        roi = cut_roi(detection, crease, 3 * COLUMNS, 3 * ROWS).astype(np.float32)
+        small = cv2.resize(roi, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA) - roi.mean()
+        return (small / (np.linalg.norm(small) + 1e-3)).astype(np.float16)
+
+    def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Description:
+        return describe_rois(detection, selection, lambda crease: self.pixels(detection, crease).ravel())
+
+    def fit(
+        self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
+    ) -> FingerwiseMatcher:
+        fingers = [finger for it in enrolled for finger in it.values()]
+        blocks = (np.concatenate(fingers[it : it + _FIT_BLOCK]) for it in range(0, len(fingers), _FIT_BLOCK))
+        return FingerwiseMatcher(distances, fit_subspace(blocks, ROWS * COLUMNS, self.feature_length).project)

@@ -18,7 +18,8 @@ def evidence(correlations: Array, probe: Template, others: Sequence[Template]) -
     """How far above chance each pair lies, in spreads. `correlations` is others x fingers."""
     coverage = np.minimum(probe.coverage, [other.coverage for other in others])
     chance = (probe.plainness + np.array([other.plainness for other in others])) / 2
-    excess = np.where(coverage > 0, correlations - chance * coverage, 0) / _SPREAD
+    # Fewer patches fit more easily, so chance shrinks slower than what is left to match.
+    excess = np.where(coverage > 0, correlations - chance * np.sqrt(coverage), 0) / _SPREAD
     fingers = (coverage > 0).sum(axis=1)
     whole = excess.sum(axis=1) / np.sqrt(np.maximum(fingers * (1 + (fingers - 1) * _AGREEMENT), 1))
     # A finger of unknown name may be any of the four, and pays for the four tries.

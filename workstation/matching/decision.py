@@ -10,7 +10,7 @@ DEFAULT_RISK = 1e-3  # the share of strangers who may be named
 _LEAST_COMPARISONS = 100  # a small gallery earns no lax threshold: relatives are more alike than strangers
 _REVIEW_RISK_FACTOR = 30
 _DOUBT_MARGIN = 1.0  # in score: a doubtful sample must be ten times as sure
-_RIVAL_MARGIN = 3.0
+_RIVAL_MARGIN = 1.0  # the first candidate must be ten times as sure as the second
 
 Decision = Literal["match", "review", "no_match"]
 
@@ -40,6 +40,6 @@ def decide(ranking: Ranking, *, risk: float = DEFAULT_RISK, doubtful: bool = Fal
         return Verdict("review", "Alike, but not enough to be sure. Compare the creases.", stranger_risk)
     if doubtful and best < needed + _DOUBT_MARGIN:
         return Verdict("review", "A close call on a doubtful sample. Take it again.", stranger_risk)
-    if rival >= needed or best - rival < _RIVAL_MARGIN / 3:
+    if rival >= needed or best - rival < _RIVAL_MARGIN:
         return Verdict("review", "Two subjects are like this hand. They may be one person.", stranger_risk)
     return Verdict("match", "The creases agree.", stranger_risk)

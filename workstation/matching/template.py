@@ -9,7 +9,7 @@ from workstation.detection.geometry import Array
 from workstation.detection.records import HAND_FINGERS, Detection, Side
 from workstation.matching import features, shortlist
 
-TEMPLATE_VERSION = 1  # raise it when detection or features change, so that stored templates are rebuilt
+TEMPLATE_VERSION = 2  # raise it when detection or features change, so that stored templates are rebuilt
 _SHAPE = (len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS)
 _SIDES: tuple[Side | None, ...] = (None, "left", "right")
 

@@ -1,0 +1,141 @@
+"""Measures every figure in docs/accuracy.md, one JSON line each.
+
+python tests/benchmarks/accuracy.py SCRATCH [default] [no-model] [crossings] [verdicts] [methods] [baseline]
+"""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+from collections import Counter
+from functools import cache
+from unittest import mock
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import cv2
+import numpy as np
+import real_sets
+
+from workstation.matching.decision import decide
+from workstation.matching.gallery import Gallery
+from workstation.workflows.analysis import analyse, default_parameters
+from workstation.workflows.batch import in_order
+
+CREASE = f"{sys.executable} -m workstation"
+SETS = (*real_sets.REAL, "rough", "finger")
+PUBLISHED = ("legendre", "gabor-hog", "compcode", "pca", "blpoc")
+
+
+def report(**figures):
+    print(json.dumps(figures), flush=True)
+
+
+def run_scorer(scratch, label, sets, seeds=(1,), **how):
+    from score import score
+
+    for name in sets:
+        for seed in seeds[:1] if name in (*real_sets.REAL, "harsh") else seeds:
+            figures = score(real_sets.folder(name, scratch, seed), **{"command": CREASE} | how)
+            report(run=label, set=name, seed=seed, **figures)
+
+
+def default(scratch):
+    run_scorer(scratch, "default", (*SETS, "harsh"), seeds=(1, 2, 3))
+
+
+def no_model(scratch):
+    with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, CREASE_MODELS=empty):
+        run_scorer(scratch, "no model", (*SETS, "harsh"), seeds=(1, 2, 3))
+
+
+def methods(scratch):
+    for method in PUBLISHED:
+        run_scorer(scratch, method, SETS, options=f"--method {method}", only="matching")
+    for finder in ("threshold", "meanshift"):
+        run_scorer(scratch, finder, SETS, options=f"--finder {finder}", only="detection")
+
+
+def baseline(scratch):
+    run_scorer(
+        scratch, "baseline", (*real_sets.REAL, "rough", "harsh"), command=str(real_sets.TOOLS / "baseline")
+    )
+
+
+def changed(path, change):
+    if change is None:
+        return path.read_bytes()
+    image = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE if change == "grey" else cv2.IMREAD_COLOR)
+    if change == "third":
+        image = cv2.resize(image, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes()
+
+
+@cache
+def analysed(scratch, name, finder="auto", change=None):
+    """Each sample's hand, template (None if it failed) and whether it is doubtful."""
+
+    def work(sample):
+        analysis = analyse(changed(sample.path, change), default_parameters(finder))
+        return sample.hand, analysis.template, analysis.detection.status == "doubtful"
+
+    return [result for _, result in in_order(work, real_sets.samples(name, scratch))]
+
+
+def walk_ups(enrolled, probes, hands):
+    """Enrolls the first image of each of `hands`, and identifies every other image."""
+    first = {hand: row for row, (hand, _, _) in reversed(list(enumerate(enrolled))) if hand in hands}
+    templates = {row: enrolled[row][1] for row in first.values() if enrolled[row][1]}
+    gallery = Gallery(lambda keys: templates)
+    gallery.add(list(templates), list(templates), [template.index_code() for template in templates.values()])
+    counts = Counter()
+    for row, (hand, template, doubtful) in enumerate(probes):
+        if row == first.get(hand):
+            continue
+        counts["known" if hand in first else "strangers"] += 1
+        if template is not None:
+            ranking = gallery.search(template)
+            right, decision = (
+                ranking.candidates[0].subject_key == first.get(hand),
+                decide(ranking, doubtful=doubtful).decision,
+            )
+            counts.update(
+                rank1=right,
+                match=right and decision == "match",
+                wrong_names=not right and decision == "match",
+            )
+            counts.update(strangers_in_review=hand not in first and decision == "review")
+    return dict(counts) | {key: round(100 * counts[key] / counts["known"], 1) for key in ("rank1", "match")}
+
+
+def crossings(scratch):
+    finders = [(("desk", "outline"), ("desk", finder)) for finder in ("landmarks", "threshold", "meanshift")]
+    changes = [(("desk",), ("desk", "auto", change)) for change in ("third", "grey")]
+    for pair in (*finders, *changes, (("desk",), ("rough",))):
+        for enrolled, probes in (pair, pair[::-1]):
+            gallery = analysed(scratch, *enrolled)
+            figures = walk_ups(gallery, analysed(scratch, *probes), {hand for hand, _, _ in gallery})
+            report(run="crossing", enrolled=enrolled, probes=probes, **figures)
+
+
+def verdicts(scratch):
+    for name in real_sets.REAL:
+        everything = analysed(scratch, name)
+        people = np.unique([hand.rsplit("-", 1)[0] for hand, _, _ in everything])
+        for half in (0, 1):
+            hands = {f"{person}-{side}" for person in people[half::2] for side in ("left", "right")}
+            report(run="verdicts", set=name, half=half, **walk_ups(everything, everything, hands))
+
+
+if __name__ == "__main__":
+    parts = {
+        it.__name__.replace("_", "-"): it
+        for it in (default, no_model, crossings, verdicts, methods, baseline)
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scratch", help="a folder outside the repository, for the derived sets")
+    parser.add_argument("parts", nargs="*", help="all by default")
+    args = parser.parse_args()
+    for part in args.parts or parts:
+        parts[part](args.scratch)

@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from workstation.capture.drawn import draw_hand
+from workstation.detection.picture import Picture
+from workstation.detection.pipeline import detect
+from workstation.matching import elastic
+from workstation.matching.decision import DEFAULT_RISK, threshold
+from workstation.matching.template import Template, make_template
+
+NEEDED = threshold(DEFAULT_RISK, 1)
+
+
+@pytest.fixture(scope="module")
+def detections():
+    """Two samples of one hand, then two other people."""
+    return [detect(Picture(draw_hand(*which).pixels)) for which in ((1, 0), (1, 1), (2, 0), (3, 0))]
+
+
+@pytest.fixture(scope="module")
+def templates(detections):
+    return [make_template(detection) for detection in detections]
+
+
+def test_only_the_same_hand_passes_the_threshold(templates):
+    same, *others = elastic.score(templates[:1], templates[1:])[0]
+    assert same > 2 * NEEDED
+    assert max(others) < NEEDED - 1
+
+
+def test_pair_scores_do_not_depend_on_the_order(templates):
+    scores = elastic.score_all_pairs(templates)
+    np.testing.assert_array_equal(scores, scores.T)
+    np.testing.assert_allclose(elastic.score_all_pairs(templates[::-1])[::-1, ::-1], scores, rtol=1e-4)
+
+
+def test_the_other_hand_never_matches_however_alike(templates):
+    assert elastic.score(templates[:1], [replace(templates[0], side="left")])[0, 0] == 0
+
+
+def test_fewer_fingers_match_with_less_weight(detections, templates):
+    parts = [
+        make_template(replace(detections[1], fingers=detections[1].fingers[:count])) for count in (1, 2, 4)
+    ]
+    one, two, four = elastic.score(parts, templates[:1])[:, 0]
+    assert NEEDED < one < two < four
+
+
+def test_hands_with_no_finger_in_common_score_nothing(detections):
+    halves = [
+        make_template(replace(detections[0], fingers=part))
+        for part in (detections[0].fingers[:2], detections[0].fingers[2:])
+    ]
+    assert elastic.score_all_pairs(halves)[0, 1] == 0
+
+
+def test_a_single_finger_finds_its_hand(detections, templates):
+    single = make_template(
+        replace(detections[1], fingers=(replace(detections[1].fingers[1], name="single"),))
+    )
+    own, _, *others = elastic.score([single], templates)[0]
+    assert own > NEEDED > max(others)
+
+
+def test_a_corrected_box_bounds_what_is_matched(detections, templates):
+    finger = detections[0].fingers[0]
+    bounded = replace(finger, creases=(replace(finger.creases[0], box_corrected=True), finger.creases[1]))
+    template = make_template(replace(detections[0], fingers=(bounded,)))
+    assert 0.4 < template.coverage[0] < 0.85 < templates[0].coverage[0]
+
+
+def test_alignment_undoes_a_shift(templates):
+    moved = replace(templates[0], maps=np.roll(templates[0].maps, (2, -3), axis=(2, 3)))
+    aligned = elastic.align(templates[0], moved)
+    np.testing.assert_array_equal(aligned[aligned != 0], templates[0].maps[aligned != 0])
+    assert (aligned != 0).mean() > 0.3
+
+
+def test_a_template_survives_storage(templates):
+    stored = Template.from_bytes(templates[0].to_bytes())
+    np.testing.assert_array_equal(stored.maps, templates[0].maps)
+    assert (stored.side, stored.is_single) == ("right", False)

@@ -22,6 +22,7 @@ _FINGER_SPREAD = (0.028, 0.11, 4, 8)
 _REWARD = (5.0, 8.0, 8.0, 8.0, 8.0)
 _LENGTH_PER_REACH, _LENGTH_PER_VALLEY = 0.545, 0.955
 OPEN_HAND_SPREAD = 0.04
+_LEAST_GAP = 0.22
 
 SURE_SCORE = 25.0  # four well-formed fingers, or nearly so and a thumb
 LEAST_SCORE = 14.0
@@ -110,7 +111,7 @@ def confidence(reading: Reading) -> float:
     return float(np.clip(min(by_shape, reading.lead / 5), 0.01, 1))
 
 
-def hand_length(reading: Reading, palm: Palm) -> tuple[float, float]:
+def hand_length(reading: Reading, palm: Palm, *, may_have_shadows: bool = False) -> tuple[float, float]:
     """The middle finger's length, and how far off it may be as a share."""
     reaches, valleys, widths = [], [], []
     for name, digit in reading.fingers.items():
@@ -120,22 +121,25 @@ def hand_length(reading: Reading, palm: Palm) -> tuple[float, float]:
     # Rings, pegs and touching fingers only ever shorten a valley, so the deepest tells most.
     *_, next_deepest, by_valley = sorted(valleys)
     by_reach, by_width = _LENGTH_PER_REACH * math.exp(_REACH[2]) * median(reaches), median(widths)
-    if next_deepest > 0.88 * by_valley and 0.85 * min(by_reach, by_width) < by_valley < 1.2 * max(
-        by_reach, by_width
-    ):
-        return by_valley, OPEN_HAND_SPREAD
     digits = list(reading.fingers.values())
-    if next_deepest > 0.8 * by_valley > 0.5 * by_reach and all(map(_apart, digits, digits[1:])):
-        return by_valley, 0.05  # nothing hides these valleys, so the fingers are bent
-    return median([by_reach, by_valley, by_width]), 0.08
+    is_open = next_deepest > 0.8 * by_valley and median(map(_gap, digits, digits[1:])) > _LEAST_GAP
+    least, middle = min(by_reach, by_width), median([by_reach, by_valley, by_width])
+    if may_have_shadows and by_valley < 0.97 * least:  # bent fingers, or valleys filled with shadow
+        return math.sqrt(least * (by_valley if is_open else middle)), 0.1
+    if is_open and 0.85 * least < by_valley < 1.2 * max(by_reach, by_width):
+        return by_valley, 0.05 if may_have_shadows else OPEN_HAND_SPREAD
+    if is_open and 0.62 * by_reach < by_valley < by_reach:  # bent fingers
+        return by_valley, 0.05
+    return middle, 0.08
 
 
-def _apart(first: Digit, second: Digit) -> bool:
-    return abs((second.tip - first.tip) @ normal(first.direction)) > 0.7 * (first.width + second.width)
+def _gap(first: Digit, second: Digit) -> float:
+    """The room between two fingers a little above their valley, in widths. Touching hides the valley."""
+    low = first.tip - 0.75 * min(first.free_length, second.free_length) * first.direction
+    return 2 * abs((low - second.tip) @ normal(second.direction)) / (first.width + second.width) - 1
 
 
-def places(reading: Reading, palm: Palm, frame: Frame) -> tuple[FingerPlace, ...]:
-    length, _ = hand_length(reading, palm)
+def places(reading: Reading, length: float, frame: Frame) -> tuple[FingerPlace, ...]:
     return tuple(
         place(name, digit, length * anatomy.LENGTH[name], frame) for name, digit in reading.fingers.items()
     )

@@ -47,7 +47,7 @@ class _Search:
                 if finger.confidence >= 0.5:
                     return finger
         if self._best_score() >= naming.LEAST_SCORE:
-            return _to_hand(self._leaders()[0])
+            return _to_hand(self._scene, self._leaders()[0])
         return single.find("outline", fallback())
 
     def quick(self) -> Iterator[_Attempt]:
@@ -110,15 +110,17 @@ class _Search:
             yield _Attempt(Segmentation(name, values, level, mask, self._scene.frame), palm, reading)
 
 
-def _to_hand(attempt: _Attempt) -> Hand:
+def _to_hand(scene: Scene, attempt: _Attempt) -> Hand:
     reading, frame = attempt.reading, attempt.stage.frame
     assert reading is not None
     evidence = Evidence(tips=frame.to_original([digit.tip for digit in reading.fingers.values()]))
-    places = hidden_finger.complete(naming.places(reading, attempt.palm, frame), attempt.stage)
+    length, spread = naming.hand_length(
+        reading, attempt.palm, may_have_shadows=scene.has_light_ground(attempt.stage.mask)
+    )
+    places = hidden_finger.complete(naming.places(reading, length, frame), attempt.stage)
     confidence = min(naming.confidence(reading), 1 if len(places) == len(reading.fingers) else 0.45)
     if attempt.stage.channel == skin.CHANNEL:  # the last of many tries may fit by luck
         confidence *= 0.8
-    _, spread = naming.hand_length(reading, attempt.palm)
     return Hand("outline", attempt.stage, evidence, places, reading.side, confidence, spread)
 
 

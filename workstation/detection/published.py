@@ -14,7 +14,7 @@ def to_hand(finder: FinderName, stage: Segmentation, palm: Palm, reading: naming
     """The reading's fingers, or else the whole mask as one finger."""
     if reading is None or reading.score < naming.LEAST_SCORE:
         return single.find(finder, stage)
-    places = naming.places(reading, palm, stage.frame)
+    places = naming.places(reading, naming.hand_length(reading, palm)[0], stage.frame)
     return Hand(finder, stage, places=places, side=reading.side, confidence=naming.confidence(reading))
 
 

@@ -40,6 +40,10 @@ class Scene:
         dx, dy = (cv2.Sobel(tones, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
         return cv2.sqrt(cv2.transform(dx * dx + dy * dy, np.ones((1, 3))))
 
+    def has_light_ground(self, mask: Array) -> bool:
+        """Whether the hand's shadow would show on what surrounds it."""
+        return cv2.mean(self.smooth, 1 - mask)[0] > 0.6 * cv2.mean(self.smooth, mask)[0]
+
     def channel(self, name: str) -> Array:
         if name not in self._channels:
             self._channels[name] = CHANNELS[name](self)

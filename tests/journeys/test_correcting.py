@@ -63,7 +63,7 @@ def test_each_handle_changes_what_is_stored_and_the_score(enrolled, probe, hand_
     [corrections] = stored(enrolled)
     assert corrections and corrections == enrolled.page.stage.detection.corrections
     afresh = analyse(hand_png(1), default_parameters(), corrections)
-    assert score(enrolled, probe) == pytest.approx(elastic.score(probe.template, [afresh.template])[0])
+    assert score(enrolled, probe) == pytest.approx(elastic.score([probe.template], [afresh.template])[0, 0])
     assert score(enrolled, probe) != before
     enrolled.press("Ctrl+Z")
     assert not stored(enrolled)[0] and score(enrolled, probe) == before

@@ -1,8 +1,9 @@
-"""The option of every command that detects."""
+"""The options of the commands that detect, and of those that match."""
 
 import click
 
 from workstation.detection.records import FINDER_NAMES, FinderName, Parameters
+from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES
 from workstation.workflows.analysis import default_parameters
 from workstation.workflows.finders import check_finder
 
@@ -21,4 +22,12 @@ finder_option = click.option(
     show_default=True,
     callback=_parameters,
     help="How the fingers are found.",
+)
+method_option = click.option(
+    "--method",
+    "method_name",
+    type=click.Choice(METHOD_NAMES),
+    default=DEFAULT_METHOD,
+    show_default=True,
+    help="How they are matched. Only elastic gives verdicts; the published methods rank.",
 )

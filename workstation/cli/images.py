@@ -8,13 +8,14 @@ from pathlib import Path
 import click
 
 from workstation.capture.photos import SUFFIXES, read_photo
-from workstation.cli.detecting import finder_option
+from workstation.cli.detecting import finder_option, method_option
 from workstation.cli.options import images_argument, json_option
 from workstation.cli.output import SOME_INPUT_FAILED, CannotRunError, counted, say, say_json, warn, writing_to
 from workstation.detection.records import Detection, Parameters
-from workstation.matching.elastic import score_all_pairs
-from workstation.workflows.analysis import analyse_file, detect_original, reasons_of, usable_template
+from workstation.matching.methods import method_named
+from workstation.workflows.analysis import detect_original, reasons_of
 from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.errors import RefusedError
 from workstation.workflows.stage_pictures import stems_for, write_stage_pictures
 
 
@@ -87,7 +88,10 @@ def _summary(result: Detection | Failure) -> str:
     help="Where to write first,second,score.",
 )
 @finder_option
-def compare_command(images: tuple[str, ...], scores_path: Path, parameters: Parameters) -> None:
+@method_option
+def compare_command(
+    images: tuple[str, ...], scores_path: Path, parameters: Parameters, method_name: str
+) -> None:
     """Score every pair of images once. Higher is more alike."""
     # `--scores *.jpg` is an easy slip, and would cost the first photo.
     if scores_path.suffix.lower() in SUFFIXES:
@@ -95,15 +99,16 @@ def compare_command(images: tuple[str, ...], scores_path: Path, parameters: Para
     with writing_to(scores_path):
         scores_path.open("a").close()  # fail before the work, not after it
     names = list(dict.fromkeys(images))
-    results = in_order(lambda name: usable_template(analyse_file(Path(name), parameters)), names)
-    templates = {}
+    method = method_named(method_name)
+    results = in_order(lambda name: method.describe(_usable_detection(name, parameters)), names)
+    usable, descriptions = [], []
     for name, result in counted(results, len(names), "Reading"):
         if isinstance(result, Failure):
             warn(name, result.reason)
         else:
-            templates[name] = result
-    usable = list(templates)
-    scores = score_all_pairs(list(templates.values())) if len(usable) > 1 else None
+            usable.append(name)
+            descriptions.append(result)
+    scores = method.fit(descriptions).score_all_pairs(descriptions) if len(usable) > 1 else None
     with (
         writing_to(scores_path),
         scores_path.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file,
@@ -116,3 +121,10 @@ def compare_command(images: tuple[str, ...], scores_path: Path, parameters: Para
                 writer.writerows(zip(itertools.repeat(first), usable[row + 1 :], later))
     say(f"Compared {len(usable)} of {len(names)} images.", err=True)
     sys.exit(SOME_INPUT_FAILED if len(usable) < len(names) else 0)
+
+
+def _usable_detection(name: str, parameters: Parameters) -> Detection:
+    detection = detect_original(read_photo(name), parameters)
+    if detection.status == "failed":
+        raise RefusedError(" ".join(reasons_of(detection)))
+    return detection

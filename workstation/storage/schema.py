@@ -70,6 +70,7 @@ _FIRST_FORMAT = (
     END""",
     # Here and not in the settings, since a path or a consent note may name people.
     "CREATE TABLE unfinished_import (plan TEXT NOT NULL)",
+    "CREATE TABLE policy (name TEXT PRIMARY KEY, value NOT NULL)",
 )
 
 # A file of format n has had the first n steps. To change the format, append one.

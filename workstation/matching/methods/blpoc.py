@@ -26,7 +26,7 @@ class Blpoc(Method[Description]):
     name = "blpoc"
 
     band_along: int = parameter(12, 1, 20)  # the highest frequency kept, in cycles an ROI
-    band_across: int = parameter(6, 1, 12)
+    band_across: int = parameter(4, 1, 12)
 
     def phase_image(self, detection: Detection, crease: Crease) -> Array:
         """The band's phases turned back into an image. Two of these correlate as their spectra multiply."""

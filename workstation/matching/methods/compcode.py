@@ -22,14 +22,14 @@ ROWS, COLUMNS = 60, 72
 DIRECTIONS = 6
 _SAMPLING_PX = 2
 # Two directions differ in as many of these three bits as they lie steps apart.
-_BITS = np.float32([[0, 0, 0], [0, 0, 1], [0, 1, 1], [1, 1, 1], [1, 1, 0], [1, 0, 0]]) * 2 - 1
+_BITS = np.array([[0, 0, 0], [0, 0, 1], [0, 1, 1], [1, 1, 1], [1, 1, 0], [1, 0, 0]], np.float32) * 2 - 1
 
 
 @dataclass(frozen=True)
 class CompCode(Method[Description]):
     name = "compcode"
 
-    wavelength_px: float = parameter(8.0, 3.0, 24.0)
+    wavelength_px: float = parameter(6.0, 3.0, 24.0)
     shift_along: int = parameter(3, 0, 8, at_fit=True)  # in cells of the code, either way
     shift_across: int = parameter(2, 0, 6, at_fit=True)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from workstation.detection.geometry import Array
 from workstation.detection.records import FINGER_NAMES, Crease, Detection, FingerName
+from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.interface import Selection
 
 Description = Mapping[FingerName, Array]  # each is ROIs x the method's features
@@ -17,7 +18,9 @@ def describe_rois(
     detection: Detection, selection: Selection, extract: Callable[[Crease], Array]
 ) -> Description:
     return {
-        finger.name: np.array([extract(it) for it in finger.creases if selection.crease in (None, it.name)])
+        finger.name: np.array(
+            [extract(it) for it in centred_creases(finger) if selection.crease in (None, it.name)]
+        )
         for finger in selection.fingers_of(detection)
     }
 
@@ -34,12 +37,17 @@ def best_products(shifted: Array, gallery: Array) -> Array:
     return products.reshape(*shifted.shape[:2], -1).max(axis=1)
 
 
+def _as_floats(features: Array) -> Array:
+    return features.astype(np.float32)
+
+
 @dataclass(frozen=True)
 class FingerwiseMatcher:
     """A score is 1 / (1 + the mean distance over the ROIs that both have)."""
 
     distance: Callable[[Array, Array], Array]  # one ROI of many probes, and of the gallery: probes x gallery
-    prepare: Callable[[Array], Array] = np.float32  # from stored features to what `distance` takes
+    # From stored features to what `distance` takes.
+    prepare: Callable[[Array], Array] = _as_floats
 
     def score(self, probes: Sequence[Description], gallery: Sequence[Description]) -> Array:
         return self._fill(probes, gallery, lower_half=False)

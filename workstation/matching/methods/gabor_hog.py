@@ -45,7 +45,7 @@ class GaborHog(Method[Description]):
     name = "gabor-hog"
 
     blur_px: float = parameter(1.0, 0.1, 5.0)
-    wavelength_px: float = parameter(8.0, 3.0, 24.0)
+    wavelength_px: float = parameter(10.0, 3.0, 24.0)
     angle_deg: float = parameter(0.0, 0.0, 180.0)
     cell_px: int = parameter(10, 8, 30)
 

@@ -10,6 +10,7 @@ from numpy.polynomial.legendre import legvander
 
 from workstation.detection.geometry import Array, Box, as_point
 from workstation.detection.records import Detection, Finger
+from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.fingerwise import Description, FingerwiseMatcher, distances
 from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
@@ -21,7 +22,10 @@ MOST_ORDERS = 30  # described, so that `moment_order` can be chosen afterwards
 
 @cache
 def _kernels() -> Array:
-    """Orders x angles x pixels. A moment of a projection is a sum over pixels (equation 4 put into 5)."""
+    """Orders x angles x pixels. A moment of a projection is a sum over pixels (equation 4 put into 5).
+
+    Each projection is spread over −1 to 1.
+    """
     y, x = np.indices((ROWS, COLUMNS)).reshape(2, -1) - np.array([[ROWS - 1], [COLUMNS - 1]]) / 2
     cos, sin = (turn(np.radians(ANGLES_DEG))[:, None] for turn in (np.cos, np.sin))
     t = (x * cos - y * sin) / (abs(cos) * COLUMNS / 2 + abs(sin) * ROWS / 2)
@@ -30,8 +34,22 @@ def _kernels() -> Array:
 
 
 def moments(rectangle: Array) -> Array:
-    """Orders x angles. Each projection is spread over −1 to 1."""
-    return _kernels() @ rectangle.astype(np.float32).ravel()
+    """Orders x angles, of the rectangle at one brightness and contrast."""
+    grey = rectangle.astype(np.float32).ravel()
+    return _kernels() @ ((grey - grey.mean()) / (grey.std() + 1e-3))
+
+
+def _spread(features: Array, fingers: Sequence[Hashable]) -> Array:
+    """Equation 13's σ: of each component among the samples of one finger, pooled over all fingers.
+
+    The spread among all samples counts as one more observation, and so decides where none is repeated.
+    """
+    numbers: dict[Hashable, int] = {}
+    groups = np.array([numbers.setdefault(it, len(numbers)) for it in fingers])
+    means = np.zeros((len(numbers), features.shape[1]))
+    np.add.at(means, groups, features / np.bincount(groups)[groups, None])
+    squares = ((features - means[groups]) ** 2).sum(axis=0) + features.var(axis=0)
+    return np.sqrt(squares / (len(groups) - len(numbers) + 1)) + 1e-3
 
 
 @dataclass(frozen=True)
@@ -41,15 +59,16 @@ class Legendre(Method[Description]):
 
     feature_length: int = parameter(15, 1, MOST_ORDERS * len(ANGLES_DEG), at_fit=True)
     moment_order: int = parameter(11, 1, MOST_ORDERS, at_fit=True)
-    start: float = parameter(0.2, 0.0, 0.35)  # of the rectangle, in finger lengths from the base
-    end: float = parameter(0.8, 0.65, 1.0)
-    width: float = parameter(0.7, 0.2, 1.5)  # in finger widths
+    start: float = parameter(0.15, 0.0, 0.35)  # of the rectangle, in finger lengths from the base
+    end: float = parameter(0.95, 0.65, 1.0)
+    width: float = parameter(1.0, 0.2, 1.5)  # in finger widths
 
     def rectangle(self, detection: Detection, finger: Finger, selection: Selection = ALL_ROIS) -> Array:
         centre = as_point(finger.axis.at((self.start + self.end) / 2))
         length_px = (self.end - self.start) * finger.axis.length_px
         box = Box(centre, length_px, self.width * finger.width_px, finger.axis.angle_deg)
-        box = next((it.box for it in finger.creases if it.name == selection.crease), box)
+        if selection.crease:
+            box = next(it.box for it in centred_creases(finger) if it.name == selection.crease)
         return cv2.cvtColor(
             detection.picture.cut(box.frame(COLUMNS, ROWS), COLUMNS, ROWS), cv2.COLOR_RGB2GRAY
         )
@@ -65,7 +84,9 @@ class Legendre(Method[Description]):
     ) -> FingerwiseMatcher:
         vectors = self._vectors(np.array([finger[0] for it in enrolled for finger in it.values()]))
         subspace = fit_subspace([vectors], vectors.shape[1], self.feature_length)
-        spread = subspace.project(vectors).std(axis=0) + 1e-6 if len(vectors) > 1 else 1
+        owners = zip(range(len(enrolled)) if hands is None else hands, enrolled, strict=True)
+        fingers = [(hand, name) for hand, it in owners for name in it]
+        spread = _spread(subspace.project(vectors), fingers) if len(vectors) > 1 else 1
         return FingerwiseMatcher(
             distances, lambda matrices: subspace.project(self._vectors(matrices)) / spread
         )

@@ -1,4 +1,4 @@
-"""`pca`, after Lu, Zhang and Wang (2003): an ROI's pixels on the principal components of the enrolled ROIs."""
+"""`pca`, after Lu, Zhang and Wang (2003): an ROI's pixels on the enrolled ROIs' principal components."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass

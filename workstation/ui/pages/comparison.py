@@ -1,13 +1,17 @@
-"""The probe's ROIs beside a candidate's."""
+"""The probe's ROIs beside a candidate's, or what the method makes of them."""
+
+from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
 
 from workstation.detection.geometry import Array
 from workstation.detection.records import CREASE_NAMES, HAND_FINGERS, CreaseName, Detection, FingerName
 from workstation.detection.rois import cut_roi
+from workstation.ui.pages.workings import Workings
 from workstation.ui.text import term, tr
-from workstation.ui.widgets import Card, Thumbnail, column, label, row
+from workstation.ui.widgets import Card, Thumbnail, button, column, label, row
 
 Rois = dict[tuple[FingerName, CreaseName], Array]
 ROI_PX = 128  # sharp at 200%
@@ -28,12 +32,24 @@ def _stretched(roi: Array) -> Array:
 
 
 class Comparison(Card):
+    turned = Signal()  # from the ROIs to the workings, or back
+
     def __init__(self) -> None:
-        grid, note = QGridLayout(), label(role="caption", wrap=True)
-        super().__init__(
-            column(row(label(tr("Side by side"), "heading"), note, grow=note), grid, gap_px=4, grow=grid)
-        )
-        self.note = note
+        self.note, self.workings, self._views = label(role="caption", wrap=True), Workings(), QStackedLayout()
+        self.tabs = [button(title, "tab") for title in (tr("Side by side"), tr("Workings"))]
+        tabs = row(*self.tabs, self.note, gap_px=4, grow=self.note)
+        super().__init__(column(tabs, self._views, gap_px=4, grow=self._views))
+        self.note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._views.addWidget(rois := QWidget())
+        self._views.addWidget(self.workings)
+        for place, tab in enumerate(self.tabs):
+            tab.setCheckable(True)
+            tab.setAutoExclusive(True)
+            tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            tab.clicked.connect(partial(self._turn_to, place))
+        self._turn_to(0)
+        grid = QGridLayout(rois)
+        grid.setContentsMargins(0, 0, 0, 0)
         self.probe, self.candidate = (
             [[Thumbnail() for _ in CREASE_NAMES] for _ in HAND_FINGERS] for _ in range(2)
         )
@@ -54,6 +70,18 @@ class Comparison(Card):
             grid.addWidget(name, line + 2, 0)
             grid.setRowStretch(line + 2, 1)
         self.show_rois({}, {})
+
+    @property
+    def shows_workings(self) -> bool:
+        return self._views.currentWidget() is self.workings
+
+    def turn(self) -> None:
+        self._turn_to(int(not self.shows_workings))
+
+    def _turn_to(self, place: int) -> None:
+        self.tabs[place].setChecked(True)
+        self._views.setCurrentIndex(place)
+        self.turned.emit()
 
     def show_rois(self, probe: Rois, candidate: Rois, note: str = "") -> None:
         self.note.setText(note)

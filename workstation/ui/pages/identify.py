@@ -10,6 +10,8 @@ from workstation.ui.actions import Handlers
 from workstation.ui.faults import explain
 from workstation.ui.pages.comparison import Comparison, Rois, cut_rois
 from workstation.ui.pages.page import Context, SamplePage, reasons
+from workstation.ui.pages.search_choices import SearchChoices, risk_in_words
+from workstation.ui.pages.workings import Sheet, make_sheet
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import plain_tooltip, tr
 from workstation.ui.widgets import Card, EmptyState, column
@@ -20,6 +22,8 @@ from workstation.workflows.identification import Identification, NamedCandidate,
 SEARCH_PAUSE_MS = 200  # between searches during a drag, which leaves time for drawing
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
+Stored = tuple[Analysis, Rois]
+
 
 class _CandidateList(QTreeWidget):
     def __init__(self) -> None:
@@ -29,17 +33,17 @@ class _CandidateList(QTreeWidget):
         self.setHeaderLabels(["#", tr("Candidate"), tr("Score")])
         self.headerItem().setTextAlignment(2, RIGHT)
         self.headerItem().setToolTip(
-            2, tr("At 6, one different hand in a million does as well; at 3, one in 1,000.")
+            2, tr("Higher is more alike. With elastic, one different hand in a million reaches 6.")
         )
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.setFixedHeight(110)
 
-    def fill(self, candidates: tuple[NamedCandidate, ...], *, named: bool) -> None:
-        for rank, candidate in enumerate(candidates, 1):
-            name = candidate.subject_id if named else tr("Someone else")
-            item = QTreeWidgetItem(self, [str(rank), name, f"{candidate.score:.1f}"])
+    def fill(self, answer: Identification) -> None:
+        for rank, candidate in enumerate(answer.candidates, 1):
+            name = tr("Someone else") if answer.decision == "no_match" else candidate.subject_id
+            item = QTreeWidgetItem(self, [str(rank), name, answer.score_text(candidate)])
             item.setTextAlignment(2, RIGHT)
             item.setToolTip(1, plain_tooltip(name))
 
@@ -50,7 +54,7 @@ class IdentifyPage(SamplePage):
         empty = EmptyState("mdi6.hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
         super().__init__(context, tr("Identify"), "account-search-outline", empty)
         self._loader, self._matcher = Worker(self), Worker(self)
-        self._stored_rois: dict[int, Rois] = {}  # by sample, so that a drag loads each candidate once
+        self._stored: dict[int, Stored] = {}  # by sample, so that a drag loads each candidate once
         self.editor.recalled.connect(self._forget_answer)
         self.editor.corrected.connect(lambda sample: self._search(sample.analysis))
         self._pause = QTimer(self, singleShot=True, interval=SEARCH_PAUSE_MS)
@@ -58,19 +62,25 @@ class IdentifyPage(SamplePage):
         self._pause.timeout.connect(lambda: self._search_preview(self._unsearched))
         self.editor.previewed.connect(self._search_preview)
         self._ranked: tuple[NamedCandidate, ...] = ()
+        self._probe: Analysis | None = None
         self._probe_rois: Rois = {}
+        self.choices = SearchChoices(context.desk)
+        self.choices.changed.connect(self._search_again)
+        self.choices.failed.connect(self.show_error)
         self.candidates, self.comparison = _CandidateList(), Comparison()
         self.candidates.currentItemChanged.connect(self._compare)
+        self.comparison.turned.connect(self._compare)
         side = column(self.banner, Card(column(self.candidates)), self.comparison, grow=self.comparison)
-        self.lay_out(tr("Search everyone who is enrolled"), side)
+        self.lay_out("", side, choices=self.choices)
         self.cancel()
 
     def handlers(self) -> Handlers:
-        return super().handlers() | {"next": self.cancel}
+        return super().handlers() | {"next": self.cancel, "workings": self.comparison.turn}
 
     def enter(self) -> None:
         self.candidates.setFocus()
-        self._stored_rois.clear()  # another page may have corrected them
+        self._stored = {}  # another page may have corrected them
+        self.choices.refresh()
 
     def scan(self) -> None:
         self.take_sample(None)
@@ -79,7 +89,9 @@ class IdentifyPage(SamplePage):
         self.context.source.cancel()
         for worker in (self.preview, self._loader, self._matcher):
             worker.drop()
-        self._ranked, self._probe_rois, self._stored_rois, self._unsearched = (), {}, {}, None
+        self._ranked, self._probe_rois, self._stored, self._unsearched = (), {}, {}, None
+        self._probe = None
+        self.comparison.workings.show_sheet(Sheet())
         self.candidates.clear()
         self.comparison.show_rois({}, {})
         self.banner.say("accent", "mdi6.timer-sand", tr("Searching…"), "")
@@ -107,6 +119,12 @@ class IdentifyPage(SamplePage):
         self.editor.open(probe)
         self._search(probe)
 
+    def _search_again(self) -> None:
+        self.candidates.setFocus()  # or Up and Down would go on changing the choice
+        if self.editor.sample:
+            self._forget_answer()
+            self._search(self.editor.sample.analysis)
+
     def _search_preview(self, detection: Detection | None) -> None:
         if self._pause.isActive() and self.stage.tools.is_dragging:
             self._unsearched = detection
@@ -117,9 +135,9 @@ class IdentifyPage(SamplePage):
     def _search(self, analysis: Analysis, preview: Detection | None = None) -> None:
         def job() -> tuple[Analysis, Rois, Identification]:
             probe = with_detection(analysis, preview) if preview else analysis
-            return probe, cut_rois(probe.detection), identify(self.context.desk, probe)
+            return probe, cut_rois(probe.detection), identify(self.context.desk, probe, gallery=gallery)
 
-        self._unsearched = None
+        self._unsearched, gallery = None, self.choices.gallery
         self._matcher.follow(job, lambda found: self._answer(*found), self._search_failed)
 
     def _search_failed(self, error: BaseException) -> None:
@@ -130,6 +148,9 @@ class IdentifyPage(SamplePage):
         detail = tr(answer.reason)
         if probe.detection.status == "doubtful":
             detail += f" {reasons(probe)}"
+        if answer.risk:
+            detail += f" {risk_in_words(answer.risk)}."
+            self.choices.show_risk(answer.risk)
         match answer.decision:
             case "match":
                 headline = tr("Match: {subject}").format(subject=answer.candidates[0].subject_id)
@@ -140,33 +161,32 @@ class IdentifyPage(SamplePage):
                 self.banner.say("bad", "mdi6.account-off", tr("No match"), detail)
             case "unusable":
                 self.banner.say("bad", "mdi6.close-circle", tr("Not usable"), reasons(probe))
-        self._ranked, self._probe_rois = answer.candidates, rois
+        self._ranked, self._probe, self._probe_rois = answer.candidates, probe, rois
         self.candidates.clear()
-        self.candidates.fill(answer.candidates, named=answer.decision != "no_match")
+        self.candidates.fill(answer)
         if first := self.candidates.topLevelItem(0):
             self.candidates.setCurrentItem(first)
         else:
-            self.comparison.show_rois(rois, {})
+            self._compare()
 
     def _compare(self) -> None:
-        if (sample_key := self._show_pair()) is not None:
-            self._loader.follow(
-                partial(self._load_rois, self._stored_rois, sample_key),
-                lambda _: self._show_pair(),
-                lambda error: self.comparison.show_rois(self._probe_rois, {}, explain(error)),
-            )
+        if (probe := self._probe) is None:
+            return
+        rank, method, loaded = self.candidates.currentIndex().row(), self.choices.gallery.method, self._stored
+        key = self._ranked[rank].sample_key if 0 <= rank < len(self._ranked) else None
+        note = "" if key is None else tr("candidate {rank}").format(rank=rank + 1)
+        explains = self.comparison.shows_workings and probe.template is not None
 
-    def _load_rois(self, loaded: dict[int, Rois], sample_key: int) -> None:
-        if sample_key not in loaded:
-            loaded[sample_key] = cut_rois(self.context.desk.load_sample(sample_key).detection)
+        def load() -> Sheet:
+            if key is not None and key not in loaded:
+                sample = self.context.desk.load_sample(key)
+                loaded[key] = sample, cut_rois(sample.detection)
+            return make_sheet(method, probe, None if key is None else loaded[key][0]) if explains else Sheet()
 
-    def _show_pair(self) -> int | None:
-        """Returns the chosen candidate's sample if its ROIs have yet to be loaded."""
-        rank = self.candidates.currentIndex().row()
-        if not 0 <= rank < len(self._ranked):
-            return None
-        sample_key = self._ranked[rank].sample_key
-        stored = self._stored_rois.get(sample_key)
-        note = tr("with candidate {rank}").format(rank=rank + 1)
-        self.comparison.show_rois(self._probe_rois, stored or {}, note)
-        return sample_key if stored is None else None
+        def show(sheet: Sheet, note: str = note) -> None:
+            self.comparison.show_rois(self._probe_rois, loaded[key][1] if key in loaded else {}, note)
+            self.comparison.workings.show_sheet(sheet)
+
+        if key not in loaded or not explains:  # never one candidate's pictures under another's name
+            show(Sheet())
+        self._loader.replace(load, show, lambda error: show(Sheet(), explain(error)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
 from workstation.ui.actions import Actions, Handlers
@@ -45,6 +45,10 @@ class Page(QWidget):
     def enter(self) -> None:
         """The page has come into view."""
 
+    def claim(self, mime: QMimeData) -> bool:
+        """Whether the page has taken this drop or paste in a way of its own."""
+        return False
+
     def receive(self, arrivals: list[Arrival]) -> None:
         """Photos were opened, dropped or pasted, or a scan came in."""
 
@@ -65,12 +69,26 @@ class SamplePage(Page):
         self.editor.stored.connect(self.stored)
         self.editor.failed.connect(self.show_error)
 
-    def lay_out(self, purpose: str, side: QLayout, names: tuple[str, ...] = ("open", "scan")) -> None:
+    def lay_out(
+        self,
+        purpose: str,
+        side: QLayout,
+        names: tuple[str, ...] = ("open", "scan"),
+        *,
+        choices: QWidget | None = None,
+    ) -> None:
         """`names` are the actions in the header. The last is the page's main one."""
         buttons = [
             ActionButton(self.context.actions[it], "primary" if it == names[-1] else "") for it in names
         ]
-        header = row(label(self.title, "title"), label(purpose, "muted"), None, *buttons, gap_px=12)
+        header = row(
+            label(self.title, "title"),
+            label(purpose, "muted"),
+            None,
+            *filter(None, [choices]),
+            *buttons,
+            gap_px=12,
+        )
         panel = QWidget()
         panel.setLayout(side)
         panel.setFixedWidth(SIDE_WIDTH_PX)

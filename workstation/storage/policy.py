@@ -1,0 +1,12 @@
+"""Queries on the choices that hold for everyone who uses this database."""
+
+from workstation.storage.database import Connection
+
+
+def risk(connection: Connection) -> float | None:
+    """None if it was never set."""
+    return connection.execute("SELECT (SELECT value FROM policy WHERE name = 'risk')").fetchone()[0]
+
+
+def set_risk(connection: Connection, share: float) -> None:
+    connection.execute("INSERT OR REPLACE INTO policy VALUES ('risk', ?)", (share,))

@@ -1,0 +1,104 @@
+"""The operator's two choices for a search: the method and the risk."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES
+from workstation.ui.job import CancelledError, Job
+from workstation.ui.text import plain_tooltip, tr
+from workstation.ui.widgets import label, row
+from workstation.ui.workers import Worker
+from workstation.workflows.desk import Desk
+from workstation.workflows.method_gallery import MethodGallery
+from workstation.workflows.risk import USUAL_RISKS, one_in, store_risk, stored_risk
+
+
+def risk_in_words(risk: float) -> str:
+    return tr("At most 1 stranger in {count} is named").format(count=one_in(risk))
+
+
+class Choice(QComboBox):
+    """It changes only on purpose, not under a passing wheel."""
+
+    def __init__(self, name: str, hint: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(plain_tooltip(hint or name))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class SearchChoices(QWidget):
+    """The method is not remembered: each start offers the one that gives verdicts."""
+
+    changed = Signal()
+    failed = Signal(str, object)  # a headline and the error
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._describing, self._storing = desk, Job(self), Worker(self)
+        self.gallery = MethodGallery(desk)
+        self.method = Choice(tr("Method"), tr("Only elastic gives verdicts. The published methods rank."))
+        self.risk = Choice(
+            tr("Risk"), tr("A lower risk sends more people to review. It holds for this database.")
+        )
+        self.progress = label(role="caption")
+        for name in METHOD_NAMES:
+            self.method.addItem(
+                name if name == DEFAULT_METHOD else tr("{name} (ranks only)").format(name=name), name
+            )
+        for risk in USUAL_RISKS:
+            self.risk.addItem(risk_in_words(risk), risk)
+        self.method.activated.connect(self._choose_method)
+        self.risk.activated.connect(self._choose_risk)
+        self._describing.progressed.connect(self._show_progress)
+        self.setLayout(row(self.progress, label(tr("Method"), "muted"), self.method, self.risk, gap_px=8))
+
+    def refresh(self) -> None:
+        """Catches up with what other pages and programs have changed."""
+        self._storing.submit(partial(stored_risk, self._desk), self.show_risk, self._risk_failed)
+        self._describing.worker.replace(
+            self.gallery.refresh, lambda _: self.progress.clear(), self._refresh_failed
+        )
+
+    def show_risk(self, risk: float) -> None:
+        if self.risk.findData(risk) < 0:
+            self.risk.addItem(risk_in_words(risk), risk)
+        self.risk.setCurrentIndex(self.risk.findData(risk))
+
+    def _choose_method(self) -> None:
+        def report(done: int, total: int) -> None:
+            if self.gallery is not chosen:
+                raise CancelledError
+            self._describing.report(done, total)
+
+        if self.method.currentData() != self.gallery.method.name:
+            self.gallery = chosen = MethodGallery(self._desk, self.method.currentData(), report)
+            self.risk.setEnabled(chosen.method.is_calibrated)
+            self.refresh()
+        self.changed.emit()
+
+    def _choose_risk(self) -> None:
+        def failed(error: BaseException) -> None:
+            self.refresh()  # to show the risk that still holds
+            self._risk_failed(error)
+
+        store = partial(store_risk, self._desk, self.risk.currentData())
+        self._storing.replace(store, lambda _: self.changed.emit(), failed)
+
+    def _show_progress(self, done: int, total: int) -> None:
+        text = tr("Preparing {done} of {total}").format(done=f"{done:,}", total=f"{total:,}")
+        self.progress.setText(text if done < total else "")
+
+    def _risk_failed(self, error: BaseException) -> None:
+        self.failed.emit(tr("The risk is unchanged"), error)
+
+    def _refresh_failed(self, error: BaseException) -> None:
+        self.progress.clear()
+        self.failed.emit(tr("The samples could not be prepared"), error)

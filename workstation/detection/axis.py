@@ -33,6 +33,11 @@ _EDGE_ROWS = (
     .astype(int)
     .clip(0, ROWS - 1)
 )
+_EDGE_CELLS = np.ascontiguousarray((_EDGE_ROWS * _SLICES + np.arange(_SLICES)).transpose(2, 0, 1))
+_NEARNESS = np.exp(-0.5 * ((_ROWS[:, None] - _ROWS) / 2.5) ** 2)
+_AXIS_PRIOR = (_PRIOR_WEIGHT * ((_SLOPES[:, None, None] / 0.08) ** 2 + (_OFFSETS[:, None] / 6) ** 2)).astype(
+    np.float32
+)
 _UPPER = (CENTRE_ROW + _OFFSETS[:, None] - _HALF_WIDTHS).clip(0, ROWS - 1)
 _LOWER = (CENTRE_ROW + _OFFSETS[:, None] + _HALF_WIDTHS).clip(0, ROWS - 1)
 
@@ -55,28 +60,23 @@ def principal_axis(mask: Array) -> tuple[Array, Array]:
 
 def _unlike(tones: Array, skin: Array) -> Array:
     """0 on the skin, levelling off at 1, so that the first step away from it counts most."""
-    distance = np.sqrt(np.square(tones - skin).sum(axis=-1))
-    return (distance / (distance + _HALF_UNLIKE)).astype(np.float32)
+    offset = tones - skin
+    distance = np.sqrt(np.einsum("...i,...i", offset, offset))
+    return distance / (distance + _HALF_UNLIKE)
 
 
 def _edges(rise: Array, half_width: float) -> tuple[Array, Array, float]:
     """The upper and lower edge's row in each slice. `rise` is rows x slices."""
-    outward = np.sqrt(np.maximum(np.stack([-rise, rise]), 0) + 0.01) - 0.1
-    lines = outward[:, _EDGE_ROWS, np.arange(_SLICES)].mean(axis=-1)
-    merit = lines[0][:, _UPPER] + lines[1][:, _LOWER]
-    merit -= _PRIOR_WEIGHT * (
-        (_SLOPES[:, None, None] / 0.08) ** 2
-        + (_OFFSETS[:, None] / 6) ** 2
-        + (np.log(_HALF_WIDTHS / half_width) / 0.14) ** 2
-    )
+    outward = np.sqrt(np.maximum(np.array([-rise, rise]), 0) + 0.01) - 0.1
+    lines = outward.reshape(2, -1).take(_EDGE_CELLS, axis=1).sum(axis=1) / _SLICES  # side x slope x row
+    merit = lines[0].take(_UPPER, axis=1) + lines[1].take(_LOWER, axis=1) - _AXIS_PRIOR
+    merit -= _PRIOR_WEIGHT * (np.log(_HALF_WIDTHS / half_width, dtype=np.float32) / 0.14) ** 2
     slope, offset, width = np.unravel_index(merit.argmax(), merit.shape)
-    edges = []
-    for side, row in enumerate((_UPPER[offset, width], _LOWER[offset, width])):
-        near = np.exp(-0.5 * ((_ROWS[:, None] - _EDGE_ROWS[slope, row]) / 2.5) ** 2)
-        weight = near * (outward[side] ** 2 + 1e-4)
-        edges.append(_ROWS @ weight / weight.sum(axis=0))
-    weaker = min(lines[0, slope, _UPPER[offset, width]], lines[1, slope, _LOWER[offset, width]])
-    return edges[0], edges[1], float(weaker)
+    rows = [_UPPER[offset, width], _LOWER[offset, width]]
+    # Fingers are not quite straight: each slice's edge may leave the line a little.
+    weight = _NEARNESS[_EDGE_ROWS[slope, rows]] * (outward.transpose(0, 2, 1) ** 2 + 1e-4)
+    upper, lower = weight @ _ROWS / weight.sum(axis=2)
+    return upper, lower, float(lines[[0, 1], slope, rows].min())
 
 
 def _tip_column(tones: Array, centroid: Array, direction: Array) -> float | None:

@@ -42,7 +42,7 @@ class Axis:
 
     def at(self, fraction: float) -> Array:
         """The point at this share of the way from base to tip."""
-        return np.array(self.base) * (1 - fraction) + np.array(self.tip) * fraction
+        return np.array([a + (b - a) * fraction for a, b in zip(self.base, self.tip, strict=True)])
 
     def fraction_of(self, point: ArrayLike) -> float:
         """How far along the axis a point lies: 0 at the base, 1 at the tip."""

@@ -23,6 +23,8 @@ _REWARD = (5.0, 8.0, 8.0, 8.0, 8.0)
 _LENGTH_PER_REACH, _LENGTH_PER_VALLEY = 0.545, 0.955
 OPEN_HAND_SPREAD = 0.04
 _LEAST_GAP = 0.22
+_HOPELESS = -2.0
+_Measure = tuple[float, float, float, float]
 
 SURE_SCORE = 25.0  # four well-formed fingers, or nearly so and a thumb
 LEAST_SCORE = 14.0
@@ -45,49 +47,60 @@ def _turn(degrees: float) -> float:
     return (degrees + 180) % 360 - 180
 
 
-def _measure(digit: Digit, palm: Palm) -> tuple[float, float, float, float]:
+def _measure(digit: Digit, palm: Palm, side: Side) -> _Measure:
+    """Reach, width, bearing and heading, as on a right hand."""
     arm = digit.tip - palm.centre
     reach, along = math.hypot(*arm), float(arm @ digit.direction)
     back = along - math.sqrt(max(along**2 - reach**2 + (1.3 * palm.radius) ** 2, 0))
     root = arm - back * digit.direction
-    bearing, heading = (math.degrees(math.atan2(y, x)) for x, y in (root, digit.direction))
+    sense = 1 if side == "right" else -1
+    bearing, heading = (sense * math.degrees(math.atan2(y, x)) for x, y in (root, digit.direction))
     return math.log(reach / palm.radius), math.log(digit.width / palm.radius), bearing, heading
+
+
+def _alone(rank: int, measure: _Measure, crookedness: float) -> float:
+    """How well one digit suits a rank, whatever its neighbours."""
+    reach, width, bearing, heading = measure
+    lean = _turn(heading - bearing - _HEADING[rank] + _BEARING[rank])
+    cost = misfit((reach - _REACH[rank]) / 0.2) + misfit((width - _WIDTH[rank]) / 0.22)
+    return (
+        _REWARD[rank] - cost - misfit(lean / (12 if rank else 20)) - misfit(max(crookedness - 0.03, 0) / 0.04)
+    )
+
+
+def _step_cost(low: int, first: _Measure, high: int, second: _Measure) -> float:
+    """How badly two digits suit two ranks, by how they differ. Ranks skipped are missing fingers."""
+    bearing = _turn(second[2] - first[2])
+    if bearing > -8:
+        return math.inf
+    spreads, slack = _FINGER_SPREAD if low else _THUMB_SPREAD, math.sqrt(high - low)
+    return (
+        misfit((second[0] - first[0] - _REACH[high] + _REACH[low]) / spreads[0] / slack)
+        + misfit((second[1] - first[1] - _WIDTH[high] + _WIDTH[low]) / spreads[1] / slack)
+        + misfit((bearing - _BEARING[high] + _BEARING[low]) / spreads[2] / slack)
+        + misfit((_turn(second[3] - first[3]) - _HEADING[high] + _HEADING[low]) / spreads[3] / slack)
+    )
 
 
 def _readings(digits: Sequence[Digit], palm: Palm, side: Side) -> list[tuple[float, dict[int, int]]]:
     """The best chain of (rank: digit) that ends in each rank and digit. Ranks run from thumb to little."""
-    sense = 1 if side == "right" else -1
-    measures = [_measure(digit, palm) for digit in digits]
-
-    def alone(rank: int, which: int) -> float:
-        reach, width, bearing, heading = measures[which]
-        lean = _turn(sense * (heading - bearing) - _HEADING[rank] + _BEARING[rank])
-        cost = misfit((reach - _REACH[rank]) / 0.2) + misfit((width - _WIDTH[rank]) / 0.22)
-        cost += misfit(lean / (20 if rank == 0 else 12)) + misfit(
-            max(digits[which].crookedness - 0.03, 0) / 0.04
-        )
-        return _REWARD[rank] - cost
-
-    def step(low: int, first: int, high: int, second: int) -> float:
-        moved = [b - a for a, b in zip(measures[first], measures[second], strict=True)]
-        moved[2:] = _turn(sense * moved[2]), _turn(sense * moved[3])
-        usual = [table[high] - table[low] for table in (_REACH, _WIDTH, _BEARING, _HEADING)]
-        spreads, slack = _THUMB_SPREAD if low == 0 else _FINGER_SPREAD, math.sqrt(high - low)
-        if moved[2] > -8:
-            return math.inf
-        return sum(misfit((m - u) / (s * slack)) for m, u, s in zip(moved, usual, spreads, strict=True))
-
-    best: dict[tuple[int, int], tuple[float, dict[int, int]]] = {}
+    measures = [_measure(digit, palm, side) for digit in digits]
+    chains: list[tuple[float, int, int, dict[int, int]]] = []
     for rank in range(5):
-        for which in range(len(digits)):
-            options = [
-                (score - step(low, first, rank, which), chain)
-                for (low, first), (score, chain) in best.items()
-                if low < rank and score > 0 and which not in chain.values()
-            ]
-            score, chain = max([(0.0, {}), *options], key=lambda option: option[0])
-            best[rank, which] = score + alone(rank, which), chain | {rank: which}
-    return list(best.values())
+        earlier = sorted(chains, key=lambda chain: -chain[0])
+        for which, measure in enumerate(measures):
+            gain = _alone(rank, measure, digits[which].crookedness)
+            if gain < _HOPELESS:
+                continue
+            best, best_chain = 0.0, {}
+            for score, low, last, chain in earlier:
+                if score <= best:
+                    break
+                total = score - _step_cost(low, measures[last], rank, measure)
+                if total > best and which not in chain.values():
+                    best, best_chain = total, chain
+            chains.append((best + gain, rank, which, best_chain | {rank: which}))
+    return [(score, chain) for score, _, _, chain in chains]
 
 
 def read_hand(digits: Sequence[Digit], palm: Palm) -> Reading | None:

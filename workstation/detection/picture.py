@@ -5,7 +5,6 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
 
 from workstation.detection.geometry import Array, Frame
 
@@ -24,8 +23,9 @@ class Picture:
         """Width and height of the original."""
         return self.pixels.shape[1] * self.scale, self.pixels.shape[0] * self.scale
 
-    def contains(self, point: ArrayLike) -> bool:
-        return bool((np.greater_equal(point, 0) & np.less(point, self.size_px)).all())
+    def contains(self, point: Array) -> bool:
+        width, height = self.size_px
+        return bool(0 <= point[0] < width and 0 <= point[1] < height)
 
     @cached_property
     def halved(self) -> "Picture":

@@ -51,7 +51,7 @@ def assess(detection: Detection) -> Detection:
     doubts = {doubt for doubt, merit in merits.items() if merit < 0.5}
     if typical[1] < _LEAST_WIDTH_PX:
         doubts.add(Doubt.NO_CREASES)
-    if not all(detection.picture.contains(finger.axis.at(0.93)) for finger in fingers):
+    if not all(detection.picture.contains(finger.axis.at(1.005)) for finger in fingers):
         doubts.add(Doubt.OUT_OF_FRAME)
     if fingers[0].name != "single" and len(fingers) + len(detection.left_out) < 4:
         doubts.add(Doubt.OUT_OF_FRAME if _cut_off(detection) else Doubt.FEWER_FINGERS)

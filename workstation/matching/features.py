@@ -37,12 +37,15 @@ def _usable(finger: Finger, picture: Picture) -> Array:
     frame = cell_frame(finger)
     half_width = _INSIDE * finger.width_px / frame.step_px * np.linspace(1.15, 0.9, COLUMNS)
     usable = (half_width + 0.5 - abs(_cells()[..., 1] - (ROWS - 1) / 2)).clip(0, 1)
-    points = frame.to_original(_cells())
-    usable *= ((points > 0) & (points < picture.size_px)).all(axis=-1)
+    if not all(
+        map(picture.contains, frame.to_original(_cells()[:: ROWS - 1, :: COLUMNS - 1]).reshape(-1, 2))
+    ):
+        points = frame.to_original(_cells())
+        usable *= ((points > 0) & (points < picture.size_px)).all(axis=-1)
     middle = frame.from_original([crease.point for crease in finger.creases])[:, 0].mean()
     for crease, half in zip(finger.creases, (np.less, np.greater_equal), strict=True):
         if crease.box_corrected:
-            usable *= crease.box.contains(points) | ~half(np.arange(COLUMNS), middle)
+            usable *= crease.box.contains(frame.to_original(_cells())) | ~half(np.arange(COLUMNS), middle)
     return usable.astype(np.float32)
 
 
@@ -62,12 +65,14 @@ def extract(finger: Finger, picture: Picture) -> Array:
     strip = cv2.LUT(cv2.extractChannel(picture.cut(frame, 2 * columns, 2 * rows), 1), LOGARITHM)
     lines = _line_directions(strip)
     strength = cv2.magnitude(lines[..., 0], lines[..., 1])
-    typical = float(np.median(strength[rows - 12 : rows + 12 : 2, ::2])) + 1e-5
+    middle = np.sort(strength[rows - 12 : rows + 12 : 2, ::2], axis=None)
+    typical = float(middle[len(middle) // 2]) + 1e-5
     # A faint wrinkle tells as much as a deep crease, and light changes only the depth.
     lines /= cv2.merge([strength + 0.1 * typical] * 2)
-    lines = cv2.resize(lines, (columns, rows), interpolation=cv2.INTER_AREA)[
-        _MARGIN:-_MARGIN, _MARGIN:-_MARGIN
-    ]
+    inner = lines[2 * _MARGIN : -2 * _MARGIN, 2 * _MARGIN : -2 * _MARGIN]
+    lines = cv2.resize(
+        inner, (COLUMNS, ROWS), interpolation=cv2.INTER_LINEAR
+    )  # at exactly half, a 2 x 2 mean
     usable = cv2.merge([_usable(finger, picture)] * 2)
     local_mean = cv2.GaussianBlur(lines * usable, (0, 0), 2.2) / (
         cv2.GaussianBlur(usable, (0, 0), 2.2) + 1e-3

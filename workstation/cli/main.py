@@ -18,6 +18,7 @@ _MODULE_BY_VERB = {
     "scan": "scan",
     "inspect": "images",
     "compare": "images",
+    "evaluate": "evaluate",
     "enroll": "enrolling",
     "import": "enrolling",
     "identify": "searching",

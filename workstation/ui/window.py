@@ -14,6 +14,7 @@ from workstation.ui.faults import explain
 from workstation.ui.finder_panel import FinderPanel
 from workstation.ui.job import Job
 from workstation.ui.pages.enroll import EnrollPage
+from workstation.ui.pages.evaluate.page import EvaluatePage
 from workstation.ui.pages.identify import IdentifyPage
 from workstation.ui.pages.page import Context, Page
 from workstation.ui.pages.review.page import ReviewPage
@@ -27,7 +28,7 @@ from workstation.workflows import review
 from workstation.workflows.desk import Desk
 from workstation.workflows.import_sources import LIST_SUFFIXES
 
-PAGES: tuple[Callable[[Context], Page], ...] = (EnrollPage, IdentifyPage, ReviewPage)
+PAGES: tuple[Callable[[Context], Page], ...] = (EnrollPage, IdentifyPage, ReviewPage, EvaluatePage)
 
 
 def _import_source(mime: QMimeData) -> Path | None:
@@ -127,6 +128,8 @@ class MainWindow(QMainWindow):
         dialog.open()
 
     def _take(self, mime: QMimeData | None) -> None:
+        if mime and self.page.claim(mime):
+            return
         if mime and (source := _import_source(mime)):
             if self._review.transfers.busy:
                 self.page.notify(tr("Not imported"), tr("Wait for the job on the Review page, or cancel it."))

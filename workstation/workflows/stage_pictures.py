@@ -34,7 +34,7 @@ def write_stage_pictures(detection: Detection, folder: Path, stem: str) -> None:
     pictures = {
         "1-histogram": _histogram(segmentation),
         "2-mask": (segmentation.mask > 0).astype(np.uint8) * np.uint8(255),
-        "3-axes": _overlay(detection),
+        "3-axes": overlay(detection, MAX_OVERLAY_PX),
     }
     if detection.fingers:
         pictures["4-strips"] = np.vstack([_strip_and_projection(finger) for finger in detection.fingers])
@@ -58,10 +58,10 @@ def _histogram(segmentation: Segmentation) -> Array:
     return plot
 
 
-def _overlay(detection: Detection) -> Array:
+def overlay(detection: Detection, longest_px: int) -> Array:
     picture = detection.picture
-    if max(picture.pixels.shape) > MAX_OVERLAY_PX:
-        picture = picture.reduced(MAX_OVERLAY_PX)
+    if max(picture.pixels.shape) > longest_px:
+        picture = picture.reduced(longest_px)
     canvas = picture.pixels.copy()
     for finger in detection.fingers:
         axis = _whole(picture.frame.from_original([finger.axis.base, finger.axis.tip]))

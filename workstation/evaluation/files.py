@@ -1,0 +1,94 @@
+"""An evaluation's folder: report, scores, figures and settings. Only the owner can read them."""
+
+import csv
+import json
+import tempfile
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from workstation.evaluation.errors import EvaluationError
+from workstation.evaluation.outcome import Outcome
+from workstation.evaluation.report import Jpeg, as_html
+from workstation.evaluation.scoring import Tick
+from workstation.evaluation.settings import as_toml
+
+REPORT, SCORES, FIGURES, SETTINGS = NAMES = "report.html", "scores.csv", "figures.json", "run.toml"
+_MARK = "# Repeat this evaluation with: crease evaluate --settings run.toml --out DIR\n"
+_ROWS_AT_ONCE = 2_000
+
+
+def prepare_folder(folder: Path) -> None:
+    """Only an earlier evaluation's files are ever replaced. Raises EvaluationError."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        is_ours = (folder / SETTINGS).is_file() and (folder / SETTINGS).read_bytes().startswith(
+            _MARK.encode()
+        )
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+    if not is_ours and (taken := [name for name in NAMES if (folder / name).exists()]):
+        raise EvaluationError(f"{folder} has a {taken[0]} that no evaluation wrote. Choose another folder.")
+
+
+def write_folder(outcome: Outcome, folder: Path, jpeg: Jpeg | None, tick: Tick) -> None:
+    """Nothing is replaced until all four files are whole. Raises EvaluationError."""
+    versions = "".join(f"# {name} {version}\n" for name, version in outcome.versions.items())
+    writers: dict[str, Callable[[TextIO], object]] = {
+        SETTINGS: lambda file: file.write(f"{_MARK}{versions}\n{as_toml(outcome.settings)}"),
+        REPORT: lambda file: file.write(as_html(outcome, jpeg)),
+        FIGURES: lambda file: json.dump(_figures(outcome), file, indent=1, allow_nan=False),
+        SCORES: lambda file: _write_scores(outcome, file, tick),
+    }
+    prepare_folder(folder)
+    try:
+        with tempfile.TemporaryDirectory(prefix=".crease-", dir=folder) as scratch:
+            for name, write in writers.items():
+                (draft := Path(scratch, name)).touch(mode=0o600)
+                with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
+                    write(file)
+            for name in writers:
+                Path(scratch, name).replace(folder / name)
+    except OSError as error:
+        raise _unwritable(folder, error) from error
+
+
+def _unwritable(folder: Path, error: OSError) -> EvaluationError:
+    return EvaluationError(f"Cannot write {folder}: {error.strerror}. Choose another place.")
+
+
+def _figures(outcome: Outcome) -> dict[str, object]:
+    problems = {"failures": outcome.failures, "left_out": outcome.left_out}
+    return {
+        **asdict(outcome.figures),
+        **{kind: [{"where": where, "why": why} for where, why in it] for kind, it in problems.items()},
+        "settings": asdict(outcome.settings),
+        "versions": outcome.versions,
+    }
+
+
+def _as_text(name: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{name}" if name.lstrip().startswith(tuple("=+-@'")) else name
+
+
+def _write_scores(outcome: Outcome, file: TextIO, tick: Tick) -> None:
+    names, hands = (
+        np.array([_as_text(it.name) for it in outcome.cohort.members], object),
+        outcome.cohort.hands,
+    )
+    writer, pairs = csv.writer(file, lineterminator="\n"), outcome.pairs[0]
+    writer.writerow(["first", "second", "same_hand", *(it.name for it in outcome.figures.systems)])
+    for start in range(0, len(pairs), _ROWS_AT_ONCE):
+        tick(start, len(pairs))
+        rows = np.s_[start : start + _ROWS_AT_ONCE]
+        first, second = pairs.first[rows], pairs.second[rows]
+        scores = (
+            ["" if s == -np.inf else f"{s:.9g}" for s in it.scores[rows].tolist()] for it in outcome.pairs
+        )
+        same_hand = (hands[first] == hands[second]).astype(int).tolist()
+        writer.writerows(zip(names[first], names[second], same_hand, *scores, strict=True))

@@ -1,0 +1,49 @@
+"""Error rates from scores. Higher is more alike, and a comparison that could not be made scores −inf."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workstation.detection.geometry import Array
+
+
+class Tradeoff:
+    """Both error rates at every threshold that matters: the mated scores, and one above everything.
+
+    A score at or above the threshold is accepted. Scores are placed once, so that weighing them is cheap.
+    """
+
+    def __init__(self, mated: Array, non_mated: Array) -> None:
+        self.thresholds = np.r_[np.unique(mated[np.isfinite(mated)]), np.inf]
+        self._passed = [np.searchsorted(self.thresholds, it, side="right") for it in (mated, non_mated)]
+
+    def rates(self, mated_weights: Array | None = None, non_mated_weights: Array | None = None) -> Array:
+        """The false-match and the miss rate at each threshold: 2 x thresholds. NaN without scores."""
+        refused = []
+        for passed, weights in zip(self._passed, (mated_weights, non_mated_weights), strict=True):
+            counts = np.bincount(passed, weights, len(self.thresholds)).cumsum()
+            refused.append(counts / (counts[-1] or np.nan))
+        return np.array([1 - refused[1], refused[0]])
+
+
+def equal_error_rate(rates: Array) -> float:
+    """The larger of the two rates, at the threshold where it is least. Nothing is interpolated."""
+    return float(rates.max(axis=0).min())
+
+
+def misses_at(rates: Array, false_match_rates: Sequence[float]) -> list[float]:
+    """The fewest misses among the thresholds that keep to each false-match rate."""
+    if np.isnan(rates).any():
+        return [np.nan] * len(false_match_rates)
+    return [float(rates[1, rates[0] <= limit + 1e-12].min()) for limit in false_match_rates]
+
+
+def ranks(table: Array, own_columns: Array) -> Array:
+    """Each row's rank of its own column. A tie counts against it, and an unscored row has rank inf."""
+    own = table[np.arange(len(table)), own_columns]
+    return np.where(np.isfinite(own), (table >= own[:, None]).sum(axis=1), np.inf)
+
+
+def cumulative_match(probe_ranks: Array, last_rank: int) -> list[float]:
+    """The share of probes found within rank 1, 2, … `last_rank`."""
+    return [float((probe_ranks <= rank).mean()) for rank in range(1, last_rank + 1) if len(probe_ranks)]

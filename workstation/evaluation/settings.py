@@ -1,0 +1,130 @@
+"""Everything that decides an evaluation's figures, and its TOML form."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any
+
+from workstation.detection.records import FINDER_NAMES, FinderName
+from workstation.evaluation.errors import EvaluationError
+from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES, Method, MethodError, method_named
+
+_RANGES = {
+    "samples_enrolled": (1, 100),
+    "training_share": (0, 0.9),
+    "seed": (0, 2**32),
+    "resamples": (0, 10_000),
+    "most_different_pairs": (100, 5_000_000),
+    "most_gallery_hands": (2, 2_000),
+    "most_probes": (10, 10_000),
+}
+_CHOICES = {"finder": FINDER_NAMES, "gallery": ("first", "random")}
+_KINDS = {
+    str: "text in quotes",
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    tuple: "a list of names",
+    dict: "a table for each method",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Raises EvaluationError for a value that makes no sense. docs/evaluation.md explains each."""
+
+    source: str = ""  # a labels file or a folder
+    database: str = ""
+    subject_column: str = ""
+    finder: FinderName = "auto"
+    methods: tuple[str, ...] = (DEFAULT_METHOD,)
+    papers: bool = False
+    breakdowns: tuple[str, ...] = ()  # by default every column with a few values
+    visit_column: str = "visit"
+    split_column: str = ""
+    gallery: str = "first"
+    samples_enrolled: int = 1
+    training_share: float = 0.0
+    seed: int = 0
+    resamples: int = 200
+    most_different_pairs: int = 500_000
+    most_gallery_hands: int = 300
+    most_probes: int = 1_000
+    pictures: bool = False
+    parameters: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for it in fields(self):
+            _check(it.name, getattr(self, it.name), dict if it.name == "parameters" else type(it.default))
+        if not self.methods:
+            raise EvaluationError(f"No method is chosen. Choose from {', '.join(METHOD_NAMES)}.")
+        if self.source and self.database:
+            raise EvaluationError("Both images and a database are named. Evaluate one at a time.")
+        if self.split_column and self.training_share:
+            raise EvaluationError("Both a split column and a training share are given. Keep one.")
+        for name in (*self.methods, *self.parameters):
+            self.method(name)
+
+    def method(self, name: str) -> Method[Any]:
+        try:
+            return method_named(name, self.parameters.get(name))
+        except MethodError as error:
+            raise EvaluationError(str(error)) from error
+
+    def spelled_out(self) -> "Settings":
+        """With absolute paths and every parameter in use, so that other defaults repeat the run too."""
+        used = METHOD_NAMES if self.papers else self.methods
+        return replace(
+            self,
+            source=self.source and str(Path(self.source).absolute()),
+            database=self.database and str(Path(self.database).absolute()),
+            methods=tuple(dict.fromkeys(self.methods)),
+            parameters={name: table for name in used if (table := asdict(self.method(name)))},
+        )
+
+
+def _check(name: str, value: Any, kind: type) -> None:
+    fits = type(value) is kind or (kind is float and type(value) is int)
+    if fits and kind is tuple:
+        fits = all(isinstance(it, str) for it in value)
+    if fits and kind is dict:
+        fits = all(isinstance(it, dict) for it in value.values())
+    if not fits:
+        raise EvaluationError(f"{name} must be {_KINDS[kind]}.")
+    if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
+        raise EvaluationError("{} must be from {:,} to {:,}.".format(name, *_RANGES[name]))
+    if name in _CHOICES and value not in _CHOICES[name]:
+        raise EvaluationError(f"{name} must be one of {', '.join(_CHOICES[name])}.")
+
+
+def read_settings(path: Path) -> Settings:
+    """Paths in the file are relative to it. Raises EvaluationError."""
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise EvaluationError(f"Cannot read {path}: {error.strerror}. Check its name.") from error
+    except ValueError as error:
+        raise EvaluationError(f"{path} is not TOML in UTF-8: {error}. Mend it.") from error
+    known = [it.name for it in fields(Settings)]
+    if unknown := [key for key in table if key not in known]:
+        raise EvaluationError(f'{path} has the unknown key "{unknown[0]}". The keys are {", ".join(known)}.')
+    values: dict[str, Any] = {key: tuple(it) if isinstance(it, list) else it for key, it in table.items()}
+    try:
+        settings = Settings(**values)
+    except EvaluationError as error:
+        raise EvaluationError(f"{path}: {error}") from error
+    source, database = (it and str(path.parent / it) for it in (settings.source, settings.database))
+    return replace(settings, source=source, database=database)
+
+
+def as_toml(settings: Settings) -> str:
+    def lines(table: Mapping[str, object]) -> str:
+        """JSON's strings, numbers and lists are TOML's too."""
+        text = "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items())
+        return text.replace("\x7f", "\\u007f")  # which only TOML forbids
+
+    values = asdict(settings)
+    tables = [f"[parameters.{name}]\n{lines(table)}" for name, table in values.pop("parameters").items()]
+    return "\n".join([lines(values), *tables])

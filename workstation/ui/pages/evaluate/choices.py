@@ -1,0 +1,61 @@
+"""The row where the methods are chosen, over whatever a settings file says."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from workstation.evaluation.settings import Settings
+from workstation.matching.methods import METHOD_NAMES
+from workstation.ui.text import tr
+from workstation.ui.widgets import label, row
+from workstation.workflows.evaluating.run import refusing
+
+
+class _Box(QCheckBox):
+    """Reached by Tab, it takes the Space that otherwise starts a run."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def event(self, event: QEvent) -> bool:
+        is_space = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+        if is_space and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
+
+class Choices(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.methods = {name: _Box(name) for name in METHOD_NAMES}
+        self.papers, self.pictures = _Box(tr("The papers’ experiments")), _Box(tr("Hands in the report"))
+        self.from_file = _Box(tr("Settings file"))
+        boxes = self.from_file, self.papers, self.pictures
+        self.setLayout(row(label(tr("Methods"), "heading"), *self.methods.values(), None, *boxes))
+        self.adopt(Settings())
+        self.from_file.hide()
+
+    def adopt(self, settings: Settings) -> None:
+        self._loaded = settings
+        for name, box in self.methods.items():
+            box.setChecked(name in settings.methods)
+        self.papers.setChecked(settings.papers)
+        self.pictures.setChecked(settings.pictures)
+        self.from_file.setChecked(True)
+        self.from_file.show()
+
+    @refusing()
+    def settings(self, usual: Settings) -> Settings:
+        """`usual` applies where no file does. Raises RefusedError."""
+        uses_file = self.from_file.isChecked() and not self.from_file.isHidden()
+        return replace(
+            self._loaded if uses_file else usual,
+            methods=tuple(name for name, box in self.methods.items() if box.isChecked()),
+            papers=self.papers.isChecked(),
+            source=usual.source,
+            database=usual.database,
+        )

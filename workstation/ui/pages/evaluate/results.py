@@ -1,0 +1,113 @@
+"""The sections as tabs. Each is filled when first shown, a card at a time, to keep the window quick."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPlainTextEdit, QScrollArea, QTabWidget, QWidget
+
+from workstation.evaluation.charts import Chart
+from workstation.evaluation.outcome import Outcome
+from workstation.evaluation.sections import Cell, Section, Table
+from workstation.evaluation.settings import as_toml
+from workstation.ui.pages.evaluate.chart import ChartView
+from workstation.ui.text import tr
+from workstation.ui.theme import Colours, Repaint
+from workstation.ui.widgets import Card, column, label
+
+_CARD_INTERVAL_MS = 15
+
+
+class Results(QTabWidget):
+    tail_clicked = Signal(int, bool)  # the system, and whether the same-hand pairs are wanted
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._unfilled: dict[int, Callable[[], QWidget]] = {}
+        self.currentChanged.connect(self._fill)
+
+    def show_outcome(self, outcome: Outcome, sections: Sequence[Section]) -> None:
+        self._unfilled = {}
+        for old in [self.widget(index) for index in range(self.count())]:
+            if old:
+                old.setParent(None)
+                old.deleteLater()
+        tabs: dict[str, Callable[[], QWidget]] = {tr(it.title): partial(self._section, it) for it in sections}
+        if problems := [*outcome.left_out, *outcome.failures]:
+            title = tr("Problems ({count:,})").format(count=len(problems))
+            tabs[title] = partial(_text, "\n".join(f"{where}: {tr(why)}" for where, why in problems))
+        versions = "".join(f"# {name} {version}\n" for name, version in outcome.versions.items())
+        tabs[tr("This run")] = partial(_text, f"{versions}\n{as_toml(outcome.settings)}")
+        self._unfilled = dict(enumerate(tabs.values()))
+        for title in tabs:
+            area = QScrollArea(widgetResizable=True)
+            area.setFrameShape(QFrame.Shape.NoFrame)
+            self.addTab(area, title)
+
+    def _fill(self, index: int) -> None:
+        if isinstance(area := self.widget(index), QScrollArea) and (make := self._unfilled.pop(index, None)):
+            area.setWidget(make())
+
+    def _section(self, section: Section) -> QWidget:
+        content, grid, later = QWidget(), QGridLayout(), column()
+        content.setLayout(layout := column(_table(section.tables[0]), grid, later, None))
+        layout.setContentsMargins(0, 0, 4, 0)
+
+        def cards() -> Iterator[None]:
+            for number, chart in enumerate(section.charts):
+                grid.addWidget(self._chart(chart), *divmod(number, 2))
+                grid.setColumnStretch(number % 2, 1)
+                yield
+            for table in section.tables[1:]:
+                later.addWidget(_table(table))
+                yield
+            timer.stop()
+
+        waiting, timer = cards(), QTimer(content, interval=_CARD_INTERVAL_MS)
+        timer.timeout.connect(lambda: next(waiting, None))
+        timer.start()
+        return content
+
+    def _chart(self, chart: Chart) -> Card:
+        view, note = ChartView(chart), tr(chart.note)
+        if chart.tails:
+            view.tail_clicked.connect(partial(self.tail_clicked.emit, chart.tails.system))
+            note = tr("Click a tail to see its worst pairs.")
+        return _titled(chart.title, note, view)
+
+
+class TableView(QLabel):
+    def __init__(self, table: Table) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.table = table
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        Repaint(self, self._write)
+
+    def _write(self, now: Colours) -> None:
+        small = f"font-size: 12px; color: {now.muted}"
+
+        def shown(cell: Cell) -> str:
+            text, detail = escape(cell.text), escape(cell.detail)
+            words = f'<b>{text}</b><br><span style="{small}">{detail}</span>' if detail else text
+            return f'<td style="border-top: 1px solid {now.border}">{words}</td>'
+
+        head = "".join(f'<td style="{small}">{escape(tr(it))}</td>' for it in self.table.columns)
+        rows = "".join(f"<tr>{''.join(map(shown, row))}</tr>" for row in self.table.rows)
+        frame = 'width="100%" cellpadding="4" style="border-collapse: collapse"'
+        self.setText(f"<table {frame}><tr>{head}</tr>{rows}</table>")
+
+
+def _table(table: Table) -> Card:
+    return _titled(table.title, tr(table.note), TableView(table))
+
+
+def _titled(title: str, note: str, body: QWidget) -> Card:
+    words = label(tr(title), "strong", wrap=True), label(note, "caption", wrap=True)
+    return Card(column(*words, body, gap_px=4, grow=body))
+
+
+def _text(text: str) -> QWidget:
+    view = QPlainTextEdit(readOnly=True)
+    view.setPlainText(text)
+    return view

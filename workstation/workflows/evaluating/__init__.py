@@ -1,0 +1,1 @@
+"""Evaluation from images to a report: `sources` lists samples, `run` measures, `pictures` shows."""

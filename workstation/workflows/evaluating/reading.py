@@ -1,0 +1,54 @@
+"""From images to descriptions. No picture is kept, so memory grows only by the descriptions."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any
+
+from workstation.evaluation import papers
+from workstation.evaluation.scoring import Tick
+from workstation.evaluation.settings import Settings
+from workstation.matching.methods import ALL_ROIS, METHOD_NAMES
+from workstation.workflows.analysis import reasons_of
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.evaluating.sources import AUTOMATIC, CORRECTED, Specimen
+
+
+@dataclass(frozen=True)
+class Reading:
+    descriptions: dict[Hashable, Any] = field(default_factory=dict)  # by method name and selection
+    side: str | None = None
+    is_doubtful: bool = False
+    failure: str = ""
+
+
+def read_all(specimens: Sequence[Specimen], settings: Settings, tick: Tick) -> dict[str, list[Reading]]:
+    """By version. There is a corrected one only if the operator has changed something."""
+    methods = {name: settings.method(name) for name in METHOD_NAMES}
+    needs = [(name, ALL_ROIS) for name in settings.methods]
+    subject_ids = [it.subject_id for it in specimens]
+    in_papers = set(papers.chosen_samples(subject_ids, settings.seed).tolist() if settings.papers else ())
+
+    def read(job: tuple[int, str]) -> Reading:
+        detection = specimens[job[0]].detect(job[1])
+        if detection.status == "failed":
+            return Reading(failure=" ".join(reasons_of(detection)))
+        wanted = {*needs, *(papers.NEEDS if job[0] in in_papers else ())}
+        described: dict[Hashable, Any] = {
+            (name, selection): methods[name].describe(detection, selection) for name, selection in wanted
+        }
+        return Reading(described, detection.side, detection.status == "doubtful")
+
+    jobs = [(place, AUTOMATIC) for place in range(len(specimens))]
+    jobs += [(place, CORRECTED) for place, it in enumerate(specimens) if it.is_edited]
+    readings: dict[tuple[int, str], Reading] = {}
+    with closing(in_order(read, jobs)) as results:
+        for job, result in results:
+            readings[job] = Reading(failure=result.reason) if isinstance(result, Failure) else result
+            tick(len(readings), len(jobs))
+    return {
+        version: [
+            readings.get((place, version), readings[place, AUTOMATIC]) for place in range(len(specimens))
+        ]
+        for version in dict.fromkeys(version for _, version in jobs)
+    }

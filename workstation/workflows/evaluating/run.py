@@ -1,0 +1,174 @@
+"""A whole evaluation: list the samples, read them, measure each method, and save the result."""
+
+import platform
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from importlib.metadata import version as installed_version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from workstation.evaluation import files, papers
+from workstation.evaluation.cohort import Cohort, Member
+from workstation.evaluation.errors import EvaluationError
+from workstation.evaluation.figures import Counts, Figures
+from workstation.evaluation.intervals import Resampler
+from workstation.evaluation.outcome import WORST_PAIRS, Outcome, Tails
+from workstation.evaluation.scoring import DescriptionSets, Tick, different_pair_count
+from workstation.evaluation.settings import Settings
+from workstation.evaluation.splits import make_split
+from workstation.evaluation.trial import MOST_GROUPS, Protocol, System, run_trial
+from workstation.evaluation.verification import by_kind, worst
+from workstation.matching.methods import ALL_ROIS
+from workstation.matching.template import TEMPLATE_VERSION
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.evaluating.pictures import jpeg_source
+from workstation.workflows.evaluating.reading import Reading, read_all
+from workstation.workflows.evaluating.sources import Specimen, collect
+from workstation.workflows.finders import has_model
+from workstation.workflows.tables import column_key
+
+if TYPE_CHECKING:
+    from workstation.workflows.desk import Desk
+
+Progress = Callable[[str, int, int], object]  # the step, done, total (0 if unknown). It cancels by raising.
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    outcome: Outcome
+    specimens: Sequence[Specimen]  # to look at a pair again
+
+    def with_pictures(self, wanted: bool) -> "Evaluation":
+        settings = replace(self.outcome.settings, pictures=wanted)
+        return replace(self, outcome=replace(self.outcome, settings=settings))
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Gives the evaluation's own errors the type that the window and the commands explain."""
+    try:
+        yield
+    except EvaluationError as error:
+        raise RefusedError(str(error)) from error
+
+
+class _Steps:
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._name = progress, ""
+
+    def begin(self, name: str) -> Tick:
+        self._name = name
+        self.pause()
+        return lambda done, total: self._progress(name, done, total)
+
+    def pause(self) -> None:
+        self._progress(self._name, 0, 0)
+
+
+@refusing()
+def evaluate(settings: Settings, progress: Progress, desk: "Desk | None" = None) -> Evaluation:
+    """Of the desk if one is given, and else of the settings' source. Raises RefusedError."""
+    settings, steps = _with_column_keys(settings.spelled_out()), _Steps(progress)
+    tick = steps.begin("Reading images")
+    found = collect(settings, desk)
+    _check_columns(_cohort(found.specimens, [Reading()] * len(found.specimens)), settings)
+    versions = read_all(found.specimens, settings, tick)
+    *_, latest = versions.values()
+    cohort = _cohort(found.specimens, latest)
+    split = make_split(cohort, settings)
+    subjects, hands = (len(np.unique(it)) for it in (cohort.subjects, cohort.hands))
+    resampler = Resampler(subjects, settings.resamples, settings.seed, steps.pause)
+    protocol = Protocol(cohort, split, settings, resampler, steps.begin)
+
+    measured, pairs = zip(*(run_trial(protocol, it) for it in _systems(settings, versions)), strict=True)
+    experiments = None
+    if settings.papers:
+        described: DescriptionSets = {
+            need: [it.descriptions.get(need) for it in latest] for need in papers.NEEDS
+        }
+        experiments = papers.run_papers(protocol, described)
+
+    sizes = len(split.training), len(split.gallery), len(split.probes)
+    counts = Counts(len(cohort), subjects, hands, *sizes, different_pair_count(cohort, split.tested))
+    tails = [
+        Tails(worst(same, WORST_PAIRS, lowest=True), worst(different, WORST_PAIRS, lowest=False))
+        for same, different in (by_kind(it, cohort) for it in pairs)
+    ]
+    failures = dict.fromkeys(
+        (specimen.name, it.failure)
+        for readings in versions.values()
+        for specimen, it in zip(found.specimens, readings, strict=True)
+        if it.failure
+    )
+    figures = Figures(counts, list(measured), experiments)
+    outcome = Outcome(settings, _versions(), cohort, figures, pairs, tails, list(failures), found.left_out)
+    return Evaluation(outcome, found.specimens)
+
+
+@refusing()
+def save(evaluation: Evaluation, folder: Path, progress: Progress) -> Path:
+    """Returns the report's path. Raises RefusedError."""
+    steps, outcome = _Steps(progress), evaluation.outcome
+    tick = steps.begin("Writing the report")
+    jpeg = jpeg_source(evaluation.specimens, steps.pause) if outcome.settings.pictures else None
+    files.write_folder(outcome, folder, jpeg, tick)
+    return folder / files.REPORT
+
+
+def _with_column_keys(settings: Settings) -> Settings:
+    return replace(
+        settings,
+        subject_column=column_key(settings.subject_column),
+        visit_column=column_key(settings.visit_column),
+        split_column=column_key(settings.split_column),
+        breakdowns=tuple(dict.fromkeys(map(column_key, settings.breakdowns))),
+    )
+
+
+def _cohort(specimens: Sequence[Specimen], readings: Sequence[Reading]) -> Cohort:
+    both = zip(specimens, readings, strict=True)
+    return Cohort([Member(it.name, it.subject_id, it.labels, reading.side) for it, reading in both])
+
+
+def _check_columns(cohort: Cohort, settings: Settings) -> None:
+    """Before the images are read, which takes long."""
+    columns = list(dict.fromkeys(name for it in cohort.members for name in it.labels))
+    visit = "" if settings.visit_column == Settings.visit_column else settings.visit_column
+    for name in filter(None, (*settings.breakdowns, settings.split_column, visit)):
+        if name not in columns:
+            raise RefusedError(
+                f'No sample has a label "{name}". The labels are: {", ".join(columns) or "none"}.'
+            )
+    for name in settings.breakdowns:
+        if len(set(cohort.column(name))) > MOST_GROUPS:
+            raise RefusedError(f'The column "{name}" has over {MOST_GROUPS} values. Group them in a new one.')
+    if not len(make_split(cohort, settings).gallery):
+        raise RefusedError("The split leaves no gallery sample. Mark some as gallery, or train on fewer.")
+
+
+def _systems(settings: Settings, versions: Mapping[str, Sequence[Reading]]) -> Iterator[System]:
+    for name in settings.methods:
+        for version, readings in versions.items():
+            yield System(
+                f"{name}, {version}" if len(versions) > 1 else name,
+                settings.method(name),
+                version,
+                [it.descriptions.get((name, ALL_ROIS)) for it in readings],
+                np.array([it.is_doubtful for it in readings]),
+            )
+
+
+def _versions() -> dict[str, str]:
+    return {
+        "Crease": installed_version("crease-workstation"),
+        "template": str(TEMPLATE_VERSION),
+        "hand model": "installed" if has_model() else "absent",
+        "Python": platform.python_version(),
+        "NumPy": np.__version__,
+        "OpenCV": cv2.__version__,
+        **{name: installed_version(name) for name in ("Pillow", "ai-edge-litert")},
+    }

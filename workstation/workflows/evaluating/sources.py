@@ -1,0 +1,127 @@
+"""The samples to evaluate, from a labels file, a folder or the database. Images are read only on demand."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workstation.capture.photos import read_photo
+from workstation.detection.corrections import NO_CORRECTIONS, Corrections
+from workstation.detection.records import Detection, Parameters
+from workstation.evaluation.settings import Settings
+from workstation.workflows.analysis import default_parameters, detect_original
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.finders import check_finder
+from workstation.workflows.import_sources import read_source
+from workstation.workflows.text import clean_text
+
+if TYPE_CHECKING:  # commands with no database must not load SQLCipher
+    from workstation.workflows.desk import Desk
+
+AUTOMATIC, CORRECTED = "automatic", "corrected"
+MOST_SAMPLES = 50_000
+
+
+@dataclass(frozen=True)
+class Specimen:
+    name: str
+    subject_id: str
+    labels: Mapping[str, str]
+    read: Callable[[], bytes]
+    parameters: Parameters
+    corrections: Corrections = NO_CORRECTIONS
+    rejection: str = ""  # the operator's reason
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(self.corrections or self.rejection)
+
+    def detect(self, version: str) -> Detection:
+        """Raises PhotoError or RefusedError."""
+        if version == AUTOMATIC:
+            return detect_original(self.read(), self.parameters)
+        if self.rejection:
+            raise RefusedError(f"Rejected in review: {self.rejection}")
+        return detect_original(self.read(), self.parameters, self.corrections)
+
+
+@dataclass(frozen=True)
+class Collection:
+    specimens: list[Specimen] = field(default_factory=list)
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # where and why
+
+
+def collect(settings: Settings, desk: "Desk | None") -> Collection:
+    """From the desk, if there is one. Raises RefusedError."""
+    check_finder(parameters := default_parameters(settings.finder))
+    found = _stored(desk, settings) if desk else _listed(settings, parameters)
+    if len(found.specimens) > MOST_SAMPLES:
+        raise RefusedError(
+            f"There are over {MOST_SAMPLES:,} samples. Evaluate a labels file with part of them."
+        )
+    if len(found.specimens) < 2:
+        cause = "".join(f" {where}: {why}" for where, why in found.left_out[:1])
+        raise RefusedError(f"An evaluation needs at least two samples with a subject. Add more.{cause}")
+    return found
+
+
+def _listed(settings: Settings, parameters: Parameters) -> Collection:
+    source, found, seen = Path(settings.source), Collection(), set()
+    folder = source if source.is_dir() else source.parent
+    for entry in sorted(read_source(source, settings.subject_column or None), key=lambda it: it.path):
+        subject_id = clean_text(entry.subject_id)
+        if entry.problem or not subject_id:
+            found.left_out.append(
+                (clean_text(entry.place), entry.problem or "The row has no subject. Fill it in.")
+            )
+        elif (real := os.path.realpath(entry.path)) in seen:  # it would match itself
+            found.left_out.append((clean_text(entry.place), "This file is listed already. Remove one row."))
+        else:
+            seen.add(real)
+            name = entry.path.relative_to(folder) if entry.path.is_relative_to(folder) else entry.path
+            read = partial(read_photo, entry.path)
+            found.specimens.append(
+                Specimen(clean_text(str(name)), subject_id, _clean(entry.labels), read, parameters)
+            )
+    return found
+
+
+def _stored(desk: "Desk", settings: Settings) -> Collection:
+    """Each sample keeps the finder that it is stored with, unless the settings name another than `auto`."""
+    from workstation.storage import samples
+    from workstation.workflows import review
+
+    def read(key: int) -> bytes:
+        with desk.database.reading() as connection:
+            original = samples.original(connection, key)
+        if original is None:
+            raise RefusedError("The database holds no image of this sample.")
+        return original
+
+    found = Collection()
+    for key, it in review.describe(desk, sorted(review.queue(desk, "all"))[: MOST_SAMPLES + 1]).items():
+        name = f"{it.subject_id}/{key} {it.file_name}".strip()
+        subject_id = (
+            clean_text(it.labels.get(settings.subject_column, ""))
+            if settings.subject_column
+            else it.subject_id
+        )
+        if not subject_id:
+            found.left_out.append((name, f'The sample has no label "{settings.subject_column}".'))
+            continue
+        parameters = replace(
+            desk.parameters, finder=it.finder if settings.finder == "auto" else settings.finder
+        )
+        rejection = it.review_reason if it.review_state == "rejected" else ""
+        found.specimens.append(
+            Specimen(
+                name, subject_id, _clean(it.labels), partial(read, key), parameters, it.corrections, rejection
+            )
+        )
+    return found
+
+
+def _clean(labels: Mapping[str, str]) -> dict[str, str]:
+    return {column: clean_text(value) for column, value in labels.items()}

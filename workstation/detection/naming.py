@@ -149,7 +149,7 @@ def hand_length(reading: Reading, palm: Palm, *, may_have_shadows: bool = False)
 def _gap(first: Digit, second: Digit) -> float:
     """The room between two fingers a little above their valley, in widths. Touching hides the valley."""
     low = first.tip - 0.75 * min(first.free_length, second.free_length) * first.direction
-    return 2 * abs((low - second.tip) @ normal(second.direction)) / (first.width + second.width) - 1
+    return 2 * abs(float((low - second.tip) @ normal(second.direction))) / (first.width + second.width) - 1
 
 
 def places(reading: Reading, length: float, frame: Frame) -> tuple[FingerPlace, ...]:

@@ -26,7 +26,15 @@ def detect(
 
     Raises ModelError if the `landmarks` finder is asked for and its model is missing.
     """
-    hand = _hand(picture, parameters, corrections, previous)
+    return _measure(picture, parameters, corrections, _hand(picture, parameters, corrections, previous))
+
+
+def sharpen(detection: Detection, finer: Picture) -> Detection:
+    """The same hand, measured on a finer decoding of the same image."""
+    return _measure(finer, detection.parameters, detection.corrections, detection.hand)
+
+
+def _measure(picture: Picture, parameters: Parameters, corrections: Corrections, hand: Hand) -> Detection:
     places = _corrected_places(hand, corrections)
     left_out = tuple(place for place in places if corrections.of(place.name).left_out)
     used = [place for place in places if place not in left_out]
@@ -38,7 +46,7 @@ def detect(
 def wanted_scale(detection: Detection) -> float:
     """The coarsest `Picture.scale` that still resolves these fingers."""
     steps = [finger.placement.step_px for finger in detection.fingers]
-    return max(1.0, 1.25 * min(steps, default=detection.picture.scale))
+    return max(1.0, 1.5 * min(steps, default=detection.picture.scale))
 
 
 def _hand(

@@ -41,8 +41,10 @@ class Scene:
         return cv2.sqrt(cv2.transform(dx * dx + dy * dy, np.ones((1, 3))))
 
     def has_light_ground(self, mask: Array) -> bool:
-        """Whether the hand's shadow would show on what surrounds it."""
-        return cv2.mean(self.smooth, 1 - mask)[0] > 0.6 * cv2.mean(self.smooth, mask)[0]
+        """Whether any fair part of what surrounds the hand is light enough to show its shadow."""
+        red = cv2.extractChannel(self.smooth, 0)
+        mean, spread = cv2.meanStdDev(red, mask=1 - mask)
+        return bool(mean[0, 0] + 2 * spread[0, 0] > 0.6 * cv2.mean(red, mask)[0])
 
     def channel(self, name: str) -> Array:
         if name not in self._channels:

@@ -6,7 +6,7 @@ from pathlib import Path
 from workstation.capture.photos import decode, read_photo
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.model_files import default_folder
-from workstation.detection.pipeline import detect, wanted_scale
+from workstation.detection.pipeline import detect, sharpen, wanted_scale
 from workstation.detection.records import Detection, FinderName, Parameters
 from workstation.matching.template import Template, make_template
 from workstation.workflows.errors import RefusedError
@@ -35,9 +35,9 @@ def detect_original(
 
 
 def _refined(original: bytes, first_pass: Detection) -> Detection:
-    scale = max(1.0, wanted_scale(first_pass))
+    scale = wanted_scale(first_pass)
     if scale < first_pass.picture.scale:
-        return detect(decode(original, max_scale=scale), first_pass.parameters, first_pass.corrections)
+        return sharpen(first_pass, decode(original, max_scale=scale))
     return first_pass
 
 

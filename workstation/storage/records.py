@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
@@ -10,6 +11,12 @@ from workstation.detection.records import FinderName, Side, Status
 
 ReviewState = Literal["none", "queued", "accepted", "rejected"]
 ReviewFilter = Literal["waiting", "all", "rejected"]
+AuditAction = Literal[
+    "enroll", "search", "verify", "decision", "export", "erase", "edit", "move", "merge_records",
+    "merge_database", "backup", "restore", "passphrase", "retention",
+]  # fmt: skip
+AuditOutcome = Literal["", "match", "review", "no_match", "unusable", "same", "different"]
+CopyKind = Literal["backup", "export", "annotations", "evaluation", "replaced", "merged"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +33,37 @@ class Subject:
     sample_count: int
     has_consent: bool
     created_at: str
+    name: str = ""
+    notes: str = ""
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A person in the audit log. Of an erased one, only the record id is left."""
+
+    record_id: str
+    subject_id: str | None  # None if erased
+    name: str
+
+
+@dataclass(frozen=True)
+class AuditEntry:
+    key: int
+    at: str
+    operator: str
+    action: AuditAction
+    outcome: AuditOutcome
+    subject: Mention | None
+    other: Mention | None
+
+
+@dataclass(frozen=True)
+class Copy:
+    """People's data outside the database. `replaced` is a file that a restore kept."""
+
+    kind: CopyKind
+    path: Path
+    made_at: str
 
 
 @dataclass(frozen=True)

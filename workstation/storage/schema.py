@@ -10,8 +10,11 @@ _FIRST_FORMAT = (
         record_id TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
         id TEXT NOT NULL UNIQUE,
         folded_id TEXT NOT NULL,
+        name TEXT NOT NULL DEFAULT '',
+        folded_name TEXT NOT NULL DEFAULT '',
+        notes TEXT NOT NULL DEFAULT '',
         created_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')))""",
-    "CREATE INDEX subjects_in_order ON subjects (folded_id, id)",
+    "CREATE INDEX subjects_in_order ON subjects (folded_id, id, folded_name)",
     """CREATE TABLE consents (
         key INTEGER PRIMARY KEY AUTOINCREMENT,
         subject_key INTEGER NOT NULL REFERENCES subjects ON DELETE CASCADE,
@@ -71,6 +74,54 @@ _FIRST_FORMAT = (
     # Here and not in the settings, since a path or a consent note may name people.
     "CREATE TABLE unfinished_import (plan TEXT NOT NULL)",
     "CREATE TABLE policy (name TEXT PRIMARY KEY, value NOT NULL)",
+    # People who are expected at the desk. A new subject takes its name from here.
+    """CREATE TABLE roster (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL DEFAULT '',
+        folded_id TEXT NOT NULL DEFAULT '',
+        folded_name TEXT NOT NULL DEFAULT '')""",
+    "CREATE INDEX roster_in_order ON roster (folded_id, id, folded_name)",
+    """CREATE TABLE different_pairs (
+        first_key INTEGER NOT NULL REFERENCES subjects ON DELETE CASCADE,
+        second_key INTEGER NOT NULL REFERENCES subjects ON DELETE CASCADE,
+        PRIMARY KEY (first_key, second_key), CHECK (first_key < second_key)) WITHOUT ROWID""",
+    "CREATE INDEX different_by_second ON different_pairs (second_key)",
+    """CREATE TABLE duplicate_flags (
+        first_key INTEGER NOT NULL REFERENCES subjects ON DELETE CASCADE,
+        second_key INTEGER NOT NULL REFERENCES subjects ON DELETE CASCADE,
+        score REAL NOT NULL,
+        PRIMARY KEY (first_key, second_key), CHECK (first_key < second_key)) WITHOUT ROWID""",
+    "CREATE INDEX flags_by_second ON duplicate_flags (second_key)",
+    # The record ids that a subject had before its records were merged.
+    """CREATE TABLE aliases (
+        record_id TEXT PRIMARY KEY,
+        subject_key INTEGER NOT NULL REFERENCES subjects ON DELETE CASCADE) WITHOUT ROWID""",
+    "CREATE INDEX aliases_by_subject ON aliases (subject_key)",
+    # The record ids of erased subjects and of their samples.
+    "CREATE TABLE tombstones (key INTEGER PRIMARY KEY AUTOINCREMENT, record_id TEXT NOT NULL UNIQUE)",
+    # People appear by record id alone, and the outcome is a word from a fixed list.
+    """CREATE TABLE audit (
+        key INTEGER PRIMARY KEY AUTOINCREMENT,
+        at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+        operator TEXT NOT NULL,
+        action TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        record_id TEXT,
+        other_record_id TEXT)""",
+    "CREATE INDEX audit_by_action ON audit (action)",
+    # Backups and exports. Keys only grow, so the last keys say whom a copy of everything holds.
+    """CREATE TABLE copies (
+        key INTEGER PRIMARY KEY,
+        kind TEXT NOT NULL,
+        path BLOB NOT NULL,
+        made_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+        last_subject_key INTEGER NOT NULL,
+        last_sample_key INTEGER NOT NULL)""",
+    """CREATE TABLE copy_subjects (
+        subject_key INTEGER NOT NULL REFERENCES subjects ON DELETE CASCADE,
+        copy_key INTEGER NOT NULL REFERENCES copies ON DELETE CASCADE,
+        PRIMARY KEY (subject_key, copy_key)) WITHOUT ROWID""",
+    "CREATE INDEX copy_subjects_by_copy ON copy_subjects (copy_key)",
 )
 
 # A file of format n has had the first n steps. To change the format, append one.

@@ -8,26 +8,33 @@ from workstation.storage.database import Connection
 from workstation.storage.records import Consent, Subject
 
 _SELECT = """SELECT key, id, (SELECT count(*) FROM samples WHERE subject_key = subjects.key),
-    EXISTS (SELECT 1 FROM consents WHERE subject_key = subjects.key), created_at FROM subjects"""
+    EXISTS (SELECT 1 FROM consents WHERE subject_key = subjects.key), created_at, name, notes FROM subjects"""
+_HOLDS = "(instr(folded_id, ?1) OR instr(folded_name, ?1))"
 
 
 def _select(connection: Connection, clause: str, *values: object) -> list[Subject]:
     rows = connection.execute(f"{_SELECT} {clause}", values)
-    return [Subject(key, id, count, bool(consent), created) for key, id, count, consent, created in rows]
+    return [Subject(key, id, count, bool(consent), *rest) for key, id, count, consent, *rest in rows]
 
 
 def find(connection: Connection, subject_id: str) -> Subject | None:
     return next(iter(_select(connection, "WHERE id = ?", subject_id)), None)
 
 
+def with_key(connection: Connection, key: int) -> Subject | None:
+    return next(iter(_select(connection, "WHERE key = ?", key)), None)
+
+
 def containing(connection: Connection, text: str, limit: int | None, offset: int) -> list[Subject]:
-    """Those whose id holds the text in any letter case, in the order of their ids."""
-    clause = "WHERE instr(folded_id, ?) ORDER BY folded_id, id LIMIT ? OFFSET ?"
+    """Those whose id or name holds the text in any letter case, in the order of their ids."""
+    clause = f"WHERE {_HOLDS} ORDER BY folded_id, id LIMIT ?2 OFFSET ?3"
     return _select(connection, clause, text.casefold(), -1 if limit is None else limit, offset)
 
 
-def count(connection: Connection) -> int:
-    return connection.execute("SELECT count(*) FROM subjects").fetchone()[0]
+def count(connection: Connection, text: str = "") -> int:
+    """Of those that `containing` gives."""
+    query = f"SELECT count(*) FROM subjects WHERE {_HOLDS}"
+    return connection.execute(query, (text.casefold(),)).fetchone()[0]
 
 
 def ids_by_key(connection: Connection, keys: Sequence[int]) -> dict[int, str]:
@@ -36,11 +43,17 @@ def ids_by_key(connection: Connection, keys: Sequence[int]) -> dict[int, str]:
 
 
 def ensure(connection: Connection, subject_id: str) -> int:
-    """The subject's key. A new id makes a new subject."""
+    """The subject's key. A new id makes a new subject, with the name that the roster gives it."""
     if row := connection.execute("SELECT key FROM subjects WHERE id = ?", (subject_id,)).fetchone():
         return row[0]
-    insert = "INSERT INTO subjects (id, folded_id) VALUES (?, ?)"
-    return connection.execute(insert, (subject_id, subject_id.casefold())).lastrowid
+    (name,) = connection.execute("SELECT name FROM roster WHERE id = ?", (subject_id,)).fetchone() or ("",)
+    insert = "INSERT INTO subjects (id, folded_id, name, folded_name) VALUES (?, ?, ?, ?)"
+    return connection.execute(insert, (subject_id, subject_id.casefold(), name, name.casefold())).lastrowid
+
+
+def set_details(connection: Connection, key: int, subject_id: str, name: str, notes: str) -> None:
+    update = "UPDATE subjects SET id = ?, folded_id = ?, name = ?, folded_name = ?, notes = ? WHERE key = ?"
+    connection.execute(update, (subject_id, subject_id.casefold(), name, name.casefold(), notes, key))
 
 
 def add_consent(connection: Connection, subject_key: int, consent: Consent) -> None:

@@ -55,9 +55,9 @@ class Desk:
         with self.database.reading() as connection:
             return subjects.containing(connection, clean_text(containing), limit, offset)
 
-    def subject_count(self) -> int:
+    def subject_count(self, containing: str = "") -> int:
         with self.database.reading() as connection:
-            return subjects.count(connection)
+            return subjects.count(connection, clean_text(containing))
 
     def consents(self, subject: Subject) -> list[Consent]:
         with self.database.reading() as connection:
@@ -97,11 +97,14 @@ class Desk:
                 pass
             return unsearched
 
-    def search(self, probe: Template, *, only_subject: int | None = None) -> tuple[Ranking, int]:
+    def search(
+        self, probe: Template, *, only_subject: int | None = None, except_subject: int | None = None
+    ) -> tuple[Ranking, int]:
         """The ranking, and the count that `refresh` returns."""
         with self._gallery_lock:
             unsearched = self.refresh()
-            return self._gallery.search(probe, only_subject=only_subject), unsearched
+            ranking = self._gallery.search(probe, only_subject=only_subject, except_subject=except_subject)
+            return ranking, unsearched
 
     def _follow_index(self) -> bool:
         with self.database.reading() as connection:

@@ -1,0 +1,43 @@
+"""Queries on the audit log. It holds record ids; ids and names are looked up on reading."""
+
+from workstation.storage.database import Connection
+from workstation.storage.records import AuditAction, AuditEntry, AuditOutcome, Mention
+
+
+def add(
+    connection: Connection,
+    operator: str,
+    action: AuditAction,
+    outcome: AuditOutcome,
+    subject_key: int | None,
+    other_key: int | None,
+) -> None:
+    connection.execute(
+        """INSERT INTO audit (operator, action, outcome, record_id, other_record_id) VALUES (?, ?, ?,
+        (SELECT record_id FROM subjects WHERE key = ?), (SELECT record_id FROM subjects WHERE key = ?))""",
+        (operator, action, outcome, subject_key, other_key),
+    )
+
+
+def newest_first(
+    connection: Connection, action: AuditAction | None, before_key: int | None, limit: int
+) -> list[AuditEntry]:
+    rows = connection.execute(
+        f"""SELECT key, at, operator, action, outcome, record_id, other_record_id FROM audit
+        WHERE key < coalesce(:before, 1 << 62) {"AND action = :action" if action else ""}
+        ORDER BY key DESC LIMIT :limit""",
+        {"before": before_key, "action": action, "limit": limit},
+    ).fetchall()
+    return [
+        AuditEntry(key, at, operator, done, outcome, _mention(connection, one), _mention(connection, other))
+        for key, at, operator, done, outcome, one, other in rows
+    ]
+
+
+def _mention(connection: Connection, record_id: str | None) -> Mention | None:
+    if record_id is None:
+        return None
+    query = """SELECT id, name FROM subjects
+        WHERE record_id = ?1 OR key = (SELECT subject_key FROM aliases WHERE record_id = ?1)"""
+    subject_id, name = connection.execute(query, (record_id,)).fetchone() or (None, "")
+    return Mention(record_id, subject_id, name)

@@ -43,6 +43,9 @@ def _table() -> dict[str, list[Entry]]:
             Entry("get_model", tr("Get the hand model…"), "", "download-outline",
                   tr("Download the model that finds hands")),
             Entry("scanner", tr("Scanner…"), "Ctrl+,", "cog-outline", tr("Choose and set up a scanner")),
+            Entry("operator", tr("Operator and lock…"), "", "account-clock-outline",
+                  tr("Set your name and the idle time")),
+            Entry("lock", tr("Lock now"), "Ctrl+Shift+L", "lock-outline", tr("Lock the window now")),
             Entry("quit", tr("Quit"), "Ctrl+Q", "exit-to-app", tr("Quit; everything is already stored")),
         ],
         tr("&Sample"): [
@@ -98,7 +101,10 @@ def _table() -> dict[str, list[Entry]]:
             Entry("marks", tr("Marks"), "M", "vector-square", tr("Show or hide axes, boxes and outline")),
             Entry("workings", tr("Workings"), "W", "function-variant", tr("Show what the method computes")),
         ],
-        tr("&Help"): [Entry("help", tr("Keys"), "F1", "keyboard-outline", tr("Show this list of keys"))],
+        tr("&Help"): [
+            Entry("help", tr("Keys"), "F1", "keyboard-outline", tr("Show this list of keys")),
+            Entry("doctor", tr("Doctor…"), "", "stethoscope", tr("Check what Crease needs")),
+        ],
     }
     # fmt: on
 

@@ -11,15 +11,22 @@ from workstation.ui.text import tr
 from workstation.ui.theme import app_icon
 from workstation.ui.widgets import Banner, button, column, label, row
 from workstation.ui.workers import Worker
-from workstation.workflows import passphrases
-from workstation.workflows.desk import Desk
+from workstation.workflows import locking, passphrases
+from workstation.workflows.desk import Desk, login_name
 
 WIDTH_PX = 460
+MOST_NAME_CHARACTERS = 100
 
 
-def _secret_field(name: str) -> QLineEdit:
+def secret_field(name: str) -> QLineEdit:
     field = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText=name)
     field.setAccessibleName(name)
+    return field
+
+
+def operator_field(name: str) -> QLineEdit:
+    field = QLineEdit(name, placeholderText=tr("Your name"), maxLength=MOST_NAME_CHARACTERS)
+    field.setAccessibleName(tr("Operator"))
     return field
 
 
@@ -37,7 +44,8 @@ class UnlockDialog(QDialog):
     def _build(self) -> None:
         new = self._is_new
         self.setWindowTitle("Crease")
-        self.passphrase, self.repeated = _secret_field(tr("Passphrase")), _secret_field(tr("The same again"))
+        self.passphrase, self.repeated = secret_field(tr("Passphrase")), secret_field(tr("The same again"))
+        self.operator = operator_field(login_name())
         self.keyring = QCheckBox(tr("&Remember it in the system keyring"))
         self.problem = label(role="error", wrap=True)
         self.problem.setMinimumHeight(20)
@@ -52,6 +60,7 @@ class UnlockDialog(QDialog):
             label(tr("Welcome to Crease") if new else tr("Unlock Crease"), "title", centred=True),
             label(purpose if new else tr("Enter the database's passphrase."), wrap=True, centred=True),
             label(str(self._path), "caption", wrap=True, centred=True),
+            row(label(tr("Operator"), "muted"), self.operator),
             self.passphrase,
             *((self.repeated, warning) if new else ()),
             self.keyring,
@@ -79,6 +88,9 @@ class UnlockDialog(QDialog):
         return None
 
     def _submit(self) -> None:
+        if self.operator.hasFocus() and not self.passphrase.text():
+            self.passphrase.setFocus()
+            return
         if (
             self._is_new
             and self.passphrase.hasFocus()
@@ -93,12 +105,15 @@ class UnlockDialog(QDialog):
             self.keyring.isChecked(),
         )
 
+        typed_name = self.operator.text()
+
         def open_desk() -> tuple[Desk, bool]:
+            name = locking.operator_name(typed_name)
             if self._is_new:
                 passphrases.check_new_passphrase(passphrase, repeated)
-            return self._open(passphrase), remember and not passphrases.remember_passphrase(
-                self._path, passphrase
-            )
+            desk = self._open(passphrase)
+            desk.operator = name
+            return desk, remember and not passphrases.remember_passphrase(self._path, passphrase)
 
         self.problem.clear()
         self._set_busy(True)
@@ -131,7 +146,7 @@ class UnlockDialog(QDialog):
             self.keyring.setText(tr("This system has no keyring to remember it in"))
 
     def _set_busy(self, busy: bool) -> None:
-        for field in (self.passphrase, self.repeated, self.go):
+        for field in (self.operator, self.passphrase, self.repeated, self.go):
             field.setEnabled(not busy)
 
     def done(self, result: int) -> None:

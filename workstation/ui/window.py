@@ -10,9 +10,11 @@ from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from workstation.ui.actions import Actions, Handlers, HelpSheet
+from workstation.ui.doctor import DoctorDialog
 from workstation.ui.faults import explain
 from workstation.ui.finder_panel import FinderPanel
 from workstation.ui.job import Job
+from workstation.ui.lock import Lock, OperatorDialog
 from workstation.ui.pages.enroll import EnrollPage
 from workstation.ui.pages.evaluate.page import EvaluatePage
 from workstation.ui.pages.identify import IdentifyPage
@@ -44,13 +46,18 @@ class MainWindow(QMainWindow):
     closed = Signal()  # no worker uses the desk any more
     _rebuilt = Signal(int, int)
 
-    def __init__(self, desk: Desk, source: Source, title: str) -> None:
+    def __init__(self, desk: Desk, source: Source, title: str, *, locks: bool = True) -> None:
         super().__init__()
         self.setWindowTitle(title)
         self.setAcceptDrops(True)
         self._desk, self.source, self._closing = desk, source, threading.Event()
         self.commands, self.finder, self._stack = Actions(self), FinderPanel(desk), QStackedWidget()
-        self.sidebar = Sidebar(source, self.finder)
+        self.sidebar = Sidebar(source, self.finder, self.commands["operator"])
+        self._locks, content = locks, QWidget()
+        self.lock = Lock(self, content, desk, by_itself=locks)
+        self.lock.changed.connect(self._enable_actions)
+        self.lock.changed.connect(self._show_operator)
+        self._show_operator()
         self.commands["scan"].setText(source.verb)
         if source.has_settings:
             source.body.addWidget(ActionButton(self.commands["scanner"]))
@@ -71,8 +78,8 @@ class MainWindow(QMainWindow):
             page.stored.connect(self._count_subjects)
         self.finder.changed.connect(self._enable_actions)
         source.worker.busy_changed.connect(self._enable_actions)
-        self.setCentralWidget(centre := QWidget())
-        centre.setLayout(row(self.sidebar, self._stack, gap_px=0))
+        self.setCentralWidget(self.lock)
+        content.setLayout(row(self.sidebar, self._stack, gap_px=0))
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
         self.show_page(self.pages[0])
         self._upkeep = Worker(self)
@@ -92,8 +99,13 @@ class MainWindow(QMainWindow):
         self._enable_actions()
 
     def _handlers(self) -> Handlers:
+        if self.lock.is_locked:
+            return {}
         handlers: Handlers = {"quit": self.close, "help": self._help}
+        if self._locks:
+            handlers |= {"lock": self.lock.lock, "operator": self._ask_operator}
         if not self.source.worker.busy:
+            handlers["doctor"] = lambda: DoctorDialog(self, self._desk).open()
             handlers |= {"open": self._open, "paste": lambda: self._take(QApplication.clipboard().mimeData())}
             if self.source.has_settings:
                 handlers["scanner"] = self.source.set_up
@@ -114,7 +126,15 @@ class MainWindow(QMainWindow):
         for name in self._routed:
             self.commands[name].setEnabled(name in handlers)
         for action in self._page_actions.actions():  # a scan belongs to the page that asked for it
-            action.setEnabled(action.isChecked() or not self.source.worker.busy)
+            action.setEnabled(not self.lock.is_locked and (action.isChecked() or not self.source.worker.busy))
+
+    def _ask_operator(self) -> None:
+        dialog = OperatorDialog(self, self._desk, self.lock.idle)
+        dialog.accepted.connect(self._show_operator)
+        dialog.open()
+
+    def _show_operator(self) -> None:
+        self.sidebar.show_operator(self._desk.operator)
 
     def _help(self) -> None:
         sheet = HelpSheet(self, self.commands)
@@ -128,7 +148,7 @@ class MainWindow(QMainWindow):
         dialog.open()
 
     def _take(self, mime: QMimeData | None) -> None:
-        if mime and self.page.claim(mime):
+        if self.lock.is_locked or (mime and self.page.claim(mime)):
             return
         if mime and (source := _import_source(mime)):
             if self._review.transfers.busy:
@@ -176,6 +196,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing.is_set():
             self._closing.set()
+            self.lock.release()
             self.source.shut_down()
             for job in self.findChildren(Job):
                 job.cancel()

@@ -28,7 +28,7 @@ class Desk:
     def __init__(self, database: Database, parameters: Parameters | None = None) -> None:
         self.database = database
         self.parameters = parameters or default_parameters()
-        self.operator = _login_name()
+        self.operator = login_name()
         self._gallery = Gallery(self._load_templates)
         self._gallery_lock = threading.RLock()
         self._position = IndexPosition()
@@ -156,7 +156,7 @@ def findings_of(analysis: Analysis) -> Findings:
     )
 
 
-def _login_name() -> str:
+def login_name() -> str:
     try:
         return clean_text(getpass.getuser())
     except (KeyError, OSError):  # a container's user may have no name

@@ -1,0 +1,33 @@
+"""How long the window may stand idle, and who may carry on at it."""
+
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.settings import recall_setting, remember_setting
+from workstation.workflows.text import clean_text
+
+USUAL_IDLE_MINUTES = 10
+MOST_IDLE_MINUTES = 240
+_SETTING = "lock_after_minutes"
+
+
+def idle_minutes() -> int:
+    """0 for never. A setting that makes no sense leaves the lock on."""
+    minutes = recall_setting(_SETTING)
+    return minutes if type(minutes) is int and 0 <= minutes <= MOST_IDLE_MINUTES else USUAL_IDLE_MINUTES
+
+
+def set_idle_minutes(minutes: int) -> None:
+    remember_setting(_SETTING, minutes)
+
+
+def operator_name(typed: str) -> str:
+    if not (name := clean_text(typed)):
+        raise RefusedError("The operator has no name. Type yours: it goes with consents and into the log.")
+    return name
+
+
+def unlock(desk: Desk, passphrase: str, operator: str) -> None:
+    """Tries the passphrase on the file itself, since another program may have changed it. Blocks."""
+    name = operator_name(operator)
+    Desk.open(desk.database.path, passphrase, desk.parameters).close()
+    desk.operator = name

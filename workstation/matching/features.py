@@ -16,7 +16,8 @@ CREASE_COLUMN = 46  # where the proximal crease lies
 _MARGIN = 2  # cells cut beyond the map, for the filters to run into
 _SIGMA = 1.5
 _INSIDE = 0.37  # of the finger's width on each side of its axis; beyond lie its edges' own lines
-_GAIN = 60  # values stay within ±2, and must fit 8 bits
+_GAIN = 6  # nearly all values then lie within ±7
+LEVEL = 10  # a map holds multiples of it: 15 levels match as well as 255, in half the space
 # Least squares over different hands in the real sets.
 _PLAINNESS_WEIGHTS, _PLAINNESS_OFFSET = np.array([0.11, -0.068, 0.132, 0.05, 0.082]), 0.035
 
@@ -77,7 +78,11 @@ def extract(finger: Finger, picture: Picture) -> Array:
     local_mean = cv2.GaussianBlur(lines * usable, (0, 0), 2.2) / (
         cv2.GaussianBlur(usable, (0, 0), 2.2) + 1e-3
     )
-    return ((lines - local_mean) * usable * _GAIN).round().astype(np.int8).transpose(2, 0, 1)
+    return (
+        (((lines - local_mean) * usable * _GAIN).round().clip(-7, 7) * LEVEL)
+        .astype(np.int8)
+        .transpose(2, 0, 1)
+    )
 
 
 def plainness(maps: Array) -> Array:

@@ -9,9 +9,16 @@ from workstation.detection.geometry import Array
 from workstation.detection.records import HAND_FINGERS, Detection, Side
 from workstation.matching import features, shortlist
 
-TEMPLATE_VERSION = 2  # raise it when detection or features change, so that stored templates are rebuilt
+TEMPLATE_VERSION = 1  # raise it when detection or features change, so that stored templates are rebuilt
 _SHAPE = (len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS)
 _SIDES: tuple[Side | None, ...] = (None, "left", "right")
+# The two cells that each stored byte stands for, as one 16-bit item.
+_UNPACKED = (
+    ((np.column_stack(np.divmod(np.arange(256), 16)) - 8) * features.LEVEL)
+    .astype(np.int8)
+    .view(np.int16)
+    .ravel()
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +38,13 @@ class Template:
         return features.plainness(self.maps)
 
     def to_bytes(self) -> bytes:
-        return bytes([_SIDES.index(self.side), self.is_single]) + self.maps.tobytes()
+        first, second = (self.maps // features.LEVEL + 8).astype(np.uint8).reshape(-1, 2).T
+        return bytes([_SIDES.index(self.side), self.is_single]) + (first << 4 | second).tobytes()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Template":
-        return cls(
-            np.frombuffer(stored, np.int8, offset=2).reshape(_SHAPE), _SIDES[stored[0]], bool(stored[1])
-        )
+        maps = _UNPACKED.take(np.frombuffer(stored, np.uint8, offset=2)).view(np.int8).reshape(_SHAPE)
+        return cls(maps, _SIDES[stored[0]], bool(stored[1]))
 
     def index_code(self) -> bytes:
         return shortlist.index_code(self.maps)

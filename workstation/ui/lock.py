@@ -126,8 +126,11 @@ class Lock(QStackedWidget):
         if other.isVisible():
             other.hide()
             self._hidden.append(other)
-            other.finished.connect(lambda: other in self._hidden and self._hidden.remove(other))
+            other.finished.connect(partial(self._drop, other))
         other.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen, False)
+
+    def _drop(self, dialog: QWidget, _result: int) -> None:
+        self._hidden = [other for other in self._hidden if other is not dialog]
 
     def _unlock(self) -> None:
         self.release()

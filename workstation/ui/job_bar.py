@@ -1,0 +1,81 @@
+"""A strip that runs one long job at a time, and then says how it went."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QProgressBar
+
+from workstation.ui.faults import explain
+from workstation.ui.job import CancelledError, Job
+from workstation.ui.pages.review.wording import time_left
+from workstation.ui.text import tr
+from workstation.ui.widgets import Card, button, column, label, row
+from workstation.ui.workers import OnError
+
+T = TypeVar("T")
+Choice = tuple[str, Callable[[], object]]  # a button's text and what it does
+MOST_CHOICES = 3
+
+
+class JobBar(Card):
+    ended = Signal()
+
+    def __init__(self) -> None:
+        status, progress = label(wrap=True), QProgressBar(textVisible=False)
+        buttons = [button("") for _ in range(MOST_CHOICES)]
+        words = column(status, progress, gap_px=6)
+        super().__init__(row(words, *buttons, grow=words))
+        self.status, self.progress, self.buttons, self.job = status, progress, buttons, Job(self)
+        self._verb = ""
+        self._choices: tuple[Choice, ...] = ()
+        for number, each in enumerate(buttons):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            each.clicked.connect(lambda _, number=number: self._choices[number][1]())
+        self.job.progressed.connect(self._show_progress)
+        self.hide()
+
+    @property
+    def busy(self) -> bool:
+        return self.job.worker.busy
+
+    def run(
+        self,
+        verb: str,
+        work: Callable[[], T],
+        on_done: Callable[[T], object],
+        on_error: OnError | None = None,
+        *,
+        can_cancel: bool = True,
+    ) -> None:
+        self._verb = verb
+        self.job.start(work, on_done, on_error or self.complain)
+        self.progress.setMaximum(0)
+        self.say(f"{verb}…", *([(tr("Cancel"), self.job.cancel)] if can_cancel else []))
+
+    def report(self, text: str, *choices: Choice) -> None:
+        self.say(text, *choices, (tr("Close"), self.dismiss))
+        self.ended.emit()
+
+    def complain(self, error: BaseException) -> None:
+        self.report(tr("Cancelled.") if isinstance(error, CancelledError) else explain(error))
+
+    def dismiss(self) -> None:
+        self.say("")
+        self.hide()
+
+    def say(self, text: str, *choices: Choice) -> None:
+        self._choices = choices
+        self.status.setText(text)
+        self.progress.setVisible(self.busy)
+        for number, each in enumerate(self.buttons):
+            each.setVisible(number < len(choices))
+        for each, (title, _) in zip(self.buttons, choices, strict=False):
+            each.setText(title)
+        self.show()
+
+    def _show_progress(self, done: int, total: int, left_s: float | None) -> None:
+        text = tr("{verb}: {done:,} of {total:,}").format(verb=self._verb, done=done, total=total)
+        self.status.setText(text if left_s is None else f"{text}, {time_left(left_s)}")
+        self.progress.setMaximum(total)
+        self.progress.setValue(done)

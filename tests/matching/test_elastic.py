@@ -81,4 +81,5 @@ def test_alignment_undoes_a_shift(templates):
 def test_a_template_survives_storage(templates):
     stored = Template.from_bytes(templates[0].to_bytes())
     np.testing.assert_array_equal(stored.maps, templates[0].maps)
+    assert elastic.score(templates[1:2], [stored]) == elastic.score(templates[1:2], templates[:1])
     assert (stored.side, stored.is_single) == ("right", False)

@@ -14,20 +14,22 @@ _SPREAD, _AGREEMENT = 0.024, 0.05
 _SLOPE, _OFFSET = 2.1, -0.9
 
 
-def evidence(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
-    """How far above chance each pair lies, in spreads. `correlations` is others x fingers."""
-    coverage = np.minimum(probe.coverage, [other.coverage for other in others])
-    chance = (probe.plainness + np.array([other.plainness for other in others])) / 2
+def excess(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
+    """How far each finger lies above chance, in spreads: others x fingers. NaN where it is not shared."""
+    coverage = np.minimum(probe.coverage, np.array([other.coverage for other in others]))
     # Fewer patches fit more easily, so chance shrinks slower than what is left to match.
-    excess = np.where(coverage > 0, correlations - chance * np.sqrt(coverage), 0) / _SPREAD
-    fingers = (coverage > 0).sum(axis=1)
-    whole = excess.sum(axis=1) / np.sqrt(np.maximum(fingers * (1 + (fingers - 1) * _AGREEMENT), 1))
-    # A finger of unknown name may be any of the four, and pays for the four tries.
-    singles = np.array([probe.is_single + other.is_single for other in others])
-    best_finger = np.where(coverage > 0, excess, -np.inf).max(axis=1) - (singles == 1) * np.log(4) / _SLOPE
-    other_hand = np.array([{probe.side, other.side} == {"left", "right"} for other in others])
-    return np.where(other_hand | (fingers == 0), -np.inf, np.where(singles > 0, best_finger, whole))
+    chance = (probe.plainness + np.array([other.plainness for other in others])) / 2 * np.sqrt(coverage)
+    return np.where(coverage > 0, (correlations - chance) / _SPREAD, np.nan)
 
 
 def scores(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
-    return np.logaddexp(0, _SLOPE * evidence(correlations, probe, others) + _OFFSET) / np.log(10)
+    fingers = excess(correlations, probe, others)
+    shared = ~np.isnan(fingers)
+    count = shared.sum(axis=1)
+    whole = fingers.sum(axis=1, where=shared) / np.sqrt(np.maximum(count * (1 + (count - 1) * _AGREEMENT), 1))
+    # A finger of unknown name may be any of the four, and pays for the four tries.
+    singles = probe.is_single + np.array([other.is_single for other in others], int)
+    best = fingers.max(axis=1, where=shared, initial=-np.inf) - (singles == 1) * np.log(4) / _SLOPE
+    other_hand = np.array([{probe.side, other.side} == {"left", "right"} for other in others])
+    evidence = np.where(other_hand | (count == 0), -np.inf, np.where(singles > 0, best, whole))
+    return np.logaddexp(0, _SLOPE * evidence + _OFFSET) / np.log(10)

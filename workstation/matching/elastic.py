@@ -19,27 +19,39 @@ REACH_COLUMNS, REACH_ROWS = (COLUMNS - PATCHES * PATCH_COLUMNS) // 2, (ROWS - PA
 _SHIFTS = (2 * REACH_ROWS + 1, 2 * REACH_COLUMNS + 1)
 _STEP_PRICE = 0.08  # in correlation, for one cell of shift between neighbouring patches
 _STEP_AXES = (2, 2, 1)  # fingers bend and tilt, so they stretch by two cells a patch and sway by one
+_EMPTY_NORM = 15  # keeps a patch with next to nothing in it from counting as a full one
 _BLOCK = 512  # templates scored at once, which bounds the memory
 
 
-def _unit(vectors: Array) -> Array:
-    vectors /= np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None] + 15
-    return vectors
+def _inverse_norm(energy: Array) -> Array:
+    return 1 / (np.sqrt(energy) + _EMPTY_NORM)
 
 
-def _fixed_patches(templates: Sequence[Template]) -> Array:
-    """Templates' maps as fingers x patches x templates x values."""
+def fixed_patches(templates: Sequence[Template]) -> Array:
+    """Templates' maps as fingers x patches x templates x values, a patch's values column by column."""
     core = np.array([it.maps[..., REACH_ROWS:-REACH_ROWS, REACH_COLUMNS:-REACH_COLUMNS] for it in templates])
-    split = core.reshape(*core.shape[:-1], PATCHES, PATCH_COLUMNS).transpose(1, 4, 0, 2, 3, 5)
-    return _unit(split.astype(np.float32, order="C").reshape(*split.shape[:3], -1))
+    split = core.reshape(*core.shape[:-1], PATCHES, PATCH_COLUMNS).transpose(1, 4, 0, 5, 2, 3)
+    patches = split.astype(np.float32, order="C").reshape(*split.shape[:3], -1)
+    patches *= _inverse_norm(np.einsum("...i,...i", patches, patches))[..., None]
+    return patches
 
 
 def _shifted_patches(template: Template) -> Array:
     """One template's maps as fingers x patches x shifts x values."""
-    windows = sliding_window_view(template.maps.astype(np.float32), (PATCH_ROWS, PATCH_COLUMNS), axis=(2, 3))
-    around = sliding_window_view(windows, _SHIFTS[1], axis=3)[:, :, :, ::PATCH_COLUMNS]
-    ordered = np.ascontiguousarray(around.transpose(0, 3, 2, 6, 1, 4, 5))
-    return _unit(ordered.reshape(len(ordered), PATCHES, _SHIFTS[0] * _SHIFTS[1], -1))
+    bands = sliding_window_view(template.maps, PATCH_ROWS, axis=2).transpose(0, 2, 3, 1, 4)
+    # Column by column, a patch at any shift is one unbroken run of values, which is quick to copy.
+    columns = bands.astype(np.float32, order="C").reshape(*bands.shape[:3], -1)
+    column_size = columns.shape[-1]
+    runs = sliding_window_view(columns.reshape(*bands.shape[:2], -1), PATCH_COLUMNS * column_size, axis=2)[
+        :, :, ::column_size
+    ]
+    energy = sliding_window_view(np.einsum("...i,...i", columns, columns), PATCH_COLUMNS, axis=2).sum(axis=-1)
+
+    def by_patch(starts: Array) -> Array:
+        return sliding_window_view(starts, _SHIFTS[1], axis=2)[:, :, ::PATCH_COLUMNS].transpose(0, 2, 1, 4, 3)
+
+    patches = np.multiply(by_patch(runs), by_patch(_inverse_norm(energy)[..., None]), order="C")
+    return patches.reshape(len(patches), PATCHES, _SHIFTS[0] * _SHIFTS[1], -1)
 
 
 def _loosen(totals: Array) -> None:
@@ -61,9 +73,10 @@ def _totals(shifted: Array, fixed: Array) -> Iterator[Array]:
         yield totals
 
 
-def _score(probe: Template, others: Sequence[Template], fixed: Array) -> Array:
+def correlate(probe: Template, fixed: Array) -> Array:
+    """The mean correlation along the best chain of shifts: templates x fingers."""
     *_, totals = _totals(_shifted_patches(probe), fixed)
-    return calibration.scores(totals.max(axis=(1, 2)).T / PATCHES, probe, others)
+    return totals.max(axis=(1, 2)).T / PATCHES
 
 
 def _fill(probes: Sequence[Template], others: Sequence[Template], wanted: Callable[[int], int]) -> Array:
@@ -72,11 +85,12 @@ def _fill(probes: Sequence[Template], others: Sequence[Template], wanted: Callab
 
     def fill_row(row: int, start: int, fixed: Array) -> None:
         if (stop := min(wanted(row), start + _BLOCK)) > start:
-            scores[row, start:stop] = _score(probes[row], others[start:stop], fixed[:, :, : stop - start])
+            correlations = correlate(probes[row], fixed[:, :, : stop - start])
+            scores[row, start:stop] = calibration.scores(correlations, probes[row], others[start:stop])
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for start in range(0, len(others), _BLOCK):
-            fixed = _fixed_patches(others[start : start + _BLOCK])
+            fixed = fixed_patches(others[start : start + _BLOCK])
             list(pool.map(partial(fill_row, start=start, fixed=fixed), range(len(probes))))
     return scores
 
@@ -96,7 +110,7 @@ def score_all_pairs(templates: Sequence[Template]) -> Array:
 
 def align(probe: Template, other: Template) -> Array:
     """The other's maps, each patch moved to where it fits the probe. Same shape as `probe.maps`."""
-    history = [totals[..., 0].copy() for totals in _totals(_shifted_patches(probe), _fixed_patches([other]))]
+    history = [totals[..., 0].copy() for totals in _totals(_shifted_patches(probe), fixed_patches([other]))]
     aligned = np.zeros_like(other.maps)
     shifts = np.indices(_SHIFTS)
     for finger in range(len(aligned)):

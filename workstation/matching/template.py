@@ -12,13 +12,11 @@ from workstation.matching import features, shortlist
 TEMPLATE_VERSION = 1  # raise it when detection or features change, so that stored templates are rebuilt
 _SHAPE = (len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS)
 _SIDES: tuple[Side | None, ...] = (None, "left", "right")
-# The two cells that each stored byte stands for, as one 16-bit item.
-_UNPACKED = (
-    ((np.column_stack(np.divmod(np.arange(256), 16)) - 8) * features.LEVEL)
-    .astype(np.int8)
-    .view(np.int16)
-    .ravel()
+# A stored finger. Its two measures are stored too, since a search would spend a third of its time on them.
+_STORED = np.dtype(
+    [("coverage", "<f4"), ("plainness", "<f4"), ("cell_pairs", np.uint8, np.prod(_SHAPE[1:]) // 2)]
 )
+_CELLS_OF_BYTE = ((np.column_stack(np.divmod(np.arange(256), 16)) - 8) * features.LEVEL).astype(np.int8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,21 +28,25 @@ class Template:
     @cached_property
     def coverage(self) -> Array:
         """The share of each finger's length that can be matched."""
-        return self.maps.any(axis=(1, 2)).mean(axis=1)
+        return self.maps.any(axis=(1, 2)).mean(axis=1, dtype=np.float32)
 
     @cached_property
     def plainness(self) -> Array:
         """The correlation that each finger reaches by chance. Smooth, straight lines fit anybody's."""
-        return features.plainness(self.maps)
+        return features.plainness(self.maps).astype(np.float32)
 
     def to_bytes(self) -> bytes:
-        first, second = (self.maps // features.LEVEL + 8).astype(np.uint8).reshape(-1, 2).T
-        return bytes([_SIDES.index(self.side), self.is_single]) + (first << 4 | second).tobytes()
+        levels = (self.maps // features.LEVEL + 8).astype(np.uint8).reshape(len(self.maps), -1, 2)
+        fingers = zip(self.coverage, self.plainness, levels[..., 0] << 4 | levels[..., 1], strict=True)
+        return bytes([_SIDES.index(self.side), self.is_single]) + np.array(list(fingers), _STORED).tobytes()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Template":
-        maps = _UNPACKED.take(np.frombuffer(stored, np.uint8, offset=2)).view(np.int8).reshape(_SHAPE)
-        return cls(maps, _SIDES[stored[0]], bool(stored[1]))
+        fingers = np.frombuffer(stored, _STORED, offset=2)
+        maps = _CELLS_OF_BYTE.view(np.int16).take(fingers["cell_pairs"]).view(np.int8).reshape(_SHAPE)
+        template = cls(maps, _SIDES[stored[0]], bool(stored[1]))
+        vars(template).update(coverage=fingers["coverage"], plainness=fingers["plainness"])
+        return template
 
     def index_code(self) -> bytes:
         return shortlist.index_code(self.maps)

@@ -1,4 +1,4 @@
-"""The commands that add samples: `enroll` and `import`."""
+"""The commands that add samples: `enroll` and `import`, and `roster` for those who are expected."""
 
 import sys
 from collections import Counter
@@ -14,10 +14,19 @@ from workstation.detection.records import Parameters
 from workstation.workflows.analysis import Analysis, analyse_file, reasons_of
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
-from workstation.workflows.enrollment import enroll
+from workstation.workflows.enrollment import (
+    ConcernError,
+    Judge,
+    always_flag,
+    cautiously,
+    describe,
+    enroll,
+    for_batch,
+)
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.import_sources import NAMINGS, Naming, read_source
 from workstation.workflows.importing import import_entries
+from workstation.workflows.roster import read_roster, store_roster
 from workstation.workflows.text import clean_consent_note, clean_subject_id
 
 consent_option = click.option(
@@ -34,33 +43,44 @@ consent_option = click.option(
 @click.argument("subject", callback=lambda _context, _argument, typed: clean_subject_id(typed))
 @images_argument
 @consent_option
+@click.option("--force", is_flag=True, help="Store a likely duplicate or mismatch, and flag it for review.")
 @db_option
 @finder_option
 def enroll_command(
-    subject: str, images: tuple[str, ...], consent_note: str, db_path: Path | None, parameters: Parameters
+    subject: str,
+    images: tuple[str, ...],
+    consent_note: str,
+    force: bool,
+    db_path: Path | None,
+    parameters: Parameters,
 ) -> None:
-    """Add images of one subject's hand. Creates the database if there is none."""
+    """Add images of one subject's hands. Creates the database if there is none."""
     some_failed = False
     with unlocked(db_path, parameters, create=True) as desk:
+        judge = for_batch(desk, always_flag if force else cautiously)
         analyses = in_order(lambda name: analyse_file(Path(name), parameters), images)
         for name, analysis in counted(analyses, len(images), "Enrolling"):
             try:
-                say(f"{name}: {_enroll(desk, subject, analysis, consent_note)}")
+                say(f"{name}: {_enroll(desk, subject, analysis, consent_note, judge)}")
             except RefusedError as error:
-                warn(name, f"not enrolled. {error}")
+                advice = " Check the id, or add --force." if isinstance(error, ConcernError) else ""
+                warn(name, f"not enrolled. {error}{advice}")
                 some_failed = True
     sys.exit(SOME_INPUT_FAILED if some_failed else 0)
 
 
-def _enroll(desk: Desk, subject: str, analysis: Analysis | Failure, consent_note: str) -> str:
+def _enroll(desk: Desk, subject: str, analysis: Analysis | Failure, consent_note: str, judge: Judge) -> str:
     if isinstance(analysis, Failure):
         raise RefusedError(analysis.reason)
-    enrollment = enroll(desk, subject, analysis, consent_note)
+    enrollment = enroll(desk, subject, analysis, consent_note, judge=judge)
     if not enrollment.is_new:
         return f"already enrolled for {subject}."
     done = f"enrolled as sample {enrollment.subject.sample_count} of {subject}."
-    doubts = reasons_of(analysis.detection)
-    return " ".join([done, "Doubtful, and queued for review:", *doubts]) if doubts else done
+    if doubts := reasons_of(analysis.detection):
+        done = " ".join([done, "Doubtful, and queued for review:", *doubts])
+    if enrollment.flagged:
+        done = " ".join([done, "Flagged for review:", *map(describe, enrollment.flagged)])
+    return done
 
 
 @click.command("import")
@@ -89,11 +109,30 @@ def import_command(
     with unlocked(db_path, parameters, create=True) as desk:
         for entry, outcome in counted(import_entries(desk, entries, consent_note), len(entries), "Importing"):
             counts[outcome.kind] += 1
+            counts["flagged"] += outcome.is_flagged
             if outcome.reason:
-                warn(entry.place, f"{outcome.kind}. {outcome.reason}")
+                warn(entry.place, f"{'flagged' if outcome.is_flagged else outcome.kind}. {outcome.reason}")
     stored = counts["ok"] + counts["doubtful"] + counts["failed"]
     say(
         f"Stored {stored} of {len(entries)} images: {counts['ok']} ok, {counts['doubtful']} doubtful, "
         f"{counts['failed']} failed. {counts['known']} were stored before, {counts['skipped']} skipped."
     )
+    if counts["flagged"]:
+        say(f"Flagged for review: {counts['flagged']}. `crease duplicates` lists the likely duplicates.")
     sys.exit(SOME_INPUT_FAILED if counts["failed"] or counts["skipped"] else 0)
+
+
+@click.command("roster")
+@click.argument("source", type=click.Path(exists=True, dir_okay=False, path_type=Path), metavar="ROSTER.csv")
+@click.option("--id-column", metavar="NAME", help="The column of ids.  [default: id or subject]")
+@click.option("--replace", is_flag=True, help="Drop the earlier roster first. Subjects stay.")
+@db_option
+def roster_command(source: Path, id_column: str | None, replace: bool, db_path: Path | None) -> None:
+    """Import the ids and names (CSV or xlsx) of people to pick from at the desk."""
+    roster = read_roster(source, id_column)
+    for problem in roster.problems:
+        warn(str(source), problem)
+    with unlocked(db_path, create=True) as desk:
+        total = store_roster(desk, roster, replace=replace)
+    say(f"Read {len(roster.names)} people, {roster.named_count} with a name. The roster lists {total}.")
+    sys.exit(SOME_INPUT_FAILED if roster.problems else 0)

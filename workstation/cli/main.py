@@ -1,7 +1,6 @@
 """The `crease` command. Each verb's module is imported only when it is called."""
 
 import os
-import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -9,9 +8,10 @@ from typing import Any
 import click
 
 from workstation.cli.options import db_option
-from workstation.cli.output import CannotRunError
+from workstation.cli.output import CannotRunError, silence_native_libraries
 from workstation.storage.errors import StorageError
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.log import log_unexpected
 
 _MODULE_BY_VERB = {
     "demo": "window",
@@ -21,10 +21,13 @@ _MODULE_BY_VERB = {
     "evaluate": "evaluate",
     "enroll": "enrolling",
     "import": "enrolling",
+    "roster": "enrolling",
     "identify": "searching",
     "verify": "searching",
     "subjects": "searching",
+    "duplicates": "searching",
     "annotations": "annotations",
+    "doctor": "doctor",
     "model": "model",
 }
 
@@ -41,6 +44,7 @@ class _Verbs(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Batches already fill the cores with whole images. BLAS reads this when NumPy is imported.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        silence_native_libraries()
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -48,6 +52,10 @@ class _Verbs(click.Group):
             return super().invoke(ctx)
         except (StorageError, RefusedError) as error:
             raise CannotRunError(str(error)) from error
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            raise CannotRunError(log_unexpected(error)) from error
 
 
 @click.group(
@@ -59,8 +67,8 @@ class _Verbs(click.Group):
 def main(context: click.Context, db_path: Path | None) -> None:
     """Recognize people by the creases of their fingers. With no command, opens the window."""
     if context.invoked_subcommand is None:
-        from workstation.ui.app import run_window
+        from workstation.cli.window import open_window
 
-        sys.exit(run_window(db_path))
+        open_window(db_path)
     if db_path is not None:
         raise click.UsageError(f"Put --db after the command: crease {context.invoked_subcommand} --db FILE")

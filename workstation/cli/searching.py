@@ -1,4 +1,4 @@
-"""The commands that read the database: `identify`, `verify` and `subjects`."""
+"""The commands that read the database: `identify`, `verify`, `subjects` and `duplicates`."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ from workstation.detection.records import Parameters
 from workstation.workflows.analysis import analyse_file
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
+from workstation.workflows.duplicates import find_duplicates
 from workstation.workflows.identification import Identification, claimed_subject_key, identify, verify
 from workstation.workflows.method_gallery import MethodGallery
 from workstation.workflows.risk import one_in, parse_risk
@@ -89,6 +90,22 @@ def subjects_command(as_json: bool, db_path: Path | None) -> None:
             say_json({"subject": subject.id, "samples": subject.sample_count})
         else:
             say(f"{subject.id}\t{subject.sample_count}")
+
+
+@click.command("duplicates")
+@json_option
+@db_option
+def duplicates_command(as_json: bool, db_path: Path | None) -> None:
+    """List the pairs of subjects that look like one hand, the most alike first."""
+    with unlocked(db_path) as desk:
+        pairs = find_duplicates(desk, partial(show_progress, "Searching:"))
+    for pair in pairs:
+        if as_json:
+            say_json({"first": pair.first.id, "second": pair.second.id, "score": pair.score})
+        else:
+            say(f"{pair.first.id}\t{pair.second.id}\t{pair.score:.1f}")
+    if not pairs:
+        say("No two subjects look like one hand.", err=True)
 
 
 def _answers(

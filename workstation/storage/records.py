@@ -102,7 +102,7 @@ class Sample:
     quality: float
     side: Side | None
     review_state: ReviewState
-    review_reason: str  # why it was rejected
+    review_reason: str  # why it was rejected, or flagged
     corrections: Corrections
     labels: Mapping[str, str]
 

@@ -56,7 +56,8 @@ def set_findings(connection: Connection, key: int, findings: Findings) -> None:
     """Replaces the cache of one sample. Unless the operator has judged it, doubts queue it for review."""
     connection.execute(
         """UPDATE samples SET version = ?, status = ?, doubts = ?, quality = ?, side = ?,
-        review_state = iif(review_state IN ('accepted', 'rejected'), review_state, ?) WHERE key = ?""",
+        review_state = iif(review_state IN ('accepted', 'rejected') OR review_reason != '', review_state, ?)
+        WHERE key = ?""",
         (
             findings.version,
             findings.status,

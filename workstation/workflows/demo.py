@@ -5,6 +5,7 @@ import secrets
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_uppercase
 
 from workstation.capture.drawn import draw_hand
 from workstation.capture.photos import encode_png
@@ -14,8 +15,10 @@ from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import enroll
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.roster import Roster, store_roster
 
 ENROLLED_PEOPLE = range(1, 7)
+LISTED_PEOPLE = range(1, 13)
 FIRST_STRANGER = 101
 CONSENT_NOTE = "A drawn hand, for the demo"
 
@@ -42,6 +45,9 @@ class Demo:
         self._walk_ups = itertools.count(1)
         self._enrolled = itertools.cycle(ENROLLED_PEOPLE)
         self._person_by_subject = {demo_subject_id(person): person for person in ENROLLED_PEOPLE}
+        self._last_stranger = FIRST_STRANGER
+        names = {demo_subject_id(it): f"Demo Person {ascii_uppercase[it - 1]}" for it in LISTED_PEOPLE}
+        store_roster(self.desk, Roster(names))
         for person, analysis in in_order(self._first_sample, ENROLLED_PEOPLE):
             if isinstance(analysis, Failure):
                 raise RefusedError(analysis.reason)
@@ -49,13 +55,16 @@ class Demo:
 
     def next_hand(self) -> DemoHand:
         """For Identify: a new sample of an enrolled subject, and of a stranger every third time."""
-        is_stranger = next(self._walk_ups) % 3 == 0
-        return self._hand(next(self._strangers if is_stranger else self._enrolled))
+        if next(self._walk_ups) % 3:
+            return self._hand(next(self._enrolled))
+        self._last_stranger = next(self._strangers)
+        return self._hand(self._last_stranger)
 
     def hand_of(self, subject_id: str) -> DemoHand:
         """For Enroll: a new sample of the hand that belongs to this id. That person walks up next."""
         if subject_id not in self._person_by_subject:
-            self._person_by_subject[subject_id] = next(self._strangers)
+            walked_up = self.desk.subject(subject_id) is not None  # enrolled from the scan on Identify
+            self._person_by_subject[subject_id] = self._last_stranger if walked_up else next(self._strangers)
             self._enrolled = itertools.cycle(reversed(list(self._person_by_subject.values())))
         return self._hand(self._person_by_subject[subject_id])
 

@@ -8,7 +8,7 @@ from workstation.detection.records import Detection
 from workstation.storage import samples
 from workstation.workflows.analysis import Analysis, reanalyse, redetect
 from workstation.workflows.desk import Desk, findings_of
-from workstation.workflows.enrollment import Enrollment, enroll
+from workstation.workflows.enrollment import Enrollment, Judge, cautiously, enroll
 from workstation.workflows.errors import RefusedError
 
 Change = Callable[[Detection], Corrections]
@@ -79,9 +79,11 @@ class Editor:
     def redo(self, in_view: OpenSample | None) -> OpenSample | None:
         return self._take_back(self._undone, self._done, in_view)
 
-    def enroll(self, sample: OpenSample, subject_id: str, consent_note: str) -> Enrollment:
+    def enroll(
+        self, sample: OpenSample, subject_id: str, consent_note: str, judge: Judge = cautiously
+    ) -> Enrollment:
         """The sample takes its corrections and its history along, and later edits are stored."""
-        enrollment = enroll(self._desk, subject_id, sample.analysis, consent_note)
+        enrollment = enroll(self._desk, subject_id, sample.analysis, consent_note, judge=judge)
         if enrollment.is_new:
             key = sample.key = enrollment.sample_key
             for steps in (self._done, self._undone):

@@ -1,15 +1,24 @@
 """The rules for adding a sample to a subject."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Literal
 
-from workstation.storage import samples, subjects
+from workstation.storage import duplicates, samples, subjects
+from workstation.storage.database import Connection
 from workstation.storage.records import Consent, NewSample, Sample, Subject
+from workstation.workflows import audit
 from workstation.workflows.analysis import Analysis, usable_template
 from workstation.workflows.desk import Desk, findings_of
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.screening import REASONS, Concern, concerns_about, search_others
 from workstation.workflows.text import clean_subject_id, clean_text
+
+# What becomes of a concern. "same" and "different" are the operator's word on the two people, and are
+# logged. "flag" leaves it to Review, "pass" drops it, and "ask" stores nothing.
+Ruling = Literal["same", "different", "flag", "pass", "ask"]
+Judge = Callable[[Concern], Ruling]
 
 
 @dataclass(frozen=True)
@@ -17,22 +26,56 @@ class Enrollment:
     subject: Subject  # as it is now, this sample counted
     sample_key: int
     is_new: bool  # False if the subject had this very image already
+    flagged: tuple[Concern, ...] = ()
 
 
-def enroll(desk: Desk, subject_id: str, analysis: Analysis, consent_note: str = "") -> Enrollment:
-    """Stores a usable sample; it is on disk when this returns. Raises RefusedError.
+class ConcernError(RefusedError):
+    """The sample is not stored until somebody has ruled on these."""
+
+    def __init__(self, concerns: list[Concern]) -> None:
+        super().__init__(" ".join(map(describe, concerns)))
+        self.concerns = concerns
+
+
+def describe(concern: Concern) -> str:
+    subject_id = concern.subject.id
+    return {
+        "duplicate": f"Likely duplicate: this hand looks like that of subject {subject_id}.",
+        "mismatch": f"Mismatch: this hand does not match the samples of subject {subject_id}.",
+        "other_hand": f"This is the other hand of subject {subject_id}, so it could not be checked.",
+    }[concern.kind]
+
+
+def cautiously(concern: Concern) -> Ruling:
+    return "flag" if concern.kind == "other_hand" else "ask"
+
+
+def always_flag(concern: Concern) -> Ruling:
+    return "flag"
+
+
+def enroll(
+    desk: Desk, subject_id: str, analysis: Analysis, consent_note: str = "", *, judge: Judge = cautiously
+) -> Enrollment:
+    """Stores a usable sample; it is on disk when this returns. Raises RefusedError or ConcernError.
 
     A new id makes a new subject, who needs a consent note. A doubtful sample is queued for review.
     """
     usable_template(analysis)
-    return store_sample(desk, subject_id, analysis, consent_note, labels={})
+    return store_sample(desk, subject_id, analysis, consent_note, labels={}, judge=judge)
 
 
 def store_sample(
-    desk: Desk, subject_id: str, analysis: Analysis, consent_note: str, *, labels: Mapping[str, str]
+    desk: Desk,
+    subject_id: str,
+    analysis: Analysis,
+    consent_note: str,
+    *,
+    labels: Mapping[str, str],
+    judge: Judge = always_flag,
 ) -> Enrollment:
     """As `enroll`, but a failed sample is kept too: queued for review, and not searched."""
-    subject_id, purpose = clean_subject_id(subject_id), clean_text(consent_note)
+    subject_id, purpose, template = clean_subject_id(subject_id), clean_text(consent_note), analysis.template
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     consent = Consent(purpose, desk.operator, now) if purpose else None
     sample = NewSample(
@@ -44,16 +87,52 @@ def store_sample(
         analysis.corrections,
         labels,
     )
-    with desk.database.writing() as connection:
-        known = subjects.find(connection, subject_id)
-        if not consent and not (known and known.has_consent):
-            raise RefusedError("No consent is recorded for this subject. Record it first.")
-        if stored := samples.with_digest(connection, samples.digest_of(analysis.original)):
-            check_same_subject(stored, subject_id)
-        key = stored.key if stored else samples.add(connection, sample, consent)
-        subject = subjects.find(connection, subject_id)
+    while True:
+        search = search_others(desk, subject_id, template) if template else None
+        with desk.database.writing() as connection:
+            known = subjects.find(connection, subject_id)
+            if not consent and not (known and known.has_consent):
+                raise RefusedError("No consent is recorded for this subject. Record it first.")
+            if stored := samples.with_digest(connection, samples.digest_of(analysis.original)):
+                check_same_subject(stored, subject_id)
+                assert known is not None
+                return Enrollment(known, stored.key, is_new=False)
+            concerns = concerns_about(connection, known, template, search) if template and search else []
+            if concerns is not None:
+                return _add(desk, connection, sample, consent, {it: judge(it) for it in concerns})
+
+
+def _add(
+    desk: Desk,
+    connection: Connection,
+    sample: NewSample,
+    consent: Consent | None,
+    rulings: Mapping[Concern, Ruling],
+) -> Enrollment:
+    if unanswered := [concern for concern, ruling in rulings.items() if ruling == "ask"]:
+        raise ConcernError(unanswered)
+    key = samples.add(connection, sample, consent)
+    subject = subjects.find(connection, sample.subject_id)
     assert subject is not None
-    return Enrollment(subject, key, is_new=stored is None)
+    audit.record(desk, connection, "enroll", subject.key)
+    for concern, ruling in rulings.items():
+        other_key = concern.subject.key if concern.kind == "duplicate" else None
+        if ruling == "same" or ruling == "different":
+            audit.record(desk, connection, "decision", subject.key, other_key, outcome=ruling)
+        if other_key is not None and ruling == "different":
+            duplicates.mark_different(connection, subject.key, other_key)
+        elif other_key is not None:
+            duplicates.flag(connection, subject.key, other_key, concern.score)
+    if flagged := tuple(concern for concern, ruling in rulings.items() if ruling == "flag"):
+        duplicates.flag_sample(connection, key, " ".join(dict.fromkeys(REASONS[it.kind] for it in flagged)))
+    return Enrollment(subject, key, is_new=True, flagged=flagged)
+
+
+def for_batch(desk: Desk, judge: Judge) -> Judge:
+    """A subject that the batch itself makes may bring both hands: that id was not somebody else's."""
+    with desk.database.reading() as connection:
+        last_key = duplicates.last_subject_key(connection)
+    return lambda it: "pass" if it.kind == "other_hand" and it.subject.key > last_key else judge(it)
 
 
 def check_same_subject(stored: Sample, subject_id: str) -> None:

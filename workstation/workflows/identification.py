@@ -5,6 +5,7 @@ from typing import Literal
 
 from workstation.matching.decision import decide
 from workstation.storage import subjects
+from workstation.workflows import audit
 from workstation.workflows.analysis import Analysis, reasons_of
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -24,6 +25,8 @@ class NamedCandidate:
     subject_id: str
     sample_key: int  # the subject's sample most like the probe, for Desk.load_sample
     score: float
+    subject_key: int
+    name: str
 
 
 @dataclass(frozen=True)
@@ -43,10 +46,23 @@ class Identification:
 
 
 def identify(
-    desk: Desk, probe: Analysis, *, gallery: MethodGallery | None = None, risk: float | None = None
+    desk: Desk,
+    probe: Analysis,
+    *,
+    gallery: MethodGallery | None = None,
+    risk: float | None = None,
+    is_preview: bool = False,
 ) -> Identification:
-    """By the default method and at the database's risk, unless others are given."""
-    return _search(desk, probe, None, gallery or MethodGallery(desk), risk)
+    """By the default method and at the database's risk, unless others are given.
+
+    The search is logged, unless it is the preview of a correction that is still being made.
+    """
+    answer = _search(desk, probe, None, gallery or MethodGallery(desk), risk)
+    if not is_preview:
+        named = answer.candidates[0].subject_key if answer.decision in ("match", "review") else None
+        with desk.database.writing() as connection:
+            audit.record(desk, connection, "search", named, outcome=answer.decision)
+    return answer
 
 
 def verify(
@@ -56,9 +72,25 @@ def verify(
     *,
     gallery: MethodGallery | None = None,
     risk: float | None = None,
+    is_preview: bool = False,
 ) -> Identification:
     """Raises RefusedError if nobody has this id."""
-    return _search(desk, probe, claimed_subject_key(desk, subject_id), gallery or MethodGallery(desk), risk)
+    claimed = claimed_subject_key(desk, subject_id)
+    answer = _search(desk, probe, claimed, gallery or MethodGallery(desk), risk)
+    if not is_preview:
+        with desk.database.writing() as connection:
+            audit.record(desk, connection, "verify", claimed, outcome=answer.decision)
+    return answer
+
+
+def decide_by_eye(desk: Desk, candidate: NamedCandidate, *, is_same: bool) -> None:
+    """Logs the operator's word on a review case. Raises RefusedError."""
+    with desk.database.writing() as connection:
+        if subjects.with_key(connection, candidate.subject_key) is None:
+            raise RefusedError("This candidate is no longer in the database. Take the sample again.")
+        audit.record(
+            desk, connection, "decision", candidate.subject_key, outcome="same" if is_same else "different"
+        )
 
 
 def claimed_subject_key(desk: Desk, subject_id: str) -> int:
@@ -75,8 +107,12 @@ def _search(
         return Identification("unusable", " ".join(reasons_of(probe.detection)))
     ranking, unsearched = gallery.search(probe, only_subject=only_subject)
     with desk.database.reading() as connection:
-        ids = subjects.ids_by_key(connection, [candidate.subject_key for candidate in ranking.candidates])
-    if any(candidate.subject_key not in ids for candidate in ranking.candidates):
+        candidates = tuple(
+            NamedCandidate(subject.id, int(it.sample_key), float(it.score), subject.key, subject.name)
+            for it in ranking.candidates
+            if (subject := subjects.with_key(connection, int(it.subject_key)))
+        )
+    if len(candidates) < len(ranking.candidates):
         return _search(desk, probe, only_subject, gallery, risk)  # another program removed one just now
     if gallery.method.is_calibrated or not ranking.candidates:
         risk = risk or stored_risk(desk)
@@ -87,8 +123,4 @@ def _search(
     reason = answer.reason
     if unsearched:
         reason += f" Stored samples that could not be searched: {unsearched}. Enroll those hands again."
-    candidates = tuple(
-        NamedCandidate(ids[candidate.subject_key], int(candidate.sample_key), float(candidate.score))
-        for candidate in ranking.candidates
-    )
     return replace(answer, reason=reason, candidates=candidates, unsearched_samples=unsearched)

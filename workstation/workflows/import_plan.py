@@ -47,7 +47,7 @@ class Preview:
 @dataclass
 class ImportTally:
     total: int = 0
-    counts: Counter[str] = field(default_factory=Counter)  # by Outcome.kind
+    counts: Counter[str] = field(default_factory=Counter)  # by Outcome.kind, and "flagged"
     bad_files: list[tuple[str, str]] = field(default_factory=list)  # the place and the reason
 
 
@@ -94,6 +94,7 @@ def run_import(
     with closing(import_entries(desk, entries, note)) as outcomes:
         for done, (entry, outcome) in enumerate(outcomes, 1):
             tally.counts[outcome.kind] += 1
+            tally.counts["flagged"] += outcome.is_flagged
             now_s = time.monotonic()
             if outcome.kind == "skipped":
                 tally.bad_files.append((entry.place, outcome.reason))

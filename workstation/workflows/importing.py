@@ -10,7 +10,14 @@ from workstation.storage import samples
 from workstation.workflows.analysis import Analysis, analyse, reasons_of
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
-from workstation.workflows.enrollment import check_same_subject, store_sample
+from workstation.workflows.enrollment import (
+    Judge,
+    always_flag,
+    check_same_subject,
+    describe,
+    for_batch,
+    store_sample,
+)
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.import_sources import Entry
 from workstation.workflows.text import clean_subject_id
@@ -22,18 +29,21 @@ class Outcome:
 
     kind: Literal["ok", "doubtful", "failed", "known", "skipped"]
     reason: str = ""
+    is_flagged: bool = False  # a likely duplicate, a mismatch or an unchecked hand waits in Review
 
 
 def import_entries(
     desk: Desk, entries: Iterable[Entry], consent_note: str
 ) -> Generator[tuple[Entry, Outcome], None, None]:
+    judge = for_batch(desk, always_flag)
+    # The pool goes on detecting while this thread searches and stores.
     for entry, analysis in in_order(partial(_analyse_if_new, desk), entries):
         if analysis is None:
             yield entry, Outcome("known")
         elif isinstance(analysis, Failure):
             yield entry, Outcome("skipped", analysis.reason)
         else:
-            yield entry, _store(desk, entry, analysis, consent_note)
+            yield entry, _store(desk, entry, analysis, consent_note, judge)
 
 
 def _analyse_if_new(desk: Desk, entry: Entry) -> Analysis | None:
@@ -49,11 +59,14 @@ def _analyse_if_new(desk: Desk, entry: Entry) -> Analysis | None:
     return analyse(original, desk.parameters, file_name=entry.path.name)
 
 
-def _store(desk: Desk, entry: Entry, analysis: Analysis, consent_note: str) -> Outcome:
+def _store(desk: Desk, entry: Entry, analysis: Analysis, consent_note: str, judge: Judge) -> Outcome:
     try:
-        enrollment = store_sample(desk, entry.subject_id, analysis, consent_note, labels=entry.labels)
+        enrollment = store_sample(
+            desk, entry.subject_id, analysis, consent_note, labels=entry.labels, judge=judge
+        )
     except RefusedError as error:
         return Outcome("skipped", str(error))
     if not enrollment.is_new:
         return Outcome("known")
-    return Outcome(analysis.detection.status, " ".join(reasons_of(analysis.detection)))
+    reasons = [*reasons_of(analysis.detection), *map(describe, enrollment.flagged)]
+    return Outcome(analysis.detection.status, " ".join(reasons), bool(enrollment.flagged))

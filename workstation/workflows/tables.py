@@ -27,6 +27,10 @@ _SAVE_AGAIN = "Save it as CSV UTF-8 or as xlsx."
 Lines = Iterator[tuple[int, list[str]]]
 
 
+class NoHeaderError(RefusedError):
+    """Other column names may still be found."""
+
+
 @dataclass(frozen=True)
 class Row:
     number: int  # as an editor or spreadsheet counts
@@ -54,7 +58,7 @@ def read_table(path: Path, required: Sequence[str]) -> list[Row]:
     tables = _sheets(path, data, wanted) if data.startswith(_ZIP) else _separated(path, data, wanted)
     if not tables:
         names = " and ".join(f'"{name}"' for name in required)
-        raise RefusedError(f"{path} has no header with the columns {names}. Name them in its first row.")
+        raise NoHeaderError(f"{path} has no header with the columns {names}. Name them in its first row.")
     if len(tables) > 1:
         raise RefusedError(f"Several sheets of {path} have these columns. Save the right one by itself.")
     return tables[0]

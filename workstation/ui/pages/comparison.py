@@ -25,6 +25,11 @@ def cut_rois(detection: Detection) -> Rois:
     }
 
 
+def roi_of(rois: Rois, finger: FingerName, crease: CreaseName) -> Array | None:
+    """One finger of unknown name is compared with each."""
+    return rois.get((finger, crease), rois.get(("single", crease)))
+
+
 def _stretched(roi: Array) -> Array:
     """To one brightness and contrast, so that the eye compares creases and not light."""
     middle = roi[ROI_PX // 5 : -ROI_PX // 5]  # clear of the finger's dark edges
@@ -87,9 +92,9 @@ class Comparison(Card):
         self.note.setText(note)
         both_single = {name for name, _ in (*probe, *candidate)} == {"single"}
         for line, finger in enumerate(HAND_FINGERS):
-            names: tuple[FingerName, ...] = (finger, "single")  # one finger is compared with each
             self._names[line].setText(term(finger) if not both_single else "" if line else term("single"))
             for place, crease in enumerate(CREASE_NAMES):
                 for tiles, rois in ((self.probe, probe), (self.candidate, candidate)):
-                    found = (rois[name, crease] for name in names if (name, crease) in rois)
-                    tiles[line][place].set_pixels(None if both_single and line else next(found, None))
+                    tiles[line][place].set_pixels(
+                        None if both_single and line else roi_of(rois, finger, crease)
+                    )

@@ -27,6 +27,8 @@ def standing_of(sample: Sample) -> Standing:
         return Standing("bad", "mdi6.close-circle", tr("Failed"), doubts)
     if sample.review_state == "accepted":
         return Standing("good", "mdi6.check-decagram", tr("Accepted"), doubts or tr("No doubts."))
+    if sample.review_reason:
+        return Standing("warn", "mdi6.flag", tr("Flagged"), f"{tr(sample.review_reason)} {doubts}".strip())
     if sample.status == "doubtful":
         return Standing("warn", "mdi6.alert", tr("Doubtful"), doubts)
     return Standing("good", "mdi6.check-circle", tr("Good"), tr("No doubts."))

@@ -1,0 +1,143 @@
+"""Two records side by side or overlaid, and the question whether they are one person."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
+
+from workstation.detection.geometry import Array
+from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
+from workstation.storage.records import Subject
+from workstation.ui.actions import Actions, Handlers
+from workstation.ui.pages.comparison import Rois, cut_rois, roi_of
+from workstation.ui.text import term, tr
+from workstation.ui.widgets import ActionButton, Card, Thumbnail, button, column, label, row
+from workstation.workflows.analysis import Analysis
+from workstation.workflows.desk import Desk
+from workstation.workflows.overlay import overlay
+
+PHOTO_PX = 800
+
+
+@dataclass(frozen=True)
+class Record:
+    title: str = ""
+    caption: str = ""
+    photo: Array | None = None
+    rois: Rois = field(default_factory=dict)
+
+
+def named(subject_id: str, name: str) -> str:
+    return f"{subject_id} · {name}" if name else subject_id
+
+
+def record_of(title: str, caption: str, analysis: Analysis) -> Record:
+    """Blocks."""
+    detection = analysis.detection
+    caption = " · ".join(filter(None, [detection.side and term(detection.side), caption]))
+    return Record(title, caption, detection.picture.reduced(PHOTO_PX).pixels, cut_rois(detection))
+
+
+def stored_record(desk: Desk, subject: Subject, sample_key: int) -> Record:
+    """Blocks."""
+    caption = tr("Enrolled {day} · Samples: {count}").format(
+        day=subject.created_at[:10], count=subject.sample_count
+    )
+    return record_of(named(subject.id, subject.name), caption, desk.load_sample(sample_key))
+
+
+class _RoiGrid(QGridLayout):
+    """A column for each finger, a row for each crease."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSpacing(4)
+        self.tiles = {(finger, crease): Thumbnail() for finger in HAND_FINGERS for crease in CREASE_NAMES}
+        for place, finger in enumerate(HAND_FINGERS):
+            self.addWidget(label(term(finger), "caption", centred=True), 0, place)
+            self.setColumnStretch(place, 1)
+            for line, crease in enumerate(CREASE_NAMES, 1):
+                self.addWidget(self.tiles[finger, crease], line, place)
+                self.setRowStretch(line, 1)
+
+
+class _RecordView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.caption = label(role="headline", wrap=True), label(role="caption", wrap=True)
+        self.photo, self.rois = Thumbnail(), _RoiGrid()
+        self.setLayout(layout := column(self.title, self.caption, gap_px=4))
+        layout.addWidget(self.photo, 5)
+        layout.addLayout(self.rois, 4)
+
+    def show_record(self, record: Record) -> None:
+        self.title.setText(record.title)
+        self.caption.setText(record.caption)
+        self.photo.set_pixels(record.photo)
+        for place, tile in self.rois.tiles.items():
+            tile.set_pixels(roi_of(record.rois, *place))
+
+
+class PairView(Card):
+    """A page adds `handlers` to its own while this is on show, and listens to `answered`."""
+
+    answered = Signal(bool)  # whether they are the same person
+
+    def __init__(self, actions: Actions) -> None:
+        self.question, self._views = label(role="strong", wrap=True), QStackedLayout()
+        self.tabs = [button(title, "tab") for title in (tr("Side by side"), tr("Overlay"))]
+        self._answers = [ActionButton(actions[name]) for name in ("same", "different")]
+        header = row(*self.tabs, self.question, *self._answers, gap_px=6, grow=self.question)
+        super().__init__(column(header, self._views, gap_px=8, grow=self._views))
+        self.question.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.first, self.second, self.overlaid = _RecordView(), _RecordView(), _RoiGrid()
+        self._legend, self._records = label(role="caption", wrap=True, centred=True), (Record(), Record())
+        self._views.addWidget(beside := QWidget())
+        self._views.addWidget(over := QWidget())
+        beside.setLayout(halves := row(gap_px=20))
+        halves.addWidget(self.first, 1)
+        halves.addWidget(self.second, 1)
+        over.setLayout(column(self.overlaid, self._legend, grow=self.overlaid))
+        for place, tab in enumerate(self.tabs):
+            tab.setCheckable(True)
+            tab.setAutoExclusive(True)
+            tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            tab.clicked.connect(partial(self._turn_to, place))
+        self.clear()
+        self._turn_to(0)
+
+    def handlers(self) -> Handlers:
+        handlers: Handlers = {"overlay": lambda: self._turn_to(1 - self._views.currentIndex())}
+        if self.question.text():
+            handlers["same"] = partial(self.answered.emit, True)
+            handlers["different"] = partial(self.answered.emit, False)
+        return handlers
+
+    def show_pair(self, first: Record, second: Record, *, asks: bool = True) -> None:
+        self._records = first, second
+        self.first.show_record(first)
+        self.second.show_record(second)
+        self.question.setText(tr("Same person (S) or different (D)?") if asks else "")
+        for answer in self._answers:
+            answer.setVisible(asks)
+        self._draw_overlay()
+
+    def clear(self) -> None:
+        self.show_pair(Record(), Record(), asks=False)
+
+    def _turn_to(self, place: int) -> None:
+        self.tabs[place].setChecked(True)
+        self._views.setCurrentIndex(place)
+        self._draw_overlay()
+
+    def _draw_overlay(self) -> None:
+        first, second = self._records
+        legend = tr("Blue lines: {first}. Orange lines: {second}. Lines that both have are dark.")
+        self._legend.setText(legend.format(first=first.title, second=second.title) if first.title else "")
+        for place, tile in self.overlaid.tiles.items():
+            own, other = roi_of(first.rois, *place), roi_of(second.rois, *place)
+            if self._views.currentIndex() and own is not None and other is not None:
+                tile.set_pixels(overlay(own, other))
+            else:
+                tile.set_pixels(None)

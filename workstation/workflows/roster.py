@@ -1,0 +1,117 @@
+"""The roster: ids and names of people who are expected, and finding one of them at the desk."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from workstation.storage import roster, subjects
+from workstation.storage.database import Connection
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.tables import NoHeaderError, Row, column_key, read_table
+from workstation.workflows.text import clean_subject_id, clean_text
+
+ID_COLUMNS = ("id", "subject", "subject_id", "employee_id", "student_id", "badge")
+NAME_COLUMNS = ("name", "full_name")
+NAME_PART_COLUMNS = ("first_name", "given_name", "middle_name", "last_name", "family_name", "surname")
+MAX_NAME_CHARS = 200
+MOST_SUGGESTIONS, MOST_SEARCHED_WORDS = 5, 8
+
+
+@dataclass(frozen=True)
+class Roster:
+    names: dict[str, str]  # by id
+    problems: list[str] = field(default_factory=list)  # one for each row that was left out
+
+    @property
+    def named_count(self) -> int:
+        return sum(map(bool, self.names.values()))
+
+
+@dataclass(frozen=True)
+class Person:
+    """Somebody on the roster, or enrolled, or both."""
+
+    id: str
+    name: str
+    sample_count: int
+
+
+@dataclass(frozen=True)
+class Lookup:
+    exact: Person | None = None  # who has the typed text as their id
+    suggestions: tuple[Person, ...] = ()
+    has_roster: bool = False
+
+
+def read_roster(path: Path, id_column: str | None = None) -> Roster:
+    """Raises RefusedError if the file lists nobody."""
+    column, rows = _table(path, id_column)
+    names: dict[str, str] = {}
+    problems, clashing = [], set()
+    for row in rows:
+        try:
+            subject_id, name = _person_in(row, column)
+        except RefusedError as error:
+            problems.append(f"Row {row.number} is left out. {error}")
+            continue
+        earlier = names.get(subject_id)
+        if earlier and name and earlier.casefold() != name.casefold():
+            clashing.add(subject_id)
+            problems.append(
+                f"Row {row.number} gives the id {subject_id} a second name, so that id is left out."
+            )
+        names[subject_id] = earlier or name
+    names = {it: name for it, name in names.items() if it not in clashing}
+    if not names:
+        raise RefusedError(
+            f"{path} lists nobody. {problems[0] if problems else 'Add a row for each person.'}"
+        )
+    return Roster(names, problems)
+
+
+def store_roster(desk: Desk, listed: Roster, *, replace: bool = False) -> int:
+    """Returns how many people the roster lists now."""
+    with desk.database.writing() as connection:
+        if replace:
+            roster.clear(connection)
+        roster.add(connection, listed.names)
+        return roster.count(connection)
+
+
+def look_up(desk: Desk, typed: str) -> Lookup:
+    """An exact id costs two index lookups. Anything else is sought in the roster's ids and names."""
+    if not (text := clean_text(typed)):
+        return Lookup()
+    with desk.database.reading() as connection:
+        if exact := _person(connection, text):
+            return Lookup(exact)
+        ids = roster.holding(connection, text.split()[:MOST_SEARCHED_WORDS], MOST_SUGGESTIONS)
+        found = tuple(person for it in ids if (person := _person(connection, it)))
+        return Lookup(None, found, roster.has_anybody(connection))
+
+
+def _person(connection: Connection, subject_id: str) -> Person | None:
+    if subject := subjects.find(connection, subject_id):
+        return Person(subject.id, subject.name, subject.sample_count)
+    name = roster.name_of(connection, subject_id)
+    return None if name is None else Person(subject_id, name, 0)
+
+
+def _table(path: Path, id_column: str | None) -> tuple[str, list[Row]]:
+    if id_column:
+        return column_key(id_column), read_table(path, [id_column])
+    for column in ID_COLUMNS:
+        with suppress(NoHeaderError):
+            return column, read_table(path, [column])
+    raise RefusedError(f'{path} has no header with a column "id" or "subject". Name it in the first row.')
+
+
+def _person_in(row: Row, id_column: str) -> tuple[str, str]:
+    if row.overflows:
+        raise RefusedError("It has more cells than the header. Put quotes around a name with a comma.")
+    whole = next(filter(None, map(row.cells.get, NAME_COLUMNS)), "")
+    name = clean_text(whole or " ".join(row.cells.get(column, "") for column in NAME_PART_COLUMNS))
+    if len(name) > MAX_NAME_CHARS:
+        raise RefusedError(f"The name is over {MAX_NAME_CHARS} characters. Give a shorter one.")
+    return clean_subject_id(row.cells.get(id_column, "")), name

@@ -1,0 +1,115 @@
+"""What a new sample is checked against: its subject's own samples, and everybody else's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from workstation.matching import elastic
+from workstation.matching.decision import DEFAULT_RISK, decide, threshold
+from workstation.matching.gallery import Candidate, Ranking, rank
+from workstation.matching.template import TEMPLATE_VERSION, Template
+from workstation.storage import duplicates, search_index, subjects
+from workstation.storage.database import Connection
+from workstation.storage.records import Subject
+from workstation.workflows.desk import Desk
+
+Kind = Literal["duplicate", "mismatch", "other_hand"]
+MOST_OWN_SAMPLES = 32  # of each hand
+MOST_LATECOMERS = 256  # with more, the gallery is searched again
+
+# Stored with the sample, so they name nobody: the other person may be erased later.
+REASONS: dict[Kind, str] = {
+    "duplicate": "This hand looks like another subject's. Find duplicates on the Subjects page.",
+    "mismatch": "This hand does not match the subject's other samples. Check the id.",
+    "other_hand": "The first sample of the subject's other hand, so it could not be checked. Check the id.",
+}
+
+
+@dataclass(frozen=True)
+class Concern:
+    """A reason to doubt that a sample belongs under its id, and the stored sample to compare it with."""
+
+    kind: Kind
+    subject: Subject  # somebody else for a duplicate, otherwise the sample's own
+    sample_key: int
+    score: float
+
+    @property
+    def topic(self) -> tuple[Kind, int]:
+        """An answer holds for every concern of the same topic."""
+        return self.kind, self.subject.key
+
+
+@dataclass(frozen=True)
+class GallerySearch:
+    ranking: Ranking
+    last_entry: int  # of the search index, when the search began
+
+
+def search_others(desk: Desk, subject_id: str, template: Template) -> GallerySearch:
+    """The slow part, done before the transaction that stores the sample."""
+    with desk.database.reading() as connection:
+        own, last_entry = subjects.find(connection, subject_id), duplicates.last_entry(connection)
+    ranking, _ = desk.search(template, except_subject=own.key if own else None)
+    return GallerySearch(ranking, last_entry)
+
+
+def concerns_about(
+    connection: Connection, own: Subject | None, template: Template, search: GallerySearch
+) -> list[Concern] | None:
+    """Inside the writing transaction, so that what another program stored meanwhile is checked too.
+
+    Duplicates come first. None if so much has been stored that the search must be repeated.
+    """
+    latecomers = duplicates.subjects_since(connection, search.last_entry, MOST_LATECOMERS + 1)
+    if len(latecomers) > MOST_LATECOMERS:
+        return None
+    late = ranked(template, load_templates(connection, list(latecomers)), latecomers)
+    both = sorted(search.ranking.candidates + late.candidates, key=lambda it: -it.score)
+    concerns: dict[int, Concern] = {}
+    for candidate in look_alikes(Ranking(tuple(both), search.ranking.comparisons + late.comparisons)):
+        key = candidate.subject_key
+        is_settled = own and (own.key == key or duplicates.are_different(connection, own.key, key))
+        if not is_settled and (other := subjects.with_key(connection, key)):
+            concerns.setdefault(key, Concern("duplicate", other, candidate.sample_key, candidate.score))
+    about_own = _against_own(connection, own, template) if own else None
+    return [*concerns.values(), *filter(None, [about_own])]
+
+
+def look_alikes(ranking: Ranking) -> list[Candidate]:
+    """At the default risk: a stricter one for naming people must not let duplicates through."""
+    needed = threshold(DEFAULT_RISK, ranking.comparisons)
+    return [candidate for candidate in ranking.candidates if candidate.score >= needed]
+
+
+def load_templates(connection: Connection, sample_keys: list[int]) -> dict[int, Template]:
+    stored = search_index.templates(connection, sample_keys, TEMPLATE_VERSION)
+    return {key: Template.from_bytes(data) for key, data in stored.items()}
+
+
+def own_templates(connection: Connection, subject_key: int) -> dict[int, Template]:
+    return load_templates(connection, duplicates.searched_samples(connection, subject_key, MOST_OWN_SAMPLES))
+
+
+def ranked(probe: Template, templates: Mapping[int, Template], subject_keys: Mapping[int, int]) -> Ranking:
+    """Both mappings are by sample key."""
+    if not templates:
+        return Ranking((), 0)
+    [scores] = elastic.score([probe], list(templates.values()))
+    owners = np.array([subject_keys[key] for key in templates])
+    return rank(scores, np.array(list(templates)), owners, len(templates))
+
+
+def _against_own(connection: Connection, own: Subject, template: Template) -> Concern | None:
+    stored = own_templates(connection, own.key)
+    if not stored:
+        return None
+    same_hand = {key: it for key, it in stored.items() if {it.side, template.side} != {"left", "right"}}
+    if not same_hand:
+        return Concern("other_hand", own, max(stored), 0.0)
+    ranking = ranked(template, same_hand, dict.fromkeys(same_hand, own.key))
+    [best] = ranking.candidates
+    is_stranger = decide(ranking).decision == "no_match"
+    return Concern("mismatch", own, best.sample_key, best.score) if is_stranger else None

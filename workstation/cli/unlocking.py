@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -18,16 +19,47 @@ from workstation.workflows.passphrases import PASSPHRASE_VARIABLE
 from workstation.workflows.settings import default_database_path
 
 ATTEMPTS = 3
+OTHER_VARIABLE, NEW_VARIABLE = "CREASE_OTHER_PASSPHRASE", "CREASE_NEW_PASSPHRASE"
+
+Result = TypeVar("Result")
 
 
 @contextmanager
 def unlocked(
     db_path: Path | None, parameters: Parameters | None = None, *, create: bool = False
 ) -> Iterator[Desk]:
-    path = (db_path or default_database_path()).expanduser()
+    path = database_path(db_path)
     unlock = _create if create and not os.path.lexists(path) else _open
     with closing(unlock(path, parameters)) as desk:
         yield desk
+
+
+def database_path(db_path: Path | None) -> Path:
+    return (db_path or default_database_path()).expanduser()
+
+
+def current_passphrase(path: Path) -> str:
+    """Untried, for a database that may be lost or damaged."""
+    if PASSPHRASE_VARIABLE in os.environ:
+        return os.environ[PASSPHRASE_VARIABLE]
+    return passphrases.recall_passphrase(path) or _ask("Passphrase")
+
+
+def with_other_passphrase(path: Path, work: Callable[[str | None], Result]) -> Result:
+    """`work` gets None first, which stands for the current passphrase."""
+    with suppress(WrongPassphraseError):
+        return work(None)
+    given = os.environ.get(OTHER_VARIABLE)
+    if given is None:
+        say(f"The passphrase does not open {path}, or it is not a Crease database.", err=True)
+    return work(given or _ask("Its own passphrase", OTHER_VARIABLE))
+
+
+def new_passphrase(variable: str) -> tuple[str, str]:
+    """As typed, and as repeated."""
+    if variable in os.environ:
+        return os.environ[variable], os.environ[variable]
+    return _ask("New passphrase", variable), _ask("Once more", variable)
 
 
 def _open(path: Path, parameters: Parameters | None) -> Desk:
@@ -48,7 +80,7 @@ def _open(path: Path, parameters: Parameters | None) -> Desk:
 def _create(path: Path, parameters: Parameters | None) -> Desk:
     say(f"New database: {path}. Its passphrase cannot be recovered: without it the data is lost.", err=True)
     given = os.environ.get(PASSPHRASE_VARIABLE)
-    passphrase, repeated = (_ask("New passphrase"), _ask("Once more")) if given is None else (given, given)
+    passphrase, repeated = new_passphrase(PASSPHRASE_VARIABLE)
     passphrases.check_new_passphrase(passphrase, repeated)
     desk = Desk.create(path, passphrase, parameters)
     if given is None and passphrases.keyring_available():
@@ -58,7 +90,7 @@ def _create(path: Path, parameters: Parameters | None) -> Desk:
     return desk
 
 
-def _ask(question: str) -> str:
+def _ask(question: str, variable: str = PASSPHRASE_VARIABLE) -> str:
     if not sys.stdin.isatty():
-        raise CannotRunError(f"There is no terminal to ask for the passphrase. Set {PASSPHRASE_VARIABLE}.")
+        raise CannotRunError(f"There is no terminal to ask for the passphrase. Set {variable}.")
     return click.prompt(question, hide_input=True, err=True)

@@ -71,14 +71,14 @@ def _figures(outcome: Outcome) -> dict[str, object]:
     }
 
 
-def _as_text(name: str) -> str:
+def as_text(name: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{name}" if name.lstrip().startswith(tuple("=+-@'")) else name
 
 
 def _write_scores(outcome: Outcome, file: TextIO, tick: Tick) -> None:
     names, hands = (
-        np.array([_as_text(it.name) for it in outcome.cohort.members], object),
+        np.array([as_text(it.name) for it in outcome.cohort.members], object),
         outcome.cohort.hands,
     )
     writer, pairs = csv.writer(file, lineterminator="\n"), outcome.pairs[0]

@@ -41,3 +41,14 @@ def _mention(connection: Connection, record_id: str | None) -> Mention | None:
         WHERE record_id = ?1 OR key = (SELECT subject_key FROM aliases WHERE record_id = ?1)"""
     subject_id, name = connection.execute(query, (record_id,)).fetchone() or (None, "")
     return Mention(record_id, subject_id, name)
+
+
+def latest(connection: Connection, action: AuditAction) -> AuditEntry | None:
+    return next(iter(newest_first(connection, action, None, 1)), None)
+
+
+def first_change_after(connection: Connection, key: int) -> str | None:
+    """When the oldest work was done that a backup made at this entry lacks."""
+    query = """SELECT min((SELECT at FROM audit WHERE action = value AND audit.key > ? ORDER BY audit.key))
+        FROM json_each('["enroll", "erase", "edit", "move", "merge_records", "merge_database"]')"""
+    return connection.execute(query, (key,)).fetchone()[0]

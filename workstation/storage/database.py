@@ -1,26 +1,28 @@
 """The encrypted file: creating it, opening it, and transactions on it."""
 
 import os
-import tempfile
 import threading
 import unicodedata
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import sqlcipher3
 
-from workstation.storage import schema
-from workstation.storage.errors import StorageError, WrongPassphraseError
+from workstation.storage import files, schema
+from workstation.storage.errors import InUseError, StorageError, WrongPassphraseError
 
 Connection: TypeAlias = Any  # sqlcipher3 has no type hints
+Access = Literal["shared", "alone", "read"]  # "read" leaves the file and its folder as they are
+Progress = Callable[[int, int], None]  # done, total. It cancels by raising.
 
 PAGE_BYTES = 4096
 BUSY_TIMEOUT_S = 30.0  # how long to wait for another program's write
+_ALONE_TIMEOUT_MS = 500
+_PAGES_A_STEP = 2048
 
 _PRAGMAS = (
-    "journal_mode = WAL",  # readers and the writer do not block each other
     "synchronous = FULL",  # what was confirmed survives a power cut
     "secure_delete = ON",
     "temp_store = MEMORY",  # temporary files would not be encrypted
@@ -31,39 +33,25 @@ _PRAGMAS = (
 class Database:
     """One connection, which threads take turns at. The queries live in the modules beside this one."""
 
-    def __init__(self, path: Path, passphrase: str) -> None:
+    def __init__(self, path: Path, passphrase: str, access: Access = "shared") -> None:
         """Opens an existing database. Any other file is refused and left as it is."""
-        check_file(path)
-        self.path = path
+        self.path, self.passphrase = path, passphrase
         self._lock = threading.RLock()
-        with _explained(path):
-            self._connection = _connect(path, passphrase)
-            try:
-                is_current = _format_of(self._connection, path) == len(schema.MIGRATIONS)
-                for pragma in _PRAGMAS:
-                    self._connection.execute(f"PRAGMA {pragma}")
-                if not is_current:
-                    with self.writing() as connection:
-                        _migrate(connection)
-            except BaseException:
-                self.close()
-                raise
+        self._open(access)
 
     @classmethod
     def create(cls, path: Path, passphrase: str) -> "Database":
         """The file appears whole or not at all. If another program got there first, opens that one."""
-        with _explained(path):
+        with explained(path):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # mkstemp gives mode 0600, and SQLite gives the WAL and shm files the mode of their database.
-            handle, name = tempfile.mkstemp(prefix=".crease-", dir=path.parent)
-            os.close(handle)
-            draft = Path(name)
-            try:
+            with files.draft_beside(path) as draft:
                 _write_empty(draft, passphrase)
-                _publish(draft, path)
-            finally:
-                draft.unlink(missing_ok=True)
+                files.publish(draft, path)
         return cls(path, passphrase)
+
+    def reader(self) -> "closing[Database]":
+        """A connection of its own, for long work that must not hold up the others."""
+        return closing(Database(self.path, self.passphrase, "read"))
 
     def reading(self) -> AbstractContextManager[Connection]:
         """Everything read inside sees one state of the file."""
@@ -73,13 +61,76 @@ class Database:
         """Everything written inside is on disk at the end, or none of it is."""
         return self._transaction("BEGIN IMMEDIATE")
 
+    def empty_wal(self, wait_s: float = 0) -> bool:
+        """Overwrites old pages in the file and cuts off the WAL. False while a reader needs them."""
+        with self._lock, explained(self.path):
+            self._connection.execute(f"PRAGMA busy_timeout = {wait_s * 1000:.0f}")
+            try:
+                return not self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            finally:
+                self._connection.execute(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_S * 1000:.0f}")
+
+    def copy_to(self, draft: Path, passphrase: str, progress: Progress | None = None) -> None:
+        """Fills an empty file with one state of this one, whatever others write meanwhile."""
+
+        def report(_status: int, left: int, total: int) -> None:
+            if progress:
+                progress(total - left, total)
+
+        with self.reading() as source:
+            source.execute("PRAGMA schema_version")  # the first read fixes the state
+            with (
+                explained(draft.parent, "copy the database to"),
+                closing(_connect(draft, passphrase)) as copy,
+            ):
+                source.backup(copy, pages=_PAGES_A_STEP, progress=report)
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Shuts out other programs and threads, then opens whichever file has the path. Raises InUseError."""
+        with self._lock:
+            self.close()
+            try:
+                self._open("alone")
+                yield
+            finally:
+                self.close()
+                self._open("shared")
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
+    def _open(self, access: Access) -> None:
+        path = self.path
+        check_file(path)
+        with explained(path):
+            found = path.stat()
+            # Without a WAL nobody has the file open, and reading it the usual way would leave one behind.
+            is_idle = access == "read" and not files.companion(path, "-wal").exists()
+            self._idle_since_ns = found.st_mtime_ns if is_idle else None
+            mode = "immutable=1" if is_idle else "mode=ro" if access == "read" else "mode=rw"
+            self._connection = _connect(path, self.passphrase, mode)
+            try:
+                if access == "alone":
+                    _take_alone(self._connection, path)
+                is_current = _format_of(self._connection, path) == len(schema.MIGRATIONS)
+                if not os.path.samestat(found, path.stat()):
+                    raise StorageError(f"Another program has just replaced {path}. Try again.")
+                if access != "read":
+                    self._connection.execute("PRAGMA journal_mode = WAL")  # readers do not block the writer
+                for pragma in _PRAGMAS:
+                    self._connection.execute(f"PRAGMA {pragma}")
+                if not is_current:
+                    with self.writing() as connection:
+                        _migrate(connection)
+            except BaseException:
+                self.close()
+                raise
+
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
-        with self._lock, _explained(self.path):
+        with self._lock, explained(self.path):
             self._connection.execute(begin)
             try:
                 yield self._connection
@@ -87,12 +138,32 @@ class Database:
             finally:
                 if self._connection.in_transaction:
                     self._connection.execute("ROLLBACK")
+            if self._idle_since_ns not in (None, self.path.stat().st_mtime_ns):
+                raise StorageError(f"Another program changed {self.path} while it was read. Try again.")
+
+
+def check_unused(path: Path) -> None:
+    """Needs no passphrase, and works on a damaged file. Raises InUseError."""
+    if path.exists() and files.companion(path, "-wal").exists():
+        with explained(path), closing(_connect(path, "any")) as connection:
+            _take_alone(connection, path)
+
+
+def _take_alone(connection: Connection, path: Path) -> None:
+    """Every open connection holds a shared lock, even while it does nothing."""
+    connection.execute(f"PRAGMA busy_timeout = {_ALONE_TIMEOUT_MS}")
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    try:
+        connection.execute("PRAGMA schema_version")
+    except sqlcipher3.DatabaseError as error:  # a wrong key or damage is for the next query to report
+        if "locked" in str(error):
+            raise InUseError(f"Another program has {path} open. Close it, then try again.") from error
 
 
 def check_file(path: Path) -> None:
     """Refuses what can be told from a database without the passphrase."""
     # By size alone: closing any handle to the file would drop the locks that this process holds on it.
-    with _explained(path):
+    with explained(path):
         if not path.exists():
             raise StorageError(f"There is no database at {path}. Check the path, or enroll someone first.")
         size = path.stat().st_size
@@ -104,9 +175,9 @@ def _foreign(path: Path) -> StorageError:
     return StorageError(f"{path} is not a Crease database, or is cut short. Choose another file.")
 
 
-def _connect(path: Path, passphrase: str) -> Connection:
+def _connect(path: Path, passphrase: str, mode: str = "mode=rw") -> Connection:
     connection = sqlcipher3.connect(
-        f"{path.absolute().as_uri()}?mode=rw",
+        f"{path.absolute().as_uri()}?{mode}",
         uri=True,
         timeout=BUSY_TIMEOUT_S,
         isolation_level=None,
@@ -175,21 +246,13 @@ def _write_empty(path: Path, passphrase: str) -> None:
         connection.close()
 
 
-def _publish(draft: Path, path: Path) -> None:
-    try:
-        path.hardlink_to(draft)  # unlike a rename, never replaces a file
-    except OSError:
-        if not path.exists():  # FAT, as on USB sticks, has no hard links
-            draft.rename(path)
-
-
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path, doing: str = "use the database") -> Iterator[None]:
     try:
         yield
     except (sqlcipher3.Error, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        raise StorageError(f"Cannot use the database {path}: {cause}. {_advice(str(error))}") from error
+        raise StorageError(f"Cannot {doing} {path}: {cause}. {_advice(str(error))}") from error
 
 
 def _advice(cause: str) -> str:

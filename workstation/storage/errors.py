@@ -7,3 +7,7 @@ class StorageError(Exception):
 
 class WrongPassphraseError(StorageError):
     """The one fault worth asking again for."""
+
+
+class InUseError(StorageError):
+    """The work needs the file alone, and another program has it open."""

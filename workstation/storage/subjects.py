@@ -70,3 +70,15 @@ def add_consent(connection: Connection, subject_key: int, consent: Consent) -> N
 def consents(connection: Connection, subject_key: int) -> list[Consent]:
     query = "SELECT purpose, operator, given_at FROM consents WHERE subject_key = ? ORDER BY key"
     return [Consent(*row) for row in connection.execute(query, (subject_key,))]
+
+
+def without_consent_for(connection: Connection, days: int) -> list[Subject]:
+    """Those whose latest consent is older than this, oldest first."""
+    latest = "coalesce((SELECT max(given_at) FROM consents WHERE subject_key = subjects.key), created_at)"
+    clause = f"WHERE {latest} < strftime('%Y-%m-%dT%H:%M:%SZ', 'now', ?) ORDER BY {latest}, key"
+    return _select(connection, clause, f"-{days} days")
+
+
+def drop_roster_row(connection: Connection, subject_id: str, name: str) -> None:
+    """Only under this name: the id may have been someone else's, typed by mistake."""
+    connection.execute("DELETE FROM roster WHERE id = ? AND name IN (?, '')", (subject_id, name))

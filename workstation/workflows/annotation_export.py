@@ -1,8 +1,6 @@
 """Writes the geometry of every sample as JSON and COCO keypoints, and its ROIs as PNG."""
 
 import json
-import re
-import tempfile
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,14 +14,14 @@ from workstation.storage.samples import digest_of
 from workstation.workflows import review
 from workstation.workflows.analysis import detect_original
 from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.copies import recording
 from workstation.workflows.desk import Desk, Progress
-from workstation.workflows.errors import RefusedError
+from workstation.workflows.export_files import new_folder, safe_name, write_private
 from workstation.workflows.geometry_formats import COCO_CATEGORIES, FORMAT, Json, coco_annotation, geometry_of
 
 GEOMETRY_FILE = "geometry.json"
 VERSIONS = ("automatic", "corrected")
 MAX_ROI_PX = 1024
-NAME_PART_CHARS = 40
 
 
 @dataclass
@@ -42,19 +40,8 @@ class _Exported:
 
 def export_annotations(desk: Desk, folder: Path, progress: Progress | None = None) -> ExportReport:
     """The folder appears whole or not at all, and only its owner can read it. Raises RefusedError."""
-    try:
-        folder = folder.resolve()
-        if folder.exists() and any(folder.iterdir()):
-            raise RefusedError(f"{folder} is not empty. Name a new folder.")
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".crease-", dir=folder.parent) as scratch:
-            draft = Path(scratch, "export")
-            draft.mkdir(mode=0o700)
-            report = _write_all(desk, draft, progress)
-            draft.replace(folder)
-    except OSError as error:
-        raise RefusedError(f"Cannot write {folder}: {error.strerror}. Choose another place.") from error
-    return report
+    with recording(desk, "annotations", folder), new_folder(folder) as draft:
+        return _write_all(desk, draft, progress)
 
 
 def _write_all(desk: Desk, folder: Path, progress: Progress | None) -> ExportReport:
@@ -71,7 +58,7 @@ def _write_all(desk: Desk, folder: Path, progress: Progress | None) -> ExportRep
             else:
                 records.append(result.record)
                 for name, png in result.rois.items():
-                    _write_private(folder / name, png)
+                    write_private(folder / name, png)
                 report.rois += len(result.rois)
                 if sample.review_state != "rejected":
                     shared = ("id", "file_name", "width", "height", "subject", "sha256")
@@ -122,7 +109,9 @@ def _export(desk: Desk, sample: Sample) -> _Exported:
 
 def _rois(sample: Sample, detection: Detection) -> dict[str, bytes]:
     # The key leads: it keeps names apart, and none can be a name that Windows reserves.
-    stem = "_".join([f"{sample.key:06}", _safe(sample.subject_id), _safe(Path(sample.file_name).stem)])
+    stem = "_".join(
+        [f"{sample.key:06}", safe_name(sample.subject_id), safe_name(Path(sample.file_name).stem)]
+    )
     rois = {}
     for finger in detection.fingers:
         for crease in finger.creases:
@@ -134,15 +123,5 @@ def _rois(sample: Sample, detection: Detection) -> dict[str, bytes]:
     return rois
 
 
-def _safe(text: str) -> str:
-    short = text.encode()[: 2 * NAME_PART_CHARS].decode(errors="ignore")[:NAME_PART_CHARS]
-    return re.sub(r"[^\w-]+", "-", short)
-
-
 def _write_json(path: Path, document: Json) -> None:
-    _write_private(path, json.dumps(document, default=float).encode())
-
-
-def _write_private(path: Path, content: bytes) -> None:
-    path.touch(mode=0o600)
-    path.write_bytes(content)
+    write_private(path, json.dumps(document, default=float).encode())

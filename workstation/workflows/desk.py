@@ -2,7 +2,7 @@
 
 import getpass
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -10,15 +10,15 @@ from typing import Self
 from workstation.detection.records import Parameters
 from workstation.matching.gallery import Gallery, Ranking
 from workstation.matching.template import TEMPLATE_VERSION, Template
-from workstation.storage import samples, search_index, subjects
+from workstation.storage import erasure, samples, search_index, subjects
 from workstation.storage.database import Database
+from workstation.storage.database import Progress as Progress
 from workstation.storage.records import Consent, Findings, IndexPosition, Sample, Subject
 from workstation.workflows.analysis import Analysis, analyse, default_parameters
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.text import clean_text
 
-Progress = Callable[[int, int], None]  # done, total. It cancels by raising.
 MOST_PREFETCHED = 4
 
 
@@ -38,7 +38,9 @@ class Desk:
     @classmethod
     def open(cls, path: Path, passphrase: str, parameters: Parameters | None = None) -> Self:
         """Raises WrongPassphraseError, a kind of StorageError, where asking again may help."""
-        return cls(Database(path, passphrase), parameters)
+        desk = cls(Database(path, passphrase), parameters)
+        erasure.wipe(desk.database)  # one that a crash cut short
+        return desk
 
     @classmethod
     def create(cls, path: Path, passphrase: str, parameters: Parameters | None = None) -> Self:
@@ -84,6 +86,13 @@ class Desk:
         analysis = self.load_sample(sample_key)
         others = [(key, it) for key, it in self._prefetched.items() if key != sample_key]
         self._prefetched = dict([*others, (sample_key, analysis)][-MOST_PREFETCHED:])
+
+    def forget_erased(self) -> None:
+        """Drops from memory what has left the file."""
+        self._prefetched = {}
+        with self._gallery_lock:
+            if self._position.entry:
+                self._follow_index()
 
     def refresh(self, progress: Progress | None = None) -> int:
         """Rebuilds stale templates and brings the gallery up to date with the file.

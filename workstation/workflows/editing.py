@@ -97,6 +97,15 @@ class Editor:
         for steps in (self._done, self._undone):
             steps[:] = [step for step in steps if isinstance(step.sample, int) or step.sample in kept]
 
+    def forget_erased(self) -> None:
+        """Unstored samples go too: a probe may show the erased person."""
+        self.forget_unstored()
+        with self._desk.database.reading() as connection:
+            keys = {step.sample for step in self._done + self._undone if isinstance(step.sample, int)}
+            kept = {key for key in keys if samples.find(connection, key)}
+        for steps in (self._done, self._undone):
+            steps[:] = [step for step in steps if step.sample in kept]
+
     def _take_back(
         self, source: list[_Step], target: list[_Step], in_view: OpenSample | None
     ) -> OpenSample | None:

@@ -102,7 +102,7 @@ def _separated(path: Path, data: bytes, wanted: list[str]) -> list[list[Row]]:
 
 def _csv_lines(path: Path, text: str, separator: str) -> Lines:
     # The end mark comes through as a row of its own unless an open quote has swallowed it.
-    end = "\0"
+    end = "\ud800"  # no UTF-8 text can hold it
     reader = csv.reader([*io.StringIO(text, newline=""), end], delimiter=separator, skipinitialspace=True)
     number = 1
     try:
@@ -119,7 +119,9 @@ def _csv_lines(path: Path, text: str, separator: str) -> Lines:
 
 
 def _without_text_formula(cell: str) -> str:
-    """Exports write ="007" to keep a spreadsheet from dropping the zeros."""
+    """Exports write ="007" so that a spreadsheet keeps the zeros, and '=x so that it runs nothing."""
+    if cell.startswith("'") and cell[1:].lstrip().startswith(tuple("=+-@'")):
+        return cell[1:]
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 

@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version as installed_version
 from pathlib import Path
@@ -41,6 +41,7 @@ Progress = Callable[[str, int, int], object]  # the step, done, total (0 if unkn
 class Evaluation:
     outcome: Outcome
     specimens: Sequence[Specimen]  # to look at a pair again
+    desk: "Desk | None" = None  # if the samples are its own
 
     def with_pictures(self, wanted: bool) -> "Evaluation":
         settings = replace(self.outcome.settings, pictures=wanted)
@@ -106,7 +107,7 @@ def evaluate(settings: Settings, progress: Progress, desk: "Desk | None" = None)
     )
     figures = Figures(counts, list(measured), experiments)
     outcome = Outcome(settings, _versions(), cohort, figures, pairs, tails, list(failures), found.left_out)
-    return Evaluation(outcome, found.specimens)
+    return Evaluation(outcome, found.specimens, desk)
 
 
 @refusing()
@@ -115,7 +116,12 @@ def save(evaluation: Evaluation, folder: Path, progress: Progress) -> Path:
     steps, outcome = _Steps(progress), evaluation.outcome
     tick = steps.begin("Writing the report")
     jpeg = jpeg_source(evaluation.specimens, steps.pause) if outcome.settings.pictures else None
-    files.write_folder(outcome, folder, jpeg, tick)
+    with ExitStack() as stack:
+        if evaluation.desk:
+            from workstation.workflows.copies import recording  # loads SQLCipher
+
+            stack.enter_context(recording(evaluation.desk, "evaluation", folder))
+        files.write_folder(outcome, folder, jpeg, tick)
     return folder / files.REPORT
 
 

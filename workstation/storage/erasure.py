@@ -1,0 +1,69 @@
+"""Removing a person from the file for good, and the tombstones that keep them from coming back."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from workstation.storage import audit, copies, record_ids, review
+from workstation.storage.database import Connection, Database
+from workstation.storage.errors import StorageError
+
+
+def erase_subject(
+    connection: Connection, key: int, operator: str, is_spared: Callable[[str], bool] = lambda _: False
+) -> None:
+    """Follow the transaction with `wipe`. A spared sample is deleted too, but gets no tombstone."""
+    of_samples = connection.execute("SELECT record_id FROM samples WHERE subject_key = ?", (key,)).fetchall()
+    doomed = [record_id for (record_id,) in of_samples if not is_spared(record_id)]
+    audit.add(connection, operator, "erase", "", key, None)
+    add_tombstones(connection, [*record_ids.of_subject(connection, key), *doomed])
+    connection.execute("DELETE FROM roster WHERE id = (SELECT id FROM subjects WHERE key = ?)", (key,))
+    connection.execute("DELETE FROM subjects WHERE key = ?", (key,))
+    review.set_unfinished_import(connection, None)  # resuming it could bring them back
+    copies.forget_unheld(connection)
+    _note_erasure(connection)
+
+
+def erase_sample(connection: Connection, record_id: str) -> None:
+    """One that was found to be an erased person's. Follow the transaction with `wipe`."""
+    if connection.execute("DELETE FROM samples WHERE record_id = ?", (record_id,)).rowcount:
+        _note_erasure(connection)
+
+
+def add_tombstones(connection: Connection, ids: Iterable[str]) -> None:
+    connection.executemany("INSERT OR IGNORE INTO tombstones (record_id) VALUES (?)", ((it,) for it in ids))
+
+
+def tombstones(connection: Connection) -> set[str]:
+    return {record_id for (record_id,) in connection.execute("SELECT record_id FROM tombstones")}
+
+
+def is_erased(connection: Connection, ids: Iterable[str]) -> bool:
+    query = "SELECT 1 FROM tombstones WHERE record_id = ?"
+    return any(connection.execute(query, (it,)).fetchone() for it in ids)
+
+
+def count(connection: Connection) -> int:
+    """It grows with every erasure."""
+    return _counter(connection, "erasures")
+
+
+def wipe(database: Database, wait_s: float = 0) -> bool:
+    """Clears the earlier versions of erased pages. If it cannot yet, a later call does."""
+    with suppress(StorageError):  # the erasure itself stands, and a read-only file must still open
+        with database.reading() as connection:
+            erased, wiped = count(connection), _counter(connection, "wiped")
+        if erased <= wiped:
+            return True
+        if database.empty_wal(wait_s):
+            with database.writing() as connection:
+                connection.execute("INSERT OR REPLACE INTO policy VALUES ('wiped', ?)", (erased,))
+            return True
+    return False
+
+
+def _note_erasure(connection: Connection) -> None:
+    connection.execute("INSERT OR REPLACE INTO policy VALUES ('erasures', ?)", (count(connection) + 1,))
+
+
+def _counter(connection: Connection, name: str) -> int:
+    return connection.execute("SELECT (SELECT value FROM policy WHERE name = ?)", (name,)).fetchone()[0] or 0

@@ -1,0 +1,58 @@
+"""Putting a whole database file in place, so that a crash leaves the old state or the new one."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+def companion(path: Path, suffix: str) -> Path:
+    """SQLite keeps the -wal and -shm files beside the target of a link."""
+    return Path(f"{path.resolve()}{suffix}")
+
+
+@contextmanager
+def draft_beside(path: Path) -> Iterator[Path]:
+    # mkstemp gives mode 0600, and SQLite gives the WAL and shm files the mode of their database.
+    handle, name = tempfile.mkstemp(prefix=".crease-", dir=path.resolve().parent)
+    os.close(handle)
+    try:
+        yield Path(name)
+    finally:
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            Path(name + suffix).unlink(missing_ok=True)
+
+
+def publish(draft: Path, path: Path) -> bool:
+    """False if the name is taken."""
+    try:
+        path.hardlink_to(draft)  # unlike a rename, never replaces a file
+    except OSError:
+        if os.path.lexists(path):
+            return False
+        draft.rename(path)  # FAT, as on USB sticks, has no hard links
+    _sync_folder(path)
+    return True
+
+
+def swap(draft: Path, path: Path, kept: Path | None = None) -> None:
+    """The old file lives on as `kept`. Without one, its WAL must have been emptied."""
+    path, wal = path.resolve(), companion(path, "-wal")
+    if kept and path.exists() and not publish(path, kept):
+        raise FileExistsError(0, f"{kept} is in the way")
+    if kept and wal.exists() and wal.stat().st_size:
+        wal.rename(companion(kept, "-wal"))
+    wal.unlink(missing_ok=True)  # its pages would be laid over the new file
+    companion(path, "-shm").unlink(missing_ok=True)
+    draft.replace(path)
+    _sync_folder(path)
+
+
+def _sync_folder(path: Path) -> None:
+    with suppress(OSError):  # not every system can
+        handle = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -1,0 +1,46 @@
+"""Queries that look for damage."""
+
+from collections.abc import Iterator
+
+from workstation.storage.database import Connection
+
+_MOST_LISTED = 20
+
+
+def file_problems(connection: Connection) -> list[str]:
+    """Every page's HMAC, then the structure of tables and indexes, then the links between rows."""
+    if pages := connection.execute("PRAGMA cipher_integrity_check").fetchall():
+        return [f"Damaged: {line}" for (line,) in pages[:_MOST_LISTED]]
+    lines = connection.execute(f"PRAGMA integrity_check({_MOST_LISTED})").fetchall()
+    orphans = dict.fromkeys((row[0], row[2]) for row in connection.execute("PRAGMA foreign_key_check"))
+    return [
+        *(f"Damaged: {line}" for (line,) in lines if line != "ok"),
+        *(f"The table {table} refers to {parent} that are gone." for table, parent in orphans),
+    ]
+
+
+def sample_count(connection: Connection) -> int:
+    return connection.execute("SELECT count(*) FROM samples").fetchone()[0]
+
+
+def originals(connection: Connection) -> Iterator[tuple[int, bytes | None, bytes | None]]:
+    """Each sample's key, digest and image."""
+    yield from connection.execute(
+        "SELECT key, sha256, image FROM samples LEFT JOIN originals ON sample_key = key"
+    )
+
+
+def caches(
+    connection: Connection, version: int
+) -> Iterator[tuple[int, bool, bool, bytes | None, bytes | None]]:
+    """Each current sample's key, whether it failed, whether it is rejected, its template and its code.
+
+    An index entry that names another subject or version has an empty code.
+    """
+    yield from connection.execute(
+        """SELECT key, status = 'failed', review_state = 'rejected', template,
+        iif(i.subject_key != s.subject_key OR i.version != s.version, x'', code) FROM samples AS s
+        LEFT JOIN templates AS t ON t.sample_key = key LEFT JOIN index_entries AS i ON i.sample_key = key
+        WHERE s.version = ?""",
+        (version,),
+    )

@@ -1,0 +1,76 @@
+"""Checked, encrypted copies of the database, and when the next one is due."""
+
+import os
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from workstation.storage import audit, erasure, files
+from workstation.storage.database import Database, explained
+from workstation.storage.errors import StorageError
+from workstation.workflows.checking import CheckReport, check_copy
+from workstation.workflows.copies import recording
+from workstation.workflows.desk import Desk, Progress
+from workstation.workflows.errors import RefusedError
+
+DUE_AFTER = timedelta(days=1)  # from the oldest change that no backup holds
+
+
+@dataclass(frozen=True)
+class Backup:
+    path: Path
+    subject_count: int
+    sample_count: int
+    is_logged: bool  # False if the database could not be written to, so that erasures will not list it
+
+
+@dataclass(frozen=True)
+class BackupStatus:
+    last_at: str | None
+    is_due: bool
+
+
+def backup_status(desk: Desk) -> BackupStatus:
+    with desk.database.reading() as connection:
+        last = audit.latest(connection, "backup")
+        changed_at = audit.first_change_after(connection, last.key if last else 0)
+    is_due = changed_at is not None and datetime.now(UTC) - datetime.fromisoformat(changed_at) >= DUE_AFTER
+    return BackupStatus(last.at if last else None, is_due)
+
+
+def suggested_name(desk: Desk) -> str:
+    return f"{desk.database.path.stem}-backup-{datetime.now():%Y-%m-%d-%H%M%S}.db"
+
+
+def backup(desk: Desk, path: Path, progress: Progress | None = None) -> Backup:
+    """To a new file, or into a folder. The desk stays in use meanwhile. Raises RefusedError."""
+    path = path / suggested_name(desk) if path.is_dir() else path
+    taken = RefusedError(f"{path} exists, and a backup never replaces a file. Choose a new name.")
+    if os.path.lexists(path):
+        raise taken
+    is_logged = False
+    with ExitStack() as stack:
+        with suppress(StorageError):  # a full or read-only disk is when a backup matters most
+            stack.enter_context(recording(desk, "backup", path))
+            is_logged = True
+        with explained(path, "write"):
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with files.draft_beside(path) as draft:
+                with desk.database.reader() as reader:
+                    report = checked_copy(reader, draft, reader.passphrase, progress)
+                if not files.publish(draft, path):
+                    raise taken
+    erasure.wipe(desk.database)  # one that this backup held up
+    return Backup(path, report.subject_count, report.sample_count, is_logged)
+
+
+def checked_copy(source: Database, draft: Path, passphrase: str, progress: Progress | None) -> CheckReport:
+    source.copy_to(draft, passphrase, progress)
+    report = check_copy(draft, passphrase, progress)
+    if report.problems:
+        raise StorageError(
+            f"The copy of {source.path} failed its check, and was dropped. {report.problems[0]} "
+            "Check the database, and try another disk."
+        )
+    return report

@@ -1,0 +1,78 @@
+"""Erasing a person, learning that somebody was erased, and who is due."""
+
+from dataclasses import dataclass
+
+from workstation.storage import copies, erasure, policy, subjects
+from workstation.storage.records import Copy, Subject
+from workstation.workflows import audit
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.subject_editing import existing_subject
+
+WIPE_WAIT_S = 3.0  # for readers of the state before the erasure
+MOST_RETENTION_DAYS = 36_500
+
+
+@dataclass(frozen=True)
+class Erasure:
+    sample_count: int
+    copies: list[Copy]  # that still hold the person
+    is_wiped: bool  # False while a backup or a check still reads the old pages. They go after it.
+
+
+def copies_holding(desk: Desk, subject_key: int) -> list[Copy]:
+    with desk.database.reading() as connection:
+        return copies.holding(connection, subject_key)
+
+
+def erase(desk: Desk, subject_key: int) -> Erasure:
+    """Final. Raises RefusedError if the subject is gone already."""
+    with desk.database.writing() as connection:
+        subject = existing_subject(connection, subject_key)
+        holders = copies.holding(connection, subject_key)
+        erasure.erase_subject(connection, subject_key, desk.operator)
+    is_wiped = erasure.wipe(desk.database, WIPE_WAIT_S)
+    desk.forget_erased()
+    return Erasure(subject.sample_count, holders, is_wiped)
+
+
+class ErasureWatch:
+    """Tells a running program when to drop its pictures and call `Editor.forget_erased`."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._seen = self._count()
+
+    def poll(self) -> bool:
+        """Whether any program has erased somebody since the last call. Cheap, but it may block."""
+        erasure.wipe(self._desk.database)
+        seen, self._seen = self._seen, self._count()
+        if seen != self._seen:
+            self._desk.forget_erased()
+        return seen != self._seen
+
+    def _count(self) -> int:
+        with self._desk.database.reading() as connection:
+            return erasure.count(connection)
+
+
+def retention_days(desk: Desk) -> int | None:
+    """Counted from a subject's latest consent. None if there is no limit."""
+    with desk.database.reading() as connection:
+        return policy.retention_days(connection)
+
+
+def set_retention_days(desk: Desk, days: int | None) -> None:
+    if days is not None and not 1 <= days <= MOST_RETENTION_DAYS:
+        raise RefusedError(f"Choose a retention period from 1 to {MOST_RETENTION_DAYS:,} days.")
+    with desk.database.writing() as connection:
+        if days != policy.retention_days(connection):
+            policy.set_retention_days(connection, days)
+            audit.record(desk, connection, "retention")
+
+
+def due_for_erasure(desk: Desk) -> list[Subject]:
+    """Longest overdue first. Nobody is erased unasked."""
+    with desk.database.reading() as connection:
+        days = policy.retention_days(connection)
+        return subjects.without_consent_for(connection, days) if days else []

@@ -1,0 +1,118 @@
+"""Putting a backup in the place of a database."""
+
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from workstation.storage import audit, copies, erasure, files, record_ids
+from workstation.storage.database import Database, check_unused, explained
+from workstation.storage.errors import InUseError, StorageError
+from workstation.storage.records import Copy
+from workstation.workflows.backup import checked_copy
+from workstation.workflows.checking import check_copy
+from workstation.workflows.desk import Progress, login_name
+from workstation.workflows.errors import RefusedError
+
+
+@dataclass(frozen=True)
+class Restoration:
+    passphrase: str = field(repr=False)  # of the restored file
+    kept: Path | None  # the old file, if there was one
+    subject_count: int
+    erased_count: int  # in the backup, and erased since
+    knows_erasures: bool  # False if there was no old file that could be read
+
+
+@dataclass
+class _Legacy:
+    """What must outlive the old file."""
+
+    opened: bool = False
+    tombstones: set[str] | None = None
+    copies: list[tuple[Copy, bool, list[str]]] = field(default_factory=list)
+
+
+def restore(
+    db_path: Path,
+    backup_path: Path,
+    passphrase: str,
+    progress: Progress | None = None,
+    *,
+    backup_passphrase: str | None = None,
+    operator: str | None = None,
+) -> Restoration:
+    """Close the desk first. The current passphrase stays, if it opens the old file.
+
+    Raises WrongPassphraseError only for the backup, InUseError, StorageError and RefusedError.
+    """
+    if db_path.is_dir():
+        raise RefusedError(f"{db_path} is a folder. Name the database file.")
+    if db_path.exists() and backup_path.exists() and db_path.samefile(backup_path):
+        raise RefusedError(f"{backup_path} is the database itself. Choose a backup.")
+    backup_passphrase = backup_passphrase or passphrase
+    if problems := check_copy(backup_path, backup_passphrase, progress).problems:
+        raise RefusedError(f"{backup_path} failed its check. {problems[0]} Choose another backup.")
+    with ExitStack() as stack, explained(db_path):
+        legacy = _hold_old_file(stack, db_path, passphrase)
+        passphrase = passphrase if legacy.opened else backup_passphrase
+        db_path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft = stack.enter_context(files.draft_beside(db_path))
+        with closing(Database(backup_path, backup_passphrase, "read")) as source:
+            total = checked_copy(source, draft, passphrase, progress).subject_count
+        kept = _free_name(db_path.resolve())
+        had_file = db_path.exists()
+        with closing(Database(draft, passphrase)) as restored:
+            places = [backup_path, kept] if had_file else [backup_path]
+            erased = _catch_up(restored, legacy, places, operator or login_name())
+            restored.empty_wal()
+        if not legacy.opened:
+            check_unused(db_path)
+        files.swap(draft, db_path, kept)
+    return Restoration(
+        passphrase, kept if had_file else None, total - erased, erased, legacy.tombstones is not None
+    )
+
+
+def _hold_old_file(stack: ExitStack, path: Path, passphrase: str) -> _Legacy:
+    legacy = _Legacy()
+    try:
+        old = stack.enter_context(closing(Database(path, passphrase, "alone")))
+        legacy.opened = True
+        with old.reading() as connection:
+            legacy.tombstones = erasure.tombstones(connection)
+            legacy.copies = copies.described(connection)
+        old.empty_wal()
+    except InUseError:
+        raise
+    except StorageError:
+        pass  # a lost or damaged file is the usual reason for a restore
+    return legacy
+
+
+def _catch_up(restored: Database, legacy: _Legacy, places: list[Path], operator: str) -> int:
+    with restored.writing() as connection:
+        audit.add(connection, operator, "restore", "", None, None)
+        for copy, is_whole, held in [*legacy.copies, *copies.described(connection)]:
+            copies.adopt(connection, copy, is_whole, record_ids.subject_keys(connection, held))
+        for place in places:
+            copies.settle(
+                connection, copies.add(connection, "backup" if place == places[0] else "replaced", place)
+            )
+        tombstones = legacy.tombstones or set()
+        doomed = record_ids.subject_keys(connection, tombstones)
+        for key in doomed:
+            # The samples that were theirs at the erasure have tombstones; others were moved away before it.
+            erasure.erase_subject(connection, key, operator, is_spared=lambda _: True)
+        for record_id in tombstones:
+            erasure.erase_sample(connection, record_id)
+        erasure.add_tombstones(connection, tombstones)
+        copies.forget_unheld(connection)
+    return len(doomed)
+
+
+def _free_name(path: Path) -> Path:
+    stem = f"{path.stem}-before-restore-{datetime.now():%Y-%m-%d-%H%M%S}"
+    names = (path.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{path.suffix}") for n in count(1))
+    return next(name for name in names if not name.exists())

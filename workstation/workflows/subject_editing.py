@@ -1,0 +1,68 @@
+"""Putting a subject's record right. Each step is one transaction, and raises RefusedError.
+
+Subjects go by key: an id may have passed to someone else since it was shown.
+"""
+
+from workstation.storage import record_ids, samples, subjects
+from workstation.storage.database import Connection
+from workstation.storage.records import Subject
+from workstation.workflows import audit
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.text import clean_subject_id, clean_text
+
+MAX_NAME_CHARS = 200
+MAX_NOTES_CHARS = 10_000
+
+
+def edit_subject(desk: Desk, subject_key: int, subject_id: str, name: str, notes: str) -> Subject:
+    subject_id, name = clean_subject_id(subject_id), clean_text(name)
+    notes = "\n".join(map(clean_text, notes.splitlines())).strip()
+    for what, text, most in (("name", name, MAX_NAME_CHARS), ("note", notes, MAX_NOTES_CHARS)):
+        if len(text) > most:
+            raise RefusedError(f"The {what} is over {most:,} characters. Shorten it.")
+    with desk.database.writing() as connection:
+        old = existing_subject(connection, subject_key)
+        if (holder := subjects.find(connection, subject_id)) and holder.key != subject_key:
+            raise RefusedError(
+                f"Another subject has the id {subject_id}. Choose another, or merge the two records."
+            )
+        if (old.id, old.name, old.notes) != (subject_id, name, notes):
+            subjects.set_details(connection, subject_key, subject_id, name, notes)
+            if subject_id != old.id:  # an erasure would not find this row any more
+                subjects.drop_roster_row(connection, old.id, name)
+            audit.record(desk, connection, "edit", subject_key)
+        return existing_subject(connection, subject_key)
+
+
+def move_sample(desk: Desk, sample_key: int, to_subject_key: int) -> None:
+    with desk.database.writing() as connection:
+        sample, target = samples.find(connection, sample_key), existing_subject(connection, to_subject_key)
+        source = subjects.find(connection, sample.subject_id) if sample else None
+        if source is None:
+            raise RefusedError("This sample is no longer in the database.")
+        if source.key == target.key:
+            raise RefusedError(f"The sample belongs to {target.id} already. Choose another subject.")
+        if not target.has_consent:
+            raise RefusedError(f"No consent is recorded for {target.id}. Record it first.")
+        record_ids.move_sample(connection, sample_key, target.key)
+        audit.record(desk, connection, "move", source.key, target.key)
+
+
+def merge_subjects(desk: Desk, kept_key: int, absorbed_key: int) -> Subject:
+    """Two records of one person become one, under the kept record's id."""
+    if kept_key == absorbed_key:
+        raise RefusedError("This is one record already. Choose another to merge it with.")
+    with desk.database.writing() as connection:
+        for key in (kept_key, absorbed_key):
+            existing_subject(connection, key)
+        audit.record(desk, connection, "merge_records", kept_key, absorbed_key)
+        record_ids.join(connection, kept_key, absorbed_key)
+        return existing_subject(connection, kept_key)
+
+
+def existing_subject(connection: Connection, key: int) -> Subject:
+    subject = subjects.with_key(connection, key)
+    if subject is None:
+        raise RefusedError("This subject is no longer in the database.")
+    return subject

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from workstation.ui.app import Start
+from workstation.ui.badges import BadgeGuard
 from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
 
@@ -88,11 +89,23 @@ class Operator:
         combination = QKeySequence(keys)[0]
         target = QApplication.focusWidget() or QApplication.activeWindow()
         QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+        self._pause()
         if wait:
             self.settle()
 
     def type(self, text):
         QTest.keyClicks(QApplication.focusWidget(), text)
+        self._pause()
+
+    def _pause(self):
+        """People are slower than a badge scanner."""
+        guards = self.window.findChildren(BadgeGuard) if self.window else []
+        while any(guard.busy for guard in guards):
+            QTest.qWait(5)
+
+    def badge(self, subject_id):
+        for key in [*subject_id, Qt.Key.Key_Return]:
+            QTest.keyClick(QApplication.focusWidget() or QApplication.activeWindow(), key)
 
     def enter(self, text=""):
         self.type(text)

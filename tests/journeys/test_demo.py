@@ -11,7 +11,7 @@ def test_the_demo_names_its_people_turns_a_stranger_away_and_enrolls(newcomer, q
     for _ in range(2):
         newcomer.press("Space")
         headlines.append(newcomer.headline)
-    assert headlines == ["Match: 0001", "Match: 0002", "No match"]
+    assert headlines == ["Match: 0001\nDemo Person A", "Match: 0002\nDemo Person B", "No match"]
 
     newcomer.press("Ctrl+1")
     newcomer.admit("visitor")

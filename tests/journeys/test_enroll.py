@@ -42,7 +42,7 @@ def test_bad_and_repeated_files_are_named_and_do_not_stop_the_rest(operator, han
     operator.admit("0412")
     operator.drop(hand_file(1), broken, hand_file(1), hand_file(1, 1))
     assert operator.headline == "Good sample, 2 of 3"
-    assert operator.page.passed_over.text() == f"Not enrolled (2): broken.jpg, {hand_file(1).name}"
+    assert operator.page.samples.passed_over.text() == f"Not enrolled (2): broken.jpg, {hand_file(1).name}"
 
 
 def test_a_late_result_never_lands_on_the_next_person(operator, hand_file, monkeypatch):

@@ -27,14 +27,3 @@ def test_scan_enroll_restart_identify_and_turn_a_stranger_away(operator, hand_fi
     operator.scan(hand_file(2))
     assert operator.headline == "No match"
     assert "0412" not in [*operator.candidates(), *operator.detail.split()]
-
-
-def test_the_next_person_takes_five_keys_besides_the_id(operator, hand_file):
-    operator.choose_scanner()
-    for person, consent_note in ((1, "Door access"), (2, "")):
-        operator.keys_pressed = 0
-        operator.admit(f"000{person}", consent_note)
-        for sample in range(3):
-            operator.scan(hand_file(person, sample))
-        assert operator.keys_pressed == 5
-    assert operator.stored() == {"0001": 3, "0002": 3}

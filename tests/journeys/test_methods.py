@@ -38,6 +38,7 @@ def test_each_method_shows_its_workings_and_only_elastic_names(identifying):
         step(operator, choices.method, "Down")
         assert choices.method.currentText().startswith(name)
         assert operator.headline == "Review" and "not calibrated" in operator.detail
+        operator.press("I")
         assert sorted(operator.candidates()) == ["0001", "0002"]
         assert len(set(pictures(operator))) == count
     step(operator, choices.method, "Home")

@@ -61,7 +61,7 @@ def _table() -> dict[str, list[Entry]]:
             Entry("same", tr("Same"), "S", "account-check-outline", tr("The two are the same person")),
             Entry("different", tr("Different"), "D", "account-multiple-outline",
                   tr("The two are different people")),
-            Entry("enroll_stranger", tr("Enroll this hand"), "E", "account-plus-outline",
+            Entry("enroll_stranger", tr("Enroll"), "E", "account-plus-outline",
                   tr("Enroll a stranger from the same scan")),
         ],
         tr("&Correct"): [

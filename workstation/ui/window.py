@@ -10,6 +10,7 @@ from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from workstation.ui.actions import Actions, Handlers, HelpSheet
+from workstation.ui.badges import BadgeGuard
 from workstation.ui.doctor import DoctorDialog
 from workstation.ui.faults import explain
 from workstation.ui.finder_panel import FinderPanel
@@ -66,6 +67,11 @@ class MainWindow(QMainWindow):
             self.commands[name].triggered.connect(partial(self._run, name))
         self.pages = [make(Context(desk, self.commands, source)) for make in PAGES]
         self._review = next(page for page in self.pages if isinstance(page, ReviewPage))
+        self._enroll = next(page for page in self.pages if isinstance(page, EnrollPage))
+        identify = next(page for page in self.pages if isinstance(page, IdentifyPage))
+        identify.stranger_found.connect(lambda _: self.show_page(self._enroll))
+        identify.stranger_found.connect(self._enroll.take_stranger)
+        BadgeGuard(self).scanned.connect(self._take_badge)
         self._page_actions = QActionGroup(self)
         for page in self.pages:
             action = self._page_actions.addAction(self.commands.add_page(page.title, page.icon))
@@ -112,6 +118,10 @@ class MainWindow(QMainWindow):
             for name, transfer in self._review.transfer_handlers().items():
                 handlers[name] = partial(self._in_review, transfer)
         return handlers | self.finder.handlers() | self.page.handlers()
+
+    def _take_badge(self, typed: str) -> None:
+        if not self.lock.is_locked:
+            self.page.take_badge(typed)
 
     def _in_review(self, transfer: Callable[[], object]) -> None:
         self.show_page(self._review)

@@ -32,9 +32,9 @@ class Enrollment:
 class ConcernError(RefusedError):
     """The sample is not stored until somebody has ruled on these."""
 
-    def __init__(self, concerns: list[Concern]) -> None:
+    def __init__(self, concerns: list[Concern], *, fits_own_samples: bool) -> None:
         super().__init__(" ".join(map(describe, concerns)))
-        self.concerns = concerns
+        self.concerns, self.fits_own_samples = concerns, fits_own_samples
 
 
 def describe(concern: Concern) -> str:
@@ -110,7 +110,9 @@ def _add(
     rulings: Mapping[Concern, Ruling],
 ) -> Enrollment:
     if unanswered := [concern for concern, ruling in rulings.items() if ruling == "ask"]:
-        raise ConcernError(unanswered)
+        is_known = subjects.find(connection, sample.subject_id) is not None
+        fits = is_known and all(concern.kind == "duplicate" for concern in rulings)
+        raise ConcernError(unanswered, fits_own_samples=fits)
     key = samples.add(connection, sample, consent)
     subject = subjects.find(connection, sample.subject_id)
     assert subject is not None

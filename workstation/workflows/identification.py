@@ -83,14 +83,12 @@ def verify(
     return answer
 
 
-def decide_by_eye(desk: Desk, candidate: NamedCandidate, *, is_same: bool) -> None:
-    """Logs the operator's word on a review case. Raises RefusedError."""
+def decide_by_eye(desk: Desk, subject_key: int, *, is_same: bool) -> None:
+    """Logs the operator's word on whether a hand is this subject's. Raises RefusedError."""
     with desk.database.writing() as connection:
-        if subjects.with_key(connection, candidate.subject_key) is None:
-            raise RefusedError("This candidate is no longer in the database. Take the sample again.")
-        audit.record(
-            desk, connection, "decision", candidate.subject_key, outcome="same" if is_same else "different"
-        )
+        if subjects.with_key(connection, subject_key) is None:
+            raise RefusedError("This subject is no longer in the database. Take the sample again.")
+        audit.record(desk, connection, "decision", subject_key, outcome="same" if is_same else "different")
 
 
 def claimed_subject_key(desk: Desk, subject_id: str) -> int:

@@ -15,7 +15,7 @@ ID_COLUMNS = ("id", "subject", "subject_id", "employee_id", "student_id", "badge
 NAME_COLUMNS = ("name", "full_name")
 NAME_PART_COLUMNS = ("first_name", "given_name", "middle_name", "last_name", "family_name", "surname")
 MAX_NAME_CHARS = 200
-MOST_SUGGESTIONS, MOST_SEARCHED_WORDS = 5, 8
+MOST_SUGGESTIONS, MOST_SEARCHED_WORDS = 4, 8
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from workstation.storage.records import Subject
 from workstation.workflows.desk import Desk
 
 Kind = Literal["duplicate", "mismatch", "other_hand"]
+Topic = tuple[Kind, int]
 MOST_OWN_SAMPLES = 32  # of each hand
 MOST_LATECOMERS = 256  # with more, the gallery is searched again
 
@@ -37,7 +38,7 @@ class Concern:
     score: float
 
     @property
-    def topic(self) -> tuple[Kind, int]:
+    def topic(self) -> Topic:
         """An answer holds for every concern of the same topic."""
         return self.kind, self.subject.key
 

@@ -1,32 +1,26 @@
 """Enroll: a subject, their consent and three samples."""
 
 from collections import deque
-from dataclasses import dataclass, field
 from functools import partial
 
 from workstation.ui.actions import Handlers
 from workstation.ui.pages.page import Context, SamplePage, reasons
+from workstation.ui.pages.pair import PairView, Record, record_of, stored_record
+from workstation.ui.pages.roster_import import RosterImport
 from workstation.ui.pages.subject_form import SubjectForm
+from workstation.ui.pages.visit import SAMPLES_A_VISIT, Question, SamplesCard, Visit
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
-from workstation.ui.widgets import ActionButton, Card, EmptyState, Thumbnail, column, label, row
+from workstation.ui.widgets import ActionButton, EmptyState, column
 from workstation.workflows.analysis import Analysis
 from workstation.workflows.editing import OpenSample
-from workstation.workflows.enrollment import Enrollment
+from workstation.workflows.enrollment import ConcernError, Enrollment, Ruling
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.identification import decide_by_eye
+from workstation.workflows.screening import Topic
+from workstation.workflows.text import clean_text
 
-SAMPLES_A_VISIT = 3
 THUMBNAIL_PX = 240
-LISTED_FILES = 3
-
-
-@dataclass(eq=False)
-class Visit:
-    """One consenting person's time at the desk."""
-
-    subject_id: str
-    consent_note: str
-    enrolled: int = 0
-    passed_over: list[str] = field(default_factory=list)  # names of files that were not enrolled
 
 
 class EnrollPage(SamplePage):
@@ -48,36 +42,24 @@ class EnrollPage(SamplePage):
         self.form = SubjectForm(context.desk)
         self.form.consented.connect(self._begin)
         self.form.edited.connect(self._withdraw)
-        self.slots = [Thumbnail(str(number + 1)) for number in range(SAMPLES_A_VISIT)]
-        self.count, self.passed_over = label(role="strong"), label(role="error", wrap=True)
-        self._keep = ActionButton(context.actions["keep"])
-        for slot in self.slots:
-            slot.setFixedHeight(104)
-        advice = tr("Each is stored at once. After the third, the cursor returns for the next id.")
-        heading = row(label(tr("Samples"), "heading"), None, self.count)
-        next_person = ActionButton(context.actions["next"])
-        samples = Card(
-            column(
-                heading,
-                row(*self.slots, gap_px=6),
-                self.passed_over,
-                label(advice, "caption", wrap=True),
-                None,
-                next_person,
-                gap_px=6,
-            )
-        )
-        side = column(self.form, self.banner, self._keep, samples, grow=samples)
-        self.lay_out(tr("A subject, their consent, three samples"), side)
+        self._question: Question | None = None  # on show, until the operator answers or moves on
+        self.pair, self.roster = PairView(context.actions), RosterImport(self)
+        self.pair.answered.connect(self._answer)
+        self.samples, self._keep = SamplesCard(context.actions), ActionButton(context.actions["keep"])
+        side = column(self.form, self.banner, self._keep, self.samples, grow=self.samples)
+        names = ("import_roster", "open", "scan")
+        self.lay_out(tr("A subject, their consent, three samples"), side, names, pair=self.pair)
         self.changed.connect(lambda: self._keep.setVisible("keep" in self.handlers()))
         self._next_person()
 
     def handlers(self) -> Handlers:
-        handlers = super().handlers() | {"next": self._next_person}
+        handlers = super().handlers() | {"next": self._next_person, "import_roster": self.roster.choose}
+        if self._question:
+            handlers |= self.pair.handlers()
         if self._is_working:
             handlers.pop("scan", None)
         if self._held and self._visit and self._held.analysis.template and not self.stage.tools.is_dragging:
-            handlers["keep"] = partial(self._enroll, self._visit, self._held)
+            handlers["keep"] = partial(self._enroll, self._visit, self._held, {})
         return handlers
 
     @property
@@ -86,7 +68,7 @@ class EnrollPage(SamplePage):
 
     def enter(self) -> None:
         if self._visit:
-            self.stage.setFocus()
+            (self.pair if self._question else self.stage).setFocus()
         else:
             self.form.prompt()
 
@@ -100,11 +82,35 @@ class EnrollPage(SamplePage):
     def cancel(self) -> None:
         self._waiting.clear()
         self._held = None
+        self._drop_question()
         super().cancel()
         self._prompt()
 
+    def take_badge(self, typed: str) -> None:
+        """Another id ends the visit: no hand is stored until the new person has consented."""
+        visit, scanned_id, entered_id = self._visit, clean_text(typed), self.form.entered_id
+        if visit and visit.subject_id == scanned_id:
+            return
+        if not visit and entered_id not in ("", scanned_id):  # the next Enter might be for either person
+            self._next_person()
+            self.notify(tr("Two ids at once"), tr("Scan or type the id of the person at the desk again."))
+            return
+        self.form.fill(scanned_id)
+        if visit:
+            self.form.consent.deselect()  # a Space that was meant for a sample must not wipe the note
+            detail = tr("{subject} has {count} of {total} samples. Press Enter when the new person consents.")
+            detail = detail.format(subject=visit.subject_id, count=visit.enrolled, total=SAMPLES_A_VISIT)
+            self.notify(tr("Another badge was scanned"), detail)
+
+    def take_stranger(self, analysis: Analysis) -> None:
+        """Their scan waits for an id and their consent."""
+        self._next_person()
+        self._judge(None, analysis)
+
     def receive(self, arrivals: list[Arrival]) -> None:
-        if self._held or not self._visit:  # new photos take the place of those that were not kept
+        if (
+            self._held or self._question or not self._visit
+        ):  # new photos take the place of those that were not kept
             self.cancel()
         self._waiting.extend(arrivals)
         if not self._is_working:
@@ -187,7 +193,7 @@ class EnrollPage(SamplePage):
             choice = tr("Space takes another; K keeps this one.")
             self.banner.say("warn", "mdi6.alert", tr("Doubtful sample"), f"{reasons(analysis)}\n{choice}")
         else:
-            self._enroll(visit, sample)
+            self._enroll(visit, sample, {})
 
     def _say_failed(self, analysis: Analysis) -> None:
         detail = f"{reasons(analysis)}\n{tr('Take another, or correct this one by hand.')}"
@@ -214,15 +220,75 @@ class EnrollPage(SamplePage):
             self.banner.say("good", "mdi6.check-circle", headline, detail)
         self.changed.emit()
 
-    def _enroll(self, visit: Visit, sample: OpenSample) -> None:
+    def _enroll(self, visit: Visit, sample: OpenSample, answers: dict[Topic, Ruling]) -> None:
+        def stored(enrollment: Enrollment) -> None:
+            visit.settled |= {topic: "pass" for topic in answers if topic[0] == "duplicate"}
+            self._enrolled(visit, sample, enrollment)
+
         def refused(error: BaseException) -> None:
             self._storing.remove(sample)
-            self._refuse(visit, sample.analysis.file_name, error)
+            if isinstance(error, ConcernError) and visit is self._visit and sample is self.editor.sample:
+                self._ask(Question(visit, sample, error, answers))
+            else:
+                self._refuse(visit, sample.analysis.file_name, error)
 
-        self._held = None
+        self._held, rulings = None, visit.settled | answers
         self._storing.append(sample)
         job = partial(self.editor.history.enroll, sample, visit.subject_id, visit.consent_note)
-        self.editor.worker.submit(job, partial(self._enrolled, visit, sample), refused)
+        self.editor.worker.submit(partial(job, lambda it: rulings.get(it.topic, "ask")), stored, refused)
+
+    def _ask(self, question: Question) -> None:
+        def load() -> tuple[Record, Record]:
+            title = tr("Now, as {subject}").format(subject=question.visit.subject_id)
+            new, concern = record_of(title, tr("Not stored"), question.sample.analysis), question.concern
+            try:
+                return new, stored_record(self.context.desk, concern.subject, concern.sample_key)
+            except RefusedError as error:  # the question still needs an answer
+                return new, Record(concern.subject.id, str(error))
+
+        def show(records: tuple[Record, Record]) -> None:
+            self._question = question
+            self.pair.show_pair(*records)
+            self.banner.say("warn", "mdi6.account-question", *question.wording())
+            self.turn_to_pair(True)
+            self.pair.setFocus()
+
+        self.preview.replace(
+            load, show, partial(self._refuse, question.visit, question.sample.analysis.file_name)
+        )
+
+    def _drop_question(self) -> None:
+        if self._question:
+            self._question, had_focus = None, self.pair.hasFocus()
+            self.pair.clear()
+            self.turn_to_pair(False)
+            if had_focus:
+                self.stage.setFocus()
+
+    def _answer(self, is_same: bool) -> None:
+        if (question := self._question) is None:
+            return
+        self._drop_question()
+        visit, sample, concern = question.visit, question.sample, question.concern
+        is_duplicate = concern.kind == "duplicate"
+        if is_duplicate and is_same and not question.error.fits_own_samples:
+            self._log_decision(concern.subject.key, is_same)
+            self._set_visit(visit := Visit(concern.subject.id, visit.consent_note))
+            self.form.show_id(visit.subject_id)
+            self._enroll(visit, sample, {})
+        elif is_duplicate or is_same:
+            self._enroll(
+                visit, sample, question.answers | {concern.topic: "same" if is_same else "different"}
+            )
+        else:
+            self._log_decision(concern.subject.key, is_same)
+            self.editor.clear()
+            self.notify(tr("Not enrolled"), tr("Ctrl+N takes another id; Space takes another sample."))
+            self._pass_over(visit, sample.analysis.file_name)
+
+    def _log_decision(self, subject_key: int, is_same: bool) -> None:
+        job = partial(decide_by_eye, self.context.desk, subject_key, is_same=is_same)
+        self.editor.worker.submit(job, lambda _: None, partial(self.show_error, tr("Not logged")))
 
     def _enrolled(self, visit: Visit, sample: OpenSample, enrollment: Enrollment) -> None:
         analysis = sample.analysis
@@ -236,16 +302,16 @@ class EnrollPage(SamplePage):
             self.banner.say("warn", "mdi6.content-duplicate", tr("Same image again"), detail)
             self._pass_over(visit, analysis.file_name)
         else:
-            if visit.enrolled < SAMPLES_A_VISIT:
-                self.slots[visit.enrolled].set_pixels(analysis.detection.picture.reduced(THUMBNAIL_PX).pixels)
-            visit.enrolled += 1
+            visit.thumbnails.append(analysis.detection.picture.reduced(THUMBNAIL_PX).pixels)
             if analysis.file_name in visit.passed_over:  # it failed at first, and was corrected
                 visit.passed_over.remove(analysis.file_name)
             self._show_samples()
             is_good = analysis.detection.status == "ok"
             headline = tr("Good sample, {count}") if is_good else tr("Sample kept, {count}")
             ask = tr("Ask them to lift the hand and put it back, then press Space.")
-            self.banner.say("good", "mdi6.check-circle", headline.format(count=self.count.text()), ask)
+            self.banner.say(
+                "good", "mdi6.check-circle", headline.format(count=self.samples.count.text()), ask
+            )
             self._advance()
 
     def _refuse(self, visit: Visit | None, file_name: str, error: BaseException) -> None:
@@ -264,11 +330,4 @@ class EnrollPage(SamplePage):
         self._advance()
 
     def _show_samples(self) -> None:
-        enrolled, names = (self._visit.enrolled, self._visit.passed_over) if self._visit else (0, [])
-        for slot in self.slots[enrolled:]:
-            slot.set_pixels(None)
-        total = max(enrolled, SAMPLES_A_VISIT)
-        self.count.setText(tr("{done} of {total}").format(done=enrolled, total=total))
-        listed = ", ".join(names[:LISTED_FILES]) + ("…" if names[LISTED_FILES:] else "")
-        text = tr("Not enrolled ({count}): {files}").format(count=len(names), files=listed)
-        self.passed_over.setText(text if names else "")
+        self.samples.show_visit(self._visit)

@@ -1,114 +1,161 @@
-"""Identify: the verdict, the ranked candidates and their creases beside the probe's."""
+"""Identify: the verdict on a walk-up or on their claimed id, and the candidates' creases beside theirs."""
 
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QTimer, Signal
 
 from workstation.detection.records import Detection
 from workstation.ui.actions import Handlers
 from workstation.ui.faults import explain
-from workstation.ui.pages.comparison import Comparison, Rois, cut_rois
-from workstation.ui.pages.page import Context, SamplePage, reasons
-from workstation.ui.pages.search_choices import SearchChoices, risk_in_words
+from workstation.ui.pages.candidates import CandidateList
+from workstation.ui.pages.comparison import Comparison
+from workstation.ui.pages.page import Context, SamplePage
+from workstation.ui.pages.pair import PairView, Record, named, record_of
+from workstation.ui.pages.search_choices import SearchChoices
+from workstation.ui.pages.subject_form import Field
+from workstation.ui.pages.verdicts import verdict_of
 from workstation.ui.pages.workings import Sheet, make_sheet
 from workstation.ui.sources.photos import Arrival
-from workstation.ui.text import plain_tooltip, tr
-from workstation.ui.widgets import Card, EmptyState, column
+from workstation.ui.text import tr
+from workstation.ui.widgets import ActionButton, Card, EmptyState, column, row
 from workstation.ui.workers import Worker
 from workstation.workflows.analysis import Analysis, with_detection
-from workstation.workflows.identification import Identification, NamedCandidate, identify
+from workstation.workflows.identification import (
+    Identification,
+    NamedCandidate,
+    claimed_subject_key,
+    decide_by_eye,
+    identify,
+    verify,
+)
+from workstation.workflows.text import clean_text
 
 SEARCH_PAUSE_MS = 200  # between searches during a drag, which leaves time for drawing
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-
-Stored = tuple[Analysis, Rois]
-
-
-class _CandidateList(QTreeWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setRootIsDecorated(False)
-        self.setAccessibleName(tr("Candidates"))
-        self.setHeaderLabels(["#", tr("Candidate"), tr("Score")])
-        self.headerItem().setTextAlignment(2, RIGHT)
-        self.headerItem().setToolTip(
-            2, tr("Higher is more alike. With elastic, one different hand in a million reaches 6.")
-        )
-        self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.setFixedHeight(110)
-
-    def fill(self, answer: Identification) -> None:
-        for rank, candidate in enumerate(answer.candidates, 1):
-            name = tr("Someone else") if answer.decision == "no_match" else candidate.subject_id
-            item = QTreeWidgetItem(self, [str(rank), name, answer.score_text(candidate)])
-            item.setTextAlignment(2, RIGHT)
-            item.setToolTip(1, plain_tooltip(name))
 
 
 class IdentifyPage(SamplePage):
+    stranger_found = Signal(Analysis)  # the operator wants this hand enrolled
+
     def __init__(self, context: Context) -> None:
         next_step = tr("Press Space to take a sample.\nOr drop or paste a photo here.")
         empty = EmptyState("mdi6.hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
         super().__init__(context, tr("Identify"), "account-search-outline", empty)
-        self._loader, self._matcher = Worker(self), Worker(self)
-        self._stored: dict[int, Stored] = {}  # by sample, so that a drag loads each candidate once
+        self._loader, self._matcher, self._deciding = Worker(self), Worker(self), Worker(self)
+        self._stored: dict[int, tuple[Analysis, Record]] = {}  # by sample: a drag loads each candidate once
         self.editor.recalled.connect(self._forget_answer)
         self.editor.corrected.connect(lambda sample: self._search(sample.analysis))
         self._pause = QTimer(self, singleShot=True, interval=SEARCH_PAUSE_MS)
         self._unsearched: Detection | None = None
         self._pause.timeout.connect(lambda: self._search_preview(self._unsearched))
         self.editor.previewed.connect(self._search_preview)
-        self._ranked: tuple[NamedCandidate, ...] = ()
         self._probe: Analysis | None = None
-        self._probe_rois: Rois = {}
-        self.choices = SearchChoices(context.desk)
-        self.choices.changed.connect(self._search_again)
-        self.choices.failed.connect(self.show_error)
-        self.candidates, self.comparison = _CandidateList(), Comparison()
-        self.candidates.currentItemChanged.connect(self._compare)
-        self.comparison.turned.connect(self._compare)
-        side = column(self.banner, Card(column(self.candidates)), self.comparison, grow=self.comparison)
-        self.lay_out("", side, choices=self.choices)
+        self._probe_record, self._decision = Record(), ""  # the search's, or else the operator's
+        self._ruled_out: set[int] = set()  # samples of candidates whom the operator has turned down
+        self._claimed_id: str | None = None
+        self._is_claim_spent = False  # it has had its verdict, so the next hand is somebody else's
+        self._build()
         self.cancel()
 
+    def _build(self) -> None:
+        actions = self.context.actions
+        self.choices, self.pair = SearchChoices(self.context.desk), PairView(actions)
+        self.candidates, self.comparison = CandidateList(), Comparison()
+        self.claim_field = Field(tr("Claimed id"), tr("To verify: scan a badge, or V and an id"))
+        self.claim_field.returnPressed.connect(lambda: self.take_badge(self.claim_field.text()))
+        self.choices.changed.connect(self._search_again)
+        self.choices.failed.connect(self.show_error)
+        self.candidates.currentItemChanged.connect(self._compare)
+        self.comparison.turned.connect(self._compare)
+        self.pair.answered.connect(self._decide)
+        self._loader.busy_changed.connect(self.changed)
+        self._matcher.busy_changed.connect(self.changed)
+        offers = (ActionButton(actions[it], "quiet") for it in ("reveal", "compare", "enroll_stranger"))
+        ranking = Card(column(self.candidates, row(*offers, gap_px=0), gap_px=2))
+        side = column(self.claim_field, self.banner, ranking, self.comparison, gap_px=8, grow=self.comparison)
+        self.lay_out("", side, choices=self.choices, pair=self.pair)
+
     def handlers(self) -> Handlers:
-        return super().handlers() | {"next": self.cancel, "workings": self.comparison.turn}
+        handlers = super().handlers() | {"next": self.cancel, "workings": self.comparison.turn}
+        handlers["claim"] = self._ask_claim
+        if self.candidates.ranked:
+            handlers["reveal"] = self._toggle_names
+            handlers["compare"] = lambda: self._show_pair(not self.shows_pair)
+        is_settled = not (self._matcher.busy or self.editor.worker.busy or self.stage.tools.is_dragging)
+        if self.shows_pair:
+            handlers |= self.pair.handlers() | {"cancel": partial(self._show_pair, False)}
+        if not is_settled or self._loader.busy:
+            handlers = {name: it for name, it in handlers.items() if name not in ("same", "different")}
+        if is_settled and self._decision in ("no_match", "different"):
+            handlers["enroll_stranger"] = self._hand_over
+        return handlers
 
     def enter(self) -> None:
         self.candidates.setFocus()
         self._stored = {}  # another page may have corrected them
+        self.candidates.reveal(False)
+        self._compare()
         self.choices.refresh()
 
     def scan(self) -> None:
-        self.take_sample(None)
+        with_claim = self._unspent_claim()
+        self.take_sample(with_claim)
+        self._set_claim(with_claim)
+
+    def take_badge(self, typed: str) -> None:
+        """A claim is never checked against a hand that came before it."""
+        self.cancel()
+        if claimed_id := clean_text(typed):
+            self._set_claim(claimed_id)
+            headline = tr("Are they {subject}?").format(subject=claimed_id)
+            self.banner.say("accent", "mdi6.card-account-details-outline", headline, _ask_for_hand())
+            job = partial(claimed_subject_key, self.context.desk, claimed_id)
+            self._loader.replace(job, lambda _: None, partial(self.show_error, tr("Not verified")))
+
+    def _ask_claim(self) -> None:
+        self.claim_field.setFocus()
+        self.claim_field.selectAll()
+
+    def _unspent_claim(self) -> str | None:
+        """What stands typed in the field counts, entered or not."""
+        if self.claim_field.isModified():
+            return clean_text(self.claim_field.text()) or None
+        return None if self._is_claim_spent else self._claimed_id
+
+    def _set_claim(self, claimed_id: str | None) -> None:
+        self._claimed_id, self._is_claim_spent = claimed_id, False
+        self.claim_field.setText(claimed_id or "")
 
     def _forget_answer(self) -> None:
         self.context.source.cancel()
         for worker in (self.preview, self._loader, self._matcher):
             worker.drop()
-        self._ranked, self._probe_rois, self._stored, self._unsearched = (), {}, {}, None
-        self._probe = None
+        self._probe, self._probe_record, self._decision = None, Record(), ""
+        self._stored, self._unsearched, self._ruled_out = {}, None, set()
         self.comparison.workings.show_sheet(Sheet())
-        self.candidates.clear()
+        self.candidates.fill(None)
+        self.candidates.reveal(False)
         self.comparison.show_rois({}, {})
+        self.pair.clear()
+        self.turn_to_pair(False)
         self.banner.say("accent", "mdi6.timer-sand", tr("Searching…"), "")
 
     def cancel(self) -> None:
         self._forget_answer()
-        ask = tr("Ask for a flat hand, palm to the glass and fingers spread. Then press Space.")
-        self.banner.say("muted", "mdi6.account-search-outline", tr("Who is this?"), ask)
+        self._set_claim(None)
+        self.editor.forget_unstored()  # or undo would bring an earlier hand back under a new claim
+        self.banner.say("muted", "mdi6.account-search-outline", tr("Who is this?"), _ask_for_hand())
         super().cancel()
+        if self.isVisible():
+            self.candidates.setFocus()
 
     def receive(self, arrivals: list[Arrival]) -> None:
+        with_claim = self._unspent_claim()
         self.cancel()
+        self._set_claim(with_claim)
         if len(arrivals) > 1:
-            detail = tr("Identify takes one photo at a time, and these are {count}.").format(
-                count=len(arrivals)
-            )
-            self.notify(tr("Choose one photo"), detail)
+            detail = tr("Identify takes one photo at a time, and these are {count}.")
+            self.notify(tr("Choose one photo"), detail.format(count=len(arrivals)))
             return
         [arrival] = arrivals
         self.banner.say("accent", "mdi6.timer-sand", tr("Searching…"), arrival.file_name)
@@ -117,7 +164,7 @@ class IdentifyPage(SamplePage):
 
     def _open(self, probe: Analysis) -> None:
         self.editor.open(probe)
-        self._search(probe)
+        self._search(probe, is_new=True)
 
     def _search_again(self) -> None:
         self.candidates.setFocus()  # or Up and Down would go on changing the choice
@@ -132,61 +179,94 @@ class IdentifyPage(SamplePage):
             self._search(self.editor.sample.analysis, detection)
             self._pause.start()
 
-    def _search(self, analysis: Analysis, preview: Detection | None = None) -> None:
-        def job() -> tuple[Analysis, Rois, Identification]:
+    def _search(self, analysis: Analysis, preview: Detection | None = None, *, is_new: bool = False) -> None:
+        def job() -> tuple[Analysis, Record, Identification]:
             probe = with_detection(analysis, preview) if preview else analysis
-            return probe, cut_rois(probe.detection), identify(self.context.desk, probe, gallery=gallery)
+            answer = search(probe, gallery=gallery, is_preview=preview is not None)
+            return probe, record_of(tr("At the desk"), "", probe), answer
 
-        self._unsearched, gallery = None, self.choices.gallery
-        self._matcher.follow(job, lambda found: self._answer(*found), self._search_failed)
+        desk, gallery, self._unsearched = self.context.desk, self.choices.gallery, None
+        search = partial(verify, desk, self._claimed_id) if self._claimed_id else partial(identify, desk)
+        self._matcher.follow(job, lambda found: self._answer(*found, is_new), self._search_failed)
 
     def _search_failed(self, error: BaseException) -> None:
         self._forget_answer()
-        self.show_error(tr("The search failed"), error)
+        self._is_claim_spent = True
+        self.show_error(tr("Not verified") if self._claimed_id else tr("The search failed"), error)
 
-    def _answer(self, probe: Analysis, rois: Rois, answer: Identification) -> None:
-        detail = tr(answer.reason)
-        if probe.detection.status == "doubtful":
-            detail += f" {reasons(probe)}"
+    def _answer(self, probe: Analysis, record: Record, answer: Identification, is_new: bool) -> None:
+        self.banner.say(*verdict_of(probe, answer, self._claimed_id))
         if answer.risk:
-            detail += f" {risk_in_words(answer.risk)}."
             self.choices.show_risk(answer.risk)
-        match answer.decision:
-            case "match":
-                headline = tr("Match: {subject}").format(subject=answer.candidates[0].subject_id)
-                self.banner.say("good", "mdi6.check-circle", headline, detail)
-            case "review":
-                self.banner.say("warn", "mdi6.help-circle", tr("Review"), detail)
-            case "no_match":
-                self.banner.say("bad", "mdi6.account-off", tr("No match"), detail)
-            case "unusable":
-                self.banner.say("bad", "mdi6.close-circle", tr("Not usable"), reasons(probe))
-        self._ranked, self._probe, self._probe_rois = answer.candidates, probe, rois
-        self.candidates.clear()
+        self._probe, self._probe_record, self._decision = probe, record, answer.decision
+        self._is_claim_spent, self._ruled_out = answer.decision != "unusable", set()
         self.candidates.fill(answer)
-        if first := self.candidates.topLevelItem(0):
-            self.candidates.setCurrentItem(first)
-        else:
-            self._compare()
+        self._compare()
+        if is_new and answer.decision == "review" and answer.risk:
+            self._show_pair(True)
+
+    def _toggle_names(self) -> None:
+        self.candidates.reveal(not self.candidates.is_revealed)
+        self._compare()
+
+    def _show_pair(self, is_shown: bool) -> None:
+        self.turn_to_pair(is_shown)
+        self.candidates.setFocus()
 
     def _compare(self) -> None:
         if (probe := self._probe) is None:
             return
-        rank, method, loaded = self.candidates.currentIndex().row(), self.choices.gallery.method, self._stored
-        key = self._ranked[rank].sample_key if 0 <= rank < len(self._ranked) else None
-        note = "" if key is None else tr("candidate {rank}").format(rank=rank + 1)
+        chosen, method, loaded = self.candidates.chosen, self.choices.gallery.method, self._stored
+        key, title = (chosen.sample_key, self.candidates.title_of(chosen)) if chosen else (None, "")
+        rank = self.candidates.currentIndex().row() + 1
+        note = tr("candidate {rank}").format(rank=rank) if chosen else ""
+        is_open = self._decision in ("review", "different") and key not in self._ruled_out
         explains = self.comparison.shows_workings and probe.template is not None
 
         def load() -> Sheet:
             if key is not None and key not in loaded:
                 sample = self.context.desk.load_sample(key)
-                loaded[key] = sample, cut_rois(sample.detection)
+                loaded[key] = sample, record_of("", "", sample)
             return make_sheet(method, probe, None if key is None else loaded[key][0]) if explains else Sheet()
 
         def show(sheet: Sheet, note: str = note) -> None:
-            self.comparison.show_rois(self._probe_rois, loaded[key][1] if key in loaded else {}, note)
+            stored = replace(loaded[key][1] if key in loaded else Record(), title=title)
+            self.comparison.show_rois(self._probe_record.rois, stored.rois, note)
             self.comparison.workings.show_sheet(sheet)
+            self.pair.show_pair(self._probe_record, stored, asks=is_open and key in loaded)
 
         if key not in loaded or not explains:  # never one candidate's pictures under another's name
             show(Sheet())
         self._loader.replace(load, show, lambda error: show(Sheet(), explain(error)))
+
+    def _decide(self, is_same: bool) -> None:
+        def logged(candidate: NamedCandidate) -> None:
+            if probe is self._probe:
+                self._show_decision(candidate, is_same)
+
+        probe = self._probe
+        if (chosen := self.candidates.chosen) and not self._deciding.busy:
+            job = partial(decide_by_eye, self.context.desk, chosen.subject_key, is_same=is_same)
+            self._deciding.submit(job, lambda _: logged(chosen), partial(self.show_error, tr("Not decided")))
+
+    def _show_decision(self, candidate: NamedCandidate, is_same: bool) -> None:
+        if is_same:
+            self._decision = "same"
+            self.candidates.recognize(candidate)
+            headline = tr("Confirmed: {subject}").format(subject=named(candidate.subject_id, candidate.name))
+            self.banner.say("good", "mdi6.account-check", headline, tr("By your decision, which is logged."))
+        else:
+            self._decision = "different"
+            self._ruled_out.add(candidate.sample_key)
+            detail = tr("Your decision is logged. Down brings the next candidate; E enrolls a stranger.")
+            self.banner.say("bad", "mdi6.account-off", tr("Not this candidate"), detail)
+        self._compare()
+
+    def _hand_over(self) -> None:
+        if sample := self.editor.sample:
+            self.cancel()
+            self.stranger_found.emit(sample.analysis)
+
+
+def _ask_for_hand() -> str:
+    return tr("Ask for a flat hand, palm to the glass and fingers spread. Then press Space.")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QMimeData, Signal
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.faults import explain
@@ -52,6 +52,9 @@ class Page(QWidget):
     def receive(self, arrivals: list[Arrival]) -> None:
         """Photos were opened, dropped or pasted, or a scan came in."""
 
+    def take_badge(self, typed: str) -> None:
+        """A badge was scanned. A page that has no use for it does nothing."""
+
     def notify(self, headline: str, detail: str) -> None:
         """Shows a remark from the window."""
 
@@ -62,6 +65,7 @@ class SamplePage(Page):
     def __init__(self, context: Context, title: str, icon: str, empty: EmptyState) -> None:
         super().__init__(context, title, icon)
         self.stage, self.banner = StageView(context.actions, empty), Banner()
+        self._centre = QStackedWidget()
         self.preview = Worker(self)
         self.preview.busy_changed.connect(self.changed)
         self.editor = StageEditor(self.stage, context.desk)
@@ -76,8 +80,9 @@ class SamplePage(Page):
         names: tuple[str, ...] = ("open", "scan"),
         *,
         choices: QWidget | None = None,
+        pair: QWidget | None = None,
     ) -> None:
-        """`names` are the actions in the header. The last is the page's main one."""
+        """`names` are the actions in the header. The last is the main one. `pair` may cover the stage."""
         buttons = [
             ActionButton(self.context.actions[it], "primary" if it == names[-1] else "") for it in names
         ]
@@ -92,12 +97,22 @@ class SamplePage(Page):
         panel = QWidget()
         panel.setLayout(side)
         panel.setFixedWidth(SIDE_WIDTH_PX)
-        body = row(self.stage, panel, grow=self.stage)
+        for view in filter(None, (self.stage, pair)):
+            self._centre.addWidget(view)
+        body = row(self._centre, panel, grow=self._centre)
         self.setLayout(layout := column(header, body, grow=body))
         layout.setContentsMargins(16, 12, 16, 14)
 
+    @property
+    def shows_pair(self) -> bool:
+        return self._centre.currentIndex() == 1
+
+    def turn_to_pair(self, is_shown: bool) -> None:
+        self._centre.setCurrentIndex(int(is_shown))
+        self.changed.emit()
+
     def handlers(self) -> Handlers:
-        handlers: Handlers = {"cancel": self.cancel, **self.editor.handlers()}
+        handlers: Handlers = {"cancel": self.cancel, **({} if self.shows_pair else self.editor.handlers())}
         if not self.context.source.worker.busy:
             handlers["scan"] = self.scan
         return handlers

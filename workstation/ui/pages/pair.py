@@ -104,6 +104,7 @@ class PairView(Card):
             tab.setAutoExclusive(True)
             tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             tab.clicked.connect(partial(self._turn_to, place))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.clear()
         self._turn_to(0)
 

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem, QWidget
 
-from workstation.storage.records import Subject
+from workstation.ui.badges import BadgeField
 from workstation.ui.faults import explain
 from workstation.ui.sources.photos import holds_photo
 from workstation.ui.text import tr
@@ -14,11 +14,17 @@ from workstation.ui.widgets import Card, Icon, Tone, button, column, label, row
 from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.roster import Lookup, Person, look_up
 from workstation.workflows.text import clean_subject_id, clean_text
 
+_STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 
-class _Field(QLineEdit):
+
+class Field(BadgeField):
     """Leaves dropped and pasted photos to the window."""
+
+    stepped = Signal(int)  # by Down or Up
+    left = Signal()
 
     def __init__(self, name: str, placeholder: str) -> None:
         super().__init__(placeholderText=placeholder)
@@ -26,7 +32,12 @@ class _Field(QLineEdit):
         self.setAccessibleName(name)
 
     def event(self, event: QEvent) -> bool:
-        if (
+        if event.type() == QEvent.Type.FocusOut:
+            self.left.emit()
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _STEPS:
+            self.stepped.emit(_STEPS[event.key()])
+            return True
+        elif (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.ShortcutOverride
             and event.matches(QKeySequence.StandardKey.Paste)
@@ -34,6 +45,41 @@ class _Field(QLineEdit):
         ):
             return False
         return super().event(event)
+
+
+class Suggestions(QTreeWidget):
+    """Lies over what is below the field. Nobody is chosen until the operator steps into it."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, columnCount=2)
+        self.setRootIsDecorated(False)
+        self.setHeaderHidden(True)
+        self.setObjectName("roster")
+        self.setAccessibleName(tr("People on the roster"))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.hide()
+
+    @property
+    def chosen_id(self) -> str | None:
+        return next((item.text(0) for item in self.selectedItems()), None)
+
+    def offer(self, people: tuple[Person, ...], field: QWidget) -> None:
+        self.clear()
+        for person in people:
+            name = tr("{name} (enrolled)").format(name=person.name) if person.sample_count else person.name
+            QTreeWidgetItem(self, [person.id, name])
+        self.setVisible(bool(people))
+        if people:
+            below = field.geometry().translated(0, field.height() + 2)
+            below.setHeight(len(people) * self.sizeHintForRow(0) + 4)
+            self.setGeometry(below)
+            self.setColumnWidth(0, min(self.sizeHintForColumn(0) + 16, below.width() // 2))
+            self.raise_()
+
+    def step(self, by: int) -> None:
+        place = min(self.currentIndex().row() + by, self.topLevelItemCount() - 1)
+        self.setCurrentIndex(self.model().index(place, 0))
 
 
 class SubjectForm(Card):
@@ -44,14 +90,20 @@ class SubjectForm(Card):
         body = column(gap_px=6)
         super().__init__(body)
         self._desk, self._lookup = desk, Worker(self)
-        self.subject = _Field(tr("Subject"), tr("Type an id, then Enter"))
-        self.consent = _Field(tr("Consent"), tr("What they agree to"))
-        self.agree = button(tr("They agree"))
+        self.subject = Field(tr("Subject"), tr("Scan a badge, or type an id or name"))
+        self.consent = Field(tr("Consent"), tr("What they agree to"))
+        self.agree, self.name = button(tr("They agree")), label(role="strong", wrap=True)
+        self.name.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._icon, self.state = Icon("mdi6.account-outline", 18), label(role="caption", wrap=True)
-        body.addLayout(column(label(tr("Subject"), "heading"), self.subject, gap_px=4))
+        heading = row(label(tr("Subject"), "heading"), self.name, grow=self.name)
+        body.addLayout(column(heading, self.subject, gap_px=4))
         consent = row(self.consent, self.agree, gap_px=6, grow=self.consent)
         body.addLayout(column(label(tr("Consent"), "heading"), consent, gap_px=4))
         body.addLayout(row(self._icon, self.state, gap_px=6, grow=self.state))
+        self.suggestions = Suggestions(self)
+        self.suggestions.itemClicked.connect(self._take_id)
+        self.subject.stepped.connect(self.suggestions.step)
+        self.subject.left.connect(self._withdraw_suggestions)
         self.subject.returnPressed.connect(self._take_id)
         self.subject.textEdited.connect(self._edit)
         self.consent.textEdited.connect(self._edit)
@@ -59,36 +111,65 @@ class SubjectForm(Card):
         self.agree.clicked.connect(self._take_consent)
         self.reset()
 
+    @property
+    def entered_id(self) -> str:
+        """Empty while it is still being typed."""
+        return "" if self.subject.hasFocus() else clean_text(self.subject.text())
+
     def reset(self) -> None:
         """The note stays: a day's subjects mostly agree to the same thing."""
         self._lookup.drop()
         self.subject.clear()
         self.agree.setEnabled(True)
-        self._show_record(None)
+        self._show(Lookup())
         self.subject.setFocus()
 
     def prompt(self) -> None:
         (self.consent if self.subject.text().strip() else self.subject).setFocus()
 
+    def fill(self, subject_id: str) -> None:
+        """As if the id had been typed and entered. Their consent is still to be given."""
+        self.subject.setText(subject_id)
+        self._edit()
+        self._take_id()
+
+    def show_id(self, subject_id: str) -> None:
+        """The person who has consented turns out to have this id."""
+        self.subject.setText(subject_id)
+        self._look_up()
+
     def _edit(self) -> None:
         self.agree.setEnabled(True)
-        self._show_record(None)
         self.edited.emit()
-        self._lookup.replace(
-            partial(self._desk.subject, self.subject.text()), self._show_record, self._complain
-        )
+        self._look_up()
 
-    def _show_record(self, known: Subject | None) -> None:
-        self._known = known
-        if known:
+    def _look_up(self) -> None:
+        self._show(Lookup())
+        self._lookup.replace(partial(look_up, self._desk, self.subject.text()), self._show, self._complain)
+
+    def _withdraw_suggestions(self) -> None:
+        if not self.suggestions.underMouse():  # a click on one takes the focus first
+            self.suggestions.offer((), self.subject)
+
+    def _show(self, found: Lookup) -> None:
+        self._found, person = found, found.exact
+        self.suggestions.offer(found.suggestions if self.subject.hasFocus() else (), self.subject)
+        self.name.setText(person.name if person else "")
+        if person and person.sample_count:
             text = tr("This id is already enrolled (samples: {count}). Go on only for the same person.")
-            self._say("mdi6.account-alert", "warn", text.format(count=known.sample_count))
+            self._say("mdi6.account-alert", "warn", text.format(count=person.sample_count))
+        elif found.has_roster:
+            self._say("mdi6.account-question", "warn", tr("Not on the roster. This makes a new id."))
         elif self.agree.isEnabled():
             self._say("mdi6.account-outline", "muted", tr("Nothing is stored before they agree."))
         else:
             self._say("mdi6.check-circle", "good", tr("Consent given. It is stored with the samples."))
 
     def _take_id(self) -> str | None:
+        if chosen := self.suggestions.chosen_id:
+            self.subject.setText(chosen)
+            self._edit()
+        self.suggestions.offer((), self.subject)
         try:
             subject_id = clean_subject_id(self.subject.text())
         except RefusedError as error:
@@ -108,7 +189,7 @@ class SubjectForm(Card):
         self.consent.deselect()
         if self.agree.isEnabled():
             self.agree.setEnabled(False)
-            self._show_record(self._known)
+            self._show(self._found)
         self.consented.emit(subject_id, note)
 
     def _complain(self, error: BaseException) -> None:

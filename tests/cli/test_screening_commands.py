@@ -1,0 +1,35 @@
+import json
+from pathlib import Path
+
+CONSENT = ("--consent", "Study")
+
+
+def test_a_duplicate_or_mismatch_is_refused_unless_forced(crease):
+    crease("enroll", "a", "001_0.png", *CONSENT)
+    assert "looks like that of subject a" in crease("enroll", "b", "001_1.png", *CONSENT, status=1).stderr
+    assert "Mismatch" in crease("enroll", "a", "002_0.png", *CONSENT, status=1).stderr
+    assert crease("subjects").stdout == "a\t1\n" and not crease("duplicates", "--json").stdout
+    crease("enroll", "b", "001_1.png", *CONSENT, "--force")
+    pair = json.loads(crease("duplicates", "--json").stdout)
+    assert (pair["first"], pair["second"]) == ("a", "b") and pair["score"] > 5
+
+
+def test_the_other_hand_is_flagged_only_for_a_subject_who_was_there_before(crease, hand_file):
+    both = crease("enroll", "a", "001_0.png", str(hand_file(1, 0, "left")), *CONSENT)
+    assert "Flagged" not in both.stdout
+    crease("enroll", "b", "002_0.png", *CONSENT)
+    assert "other hand of subject b" in crease("enroll", "b", str(hand_file(3, 0, "left")), *CONSENT).stdout
+
+
+def test_an_import_flags_and_never_refuses(crease):
+    Path("labels.csv").write_text("file,subject\n001_0.png,a\n001_1.png,b\n002_0.png,a\n")
+    result = crease("import", "labels.csv", *CONSENT)
+    assert "Stored 3 of 3" in result.stdout and "Flagged for review: 2" in result.stdout
+    assert "Likely duplicate" in result.stderr and "Mismatch" in result.stderr
+
+
+def test_a_roster_with_a_bad_row_is_stored_and_exits_1(crease):
+    Path("roster.csv").write_text("No.,Name\n007,Person One\n,Person Two\n")
+    crease("roster", "roster.csv", status=2)
+    result = crease("roster", "roster.csv", "--id-column", "no.", status=1)
+    assert "Row 3" in result.stderr and "The roster lists 1." in result.stdout

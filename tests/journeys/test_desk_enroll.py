@@ -1,0 +1,145 @@
+"""The roster, badges, the count of keys, and the questions about duplicates and mismatches."""
+
+import threading
+
+import pytest
+from PySide6.QtWidgets import QLineEdit
+
+from workstation.capture.scanner import missing
+from workstation.ui.pages.page import SamplePage
+from workstation.workflows import audit
+from workstation.workflows.duplicates import find_duplicates, flagged_duplicates
+
+
+@pytest.fixture
+def listed(operator, tmp_path):
+    (roster := tmp_path / "roster.csv").write_text("ID;Name\n007;Person One\n008;Person Two\n009;<b>x</b>\n")
+    operator.press("Ctrl+R")
+    operator.face_dialog().findChild(QLineEdit).setFocus()
+    operator.enter(str(roster))
+    operator.face(operator.window)
+    assert operator.headline == "Roster imported"
+    return operator
+
+
+@pytest.fixture
+def with_first(operator, hand_file):
+    operator.admit("first")
+    operator.drop(hand_file(1))
+    operator.press("Ctrl+N")
+    return operator
+
+
+def decisions(operator):
+    return [entry.outcome for entry in audit.entries(operator.page.context.desk, action="decision")]
+
+
+@pytest.mark.skipif(bool(missing()), reason="needs python-sane")
+def test_a_person_takes_at_most_eight_keys_however_they_are_named(listed, hand_file):
+    operator, keys = listed, []
+    operator.choose_scanner()
+
+    def pick():
+        operator.type("two pers")
+        operator.settle()
+        operator.press("Down")
+        operator.enter()
+
+    for person, name in enumerate((lambda: operator.enter("new"), pick, lambda: operator.badge("007")), 1):
+        operator.keys_pressed = 0
+        name()
+        operator.enter("Door access" if person == 1 else "")
+        for sample in range(3):
+            operator.scan(hand_file(person, sample))
+        keys.append(operator.keys_pressed)
+        assert operator.page.form.subject.hasFocus()
+    assert keys == [5, 6, 4]
+    assert operator.stored() == {"007": 3, "008": 3, "new": 3}
+    assert operator.page.context.desk.subject("008").name == "Person Two"
+
+
+def test_a_typed_id_is_not_swapped_for_one_that_holds_it(listed):
+    listed.type("00")
+    listed.settle()
+    assert listed.page.form.suggestions.topLevelItemCount() == 3
+    listed.enter()
+    assert listed.page.form.subject.text() == "00"
+    assert "Not on the roster" in listed.page.form.state.text()
+
+
+def test_a_badge_never_acts_as_keys(operator, doubtful_file):
+    operator.admit("first")
+    operator.drop(doubtful_file)
+    triggered = []
+    for name, action in operator.window.commands.items():
+        action.triggered.connect(lambda *_, name=name: triggered.append(name))
+    operator.badge("k r1-hS")
+    operator.settle()
+    assert (operator.headline, operator.page.form.subject.text()) == ("Another badge was scanned", "k r1-hS")
+    operator.press("Ctrl+3")
+    operator.badge("cxd")
+    operator.settle()
+    assert triggered == ["page_3"] and operator.stored() == {}
+
+
+def test_a_badge_during_a_sample_puts_the_hand_under_nobody(operator, hand_file, monkeypatch):
+    release, analyse = threading.Event(), SamplePage.analyse
+    monkeypatch.setattr(SamplePage, "analyse", lambda *given: release.wait(30) and analyse(*given))
+    operator.admit("first")
+    operator.drop(hand_file(1), wait=False)
+    operator.badge("0413")
+    release.set()
+    operator.press("Space")
+    operator.enter()
+    operator.press("K")
+    assert operator.stored() == {}
+    operator.drop(hand_file(2))
+    assert operator.stored() == {"0413": 1}
+
+
+def test_a_badge_is_neither_a_consent_nor_the_end_of_an_id(with_first, hand_file):
+    operator, form = with_first, with_first.page.form
+    operator.type("04")
+    for _ in range(2):
+        operator.badge("0412")
+        assert (form.subject.text(), form.consent.text()) == ("0412", "Door access")
+        assert form.agree.isEnabled()
+    operator.badge("0413")
+    assert (operator.headline, form.subject.text()) == ("Two ids at once", "")
+    operator.enter()
+    operator.drop(hand_file(2))
+    assert operator.stored() == {"first": 1}
+
+
+def test_a_duplicate_who_is_the_same_goes_on_under_their_record(with_first, hand_file):
+    operator, pair = with_first, with_first.page.pair
+    operator.admit("second", "")
+    operator.drop(hand_file(1, 1))
+    assert operator.headline == "Already enrolled as first?" and operator.stored() == {"first": 1}
+    assert (pair.first.title.text(), pair.second.title.text()) == ("Now, as second", "first")
+    assert pair.isVisible() and pair.second.photo.pixels is not None
+    operator.press("S")
+    operator.drop(hand_file(1, 2))
+    assert operator.stored() == {"first": 3} and decisions(operator) == ["same"]
+
+
+def test_a_duplicate_who_is_different_is_asked_about_once(with_first, hand_file):
+    with_first.admit("second", "")
+    with_first.drop(hand_file(1, 1), hand_file(1, 2))
+    with_first.press("D")
+    assert with_first.stored() == {"first": 1, "second": 2} and decisions(with_first) == ["different"]
+    desk = with_first.page.context.desk
+    assert flagged_duplicates(desk) == find_duplicates(desk) == []
+
+
+@pytest.mark.parametrize(
+    ("side", "headline"), [("right", "Not the hand of first?"), ("left", "The other hand of first?")]
+)
+def test_a_hand_that_the_record_cannot_vouch_for_needs_a_word(with_first, hand_file, side, headline):
+    with_first.admit("first", "")
+    for key, count in (("Esc", 1), ("D", 1), ("S", 2)):
+        with_first.drop(hand_file(2, 0, side))
+        assert with_first.headline == headline
+        with_first.press(key)
+        assert with_first.stored() == {"first": count} and not with_first.page.pair.isVisible()
+    assert decisions(with_first) == ["same", "different"]

@@ -1,0 +1,68 @@
+import csv
+from contextlib import closing
+
+import pytest
+
+from workstation.detection.records import Parameters
+from workstation.workflows import audit, enrollment, review, screening
+from workstation.workflows.desk import Desk
+from workstation.workflows.duplicates import (
+    find_duplicates,
+    flagged_duplicates,
+    nearest_samples,
+    record_different,
+)
+from workstation.workflows.enrollment import ConcernError, always_flag, enroll
+from workstation.workflows.identification import identify
+from workstation.workflows.import_sources import read_source
+from workstation.workflows.importing import import_entries
+
+
+@pytest.mark.parametrize("most_latecomers", [0, 256])
+@pytest.mark.parametrize(("subject_id", "person", "kind"), [("b", 1, "duplicate"), ("a", 2, "mismatch")])
+def test_what_another_program_enrolls_during_the_search_is_checked(
+    desk, hand, monkeypatch, subject_id, person, kind, most_latecomers
+):
+    def search_and_be_overtaken(*given):
+        monkeypatch.setattr(enrollment, "search_others", screening.search_others)
+        found = screening.search_others(*given)
+        with closing(Desk.open(desk.database.path, "secret", Parameters())) as other:
+            enroll(other, "a", hand(1), "Study")
+        return found
+
+    monkeypatch.setattr(screening, "MOST_LATECOMERS", most_latecomers)
+    monkeypatch.setattr(enrollment, "search_others", search_and_be_overtaken)
+    with pytest.raises(ConcernError) as refusal:
+        enroll(desk, subject_id, hand(person, 1), "Study")
+    assert [concern.kind for concern in refusal.value.concerns] == [kind]
+    assert [(it.id, it.sample_count) for it in desk.subjects()] == [("a", 1)]
+
+
+def test_a_flag_names_nobody_and_lasts_until_it_is_judged(desk, hand):
+    first = enroll(desk, "earlier", hand(1), "Study").sample_key
+    key = enroll(desk, "later", hand(1, 1), "Study", judge=always_flag).sample_key
+    review.detect_again(desk, key, "auto")
+    assert review.queue(desk, "waiting") == [key]
+    assert "earlier" not in review.describe(desk, [key])[key].review_reason
+    [pair] = flagged_duplicates(desk)
+    assert nearest_samples(desk, pair) == (first, key)
+    record_different(desk, pair)
+    review.accept(desk, key)
+    assert find_duplicates(desk) == review.queue(desk, "waiting") == []
+
+
+def test_previews_are_not_logged(desk, hand):
+    identify(desk, hand(1), is_preview=True)
+    identify(desk, hand(1))
+    assert [(it.action, it.outcome) for it in audit.entries(desk)] == [("search", "no_match")]
+
+
+def test_the_real_duplicates_are_found_and_no_others(shared_data, tmp_path):
+    labels = shared_data / "desk" / "labels.csv"
+    people = {row["listed_as"]: row["subject"] for row in csv.DictReader(labels.read_text().splitlines())}
+    merged = {frozenset((a, b)) for a in people for b in people if a != b and people[a] == people[b]}
+    with closing(Desk.create(tmp_path / "real.db", "secret")) as desk:
+        outcomes = [it for _, it in import_entries(desk, read_source(labels, "listed_as", None), "Study")]
+        assert not any("Mismatch" in outcome.reason for outcome in outcomes)
+        for find in (flagged_duplicates, find_duplicates):
+            assert {frozenset((it.first.id, it.second.id)) for it in find(desk)} == merged

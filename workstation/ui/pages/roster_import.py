@@ -1,0 +1,41 @@
+"""Importing a roster from the window."""
+
+from functools import partial
+from pathlib import Path
+
+from workstation.ui.pages.page import SamplePage
+from workstation.ui.pages.review.dialogs import choose_path
+from workstation.ui.text import tr
+from workstation.ui.workers import Worker
+from workstation.workflows.roster import Roster, read_roster, store_roster
+
+LISTED_PROBLEMS = 2
+
+
+class RosterImport(Worker):
+    """Reports in the page's banner."""
+
+    def __init__(self, page: SamplePage) -> None:
+        super().__init__(page)
+        self._page = page
+
+    def choose(self) -> None:
+        choose_path(self._page, tr("Import a roster"), self.take, f"{tr('Rosters')} (*.csv *.tsv *.xlsx)")
+
+    def take(self, path: Path) -> None:
+        def work() -> tuple[Roster, int]:
+            roster = read_roster(path)
+            return roster, store_roster(self._page.context.desk, roster)
+
+        refused = partial(self._page.show_error, tr("No roster imported"))
+        self.submit(work, lambda done: self._report(*done), refused)
+
+    def _report(self, roster: Roster, total: int) -> None:
+        detail = tr("People read: {read:,}, with a name: {named:,}. On the roster: {total:,}.")
+        detail = detail.format(read=len(roster.names), named=roster.named_count, total=total)
+        if roster.problems:
+            headline = tr("Roster imported; rows left out: {count:,}").format(count=len(roster.problems))
+            self._page.notify(headline, " ".join([detail, *roster.problems[:LISTED_PROBLEMS]]))
+        else:
+            self._page.banner.say("good", "mdi6.account-group", tr("Roster imported"), detail)
+        self._page.stored.emit()

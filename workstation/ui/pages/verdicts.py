@@ -1,0 +1,35 @@
+"""How the answer of a search is put to the operator."""
+
+from workstation.ui.pages.page import reasons
+from workstation.ui.pages.search_choices import risk_in_words
+from workstation.ui.text import tr
+from workstation.ui.widgets import Tone
+from workstation.workflows.analysis import Analysis
+from workstation.workflows.identification import Identification
+
+Saying = tuple[Tone, str, str, str]  # for Banner.say
+
+
+def verdict_of(probe: Analysis, answer: Identification, claimed_id: str | None) -> Saying:
+    """Only a match names anybody."""
+    detail = tr(answer.reason)
+    if claimed_id and answer.decision == "no_match" and not answer.unsearched_samples:
+        detail = tr("This is not an enrolled hand of that id. Ask which hand they enrolled.")
+    if probe.detection.status == "doubtful":
+        detail += f" {reasons(probe)}"
+    if answer.risk:
+        detail += f" {risk_in_words(answer.risk)}."
+    match answer.decision:
+        case "match":
+            best = answer.candidates[0]
+            headline = tr("Verified: {subject}") if claimed_id else tr("Match: {subject}")
+            headline = headline.format(subject=best.subject_id)
+            return "good", "mdi6.check-circle", f"{headline}\n{best.name}".strip(), detail
+        case "review":
+            headline = tr("Review the claim to be {subject}") if claimed_id else tr("Review")
+            return "warn", "mdi6.help-circle", headline.format(subject=claimed_id), detail
+        case "no_match":
+            headline = tr("Not verified as {subject}") if claimed_id else tr("No match")
+            return "bad", "mdi6.account-off", headline.format(subject=claimed_id), detail
+        case "unusable":
+            return "bad", "mdi6.close-circle", tr("Not usable"), reasons(probe)

@@ -153,6 +153,24 @@ def test_truncated_files_are_refused(kind, progressive, share):
         decode(data[: int(len(data) * share)])
 
 
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.7])
+@pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_cut_jpeg_is_refused_even_with_an_end_marker(mode, options, share):
+    noise = np.random.default_rng(0).integers(0, 256, (96, 128, 3), np.uint8)
+    data = saved_turned(Image.fromarray(noise).convert(mode), "JPEG", 6, **options)
+    share /= 2 if options.get("progressive") else 1  # its last scans add nothing that shows
+    with pytest.raises(PhotoError, match="cut short"):
+        decode(data[: int(len(data) * share)] + b"\xff\xd9")
+
+
+@pytest.mark.parametrize("trailer", [b"", b"a phone's video \xff\xd9"])
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_whole_jpeg_on_mid_grey_is_not_taken_for_a_cut_one(clean, options, trailer):
+    on_grey = ImageOps.expand(clean, 48, (128, 128, 128))
+    assert_shows(saved(on_grey, "JPEG", **options) + trailer, on_grey)
+
+
 @pytest.mark.parametrize(("content", "cause"), [(b"", "empty"), (b"file,subject\n", "not a picture")])
 def test_other_files_are_refused(tmp_path, content, cause):
     (tmp_path / "a.jpg").write_bytes(content)
@@ -165,6 +183,11 @@ def test_missing_files_and_folders_are_refused(tmp_path):
         read_photo(tmp_path / "a.jpg")
     with pytest.raises(PhotoError, match="folder"):
         read_photo(tmp_path)
+
+
+def test_a_name_that_the_locale_cannot_spell_is_refused():
+    with pytest.raises(PhotoError, match="locale"):
+        read_photo("\ud800.jpg")
 
 
 def test_an_oversized_file_is_refused_unread(tmp_path):

@@ -42,7 +42,7 @@ def test_offers(scanner):
     full, bare = scanner.offer(TEST), scanner.offer(PNM)
     assert (full.modes, full.mode, full.bed_mm) == (("Gray", "Color"), "Color", (0, 0, 297, 297))
     assert {100, 300, 1200} <= set(full.resolutions_dpi)
-    assert (bare.modes, bare.bed_mm, max(bare.resolutions_dpi), bare.resolution_dpi) == ((), None, 300, 150)
+    assert (bare.modes, bare.bed_mm, max(bare.resolutions_dpi), bare.resolution_dpi) == ((), None, 300, 75)
 
 
 def test_a_scan_is_exact_and_reports_progress(scanner, glass):
@@ -128,7 +128,7 @@ def test_cancel_in_mid_scan(scanner):
     with pytest.raises(ScannerError) as caught:
         scanner.scan(TEST, slow, lambda share: share and scanner.cancel())
     assert caught.value.fault is Fault.CANCELLED
-    assert pixels_of(scanner.scan(TEST)).shape == (393, 314, 3)
+    assert pixels_of(scanner.scan(TEST)).shape == (295, 236, 3)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
+from workstation.capture.cut_jpeg import is_cut_short
 from workstation.detection.geometry import Array
 from workstation.detection.picture import Picture
 
@@ -51,6 +52,8 @@ def read_photo(path: Path | str) -> bytes:
         with path.open("rb") as file, _open(file):
             file.seek(0)
             return file.read()
+    except UnicodeEncodeError as error:
+        raise PhotoError("This system's locale cannot spell the file's name. Set LC_ALL=C.UTF-8.") from error
     except OSError as error:
         raise PhotoError(
             f"The file cannot be read: {error.strerror}. Check its name and permissions."
@@ -68,6 +71,8 @@ def decode(data: bytes, *, max_scale: float | None = None) -> Picture:
         if image.format in ("JPEG", "MPO") and image.mode != "CMYK":
             return Picture(_decode_jpeg(data, image, scale), scale)
         pixels = _rgb_pixels(image)
+        if image.format == "JPEG" and is_cut_short(data, image, np.asarray(image)):
+            raise PhotoError(_DAMAGED)
         # Asked after decoding: the TIFF and HEIC readers turn the picture themselves and drop the tag.
         return Picture(_reduced(_upright(pixels, _orientation(image)), scale), scale)
 
@@ -116,7 +121,7 @@ def _decode_jpeg(data: bytes, header: Image.Image, scale: int) -> Array:
         stored = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     except cv2.error as error:
         raise PhotoError(_DAMAGED) from error
-    if stored is None:
+    if stored is None or is_cut_short(data, header, stored):
         raise PhotoError(_DAMAGED)
     orientation = _orientation(header)
     pixels = _upright(stored, orientation)

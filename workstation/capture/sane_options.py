@@ -6,12 +6,12 @@ from typing import Any
 
 import _sane
 
+from workstation.capture.presets import Preset
 from workstation.capture.scanner_records import Device, Fault, Offer, OptionValue, ScannerError, Settings
 
 _CORNERS = ("tl_x", "tl_y", "br_x", "br_y")
 _ORDER = ("source", "mode", "depth", "resolution", *_CORNERS)  # each may change what the next one allows
 _USUAL_DPI = (75, 100, 150, 200, 300, 400, 600, 1200)
-_COARSEST_DEFAULT_DPI = 100
 _WORD_BYTES = 4
 _TRUTH = dict.fromkeys(("1", "true", "yes", "on"), 1) | dict.fromkeys(("0", "false", "no", "off"), 0)
 
@@ -68,7 +68,7 @@ def size_mm(handle: Any) -> tuple[float, float] | None:
 
 
 def _better_default(handle: Any, name: str) -> OptionValue | None:
-    """Many drivers start in line art, at preview resolution or on the feeder, none of which suits a hand."""
+    """Many drivers start in line art, at a slow resolution or on the feeder, none of which suits a hand."""
     choices = handle.opt[name].constraint
     if name == "source" and isinstance(choices, list):
         return next((source for source in choices if "flatbed" in source.lower()), None)
@@ -78,8 +78,8 @@ def _better_default(handle: Any, name: str) -> OptionValue | None:
         return min(colour or grey, key=len, default=None)  # longer names are deep or dithered variants
     if name == "depth" and isinstance(choices, list) and 8 in choices:
         return 8
-    if name == "resolution" and handle.resolution < _COARSEST_DEFAULT_DPI:
-        return next((dpi for dpi in _resolutions(handle) if dpi >= 150), None)
+    if name == "resolution":
+        return Preset.FAST.dpi_among(_resolutions(handle))
     return None
 
 

@@ -1,6 +1,7 @@
 """Results go to standard output; problems and progress go to standard error."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,6 +20,16 @@ LOG_INTERVAL_S = 5.0  # between progress lines where there is no terminal to red
 
 class CannotRunError(click.ClickException):
     exit_code = 2
+
+
+def silence_native_libraries() -> None:
+    """LiteRT, libjpeg and drivers print to descriptor 2 and have no switch, so Python moves to a copy."""
+    original = sys.__stderr__
+    if os.environ.get("CREASE_DEBUG") or original is None or sys.stderr is not original:
+        return
+    sys.stderr = os.fdopen(os.dup(2), "w", 1, original.encoding, original.errors)
+    with Path(os.devnull).open("w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
 
 
 def say(line: str, *, err: bool = False) -> None:

@@ -33,7 +33,8 @@ def _parse_options(
     callback=_parse_options,
     help="A scanner option by python-sane's name, such as resolution=300 or br_x=150.",
 )
-def scan_command(out: Path, device: str | None, options: dict[str, str]) -> None:
+@click.option("--mirror", is_flag=True, help="For a scanner that swaps left and right.")
+def scan_command(out: Path, device: str | None, options: dict[str, str], mirror: bool) -> None:
     """Scan to a PNG file, which is not encrypted."""
     if out.suffix.lower() != ".png":
         raise CannotRunError(f"A scan is a PNG file. Name it {out.stem}.png.")
@@ -41,7 +42,8 @@ def scan_command(out: Path, device: str | None, options: dict[str, str]) -> None
         raise CannotRunError(f"Cannot write to the folder {out.parent}. Choose another place.")
     try:
         with Scanner() as scanner:
-            scan = scanner.scan(Device(device) if device else None, Settings(options=options), _show_share)
+            settings = Settings(mirror=mirror, options=options)
+            scan = scanner.scan(Device(device) if device else None, settings, _show_share)
     except ScannerError as error:
         raise click.ClickException(str(error)) from error
     for note in scan.notes:

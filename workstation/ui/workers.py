@@ -75,9 +75,11 @@ class Worker(QObject):
         if request not in self._wanted:
             return
         _, on_done, on_error = self._wanted.pop(request)
-        if request.subject in (None, self.subject):
-            if error := future.exception():
-                on_error(error)
-            else:
-                on_done(future.result())
-        self.busy_changed.emit()
+        try:
+            if request.subject in (None, self.subject):
+                if error := future.exception():
+                    on_error(error)
+                else:
+                    on_done(future.result())
+        finally:  # or a fault in showing the result would leave the actions disabled
+            self.busy_changed.emit()

@@ -1,6 +1,5 @@
 """The one pool that spreads a batch of images over the cores."""
 
-import logging
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
@@ -14,6 +13,7 @@ from workstation.capture.photos import PhotoError
 from workstation.detection.model_files import ModelError
 from workstation.storage.errors import StorageError
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.log import log_unexpected
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -59,5 +59,4 @@ def _attempt(work: Callable[[Item], Result], item: Item) -> tuple[Item, Result |
     except StorageError:
         raise
     except Exception as error:
-        logging.getLogger(__name__).exception("An image could not be processed")
-        return item, Failure(f"Crease failed on this image ({type(error).__name__}). Please report it.")
+        return item, Failure(log_unexpected(error))

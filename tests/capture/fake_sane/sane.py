@@ -1,14 +1,17 @@
 """Stands in for python-sane in the child process, for faults that SANE's virtual devices cannot show.
 
 FAKE_SANE names the behaviour. The real `_sane` supplies the constants and the exception.
+FAKE_GLASS may name a square picture for it to scan.
 """
 
 import os
 import signal
 import time
+from array import array
 from types import SimpleNamespace
 
 import _sane
+from PIL import Image
 
 BEHAVIOUR = os.environ["FAKE_SANE"]
 ADDRESS = "fake:libusb:001:007"
@@ -33,15 +36,24 @@ def _option(unit, constraint):
     )
 
 
+def _glass():
+    path = os.environ.get("FAKE_GLASS")
+    return Image.open(path).convert("L") if path else Image.new("L", (200, 200))
+
+
 class Handle:
-    """One inch square at 200 dpi."""
+    """Scans at 200 dpi, by default one black square inch."""
 
     def __init__(self):
         self.dev = self
-        self.opt = {name: _option(_sane.UNIT_MM, (0, 25.4, 0)) for name in ("tl_x", "tl_y", "br_x", "br_y")}
+        self.glass = _glass()
+        side_mm = self.glass.width / 200 * 25.4
+        corners = ("tl_x", "tl_y", "br_x", "br_y")
+        self.opt = {name: _option(_sane.UNIT_MM, (0, side_mm, 0)) for name in corners}
         self.opt["resolution"] = _option(_sane.UNIT_DPI, [200])
-        self.tl_x, self.tl_y, self.br_x, self.br_y, self.resolution = 0, 0, 25.4, 25.4, 200
-        self.side = 100 if BEHAVIOUR == "half the resolution" else 200
+        self.tl_x, self.tl_y, self.br_x, self.br_y, self.resolution = 0, 0, side_mm, side_mm, 200
+        self.side = self.glass.width // (2 if BEHAVIOUR == "half the resolution" else 1)
+        self.sample_bytes = 2 if BEHAVIOUR == "16 bits" else 1
         self.starts = self.questions = 0
 
     def start(self):
@@ -58,8 +70,8 @@ class Handle:
             "gray",
             1,
             (self.side, -1 if BEHAVIOUR == "short of unknown length" else self.side),
-            8,
-            self.side,
+            8 * self.sample_bytes,
+            self.side * self.sample_bytes,
         )
 
     def snap(self, _no_cancel, _allow_16_bits, progress):
@@ -67,7 +79,11 @@ class Handle:
         rows = total if total > 0 else 50
         progress(1, total)
         _reach("read")
-        return bytearray(columns * rows), columns, rows, 1, 1
+        if BEHAVIOUR == "short":
+            rows -= 1
+        levels = self.glass.resize((columns, columns)).tobytes()[: columns * rows]
+        data = array("H", (level << 8 for level in levels)).tobytes() if self.sample_bytes == 2 else levels
+        return bytearray(data), columns, rows, 1, self.sample_bytes
 
     def cancel(self):
         self.questions = 0

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout
 
+from workstation.capture.presets import LOWEST_ACCURATE_DPI, Preset
 from workstation.capture.scanner import Offer, Settings
 from workstation.ui.text import tr
 from workstation.ui.widgets import column, label, row
@@ -33,7 +34,7 @@ class OfferFields:
             box.setPlaceholderText(tr("Not offered by this scanner") if offer else "")
         if offer:
             for dpi in offer.resolutions_dpi:
-                self.resolution.addItem(tr("{dpi} dpi").format(dpi=dpi), dpi)
+                self.resolution.addItem(_wording(dpi, offer).format(dpi=dpi), dpi)
             for mode in offer.modes:
                 self.mode.addItem(mode, mode)
             _select(self.resolution, settings.resolution_dpi, offer.resolution_dpi)
@@ -70,6 +71,16 @@ class OfferFields:
     def _enable_edges(self) -> None:
         for edge in self.edges:
             edge.setEnabled(not self.whole_bed.isChecked())
+
+
+def _wording(dpi: int, offer: Offer) -> str:
+    if dpi < LOWEST_ACCURATE_DPI:
+        return tr("{dpi} dpi: too coarse")
+    if dpi == Preset.FAST.dpi_among(offer.resolutions_dpi):
+        return tr("{dpi} dpi: fast, recommended")
+    if dpi == Preset.DETAILED.dpi_among(offer.resolutions_dpi):
+        return tr("{dpi} dpi: detailed, slower")
+    return tr("{dpi} dpi")
 
 
 def _select(box: QComboBox, wish: object, default: object) -> None:

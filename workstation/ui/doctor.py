@@ -1,0 +1,63 @@
+"""The findings of `crease doctor`, in the window."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDialog, QGridLayout, QWidget
+
+from workstation.ui.faults import explain
+from workstation.ui.qt_check import check_qt
+from workstation.ui.text import tr
+from workstation.ui.widgets import Icon, Tone, button, column, label, row
+from workstation.ui.workers import Worker
+from workstation.workflows import doctor
+from workstation.workflows.desk import Desk
+
+_LOOKS: dict[str, tuple[str, Tone]] = {
+    "ok": ("mdi6.check-circle", "good"),
+    "note": ("mdi6.information", "warn"),
+    "problem": ("mdi6.alert-octagon", "bad"),
+}
+
+
+class DoctorDialog(QDialog):
+    def __init__(self, window: QWidget, desk: Desk) -> None:
+        super().__init__(window)
+        self.setWindowTitle(tr("Doctor"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.lines: list[str] = []
+        self._grid = QGridLayout()
+        self._grid.setSpacing(12)
+        self._grid.setColumnStretch(3, 1)
+        self.status = label(tr("Checking…"), "muted", wrap=True)
+        self.copy, close = button(tr("&Copy")), button(tr("Close"), "primary")
+        close.setDefault(True)
+        self.copy.clicked.connect(lambda: QApplication.clipboard().setText("\n".join(self.lines)))
+        close.clicked.connect(self.reject)
+        buttons = row(self.status, self.copy, close, grow=self.status)
+        self.setLayout(layout := column(label(tr("Doctor"), "title"), self._grid, None, buttons, gap_px=16))
+        layout.setContentsMargins(24, 20, 24, 20)
+        self.resize(720, 420)
+        # The window's, so that closing this dialog need not wait for a slow driver.
+        worker = self._worker = Worker(window)
+        checks = doctor.checks(check_qt, partial(doctor.check_open_database, desk))
+        for part, check in checks.items():
+            worker.submit(partial(doctor.examine, check), partial(self._add, part), self._complain)
+
+    def done(self, result: int) -> None:
+        self._worker.drop()
+        super().done(result)
+
+    def _add(self, part: str, health: doctor.Health) -> None:
+        icon, tone = _LOOKS[health.state]
+        finding = label(tr(health.text), wrap=True)
+        finding.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        cells = Icon(icon, 20, tone), label(tr(part), "strong"), label(tr(health.state), "muted"), finding
+        for place, cell in enumerate(cells):
+            self._grid.addWidget(cell, len(self.lines), place)
+        self.lines.append(health.line(part))
+        if not self._worker.busy:
+            self.status.clear()
+
+    def _complain(self, error: BaseException) -> None:
+        self.status.setText(explain(error))

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import traceback
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -36,6 +37,7 @@ class LastResort(QObject):
     def _catch(self, error: BaseException | None) -> None:
         if error is not None:
             self._caught.emit(explain(error))
+            traceback.clear_frames(error.__traceback__)  # a painter that outlives its event can crash Qt
 
     def _show(self, words: str) -> None:
         if self._box is None:

@@ -50,7 +50,8 @@ def test_compare_scores_each_usable_pair_once(crease):
     assert all(float(same[2]) > float(row[2]) for row in different)
 
 
-def test_compare_loads_no_window_database_or_scanner(crease):
+def test_compare_loads_no_window_database_or_scanner(crease, monkeypatch):
+    monkeypatch.setenv("CREASE_DEBUG", "1")  # or the import times are hidden with other native output
     command = [
         sys.executable,
         "-X",

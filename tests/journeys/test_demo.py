@@ -19,3 +19,8 @@ def test_the_demo_names_its_people_turns_a_stranger_away_and_enrolls(newcomer, q
     newcomer.press("Ctrl+2")
     newcomer.press("Space")
     assert newcomer.headline == "Match: visitor"
+
+    newcomer.window.lock.idle.touched_at_s -= 24 * 3600
+    newcomer.press("Ctrl+Shift+L")
+    newcomer.window.lock.idle.timer.timeout.emit()
+    assert not newcomer.window.lock.is_locked

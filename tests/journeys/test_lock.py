@@ -92,6 +92,8 @@ def test_the_lock_hides_people_and_takes_no_keys_drops_or_pastes(operator, hand_
     for keys in ("Ctrl+V", "Ctrl+2", "Ctrl+O", "Ctrl+E", "Ctrl+N", "F1", "Alt+F", "Esc"):
         operator.press(keys)
     QApplication.clipboard().clear()
+    operator.badge("0999")
+    operator.settle()
     operator.drop(hand_file(1, 1))
     assert QApplication.activeModalWidget() is None and QApplication.activePopupWidget() is None
     assert operator.page is page and operator.stored() == {"0412": 1}
@@ -118,12 +120,13 @@ def test_work_under_way_is_stored_behind_the_lock(operator, hand_file, monkeypat
     detect, locked = analysis.detect, threading.Event()
     monkeypatch.setattr(analysis, "detect", lambda *given, **named: locked.wait() and detect(*given, **named))
     operator.admit("0412")
-    operator.drop(hand_file(1), wait=False)
+    operator.drop(*(hand_file(1, sample) for sample in range(3)), wait=False)
     operator.press("Ctrl+Shift+L", wait=False)
     locked.set()
     operator.settle()
-    assert operator.window.lock.is_locked and operator.stored() == {"0412": 1}
+    assert operator.window.lock.is_locked and operator.stored() == {"0412": 3}
     unlock(operator)
+    assert operator.page.form.subject.hasFocus() and not operator.page.form.subject.text()
 
 
 def test_name_and_idle_time_can_be_changed_after_the_keyring_has_opened_it(operator, hand_file, monkeypatch):

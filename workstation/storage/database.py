@@ -61,6 +61,11 @@ class Database:
         """Everything written inside is on disk at the end, or none of it is."""
         return self._transaction("BEGIN IMMEDIATE")
 
+    def revision(self) -> tuple[int, int]:
+        """It differs after a write by this program or any other."""
+        with self.reading() as connection:
+            return connection.execute("PRAGMA data_version").fetchone()[0], connection.total_changes
+
     def empty_wal(self, wait_s: float = 0) -> bool:
         """Overwrites old pages in the file and cuts off the WAL. False while a reader needs them."""
         with self._lock, explained(self.path):
@@ -106,6 +111,8 @@ class Database:
         check_file(path)
         with explained(path):
             found = path.stat()
+            if access != "read":
+                files.unlock_companions(path)
             # Without a WAL nobody has the file open, and reading it the usual way would leave one behind.
             is_idle = access == "read" and not files.companion(path, "-wal").exists()
             self._idle_since_ns = found.st_mtime_ns if is_idle else None

@@ -1,13 +1,17 @@
 """Starts the window, on a database or on the demo."""
 
 import signal
+import sys
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
 from workstation.ui import theme
-from workstation.ui.faults import explain
+from workstation.ui.database.restore import RestoreWindow
+from workstation.ui.faults import LastResort, explain
+from workstation.ui.qt_start import start_qt
 from workstation.ui.sources.demo import DemoSource
 from workstation.ui.sources.scanner import ScannerSource
 from workstation.ui.text import tr
@@ -28,18 +32,32 @@ class Start:
     def __init__(self, db_path: Path) -> None:
         self._name = db_path.name
         self.window: MainWindow | None = None
+        self.restoring: RestoreWindow | None = None
         self.dialog = UnlockDialog(db_path)
         self.dialog.opened.connect(self._show_window)
         self.dialog.show()
 
     def _show_window(self, desk: Desk, keyring_refused: bool) -> None:
         desk.parameters = default_parameters(remembered_finder())
-        self.window = MainWindow(desk, ScannerSource(), f"{self._name} - Crease")
-        self.window.closed.connect(desk.close)
-        self.window.show()
+        window = self._open_window(desk)
         if keyring_refused:
             detail = tr("The system keyring refused it, so Crease will ask again at the next start.")
-            self.window.page.notify(tr("Passphrase not remembered"), detail)
+            window.page.notify(tr("Passphrase not remembered"), detail)
+
+    def _open_window(self, desk: Desk) -> MainWindow:
+        self.window = window = MainWindow(desk, ScannerSource(), f"{self._name} - Crease")
+        window.closed.connect(desk.close)
+        window.database.restore_wanted.connect(partial(self._restore, window, desk))
+        window.show()
+        return window
+
+    def _restore(self, window: MainWindow, desk: Desk, backup: Path, passphrase: str) -> None:
+        """Keys mean other people in the restored file, so nothing of the old window may live on."""
+        self.restoring = RestoreWindow()  # first, so that the program is never without a window
+        self.restoring.reopened.connect(lambda desk, words: self._open_window(desk).database.report(words))
+        window.close()
+        window.deleteLater()
+        self.restoring.start(desk, backup, passphrase)
 
 
 class DemoStart(QWidget):
@@ -58,7 +76,7 @@ class DemoStart(QWidget):
         self.show()
 
     def _show_window(self, demo: Demo) -> None:
-        self.main = MainWindow(demo.desk, DemoSource(demo), self.windowTitle())
+        self.main = MainWindow(demo.desk, DemoSource(demo), self.windowTitle(), is_demo=True)
         self.main.closed.connect(demo.close)
         self.main.show()
         self.main.commands["page_2"].trigger()
@@ -89,7 +107,8 @@ def run_demo() -> int:
 
 def _application() -> QApplication:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in the terminal
-    app = QApplication(["crease"])
+    app = start_qt(sys.stderr)
+    LastResort(app)
     app.setApplicationName("Crease")
     app.setDesktopFileName("crease")
     theme.follow_system(app)

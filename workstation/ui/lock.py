@@ -102,12 +102,15 @@ class Lock(QStackedWidget):
         self.changed.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A job that ends behind the lock may open a dialog. It must not be seen for even a moment."""
-        if (
-            event.type() == QEvent.Type.Show
-            and isinstance(watched, QDialog)
-            and self._window in _ancestors(watched)
-        ):
+        """A job that ends behind the lock may open a dialog, or move the cursor into one of its fields."""
+        if not isinstance(watched, QWidget):
+            return False
+        if event.type() == QEvent.Type.FocusIn and self._content.isAncestorOf(watched):
+            self._focus = watched
+            self.cover.passphrase.setFocus()
+            return True
+        is_dialog = isinstance(watched, QDialog)
+        if is_dialog and event.type() == QEvent.Type.Show and self._window in _ancestors(watched):
             watched.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
             QTimer.singleShot(0, watched, partial(self._put_away, watched))
         return False

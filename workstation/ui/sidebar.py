@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLabel
 
+from workstation.ui.actions import Actions
 from workstation.ui.finder_panel import FinderPanel
 from workstation.ui.sources.source import Source
 from workstation.ui.text import tr
@@ -14,7 +15,7 @@ WIDTH_PX = 184
 
 
 class Sidebar(QFrame):
-    def __init__(self, source: Source, finder: FinderPanel, operator: QAction) -> None:
+    def __init__(self, source: Source, finder: FinderPanel, actions: Actions) -> None:
         super().__init__()
         logo = QLabel(pixmap=app_icon().pixmap(32, 32))
         brand = row(logo, label("Crease", "headline"), None)
@@ -23,10 +24,12 @@ class Sidebar(QFrame):
         self.gallery = label(role="caption", wrap=True, centred=True)
         self.operator = button("", "quiet")
         self.operator.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.operator.setToolTip(operator.toolTip())
-        self.operator.clicked.connect(operator.trigger)
+        self.operator.setToolTip(actions["operator"].toolTip())
+        self.operator.clicked.connect(actions["operator"].trigger)
         self.backup_due = button(tr("A backup is due"), "notice")
         self.backup_due.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.backup_due.setToolTip(actions["backup"].toolTip())
+        self.backup_due.clicked.connect(actions["backup"].trigger)
         self.backup_due.hide()
         status = column(self.gallery, self.operator, gap_px=0)
         self.setLayout(layout := column(brand, self._pages, None, self.backup_due, finder, source, status))

@@ -1,6 +1,7 @@
 """The window's words: translated, and never read as markup."""
 
 import html
+from datetime import datetime
 
 from PySide6.QtCore import QCoreApplication
 
@@ -12,6 +13,11 @@ def tr(text: str) -> str:
 def plain_tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so make it markup that shows the text as it is."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def local_time(stored: str) -> str:
+    """A time from the database, on the operator's clock."""
+    return f"{datetime.fromisoformat(stored).astimezone():%Y-%m-%d %H:%M}"
 
 
 def term(name: str) -> str:

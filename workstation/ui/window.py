@@ -1,6 +1,5 @@
 """The main window: it holds the pages and hands each action to the one in view."""
 
-import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,9 +10,11 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from workstation.ui.actions import Actions, Handlers, HelpSheet
 from workstation.ui.badges import BadgeGuard
+from workstation.ui.database.bar import DatabaseBar
 from workstation.ui.doctor import DoctorDialog
 from workstation.ui.faults import explain
 from workstation.ui.finder_panel import FinderPanel
+from workstation.ui.forgetting import Forgetting
 from workstation.ui.job import Job
 from workstation.ui.lock import Lock, OperatorDialog
 from workstation.ui.pages.enroll import EnrollPage
@@ -21,17 +22,24 @@ from workstation.ui.pages.evaluate.page import EvaluatePage
 from workstation.ui.pages.identify import IdentifyPage
 from workstation.ui.pages.page import Context, Page
 from workstation.ui.pages.review.page import ReviewPage
+from workstation.ui.pages.subjects.page import SubjectsPage
 from workstation.ui.sidebar import Sidebar
 from workstation.ui.sources import photos
 from workstation.ui.sources.source import Source
 from workstation.ui.text import tr
-from workstation.ui.widgets import ActionButton, row
+from workstation.ui.upkeep import Counts, Upkeep
+from workstation.ui.widgets import ActionButton, column, row
 from workstation.ui.workers import Worker
-from workstation.workflows import review
 from workstation.workflows.desk import Desk
 from workstation.workflows.import_sources import LIST_SUFFIXES
 
-PAGES: tuple[Callable[[Context], Page], ...] = (EnrollPage, IdentifyPage, ReviewPage, EvaluatePage)
+PAGES: tuple[Callable[[Context], Page], ...] = (
+    EnrollPage,
+    IdentifyPage,
+    ReviewPage,
+    SubjectsPage,
+    EvaluatePage,
+)
 
 
 def _import_source(mime: QMimeData) -> Path | None:
@@ -45,17 +53,17 @@ def _import_source(mime: QMimeData) -> Path | None:
 
 class MainWindow(QMainWindow):
     closed = Signal()  # no worker uses the desk any more
-    _rebuilt = Signal(int, int)
 
-    def __init__(self, desk: Desk, source: Source, title: str, *, locks: bool = True) -> None:
+    def __init__(self, desk: Desk, source: Source, title: str, *, is_demo: bool = False) -> None:
         super().__init__()
         self.setWindowTitle(title)
         self.setAcceptDrops(True)
-        self._desk, self.source, self._closing = desk, source, threading.Event()
+        self._desk, self.source, self._is_demo, self._is_closed = desk, source, is_demo, False
+        self.database, self._upkeep = DatabaseBar(desk), Upkeep(self, desk)
         self.commands, self.finder, self._stack = Actions(self), FinderPanel(desk), QStackedWidget()
-        self.sidebar = Sidebar(source, self.finder, self.commands["operator"])
-        self._locks, content = locks, QWidget()
-        self.lock = Lock(self, content, desk, by_itself=locks)
+        self.sidebar = Sidebar(source, self.finder, self.commands)
+        content = QWidget()
+        self.lock = Lock(self, content, desk, by_itself=not is_demo)
         self.lock.changed.connect(self._enable_actions)
         self.lock.changed.connect(self._show_operator)
         self._show_operator()
@@ -81,18 +89,28 @@ class MainWindow(QMainWindow):
                 self.waiting = listed
             self._stack.addWidget(page)
             page.changed.connect(self._enable_actions)
-            page.stored.connect(self._count_subjects)
+            page.stored.connect(self._upkeep.poll)
         self.finder.changed.connect(self._enable_actions)
         source.worker.busy_changed.connect(self._enable_actions)
         self.setCentralWidget(self.lock)
-        content.setLayout(row(self.sidebar, self._stack, gap_px=0))
+        self._connect_database()
+        self.database.setObjectName("strip")
+        pages = column(self.database, self._stack, gap_px=0, grow=self._stack)
+        content.setLayout(row(self.sidebar, pages, gap_px=0))
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
         self.show_page(self.pages[0])
-        self._upkeep = Worker(self)
-        self._rebuilt.connect(self._show_rebuilt)
-        self._upkeep.submit(
-            partial(desk.refresh, self._report), lambda _: self._count_subjects(), self._complain
-        )
+        self._upkeep.start()
+
+    def _connect_database(self) -> None:
+        subjects = next(page for page in self.pages if isinstance(page, SubjectsPage))
+        subjects.export_wanted.connect(self.database.export)
+        self.database.job.worker.busy_changed.connect(self._enable_actions)
+        self.database.ended.connect(self._upkeep.poll)
+        self._upkeep.counted.connect(self._show_counts)
+        self._upkeep.rebuilt.connect(self._show_rebuilt)
+        self._upkeep.failed.connect(lambda error: self.sidebar.gallery.setText(explain(error)))
+        self._upkeep.erased.connect(self.database.forget_erased)
+        self._upkeep.erased.connect(Forgetting(self, self.pages, self.source).run)
 
     @property
     def page(self) -> Page:
@@ -108,7 +126,7 @@ class MainWindow(QMainWindow):
         if self.lock.is_locked:
             return {}
         handlers: Handlers = {"quit": self.close, "help": self._help}
-        if self._locks:
+        if not self._is_demo:
             handlers |= {"lock": self.lock.lock, "operator": self._ask_operator}
         if not self.source.worker.busy:
             handlers["doctor"] = lambda: DoctorDialog(self, self._desk).open()
@@ -117,7 +135,12 @@ class MainWindow(QMainWindow):
                 handlers["scanner"] = self.source.set_up
             for name, transfer in self._review.transfer_handlers().items():
                 handlers[name] = partial(self._in_review, transfer)
-        return handlers | self.finder.handlers() | self.page.handlers()
+        handlers |= (
+            self.database.handlers(is_demo=self._is_demo) | self.finder.handlers() | self.page.handlers()
+        )
+        if self.database.busy:
+            handlers.pop("export_subject", None)
+        return handlers
 
     def _take_badge(self, typed: str) -> None:
         if not self.lock.is_locked:
@@ -180,32 +203,21 @@ class MainWindow(QMainWindow):
         event.accept()
         self._take(event.mimeData())
 
-    def _report(self, done: int, total: int) -> None:
-        if self._closing.is_set():
-            raise InterruptedError
-        self._rebuilt.emit(done, total)
-
     def _show_rebuilt(self, done: int, total: int) -> None:
         self.sidebar.gallery.setText(tr("Updating samples: {done} of {total}").format(done=done, total=total))
 
-    def _count_subjects(self) -> None:
-        if self._closing.is_set():  # a job's last signal may arrive after the workers have ended
-            return
-
-        def show(counts: tuple[int, int]) -> None:
-            count, waiting = counts
-            self.waiting.show_count(waiting)
-            self.sidebar.gallery.setText(tr("Subjects enrolled: {count}").format(count=f"{count:,}"))
-
-        desk = self._desk
-        self._upkeep.replace(lambda: (desk.subject_count(), review.waiting_count(desk)), show, self._complain)
-
-    def _complain(self, error: BaseException) -> None:
-        self.sidebar.gallery.setText(explain(error))
+    def _show_counts(self, counts: Counts) -> None:
+        self.waiting.show_count(counts.waiting)
+        self.sidebar.gallery.setText(tr("Subjects enrolled: {count:,}").format(count=counts.subjects))
+        self.sidebar.backup_due.setVisible(counts.is_backup_due and not self._is_demo)
+        self.page.follow_database()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._closing.is_set():
-            self._closing.set()
+        if not self._is_closed:
+            self._is_closed = True
+            if typing := self.focusWidget():  # a field is stored when it is left
+                typing.clearFocus()
+            self._upkeep.stop()
             self.lock.release()
             self.source.shut_down()
             for job in self.findChildren(Job):

@@ -3,6 +3,7 @@
 from collections import deque
 from functools import partial
 
+from workstation.storage.records import Sample
 from workstation.ui.actions import Handlers
 from workstation.ui.pages.page import Context, SamplePage, reasons
 from workstation.ui.pages.pair import PairView, Record, record_of, stored_record
@@ -12,6 +13,7 @@ from workstation.ui.pages.visit import SAMPLES_A_VISIT, Question, SamplesCard, V
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
 from workstation.ui.widgets import ActionButton, EmptyState, column
+from workstation.workflows import review
 from workstation.workflows.analysis import Analysis
 from workstation.workflows.editing import OpenSample
 from workstation.workflows.enrollment import ConcernError, Enrollment, Ruling
@@ -38,6 +40,7 @@ class EnrollPage(SamplePage):
         self._storing: list[OpenSample] = []
         self._subject_ids: dict[int, str] = {}  # by sample: undo may bring back an earlier person's
         self.editor.recalled.connect(self._recalled)
+        self.editor.lost.connect(self.cancel)
         self.editor.corrected.connect(self._corrected)
         self.form = SubjectForm(context.desk)
         self.form.consented.connect(self._begin)
@@ -71,6 +74,18 @@ class EnrollPage(SamplePage):
             (self.pair if self._question else self.stage).setFocus()
         else:
             self.form.prompt()
+
+    def forget_erased(self) -> None:
+        def prune(stored: dict[int, Sample]) -> None:
+            gone = {self._subject_ids.pop(key, None) for key in keys if key not in stored}
+            if self.form.subject.text() in gone or (self._visit and self._visit.subject_id in gone):
+                self._next_person()
+
+        super().forget_erased()
+        if self._question or not (self._visit or self.preview.busy):
+            self.cancel()
+        keys, failed = list(self._subject_ids), partial(self.show_error, tr("The samples cannot be read"))
+        self.editor.worker.submit(partial(review.describe, self.context.desk, keys), prune, failed)
 
     def scan(self) -> None:
         if self._visit:
@@ -163,7 +178,7 @@ class EnrollPage(SamplePage):
             ask = tr("Ask for a flat hand, palm to the glass and fingers spread. Then press Space.")
             self.banner.say("accent", "mdi6.hand-front-right-outline", tr("Ready for a sample"), ask)
         else:
-            ask = tr("Type their id and press Enter. Press Enter again when they consent.")
+            ask = tr("Scan their badge, or type an id and Enter. Press Enter when they consent.")
             self.banner.say("muted", "mdi6.account-plus-outline", tr("Who is next?"), ask)
 
     def _advance(self) -> None:

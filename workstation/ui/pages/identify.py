@@ -97,6 +97,13 @@ class IdentifyPage(SamplePage):
         self._compare()
         self.choices.refresh()
 
+    def forget_erased(self) -> None:
+        super().forget_erased()
+        self.choices.refresh()  # drops their descriptions
+        if self.editor.sample or self._claimed_id:  # the probe or the claim may be theirs
+            self.cancel()
+            self.notify(tr("Cleared"), tr("Somebody was erased meanwhile. Take the sample again."))
+
     def scan(self) -> None:
         with_claim = self._unspent_claim()
         self.take_sample(with_claim)

@@ -45,6 +45,12 @@ class Page(QWidget):
     def enter(self) -> None:
         """The page has come into view."""
 
+    def follow_database(self) -> None:
+        """Some program has changed the database while this page is in view."""
+
+    def forget_erased(self) -> None:
+        """Somebody was erased. Drops whatever may hold or show them."""
+
     def claim(self, mime: QMimeData) -> bool:
         """Whether the page has taken this drop or paste in a way of its own."""
         return False
@@ -116,6 +122,9 @@ class SamplePage(Page):
         if not self.context.source.worker.busy:
             handlers["scan"] = self.scan
         return handlers
+
+    def forget_erased(self) -> None:
+        self.editor.forget_erased()
 
     def scan(self) -> None:
         raise NotImplementedError

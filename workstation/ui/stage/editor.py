@@ -10,6 +10,7 @@ from workstation.ui.actions import Handlers
 from workstation.ui.stage.view import StageView
 from workstation.ui.text import tr
 from workstation.ui.workers import Worker
+from workstation.workflows import review
 from workstation.workflows.analysis import Analysis
 from workstation.workflows.desk import Desk
 from workstation.workflows.editing import Change, Editor, OpenSample, OutdatedError
@@ -22,6 +23,7 @@ class StageEditor(QObject):
     recalled = Signal(OpenSample)  # undo or redo has brought another sample into view; `corrected` follows
     corrected = Signal(OpenSample)  # the sample in view has new corrections
     previewed = Signal(Detection)  # during a drag, and when one is cancelled
+    lost = Signal()  # the sample in view was erased, and is cleared
     stored = Signal()  # an edit has changed the database
     changed = Signal()  # `handlers` has a new answer
     failed = Signal(str, BaseException)  # with a headline
@@ -32,7 +34,7 @@ class StageEditor(QObject):
         self.sample: OpenSample | None = None  # in view
         self.history = Editor(desk, self._edited.emit)
         self.worker = Worker(self)  # for all use of `history`. Never dropped: every edit gets stored.
-        self._stage, self._previews = stage, Worker(self)
+        self._stage, self._desk, self._previews = stage, desk, Worker(self)
         self._view_request = 0  # counts what was asked into view, so that the latest wins
         self._edited.connect(self._show_edit, Qt.ConnectionType.QueuedConnection)
         self.worker.busy_changed.connect(self.changed)
@@ -84,6 +86,19 @@ class StageEditor(QObject):
             self.worker.submit(self.history.forget_unstored, lambda _: None, self._refuse)
         else:
             self.history.forget_unstored()
+
+    def forget_erased(self) -> None:
+        def forget() -> int | None:
+            self.history.forget_erased()
+            key = self.sample.key if self.sample else None
+            return None if key is None or review.describe(self._desk, [key]) else key
+
+        def clear(gone: int | None) -> None:
+            if gone is not None and self.sample and self.sample.key == gone:
+                self.clear()
+                self.lost.emit()
+
+        self.worker.submit(forget, clear, self._refuse)
 
     def _show(self, sample: OpenSample | None) -> None:
         self._view_request += 1

@@ -83,6 +83,16 @@ class EvaluatePage(Page):
     def enter(self) -> None:
         self.setFocus()
 
+    def forget_erased(self) -> None:
+        if not self._source:
+            self.job.cancel()
+        if self.evaluation and self.evaluation.outcome.settings.database:
+            self.evaluation = None
+            self.results.forget()
+            self._stack.setCurrentIndex(0)
+            self.notify(tr("Somebody was erased"), tr("Press Space to evaluate this database again."))
+            self.changed.emit()
+
     def claim(self, mime: QMimeData) -> bool:
         paths = [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
         if len(paths) != 1 or not (paths[0].is_dir() or paths[0].suffix.lower() in (*LIST_SUFFIXES, ".toml")):

@@ -27,12 +27,15 @@ class Results(QTabWidget):
         self._unfilled: dict[int, Callable[[], QWidget]] = {}
         self.currentChanged.connect(self._fill)
 
-    def show_outcome(self, outcome: Outcome, sections: Sequence[Section]) -> None:
+    def forget(self) -> None:
         self._unfilled = {}
         for old in [self.widget(index) for index in range(self.count())]:
             if old:
                 old.setParent(None)
                 old.deleteLater()
+
+    def show_outcome(self, outcome: Outcome, sections: Sequence[Section]) -> None:
+        self.forget()
         tabs: dict[str, Callable[[], QWidget]] = {tr(it.title): partial(self._section, it) for it in sections}
         if problems := [*outcome.left_out, *outcome.failures]:
             title = tr("Problems ({count:,})").format(count=len(problems))

@@ -21,7 +21,7 @@ class Sheet(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def lay_out(self, *parts: Part, confirm: str = "", grow: Part = None) -> None:
-        dismiss = button(tr("Cancel") if confirm else tr("Close"))
+        self.dismiss = dismiss = button(tr("Cancel") if confirm else tr("Close"))
         dismiss.clicked.connect(self.reject)
         buttons = row(None, dismiss)
         if confirm:
@@ -32,6 +32,12 @@ class Sheet(QDialog):
         layout.setContentsMargins(24, 20, 24, 20)
         if confirm:
             self.confirm.setDefault(True)
+
+    def make_deliberate(self) -> None:
+        """For what cannot be undone: a habitual Enter or Space cancels."""
+        self.confirm.setProperty("role", "danger")
+        self.dismiss.setDefault(True)
+        self.dismiss.setFocus()
 
 
 class RejectDialog(Sheet):
@@ -62,15 +68,19 @@ class RejectDialog(Sheet):
             super().keyPressEvent(event)
 
 
-class ProblemsDialog(Sheet):
-    def __init__(self, parent: QWidget, problems: Sequence[tuple[str, str]]) -> None:
-        super().__init__(parent, tr("Left out: {count}").format(count=f"{len(problems):,}"))
+class ListSheet(Sheet):
+    def __init__(self, parent: QWidget, title: str, entries: Sequence[str]) -> None:
+        super().__init__(parent, title)
         self.text = QPlainTextEdit(readOnly=True)
-        self.text.setPlainText(
-            "\n\n".join(f"{clean_text(place)}\n{tr(reason)}" for place, reason in problems)
-        )
+        self.text.setPlainText("\n\n".join(entries))
         self.lay_out(self.text, grow=self.text)
         self.resize(720, 480)
+
+
+class ProblemsDialog(ListSheet):
+    def __init__(self, parent: QWidget, problems: Sequence[tuple[str, str]]) -> None:
+        title = tr("Left out: {count}").format(count=f"{len(problems):,}")
+        super().__init__(parent, title, [f"{clean_text(place)}\n{tr(reason)}" for place, reason in problems])
 
 
 def choose_path(parent: QWidget, title: str, on_path: Callable[[Path], object], patterns: str = "") -> None:

@@ -42,6 +42,10 @@ class LazyCache(Generic[Value]):
         self._worker.drop()
         self._repaint()
 
+    def clear(self) -> None:
+        self._values.clear()
+        self.expire()
+
     def _start(self) -> None:
         if self._wanted and not self._worker.busy and self._view.isVisible():
             keys = list(self._wanted)

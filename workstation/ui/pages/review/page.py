@@ -50,6 +50,7 @@ class ReviewPage(SamplePage):
         self.editor.recalled.connect(self._follow_undo)
         self.editor.corrected.connect(self._describe)
         self.editor.stored.connect(self._expire)
+        self.editor.lost.connect(self._move_on)
         self.transfers.stored.connect(lambda: self._soon.isActive() or self._soon.start())
         self.transfers.ended.connect(self._take_stock)
         self.transfers.job.worker.busy_changed.connect(self.changed)
@@ -123,6 +124,19 @@ class ReviewPage(SamplePage):
 
     def enter(self) -> None:
         self.stage.setFocus()
+        self._relist()
+
+    def forget_erased(self) -> None:
+        super().forget_erased()
+        self._sample = None
+        self.queue.samples.clear()
+        self.sheet.tiles.clear()
+        self._prefetch.replace(self._desk.forget_erased, lambda _: None, self._unreadable)  # after a late one
+        if self._key is not None:
+            self._relist()
+
+    def _move_on(self) -> None:
+        self._open(None)
         self._relist()
 
     def receive(self, arrivals: list[Arrival]) -> None:

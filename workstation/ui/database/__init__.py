@@ -1,0 +1,1 @@
+"""The Database menu: its jobs, their dialogs and the audit log."""

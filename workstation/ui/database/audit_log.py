@@ -1,0 +1,157 @@
+"""The audit log, newest first, loaded as it is scrolled."""
+
+from functools import partial
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
+from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
+
+from workstation.storage.records import AuditAction, AuditEntry, Mention
+from workstation.ui.faults import explain
+from workstation.ui.pages.review.dialogs import Sheet
+from workstation.ui.pages.review.keys_model import Index
+from workstation.ui.pages.review.lazy import LongTable
+from workstation.ui.text import local_time, plain_tooltip, tr
+from workstation.ui.widgets import label, row
+from workstation.ui.workers import OnError, Worker
+from workstation.workflows import audit
+from workstation.workflows.desk import Desk
+
+BLOCK_ROWS = 200
+ROW_PX = 28
+COLUMN_PX = (140, 130, 170, 120)  # the subjects' columns share the rest
+
+
+def _events() -> dict[AuditAction, str]:
+    return {
+        "enroll": tr("Enrollment"),
+        "search": tr("Search"),
+        "verify": tr("Verification"),
+        "decision": tr("Operator’s decision"),
+        "edit": tr("Record edited"),
+        "move": tr("Sample moved"),
+        "merge_records": tr("Records merged"),
+        "erase": tr("Erasure"),
+        "export": tr("Export"),
+        "backup": tr("Backup"),
+        "restore": tr("Restore"),
+        "merge_database": tr("Database merged"),
+        "passphrase": tr("Passphrase changed"),
+        "retention": tr("Retention period set"),
+    }
+
+
+def _person(mention: Mention | None) -> str:
+    if mention is None:
+        return ""
+    if mention.subject_id is None:
+        return tr("Erased (record {id})").format(id=mention.record_id[:8])
+    return " · ".join(filter(None, (mention.subject_id, mention.name)))
+
+
+def _cells(entries: list[AuditEntry]) -> list[tuple[str, ...]]:
+    events = _events()
+    outcomes = {
+        "": "",
+        "match": tr("Match"),
+        "review": tr("Review"),
+        "no_match": tr("No match"),
+        "unusable": tr("Not usable"),
+        "same": tr("Same person"),
+        "different": tr("Different people"),
+    }
+    return [
+        (
+            local_time(it.at),
+            it.operator,
+            events[it.action],
+            outcomes[it.outcome],
+            _person(it.subject),
+            _person(it.other),
+        )
+        for it in entries
+    ]
+
+
+class _Entries(QAbstractTableModel):
+    def __init__(self, parent: QObject, desk: Desk, worker: Worker, on_error: OnError) -> None:
+        super().__init__(parent)
+        self._desk, self._worker, self._on_error = desk, worker, on_error
+        self._titles = (
+            tr("Time"),
+            tr("Operator"),
+            tr("Event"),
+            tr("Outcome"),
+            tr("Subject"),
+            tr("Other subject"),
+        )
+        self.rows: list[tuple[str, ...]] = []
+        self._action: AuditAction | None = None
+        self._last_key: int | None = None
+        self._has_more = False
+
+    def start_over(self, action: AuditAction | None) -> None:
+        self.beginResetModel()
+        self.rows, self._action, self._last_key = [], action, None
+        self.fetchMore(QModelIndex())
+        self.endResetModel()
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return self._has_more
+
+    def fetchMore(self, parent: Index) -> None:
+        self._has_more = False
+        load = partial(audit.entries, action=self._action, before_key=self._last_key, limit=BLOCK_ROWS)
+        self._worker.replace(partial(load, self._desk), self._append, self._on_error)
+
+    def _append(self, entries: list[AuditEntry]) -> None:
+        if entries:
+            self._last_key, self._has_more = entries[-1].key, len(entries) == BLOCK_ROWS
+            self.beginInsertRows(QModelIndex(), len(self.rows), len(self.rows) + len(entries) - 1)
+            self.rows += _cells(entries)
+            self.endInsertRows()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self._titles)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        is_title = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return self._titles[section] if is_title else None
+
+    def data(self, index: Index, role: int = 0) -> str | None:
+        text = self.rows[index.row()][index.column()]
+        if role == Qt.ItemDataRole.ToolTipRole and text:
+            return plain_tooltip(text)
+        return text if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class AuditLog(Sheet):
+    def __init__(self, parent: QWidget, desk: Desk, worker: Worker) -> None:
+        super().__init__(parent, tr("Audit log"))
+        self.kind, self.table = QComboBox(), LongTable(ROW_PX)
+        self.note = label(tr("Newest first. Of an erased person, only a random record id remains."), "muted")
+        self.entries = _Entries(self, desk, worker, lambda error: self.note.setText(explain(error)))
+        self.kind.addItem(tr("All events"), None)
+        for action, title in _events().items():
+            self.kind.addItem(title, action)
+        self.kind.setAccessibleName(tr("Which events are listed"))
+        self.table.setModel(self.entries)
+        self.table.setWordWrap(False)
+        self.table.setSelectionBehavior(LongTable.SelectionBehavior.SelectRows)
+        header = self.table.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.show()
+        for place, width_px in enumerate(COLUMN_PX):
+            header.setSectionResizeMode(place, QHeaderView.ResizeMode.Interactive)
+            header.resizeSection(place, width_px)
+        self.lay_out(row(self.kind, self.note, None), self.table, grow=self.table)
+        self.resize(1080, 640)
+        self.kind.currentIndexChanged.connect(self.reload)
+        self.finished.connect(worker.drop)
+        self.reload()
+        self.table.setFocus()
+
+    def reload(self) -> None:
+        self.entries.start_over(self.kind.currentData())

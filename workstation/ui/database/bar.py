@@ -1,0 +1,182 @@
+"""The jobs of the Database menu. They run above whichever page is in view."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+
+from workstation.storage.errors import WrongPassphraseError
+from workstation.ui.actions import Handlers
+from workstation.ui.database import dialogs
+from workstation.ui.database.audit_log import AuditLog
+from workstation.ui.job_bar import Choice, JobBar
+from workstation.ui.pages.review.dialogs import ListSheet, choose_path
+from workstation.ui.pages.subjects.dialogs import copy_lines
+from workstation.ui.text import tr
+from workstation.ui.workers import Worker
+from workstation.workflows.backup import Backup, backup
+from workstation.workflows.checking import CheckReport, check, check_copy
+from workstation.workflows.desk import Desk
+from workstation.workflows.exporting import Export, export
+from workstation.workflows.merging import MergeReport, merge
+from workstation.workflows.passphrase_change import KeyringState, change_passphrase
+from workstation.workflows.text import clean_text
+
+
+def _shown(path: Path) -> str:
+    return clean_text(str(path))
+
+
+class DatabaseBar(JobBar):
+    restore_wanted = Signal(Path, str)  # a backup that has passed its check, and its passphrase
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._log_reader = desk, Worker(self)
+        self._details: list[str] = []  # of the last result; they may name people
+
+    def handlers(self, *, is_demo: bool) -> Handlers:
+        handlers: Handlers = {
+            "audit_log": lambda: AuditLog(self.window(), self._desk, self._log_reader).open()
+        }
+        if self.busy:
+            return handlers
+        handlers |= {"check": self._check, "export_all": partial(self.export, None)}
+        if is_demo:  # it is thrown away, and nobody knows its passphrase
+            return handlers
+        databases = f"{tr('Crease databases')} (*.db)"
+        return handlers | {
+            "backup": partial(choose_path, self, tr("Back up into a folder"), self._back_up),
+            "restore": partial(choose_path, self, tr("Restore a backup"), self._vet, databases),
+            "merge_database": partial(choose_path, self, tr("Merge a database"), self._ask_merge, databases),
+            "passphrase": lambda: dialogs.NewPassphraseDialog(self.window(), self._desk, self._rekey).open(),
+        }
+
+    def forget_erased(self) -> None:
+        if self._details and not self.busy:
+            self._details = []
+            self.say(self.status.text(), (tr("Close"), self.dismiss))
+
+    def export(self, subject_key: int | None) -> None:
+        def start(parent_folder: Path) -> None:
+            folder = parent_folder / f"crease-export-{datetime.now():%Y-%m-%d-%H%M%S-%f}"[:-4]
+            self.run(
+                tr("Exporting"),
+                partial(export, self._desk, folder, subject_key, self.job.report),
+                partial(done, folder),
+            )
+
+        def done(folder: Path, result: Export) -> None:
+            text = tr(
+                "Exported to {folder}, not encrypted. Subjects: {0.subject_count:,}. Images: "
+                "{0.image_count:,}."
+            )
+            self._conclude(text.format(result, folder=_shown(folder)))
+
+        choose_path(self, tr("Export into a folder"), start)
+
+    def _back_up(self, folder: Path) -> None:
+        def done(made: Backup) -> None:
+            text = tr(
+                "Backed up to {path}, encrypted and checked. Subjects: {0.subject_count:,}. Samples: "
+                "{0.sample_count:,}."
+            )
+            unlogged = tr("The database could not note it, so an erasure will not list this copy.")
+            self._conclude(
+                text.format(made, path=_shown(made.path)) + ("" if made.is_logged else f" {unlogged}")
+            )
+
+        self.run(tr("Backing up"), partial(backup, self._desk, folder, self.job.report), done)
+
+    def _check(self) -> None:
+        def done(result: CheckReport) -> None:
+            sound = tr("The database is sound. Subjects: {0.subject_count:,}. Samples: {0.sample_count:,}.")
+            damaged = tr(
+                "The check found problems: {count:,}. Keep this file, and restore a backup if they matter."
+            )
+            text = damaged if result.problems else sound
+            self._conclude(text.format(result, count=len(result.problems)), result.problems)
+
+        self.run(tr("Checking"), partial(check, self._desk, self.job.report), done)
+
+    def _rekey(self, current: str, new: str) -> None:
+        def done(keyring: KeyringState) -> None:
+            remark = {
+                "unused": "",
+                "updated": tr("The keyring has the new one."),
+                "outdated": tr("The keyring refused the new one, so Crease will ask at the next start."),
+            }[keyring]
+            self._conclude(f"{tr('The passphrase is changed. Earlier backups keep the old one.')} {remark}")
+
+        job = partial(change_passphrase, self._desk, current, new, new, self.job.report)
+        self.run(tr("Changing the passphrase; the desk waits"), job, done)
+
+    def _ask_merge(self, path: Path) -> None:
+        text = tr(
+            "The people in {path} are added here, and those whom that desk has erased are erased here too. "
+            "It cannot be undone. That file stays as it is."
+        )
+        dialogs.confirm(
+            self.window(),
+            tr("Merge this database?"),
+            text.format(path=_shown(path)),
+            tr("Merge"),
+            lambda: self._merge(path),
+        )
+
+    def _merge(self, path: Path, passphrase: str | None = None) -> None:
+        job = partial(merge, self._desk, path, self.job.report, passphrase=passphrase)
+        self.run(tr("Merging"), job, self._merged, partial(self._retry, self._merge, path))
+
+    def _merged(self, result: MergeReport) -> None:
+        text = tr(
+            "Merged. New subjects: {0.added_subjects:,}. New samples: {0.added_samples:,}. "
+            "Samples updated: {0.updated_samples:,}. Erased here: {0.erased_here:,}. "
+            "Left out as erased: {0.left_out:,}. Id clashes: {clashes:,}. Likely duplicates: {duplicates:,}. "
+            "Disagreements: {conflicts:,}."
+        )
+        counts = {name: len(getattr(result, name)) for name in ("clashes", "duplicates", "conflicts")}
+        clash = tr("The id {0} was taken, so that desk’s subject is {1} here.")
+        alike = tr("{0} and {1} look like one hand. Decide under Subjects, Likely duplicates.")
+        details = [
+            *(clash.format(*ids) for ids in result.clashes),
+            *(alike.format(*ids) for ids in result.duplicates),
+            *result.conflicts,
+            *(f"{tr('Still holds an erased person:')} {it}" for it in copy_lines(result.erased_copies)),
+        ]
+        self._conclude(text.format(result, **counts), details)
+
+    def _vet(self, path: Path, passphrase: str | None = None) -> None:
+        """Before the window closes for the restore."""
+
+        def ask(found: CheckReport) -> None:
+            if found.problems:
+                self._conclude(tr("That backup failed its check, so nothing is restored."), found.problems)
+                return
+            self.dismiss()
+            text = tr(
+                "{path} takes the place of this database (subjects: {0.subject_count:,}; samples: "
+                "{0.sample_count:,}). "
+                "What was stored since then stays only in the present file, which is kept beside it. "
+                "People erased since stay erased. The window closes meanwhile, and running jobs stop."
+            ).format(found, path=_shown(path))
+            wanted = partial(self.restore_wanted.emit, path, secret)
+            dialogs.confirm(self.window(), tr("Restore this backup?"), text, tr("Restore"), wanted)
+
+        secret = passphrase or self._desk.database.passphrase
+        job = partial(check_copy, path, secret, self.job.report)
+        self.run(tr("Checking the backup"), job, ask, partial(self._retry, self._vet, path))
+
+    def _retry(self, again: Callable[[Path, str], None], path: Path, error: BaseException) -> None:
+        if isinstance(error, WrongPassphraseError):
+            self.dismiss()
+            dialogs.OtherPassphraseDialog(self.window(), path, partial(again, path)).open()
+        else:
+            self.complain(error)
+
+    def _conclude(self, text: str, details: list[str] | None = None) -> None:
+        self._details = details or []
+        show: Choice = tr("Details"), lambda: ListSheet(self.window(), tr("Details"), self._details).open()
+        self.report(text, *([show] if details else []))

@@ -1,0 +1,74 @@
+"""The small window that stands in for the main one while a backup is restored."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QWidget
+
+from workstation.ui.faults import explain
+from workstation.ui.job import CancelledError
+from workstation.ui.job_bar import JobBar
+from workstation.ui.text import tr
+from workstation.ui.widgets import column
+from workstation.workflows.desk import Desk
+from workstation.workflows.restoring import Restoration, restore
+from workstation.workflows.text import clean_text
+
+
+class RestoreWindow(QWidget):
+    reopened = Signal(Desk, str)  # restored or as it was, and words on which
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Crease")
+        self.bar = JobBar()
+        self.setLayout(layout := column(self.bar))
+        layout.setContentsMargins(16, 16, 16, 16)
+        self.setMinimumWidth(560)
+        self.show()
+
+    def start(self, closed: Desk, backup: Path, backup_passphrase: str) -> None:
+        def work() -> tuple[Desk, str]:
+            path, passphrase, report = closed.database.path, closed.database.passphrase, self.bar.job.report
+            try:
+                result = restore(
+                    path,
+                    backup,
+                    passphrase,
+                    report,
+                    backup_passphrase=backup_passphrase,
+                    operator=closed.operator,
+                )
+                passphrase, words = result.passphrase, _outcome(result)
+            except Exception as error:  # whatever the cause, the operator gets the desk back
+                words = f"{tr('Nothing is restored.')} {'' if isinstance(error, CancelledError) else explain(error)}"
+            desk = Desk.open(path, passphrase, closed.parameters)
+            desk.operator = closed.operator
+            return desk, words
+
+        self.bar.run(
+            tr("Restoring"),
+            work,
+            self._hand_over,
+            lambda error: self.bar.say(explain(error), (tr("Quit"), self.close)),
+        )
+
+    def _hand_over(self, outcome: tuple[Desk, str]) -> None:
+        self.reopened.emit(*outcome)
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.bar.job.cancel()
+        self.bar.job.worker.close()
+
+
+def _outcome(result: Restoration) -> str:
+    words = [
+        tr("Restored. Subjects: {0.subject_count:,}. Left out as erased: {0.erased_count:,}.").format(result)
+    ]
+    if result.kept:
+        words.append(tr("The former database is kept as {path}.").format(path=clean_text(str(result.kept))))
+    if not result.knows_erasures:
+        words.append(tr("It could not be read, so anyone erased since the backup is back. Erase them again."))
+    return " ".join(words)

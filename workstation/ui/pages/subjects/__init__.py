@@ -1,0 +1,1 @@
+"""The Subjects page: records, their samples, duplicates and erasure."""

@@ -1,0 +1,118 @@
+"""What can be done to a record: each asks first, works in the background and reports in the bar."""
+
+from collections.abc import Callable
+from functools import partial
+
+from workstation.storage.records import Copy, Sample, Subject
+from workstation.ui.job_bar import JobBar
+from workstation.ui.pages.review.dialogs import ListSheet
+from workstation.ui.pages.subjects import dialogs
+from workstation.ui.pages.subjects.listing import title_of
+from workstation.ui.text import tr
+from workstation.ui.workers import Worker
+from workstation.workflows import duplicates, erasure, subject_editing
+from workstation.workflows.desk import Desk
+from workstation.workflows.subject_record import SubjectRecord, record_consent
+
+
+class Deeds(JobBar):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._errands = desk, Worker(self)
+        self.names_people = False  # in what it says now
+
+    def _tell(self, text: str) -> None:
+        self.report(text)
+        self.names_people = True
+
+    def complain(self, error: BaseException) -> None:
+        super().complain(error)
+        self.names_people = True
+
+    def forget(self) -> None:
+        if self.names_people and not self.busy:
+            self.dismiss()
+
+    def record_consent(self, record: SubjectRecord) -> None:
+        def store(purpose: str) -> None:
+            self._do(
+                partial(record_consent, self._desk, record.subject.key, purpose), tr("Consent recorded.")
+            )
+
+        usual = record.consents[-1].purpose if record.consents else ""
+        dialogs.ConsentDialog(self.window(), record.subject, usual, store).open()
+
+    def move_sample(self, sample: Sample) -> None:
+        def store(target: Subject) -> None:
+            text = tr("The sample went from {source} to {target}.")
+            job = partial(subject_editing.move_sample, self._desk, sample.key, target.key)
+            self._do(job, text.format(source=sample.subject_id, target=title_of(target)))
+
+        question = tr("It is stored under {subject}. Whose hand is it?").format(subject=sample.subject_id)
+        words = tr("Move this sample"), question, tr("Move")
+        dialogs.PickDialog(self.window(), self._desk, words, sample.subject_id, store).open()
+
+    def merge_with_another(self, subject: Subject) -> None:
+        question = tr("Which other record is also {subject}?").format(subject=title_of(subject))
+        words = tr("Merge two records"), question, tr("Next")
+        dialogs.PickDialog(self.window(), self._desk, words, subject.id, partial(self._merge, subject)).open()
+
+    def decide(self, pair: duplicates.DuplicatePair, is_same: bool) -> None:
+        if is_same:
+            self._merge(pair.first, pair.second)
+        else:
+            text = tr("{first} and {second} are two people, and will not be flagged again.")
+            job = partial(duplicates.record_different, self._desk, pair)
+            self._do(job, text.format(first=pair.first.id, second=pair.second.id))
+
+    def _merge(self, one: Subject, other: Subject) -> None:
+        def store(kept: Subject, absorbed: Subject) -> None:
+            job = partial(subject_editing.merge_subjects, self._desk, kept.key, absorbed.key)
+            self._do(job, tr("{absorbed} is now part of {kept}.").format(absorbed=absorbed.id, kept=kept.id))
+
+        dialogs.MergeDialog(self.window(), one, other, store).open()
+
+    def erase(self, subject: Subject) -> None:
+        def ask(copies: list[Copy]) -> None:
+            dialog = dialogs.EraseDialog(self.window(), subject, copies)
+            job = partial(erasure.erase, self._desk, subject.key)
+            dialog.accepted.connect(lambda: self.run(tr("Erasing"), job, self._erased, can_cancel=False))
+            dialog.open()
+
+        self._errands.replace(partial(erasure.copies_holding, self._desk, subject.key), ask, self.complain)
+
+    def _erased(self, result: erasure.Erasure) -> None:
+        def list_copies() -> None:
+            ListSheet(
+                self.window(), tr("Copies that still hold them"), dialogs.copy_lines(result.copies)
+            ).open()
+
+        text = tr("Erased, with their samples ({count}).").format(count=result.sample_count)
+        if not result.is_wiped:
+            text += f" {tr('The last traces go once the backup or check under way has ended.')}"
+        if result.copies:
+            text += f" {tr('Earlier copies that still hold them: {count}.').format(count=len(result.copies))}"
+        self.names_people = False
+        self.report(text, *([(tr("Show the copies"), list_copies)] if result.copies else []))
+
+    def set_retention(self) -> None:
+        def store(days: int | None) -> None:
+            text = tr("People are due for erasure {days:,} days after their latest consent.")
+            said = text.format(days=days) if days else tr("People are kept without limit.")
+            self._do(partial(erasure.set_retention_days, self._desk, days), said)
+
+        def ask(days: int | None) -> None:
+            dialogs.RetentionDialog(self.window(), days, store).open()
+
+        self._errands.replace(partial(erasure.retention_days, self._desk), ask, self.complain)
+
+    def find_duplicates(self) -> None:
+        def done(pairs: list[duplicates.DuplicatePair]) -> None:
+            self.report(
+                tr("Every sample is compared. Likely duplicates: {count:,}.").format(count=len(pairs))
+            )
+
+        self.run(tr("Comparing"), partial(duplicates.find_duplicates, self._desk, self.job.report), done)
+
+    def _do(self, job: Callable[[], object], outcome: str) -> None:
+        self.run(tr("Storing"), job, lambda _: self._tell(outcome), can_cancel=False)

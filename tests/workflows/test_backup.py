@@ -95,6 +95,18 @@ def test_a_ruined_database_is_restored_and_kept(desk, saved, damage):
     assert not done.knows_erasures and done.kept.read_bytes() == ruin and ids_in(path) == ["1", "2"]
 
 
+def test_a_mistyped_first_passphrase_revives_nobody(desk, saved):
+    erase(desk, desk.subject("1").key)
+    desk.close()
+    assert restore(desk.database.path, saved, "secert", backup_passphrase="secret").erased_count == 1
+
+
+def test_an_erasure_removes_the_copy_that_a_crash_left(desk, saved):
+    left = saved.rename(desk.database.path.with_name("desk.db.unfinished-x"))
+    erase(desk, desk.subject("1").key)
+    assert not left.exists()
+
+
 def test_a_file_in_use_is_not_replaced_even_without_its_passphrase(desk, saved):
     with pytest.raises(InUseError):
         restore(desk.database.path, saved, "wrong", backup_passphrase="secret")

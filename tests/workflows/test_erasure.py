@@ -1,5 +1,8 @@
+import random
+import re
 import subprocess
 import sys
+from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from hashlib import pbkdf2_hmac
@@ -7,15 +10,17 @@ from hashlib import pbkdf2_hmac
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
+from workstation.detection.corrections import Corrections
 from workstation.detection.records import Parameters
 from workstation.evaluation.settings import Settings
-from workstation.storage import duplicates, roster, samples
+from workstation.storage import duplicates, roster, samples, subjects
 from workstation.storage.records import Findings, NewSample
 from workstation.workflows import audit, erasure, import_plan
 from workstation.workflows.annotation_export import export_annotations
 from workstation.workflows.backup import backup
 from workstation.workflows.checking import check
 from workstation.workflows.desk import Desk
+from workstation.workflows.editing import Editor, OpenSample
 from workstation.workflows.enrollment import always_flag, enroll
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.run import evaluate, save
@@ -75,6 +80,21 @@ def test_no_page_keeps_anything_of_an_erased_person(desk, hand, tmp_path):
     assert check(desk).problems == []
 
 
+def test_no_stale_copy_of_an_id_stays_in_a_page_of_an_index(desk):
+    """Few ids have such a copy, so those are looked for first."""
+    ids = [f"id{number}" for number in random.Random(1).sample(range(10**7, 10**8), 6000)]
+    with desk.database.writing() as connection:
+        keys = {it: subjects.ensure(connection, it) for it in ids}
+    desk.database.empty_wal()
+    copies = Counter(re.findall(rb"id\d{8}", plain_pages(desk.database.path)))
+    doubled = [it.decode() for it, count in copies.items() if count > 5][:40]  # 2 in the row, 3 in indexes
+    assert len(doubled) > 5
+    for subject_id in doubled:
+        erasure.erase(desk, keys[subject_id])
+    left = set(re.findall(rb"id\d{8}", plain_pages(desk.database.path)))
+    assert {it.decode() for it in left} == set(ids) - set(doubled)
+
+
 def test_a_reader_delays_the_wiping_until_it_is_done(desk, hand, monkeypatch):
     monkeypatch.setattr(erasure, "WIPE_WAIT_S", 0)
     key, watch = enroll(desk, "id-gone", hand(1), "agreed").subject.key, erasure.ErasureWatch(desk)
@@ -99,6 +119,16 @@ def test_two_programs_see_each_others_enrollments_and_erasures(desk, hand):
         assert [it.subject_id for it in identify(other, hand(1, 1)).candidates] == ["2"]
         with pytest.raises(RefusedError, match="no longer"):
             erasure.erase(other, key)
+
+
+def test_undo_keeps_only_the_steps_of_those_who_stay(desk, hand):
+    editor = Editor(desk, lambda _: None)
+    stays, gone = (enroll(desk, str(n), hand(n), "agreed") for n in (1, 2))
+    for sample in (editor.load(stays.sample_key), editor.load(gone.sample_key), OpenSample(hand(2, 1))):
+        editor.edit(sample, lambda _: Corrections(side="right"))
+    erasure.erase(desk, gone.subject.key)
+    editor.forget_erased()
+    assert editor.undo(None).key == stays.sample_key and not editor.can_undo
 
 
 def test_the_log_names_the_living_and_keeps_only_a_record_id_of_the_erased(desk, hand):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from workstation.storage import audit, copies, record_ids, review
+from workstation.storage import audit, copies, files, record_ids, review, subjects
 from workstation.storage.database import Connection, Database
 from workstation.storage.errors import StorageError
 
@@ -16,8 +16,7 @@ def erase_subject(
     doomed = [record_id for (record_id,) in of_samples if not is_spared(record_id)]
     audit.add(connection, operator, "erase", "", key, None)
     add_tombstones(connection, [*record_ids.of_subject(connection, key), *doomed])
-    connection.execute("DELETE FROM roster WHERE id = (SELECT id FROM subjects WHERE key = ?)", (key,))
-    connection.execute("DELETE FROM subjects WHERE key = ?", (key,))
+    subjects.remove(connection, key)
     review.set_unfinished_import(connection, None)  # resuming it could bring them back
     copies.forget_unheld(connection)
     _note_erasure(connection)
@@ -49,11 +48,12 @@ def count(connection: Connection) -> int:
 
 def wipe(database: Database, wait_s: float = 0) -> bool:
     """Clears the earlier versions of erased pages. If it cannot yet, a later call does."""
-    with suppress(StorageError):  # the erasure itself stands, and a read-only file must still open
+    with suppress(StorageError, OSError):  # the erasure itself stands, and a read-only file must still open
         with database.reading() as connection:
             erased, wiped = count(connection), _counter(connection, "wiped")
         if erased <= wiped:
             return True
+        files.remove_drafts(database.path)
         if database.empty_wal(wait_s):
             with database.writing() as connection:
                 connection.execute("INSERT OR REPLACE INTO policy VALUES ('wiped', ?)", (erased,))

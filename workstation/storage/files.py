@@ -1,6 +1,8 @@
 """Putting a whole database file in place, so that a crash leaves the old state or the new one."""
 
+import glob
 import os
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,16 +14,34 @@ def companion(path: Path, suffix: str) -> Path:
     return Path(f"{path.resolve()}{suffix}")
 
 
+def unlock_companions(path: Path) -> None:
+    """Those made while the database was read-only took its mode, and would keep it read-only."""
+    for suffix in ("-wal", "-shm"):
+        with suppress(OSError):
+            if path.stat().st_mode & ~companion(path, suffix).stat().st_mode & stat.S_IWUSR:
+                companion(path, suffix).chmod(stat.S_IMODE(path.stat().st_mode))
+
+
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
     # mkstemp gives mode 0600, and SQLite gives the WAL and shm files the mode of their database.
-    handle, name = tempfile.mkstemp(prefix=".crease-", dir=path.resolve().parent)
+    handle, name = tempfile.mkstemp(prefix=_draft_prefix(path), dir=path.resolve().parent)
     os.close(handle)
     try:
         yield Path(name)
     finally:
         for suffix in ("", "-wal", "-shm", "-journal"):
             Path(name + suffix).unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """A crash during a restore or a change of passphrase leaves a whole copy of the database."""
+    for draft in path.resolve().parent.glob(f"{glob.escape(_draft_prefix(path))}*"):
+        draft.unlink(missing_ok=True)
+
+
+def _draft_prefix(path: Path) -> str:
+    return f"{path.resolve().name}.unfinished-"
 
 
 def publish(draft: Path, path: Path) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from workstation.storage import copies
+from workstation.storage import copies, subjects
 from workstation.storage.database import Connection
 
 
@@ -68,6 +68,5 @@ def join(connection: Connection, kept_key: int, absorbed_key: int) -> None:
         FROM subjects AS old WHERE subjects.key = :kept AND old.key = :absorbed""",
         keys,
     )
-    connection.execute("DELETE FROM roster WHERE id = (SELECT id FROM subjects WHERE key = :absorbed)", keys)
-    connection.execute("DELETE FROM subjects WHERE key = :absorbed", keys)
+    subjects.remove(connection, absorbed_key)
     add_aliases(connection, kept_key, record_ids)

@@ -33,7 +33,7 @@ def add(connection: Connection, sample: NewSample, consent: Consent | None) -> i
         (subject_key, digest, sample.file_name, json.dumps(dict(sample.labels)), sample.finder),
     ).lastrowid
     if sample.original is not None:
-        connection.execute("INSERT INTO originals VALUES (?, ?)", (key, sample.original))
+        connection.execute("INSERT INTO originals (sample_key, image) VALUES (?, ?)", (key, sample.original))
     set_corrections(connection, key, sample.corrections)
     set_findings(connection, key, sample.findings)
     return key

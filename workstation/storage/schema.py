@@ -45,8 +45,10 @@ _FIRST_FORMAT = (
     # It holds all that the queue asks for: visiting 100,000 rows out of order takes over a second.
     """CREATE INDEX samples_worst_first
         ON samples (status != 'failed', status = 'ok', quality, key, review_state, status)""",
+    # The padding pushes the image onto pages of its own, which deletion zeroes whole. See traces.py.
     """CREATE TABLE originals (
         sample_key INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
+        padding BLOB NOT NULL DEFAULT (zeroblob(4096)),
         image BLOB NOT NULL)""",
     """CREATE TABLE corrections (
         sample_key INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from workstation.storage import traces
 from workstation.storage.database import Connection
 from workstation.storage.records import Consent, Subject
 
@@ -79,6 +80,14 @@ def without_consent_for(connection: Connection, days: int) -> list[Subject]:
     return _select(connection, clause, f"-{days} days")
 
 
-def drop_roster_row(connection: Connection, subject_id: str, name: str) -> None:
-    """Only under this name: the id may have been someone else's, typed by mistake."""
+def remove(connection: Connection, key: int) -> None:
+    """With its roster row, and all that refers to it."""
+    [(subject_id,)] = connection.execute("DELETE FROM subjects WHERE key = ? RETURNING id", (key,)).fetchall()
+    connection.execute("DELETE FROM roster WHERE id = ?", (subject_id,))
+    traces.overwrite(connection, subject_id)
+
+
+def forget_former_id(connection: Connection, subject_id: str, name: str) -> None:
+    """Its roster row goes only under this name: the id may have been someone else's, typed by mistake."""
     connection.execute("DELETE FROM roster WHERE id = ? AND name IN (?, '')", (subject_id, name))
+    traces.overwrite(connection, subject_id)

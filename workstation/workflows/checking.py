@@ -1,16 +1,17 @@
 """Verifying a database, from its pages up to its search index. Nothing is changed."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from workstation.matching.template import TEMPLATE_VERSION, Template
-from workstation.storage import integrity, samples, subjects
+from workstation.storage import erasure, integrity, samples, subjects
 from workstation.storage.database import Connection, Database
 from workstation.storage.errors import StorageError
 from workstation.workflows.desk import Desk, Progress
 
+_READERS_WAIT_S = 3.0
 _MOST_FLIPPED_SHARE = 0.02  # of a code's bits: processors round values near zero differently
 
 
@@ -22,8 +23,14 @@ class CheckReport:
 
 
 def check(desk: Desk, progress: Progress | None = None) -> CheckReport:
+    """On a connection of its own, so the desk stays in use."""
     with desk.database.reader() as reader:
-        return _check(reader, progress, with_caches=True)
+        # HMACs are read from the main file, which has gaps while the WAL is only partly copied to it.
+        with suppress(StorageError):
+            desk.database.empty_wal(_READERS_WAIT_S)
+        report = _check(reader, progress, with_caches=True)
+    erasure.wipe(desk.database)  # one that this check held up
+    return report
 
 
 def check_copy(path: Path, passphrase: str, progress: Progress | None = None) -> CheckReport:

@@ -1,8 +1,10 @@
 """An open database with its gallery. Everything here blocks, and may be called from any thread."""
 
 import getpass
+import os
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -114,6 +116,12 @@ class Desk:
             unsearched = self.refresh()
             ranking = self._gallery.search(probe, only_subject=only_subject, except_subject=except_subject)
             return ranking, unsearched
+
+    def search_each(self, probes: Sequence[tuple[Template, int | None]]) -> list[Ranking]:
+        """Each probe against all but one subject, side by side: a search only reads the gallery."""
+        with self._gallery_lock, ThreadPoolExecutor(os.cpu_count()) as pool:
+            self.refresh()
+            return list(pool.map(lambda it: self._gallery.search(it[0], except_subject=it[1]), probes))
 
     def _follow_index(self) -> bool:
         with self.database.reading() as connection:

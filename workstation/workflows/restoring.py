@@ -56,23 +56,21 @@ def restore(
         raise RefusedError(f"{backup_path} failed its check. {problems[0]} Choose another backup.")
     with ExitStack() as stack, explained(db_path):
         legacy = _hold_old_file(stack, db_path, passphrase)
-        passphrase = passphrase if legacy.opened else backup_passphrase
+        if not legacy.opened and passphrase != backup_passphrase:  # the first may have been mistyped
+            passphrase = backup_passphrase
+            legacy = _hold_old_file(stack, db_path, passphrase)
         db_path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = stack.enter_context(files.draft_beside(db_path))
         with closing(Database(backup_path, backup_passphrase, "read")) as source:
             total = checked_copy(source, draft, passphrase, progress).subject_count
-        kept = _free_name(db_path.resolve())
-        had_file = db_path.exists()
+        kept = _free_name(db_path.resolve()) if db_path.exists() else None
         with closing(Database(draft, passphrase)) as restored:
-            places = [backup_path, kept] if had_file else [backup_path]
-            erased = _catch_up(restored, legacy, places, operator or login_name())
+            erased = _catch_up(restored, legacy, backup_path, kept, operator or login_name())
             restored.empty_wal()
         if not legacy.opened:
             check_unused(db_path)
         files.swap(draft, db_path, kept)
-    return Restoration(
-        passphrase, kept if had_file else None, total - erased, erased, legacy.tombstones is not None
-    )
+    return Restoration(passphrase, kept, total - erased, erased, legacy.tombstones is not None)
 
 
 def _hold_old_file(stack: ExitStack, path: Path, passphrase: str) -> _Legacy:
@@ -91,15 +89,16 @@ def _hold_old_file(stack: ExitStack, path: Path, passphrase: str) -> _Legacy:
     return legacy
 
 
-def _catch_up(restored: Database, legacy: _Legacy, places: list[Path], operator: str) -> int:
+def _catch_up(
+    restored: Database, legacy: _Legacy, backup_path: Path, kept: Path | None, operator: str
+) -> int:
     with restored.writing() as connection:
         audit.add(connection, operator, "restore", "", None, None)
         for copy, is_whole, held in [*legacy.copies, *copies.described(connection)]:
             copies.adopt(connection, copy, is_whole, record_ids.subject_keys(connection, held))
-        for place in places:
-            copies.settle(
-                connection, copies.add(connection, "backup" if place == places[0] else "replaced", place)
-            )
+        copies.settle(connection, copies.add(connection, "backup", backup_path))
+        if kept:
+            copies.settle(connection, copies.add(connection, "replaced", kept))
         tombstones = legacy.tombstones or set()
         doomed = record_ids.subject_keys(connection, tombstones)
         for key in doomed:

@@ -29,8 +29,8 @@ def edit_subject(desk: Desk, subject_key: int, subject_id: str, name: str, notes
             )
         if (old.id, old.name, old.notes) != (subject_id, name, notes):
             subjects.set_details(connection, subject_key, subject_id, name, notes)
-            if subject_id != old.id:  # an erasure would not find this row any more
-                subjects.drop_roster_row(connection, old.id, name)
+            if subject_id != old.id:  # an erasure would not know of it
+                subjects.forget_former_id(connection, old.id, name)
             audit.record(desk, connection, "edit", subject_key)
         return existing_subject(connection, subject_key)
 

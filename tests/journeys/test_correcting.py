@@ -226,7 +226,7 @@ def test_a_failed_sample_is_corrected_and_then_enrolled(operator, hand_file, pro
     place_fingers(operator, probe.detection)
     assert operator.stored() == {}
     operator.press("K")
-    assert len(stored(operator)[0].fingers) == 4 and not operator.page.passed_over.text()
+    assert len(stored(operator)[0].fingers) == 4 and not operator.page.samples.passed_over.text()
     operator.press("Ctrl+Z")
     assert len(stored(operator)[0].fingers) == 3
 

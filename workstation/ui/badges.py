@@ -9,7 +9,7 @@ BURST_GAP_MS = 200  # once it is plainly a scanner, which may stutter
 CATCH_UP_MS = 2  # keys that queued up while the window was drawing get their turn
 LEAST_BADGE_CHARS = 3  # at the end of other text in a field: two keys may be a typist's roll
 
-_ENDINGS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
+_ENDINGS = ("\r", "\n", "\t")
 _SHIFTS = (Qt.Key.Key_Shift, Qt.Key.Key_CapsLock, Qt.Key.Key_AltGr)
 _COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
@@ -55,7 +55,7 @@ class BadgeGuard(QObject):
         if watched is not widget or event.key() in _SHIFTS:
             return False
         is_override = event.type() == QEvent.Type.ShortcutOverride
-        if event.key() in _ENDINGS and self._is_badge():
+        if event.text() in _ENDINGS and self._is_badge():
             if not is_override:
                 self._announce(widget)
         elif not _is_character(event):

@@ -8,7 +8,7 @@ from workstation.storage.records import Subject
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk, Progress
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.screening import load_templates, look_alikes, own_templates
+from workstation.workflows.screening import SEARCHED_TOGETHER, load_templates, look_alikes, own_templates
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,15 @@ def find_duplicates(desk: Desk, progress: Progress | None = None) -> list[Duplic
     with desk.database.reading() as connection:
         searched, earlier = duplicates.searched_pairs(connection), duplicates.flagged(connection)
     found: list[tuple[int, int, float]] = []
-    for done, (sample_key, subject_key) in enumerate(searched, 1):
+    for start in range(0, len(searched), SEARCHED_TOGETHER):
+        owners = dict(searched[start : start + SEARCHED_TOGETHER])
         with desk.database.reading() as connection:
-            templates = load_templates(connection, [sample_key])
-        for template in templates.values():
-            ranking, _ = desk.search(template, except_subject=subject_key)
-            found += [(subject_key, it.subject_key, it.score) for it in look_alikes(ranking)]
+            templates = load_templates(connection, list(owners))
+        rankings = desk.search_each([(template, owners[key]) for key, template in templates.items()])
+        for key, ranking in zip(templates, rankings, strict=True):
+            found += [(owners[key], it.subject_key, it.score) for it in look_alikes(ranking)]
         if progress:
-            progress(done, len(searched))
+            progress(start + len(owners), len(searched))
     with desk.database.writing() as connection:
         for first_key, second_key, _score in earlier:
             duplicates.unflag(connection, first_key, second_key)

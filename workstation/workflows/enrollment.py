@@ -12,7 +12,7 @@ from workstation.workflows import audit
 from workstation.workflows.analysis import Analysis, usable_template
 from workstation.workflows.desk import Desk, findings_of
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.screening import REASONS, Concern, concerns_about, search_others
+from workstation.workflows.screening import REASONS, Concern, GallerySearch, concerns_about, search_others
 from workstation.workflows.text import clean_subject_id, clean_text
 
 # What becomes of a concern. "same" and "different" are the operator's word on the two people, and are
@@ -73,8 +73,12 @@ def store_sample(
     *,
     labels: Mapping[str, str],
     judge: Judge = always_flag,
+    search: GallerySearch | None = None,
 ) -> Enrollment:
-    """As `enroll`, but a failed sample is kept too: queued for review, and not searched."""
+    """As `enroll`, but a failed sample is kept too: queued for review, and not searched.
+
+    `search` is this sample's, if it was done ahead of time.
+    """
     subject_id, purpose, template = clean_subject_id(subject_id), clean_text(consent_note), analysis.template
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     consent = Consent(purpose, desk.operator, now) if purpose else None
@@ -88,7 +92,8 @@ def store_sample(
         labels,
     )
     while True:
-        search = search_others(desk, subject_id, template) if template else None
+        if template and not search:
+            [search] = search_others(desk, [(subject_id, template)])
         with desk.database.writing() as connection:
             known = subjects.find(connection, subject_id)
             if not consent and not (known and known.has_consent):
@@ -100,6 +105,7 @@ def store_sample(
             concerns = concerns_about(connection, known, template, search) if template and search else []
             if concerns is not None:
                 return _add(desk, connection, sample, consent, {it: judge(it) for it in concerns})
+        search = None
 
 
 def _add(

@@ -1,5 +1,6 @@
 """The roster: ids and names of people who are expected, and finding one of them at the desk."""
 
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -114,4 +115,6 @@ def _person_in(row: Row, id_column: str) -> tuple[str, str]:
     name = clean_text(whole or " ".join(row.cells.get(column, "") for column in NAME_PART_COLUMNS))
     if len(name) > MAX_NAME_CHARS:
         raise RefusedError(f"The name is over {MAX_NAME_CHARS} characters. Give a shorter one.")
+    if any(unicodedata.category(character) == "Cc" for character in name):
+        raise RefusedError("The name holds a control character. Type it again.")
     return clean_subject_id(row.cells.get(id_column, "")), name

@@ -1,6 +1,6 @@
 """What a new sample is checked against: its subject's own samples, and everybody else's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +18,7 @@ from workstation.workflows.desk import Desk
 Kind = Literal["duplicate", "mismatch", "other_hand"]
 Topic = tuple[Kind, int]
 MOST_OWN_SAMPLES = 32  # of each hand
+SEARCHED_TOGETHER = 4  # in a batch, to share the cores. A search at the desk waits for no more.
 MOST_LATECOMERS = 256  # with more, the gallery is searched again
 
 # Stored with the sample, so they name nobody: the other person may be erased later.
@@ -49,12 +50,13 @@ class GallerySearch:
     last_entry: int  # of the search index, when the search began
 
 
-def search_others(desk: Desk, subject_id: str, template: Template) -> GallerySearch:
-    """The slow part, done before the transaction that stores the sample."""
+def search_others(desk: Desk, probes: Sequence[tuple[str, Template]]) -> list[GallerySearch]:
+    """For each subject id and template. The slow part, done before the transaction that stores a sample."""
     with desk.database.reading() as connection:
-        own, last_entry = subjects.find(connection, subject_id), duplicates.last_entry(connection)
-    ranking, _ = desk.search(template, except_subject=own.key if own else None)
-    return GallerySearch(ranking, last_entry)
+        last_entry = duplicates.last_entry(connection)
+        owned = [(template, subjects.find(connection, subject_id)) for subject_id, template in probes]
+    rankings = desk.search_each([(template, own.key if own else None) for template, own in owned])
+    return [GallerySearch(ranking, last_entry) for ranking in rankings]
 
 
 def concerns_about(

@@ -110,7 +110,9 @@ def test_a_sample_is_corrected_and_moved_to_the_right_person(keeper):
 
 def test_two_records_are_merged_under_the_chosen_id(keeper):
     menu(keeper, "merge_records")
-    keeper.face_dialog()
+    dialog = keeper.face_dialog()
+    keeper.press("Down")
+    assert not dialog.confirm.isEnabled()  # the record itself
     keeper.press("Down")
     keeper.press("Return")
     keeper.face_dialog()
@@ -164,6 +166,7 @@ def test_erasure_is_deliberate_and_lists_the_copies(keeper, tmp_path):
     assert len(copies := list(stick.iterdir())) == 2 and all(str(it) in listed for it in copies)
     keeper.press("Return")
     assert "0412" in keeper.stored()
+    search(keeper, "0412")
     menu(keeper, "erase")
     agree(keeper)
     keeper.face(keeper.window)
@@ -172,15 +175,16 @@ def test_erasure_is_deliberate_and_lists_the_copies(keeper, tmp_path):
     assert str(copies[0]) in keeper.face_dialog().text.toPlainText()
 
 
-def test_no_page_holds_a_person_whom_another_program_erased(operator, hand_file):
+@pytest.mark.parametrize("taken", [2, 3])
+def test_no_page_holds_a_person_whom_another_program_erased(operator, hand_file, taken):
     operator.admit("0412")
-    operator.drop(hand_file(1), hand_file(1, 1))
+    operator.drop(*(hand_file(1, sample) for sample in range(taken)))
     hands_on.drag(operator, PEAK, 12, 0)
     operator.press("Ctrl+2")
     choices = operator.page.choices
     choices.method.setFocus()
     operator.press("Down")
-    operator.drop(hand_file(1, 2))
+    operator.drop(hand_file(1, 3))
     assert choices.gallery._descriptions
     operator.press("Ctrl+3")
     operator.page.filter.setFocus()
@@ -200,6 +204,16 @@ def test_no_page_holds_a_person_whom_another_program_erased(operator, hand_file)
     for page in window.pages[:4]:
         assert page.editor.sample is None and not page.editor.history.can_undo
     assert not choices.gallery._descriptions and not choices._desk._prefetched
+
+
+def test_an_erasure_drops_the_evaluation_of_the_database(keeper, hand_png):
+    with other_program(keeper) as desk:
+        put(desk, "0977", hand_png(2, 1))
+    keeper.press("Ctrl+5")
+    keeper.press("Space")
+    assert keeper.page.evaluation
+    erase_elsewhere(keeper, "0412")
+    assert keeper.page.evaluation is None and not keeper.page.results.count()
 
 
 def test_an_erasure_leaves_another_persons_visit_alone(keeper, hand_file):

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QMainWindow, QMenu
+from PySide6.QtWidgets import QDialog, QGridLayout, QMainWindow, QMenu, QScrollArea, QWidget
 
 from workstation.ui.text import plain_tooltip, tr
 from workstation.ui.widgets import button, column, label, row
@@ -210,5 +211,9 @@ class HelpSheet(QDialog):
         close.clicked.connect(self.reject)
         note = label(tr("Keys without Ctrl do nothing while you are typing in a field."), "muted")
         lists = row(*(column(grid, None) for grid in grids), gap_px=24)
-        self.setLayout(layout := column(label(tr("Keys"), "title"), lists, row(note, None, close), gap_px=16))
+        (content := QWidget()).setLayout(lists)
+        (area := QScrollArea(widgetResizable=True)).setWidget(content)
+        area.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setLayout(layout := column(label(tr("Keys"), "title"), area, row(note, None, close), gap_px=16))
+        self.resize((content.sizeHint() + QSize(72, 150)).boundedTo(window.size() - QSize(20, 60)))
         layout.setContentsMargins(24, 20, 24, 20)

@@ -1,12 +1,16 @@
 """How long the window may stand idle, and who may carry on at it."""
 
+import time
+
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.passphrase_change import is_passphrase
 from workstation.workflows.settings import recall_setting, remember_setting
 from workstation.workflows.text import clean_text
 
 USUAL_IDLE_MINUTES = 10
 MOST_IDLE_MINUTES = 240
+_WRONG_GUESS_S = 0.3  # slows a device that types guesses
 _SETTING = "lock_after_minutes"
 
 
@@ -27,7 +31,9 @@ def operator_name(typed: str) -> str:
 
 
 def unlock(desk: Desk, passphrase: str, operator: str) -> None:
-    """Tries the passphrase on the file itself, since another program may have changed it. Blocks."""
+    """It does not need the file, so a full or missing disk locks nobody out. Blocks. Raises RefusedError."""
     name = operator_name(operator)
-    Desk.open(desk.database.path, passphrase, desk.parameters).close()
+    if not is_passphrase(desk, passphrase):
+        time.sleep(_WRONG_GUESS_S)
+        raise RefusedError("That is not the database's passphrase. Type it again.")
     desk.operator = name

@@ -42,7 +42,8 @@ class RestoreWindow(QWidget):
                 )
                 passphrase, words = result.passphrase, _outcome(result)
             except Exception as error:  # whatever the cause, the operator gets the desk back
-                words = f"{tr('Nothing is restored.')} {'' if isinstance(error, CancelledError) else explain(error)}"
+                cause = tr("Cancelled.") if isinstance(error, CancelledError) else explain(error)
+                words = f"{tr('Nothing is restored.')} {cause}"
             desk = Desk.open(path, passphrase, closed.parameters)
             desk.operator = closed.operator
             return desk, words

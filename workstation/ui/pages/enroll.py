@@ -84,6 +84,8 @@ class EnrollPage(SamplePage):
         super().forget_erased()
         if self._question or not (self._visit or self.preview.busy):
             self.cancel()
+        self._show_samples()
+        self.form.show_id(self.form.subject.text())  # looks the name up again
         keys, failed = list(self._subject_ids), partial(self.show_error, tr("The samples cannot be read"))
         self.editor.worker.submit(partial(review.describe, self.context.desk, keys), prune, failed)
 

@@ -53,7 +53,9 @@ class PickDialog(SubjectSheet):
         super().__init__(parent, title)
         self._own_id, self.choice = own_id, label(role="strong", wrap=True)
         self._picked: Subject | None = None
-        self.listing = SubjectList(Selection(desk), lambda error: self.choice.setText(explain(error)))
+        self.listing = SubjectList(
+            Selection(desk), lambda error: self.choice.setText(explain(error)), chooses_first=False
+        )
         self.lay_out(label(question, wrap=True), self.listing, self.choice, confirm=verb, grow=self.listing)
         self.resize(WIDTH_PX, 560)
         self.listing.chosen.connect(self._note)
@@ -67,9 +69,7 @@ class PickDialog(SubjectSheet):
         super().done(result)
 
     def _note(self, subject: Subject | None) -> None:
-        # The first in an unfiltered list is nobody's choice.
-        is_meant = self.listing.search.text() or self.listing.table.currentIndex().isValid()
-        self._picked = subject if subject and is_meant and subject.id != self._own_id else None
+        self._picked = subject if subject and subject.id != self._own_id else None
         self.choice.setText(title_of(self._picked) if self._picked else tr("Choose another subject."))
         self.confirm.setEnabled(self._picked is not None)
 

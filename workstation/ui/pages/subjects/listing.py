@@ -89,8 +89,10 @@ class SubjectList(QWidget):
 
     chosen = Signal(object)  # a Subject, or None while there is none or it is on its way
 
-    def __init__(self, selection: Selection, on_error: OnError) -> None:
+    def __init__(self, selection: Selection, on_error: OnError, *, chooses_first: bool = True) -> None:
         super().__init__()
+        self._chooses_first = chooses_first  # also before anything is searched for
+        self._follows_erasure = False
         self.selection, self._on_error, self._worker = selection, on_error, Worker(self)
         self._listed = selection, ""  # what the rows on show answer
         self._key: int | None = None
@@ -131,6 +133,7 @@ class SubjectList(QWidget):
 
     def forget(self) -> None:
         self._blocks.clear()
+        self._follows_erasure = True
         self.refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -147,7 +150,7 @@ class SubjectList(QWidget):
         scrolled = 0 if was_new else bar.value()
         self._blocks.expire()
         self.count.setText(tr("{count:,} listed").format(count=count))
-        if was_new and near:
+        if was_new and near and (self._chooses_first or listed[1]):
             self._announce(near[0])
         place = next((at for at, it in enumerate(near, start) if it.key == self._key), -1)
         if is_resized:
@@ -156,6 +159,10 @@ class SubjectList(QWidget):
             with QSignalBlocker(self.table.selectionModel()):
                 self.table.setCurrentIndex(self._rows.index(place, 0))
             bar.setValue(scrolled)
+        if self._follows_erasure and not self._worker.busy:
+            self._follows_erasure = False
+            if not count:  # the text may be their name
+                self.search.setText("")
 
     def _load_blocks(self, blocks: list[int]) -> dict[int, list[Subject]]:
         selection, text = self._listed

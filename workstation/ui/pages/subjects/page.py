@@ -47,6 +47,7 @@ class SubjectsPage(SamplePage):
         self.record.stored.connect(self.stored)
         self.duplicates.decided.connect(self.deeds.decide)
         self.deeds.ended.connect(self._take_stock)
+        self.editor.stored.connect(self.record.samples.tiles.expire)
         self.editor.recalled.connect(lambda shown: self._turn_to_sample(shown.key))
         for signal in (self.editor.opened, self.editor.corrected):
             signal.connect(self._describe)
@@ -116,7 +117,8 @@ class SubjectsPage(SamplePage):
         self._focus()
         self._count_due()
         self.follow_database()
-        if self._key is not None:  # another page may have corrected it
+        self.record.samples.tiles.expire()  # another page may have corrected them
+        if self._key is not None:
             self.editor.open_stored(self._key)
 
     def follow_database(self) -> None:

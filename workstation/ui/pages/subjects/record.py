@@ -109,6 +109,8 @@ class RecordView(QStackedWidget):
             self._store(name)
 
     def _show(self, record: SubjectRecord | None, *, is_coming: bool = False) -> None:
+        if record != self.record:
+            self.samples.tiles.expire()
         self.record = record
         for name, field in self._fields.items():
             text = getattr(record.subject, name) if record else ""
@@ -123,7 +125,6 @@ class RecordView(QStackedWidget):
         keys = record.sample_keys if record else []
         if keys != self.samples.listed.keys:
             self.samples.fill(keys)
-        self.samples.tiles.expire()
         heading = tr("Samples: {count} · enrolled {time} · click one to correct or move it")
         self.heading.setText(
             heading.format(count=len(keys), time=local_time(record.subject.created_at)) if record else ""

@@ -11,6 +11,7 @@ from workstation.matching.code_index import CodeIndex
 from workstation.matching.template import Template
 
 MOST_CANDIDATES = 10
+_ALWAYS_IN_FULL = 256  # a gallery this small is scored sooner than the shortlist's kernel is loaded
 _MOST_FUSED, _FUSED_LEADERS = 4, 3
 _SAMPLE_AGREEMENT = 0.8  # the correlation of a stranger's scores against two samples of one hand, rounded up
 
@@ -101,4 +102,4 @@ class Gallery:
 
 def shortlist_size(samples: int) -> int:
     """How many samples the full matcher sees. The larger the gallery, the more look-alikes come first."""
-    return max(256, round(0.8 * samples**0.5))
+    return samples if samples <= _ALWAYS_IN_FULL else max(64, round(0.8 * samples**0.5))

@@ -1,0 +1,163 @@
+"""Measures every figure in docs/speed.md beside the baseline, one JSON line each.
+
+python tests/benchmarks/speed.py SCRATCH [PART...]
+"""
+
+import argparse
+import csv
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "OPENBLAS_NUM_THREADS"):
+    os.environ.pop(name, None)
+os.environ["SANE_CONFIG_DIR"] = str(Path(__file__).resolve().parents[1] / "sane")
+ENVIRONMENT = os.environ | {"CREASE_PASSPHRASE": "simulated"}  # the same for both sides
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for what runs in this process, as the `crease` command sets it
+
+import cv2  # noqa: E402
+import numpy as np  # noqa: E402
+import real_sets  # noqa: E402
+import shortlist_check  # noqa: E402
+import simulated  # noqa: E402
+
+from workstation.workflows.analysis import analyse_file, default_parameters  # noqa: E402
+from workstation.workflows.desk import Desk  # noqa: E402
+
+CREASE, BASELINE = [sys.executable, "-m", "workstation"], [real_sets.TOOLS / "baseline"]
+
+
+def report(work, **figures):
+    print(json.dumps({"work": work, **figures}, default=float), flush=True)
+
+
+def run(*words):
+    """A whole process: its output, seconds, busy cores and peak memory."""
+    start = time.perf_counter()
+    with subprocess.Popen(
+        words, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 1):
+        raise SystemExit(f"{words[:5]} failed")
+    seconds = time.perf_counter() - start
+    cores = (usage.ru_utime + usage.ru_stime) / seconds
+    return output, {
+        "seconds": round(seconds, 2),
+        "cores": round(cores, 2),
+        "peak_mb": usage.ru_maxrss // 1024,
+    }
+
+
+def median_ms(work, inputs):
+    def once(it):
+        start = time.perf_counter()
+        work(it)
+        return (time.perf_counter() - start) * 1000
+
+    work(inputs[0])
+    return round(float(np.median([once(it) for it in inputs])), 1)
+
+
+def photos(scratch, name="desk", count=40):
+    everything = [sample.path for sample in real_sets.samples(name, scratch)]
+    return everything[:: max(1, len(everything) // count)]
+
+
+def enlarged(scratch):
+    """12 MP versions of desk photos, with a sensor's noise, so that they are as large as real ones."""
+    folder, rng = Path(scratch) / "12mp", np.random.default_rng(0)
+    folder.mkdir(exist_ok=True)
+    for path in photos(scratch, count=15):
+        if not (folder / path.name).exists():
+            image = cv2.resize(cv2.imread(str(path)), (4000, 3000), interpolation=cv2.INTER_CUBIC)
+            noisy = (
+                (image + 1.5 * rng.standard_normal((3000, 4000, 1), np.float32)).clip(0, 255).astype(np.uint8)
+            )
+            cv2.imwrite(str(folder / path.name), noisy, [cv2.IMWRITE_JPEG_QUALITY, 92])
+    return sorted(folder.iterdir())
+
+
+def baseline_speed(paths, hands):
+    return json.loads(run(*BASELINE, "speed", *paths, "--hands", str(hands))[0])
+
+
+def templates(scratch):
+    sets = {"2 MP": photos(scratch), "12 MP": enlarged(scratch)}
+    for label, paths in (
+        sets | {name: photos(scratch, name) for name in ("flatbed", "pose", "rough")}
+    ).items():
+        ours = median_ms(lambda path: analyse_file(path, default_parameters()), paths)
+        theirs = round(baseline_speed(paths, 10)["template_ms"], 1)
+        report(f"template, {label}", ms=ours, baseline_ms=theirs, ratio=round(ours / theirs, 2))
+
+
+def compare(scratch):
+    paths = photos(scratch, count=1000)
+    ours, theirs = (
+        run(*it, "compare", *paths, "--scores", Path(scratch) / "scores.csv")[1] for it in (CREASE, BASELINE)
+    )
+    report(
+        "compare desk",
+        **ours,
+        baseline_seconds=theirs["seconds"],
+        ratio=round(ours["seconds"] / theirs["seconds"], 2),
+    )
+
+
+def search(scratch, count=100_000):
+    path, probes = simulated.database(scratch, count), simulated.real_hands(scratch)[1][::12]
+    desk = Desk.open(path, simulated.PASSPHRASE)
+    ours = median_ms(desk.search, [probe.template for probe in probes])
+    desk.close()
+    theirs = round(baseline_speed(photos(scratch, count=9), 100_000)["search_ms"])
+    report(f"search {count}", ms=ours, baseline_ms_for_100000=theirs, ratio=round(ours / theirs, 3))
+    report(
+        f"crease identify, {count}, whole process",
+        **run(*CREASE, "identify", probes[0].path, "--db", path)[1],
+    )
+
+
+def million(scratch):
+    search(scratch, 1_000_000)
+
+
+def shortlist(scratch):
+    for figures in shortlist_check.measure(scratch):
+        report(**figures)
+
+
+def batches(scratch):
+    """Copies of the desk photos, each made a different file by a comment in it."""
+    for count in (500, 5000):
+        with tempfile.TemporaryDirectory(dir=scratch) as name:
+            folder, desk = Path(name), real_sets.samples("desk", scratch)
+            with (folder / "labels.csv").open("w", newline="") as file:
+                rows = csv.writer(file)
+                rows.writerow(["file", "subject"])
+                for number in range(count):
+                    sample = desk[number % len(desk)]
+                    (folder / f"{number}.jpg").write_bytes(sample.path.read_bytes() + str(number).encode())
+                    rows.writerow([f"{number}.jpg", f"{sample.labels['subject']}-{number // len(desk)}"])
+            for verb, *words in (
+                ("import", "--consent", "benchmark", "--db", folder / "new.db"),
+                ("evaluate", "--out", folder / "report"),
+            ):
+                figures = run(*CREASE, verb, folder / "labels.csv", *words)[1]
+                report(f"{verb} {count}", **figures, ms_a_photo=round(1000 * figures["seconds"] / count, 1))
+
+
+if __name__ == "__main__":
+    parts = {it.__name__: it for it in (templates, compare, search, million, shortlist, batches)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scratch", help="a folder outside the repository, with 15 GB free")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    args = parser.parse_args()
+    Path(args.scratch).mkdir(parents=True, exist_ok=True)
+    for part in args.parts or parts:
+        parts[part](args.scratch)

@@ -23,6 +23,7 @@ _KNUCKLES = (5, 9, 13, 17)
 # In lengths from the middle finger's knuckle to its last landmark.
 _TIP_BEYOND, _CREASE_BEYOND, _HAND_LENGTH = 0.065, 0.02, 0.89
 _SETTLED = 0.035  # how far the joints may move from one pass to the next
+_CONFIRMED = 0.08  # of a finger's length
 LEAST_PRESENCE = 0.5
 
 
@@ -47,9 +48,20 @@ def _crops(folder: Path, picture: Picture, hint: Hand, palm: Point | None) -> It
                 yield crop
 
 
-def _settle(folder: Path, picture: Picture, crop: Box) -> tuple[Landmarks, float]:
+def _confirms(hint: Hand, found: Landmarks) -> bool:
+    """Whether the outline shows all four fingers just where the model does."""
+    places = tuple(_places(found.points))
+    return len(hint.places) == len(places) == 4 and all(
+        math.dist(ours.axis.tip, theirs.axis.tip) < _CONFIRMED * ours.axis.length_px
+        for ours, theirs in zip(places, hint.places, strict=True)
+    )
+
+
+def _settle(folder: Path, picture: Picture, crop: Box, hint: Hand) -> tuple[Landmarks, float]:
     """Run the model on its own crop until it agrees with itself. Returns the joints and a confidence."""
     found, moved = read_landmarks(folder, picture, crop), math.inf
+    if found.presence > 0.9 and _confirms(hint, found):
+        return found, found.presence
     for _ in range(3):
         if found.presence < 0.02 or moved < _SETTLED:
             break
@@ -76,7 +88,7 @@ def find(folder: Path, picture: Picture, hint: Hand, palm: Point | None = None) 
     shown = replace(hint.segmentation, decided=False)
     best, confidence = None, 0.0
     for crop in _crops(folder, picture, hint, palm):
-        found, belief = _settle(folder, picture, crop)
+        found, belief = _settle(folder, picture, crop, hint)
         if belief > confidence and found.presence > LEAST_PRESENCE:
             best, confidence = found, belief
         if confidence > 0.8:

@@ -23,7 +23,7 @@ _REWARD = (5.0, 8.0, 8.0, 8.0, 8.0)
 _LENGTH_PER_REACH, _LENGTH_PER_VALLEY = 0.545, 0.955
 OPEN_HAND_SPREAD = 0.04
 _LEAST_GAP = 0.22
-_HOPELESS = -2.0
+_HOPELESS = 0.0
 _Measure = tuple[float, float, float, float]
 
 SURE_SCORE = 25.0  # four well-formed fingers, or nearly so and a thumb
@@ -71,7 +71,7 @@ def _alone(rank: int, measure: _Measure, crookedness: float) -> float:
 def _step_cost(low: int, first: _Measure, high: int, second: _Measure) -> float:
     """How badly two digits suit two ranks, by how they differ. Ranks skipped are missing fingers."""
     bearing = _turn(second[2] - first[2])
-    if bearing > -8:
+    if not _BEARING[high] - _BEARING[low] - (35 if low else 70) < bearing < -8:
         return math.inf
     spreads, slack = _FINGER_SPREAD if low else _THUMB_SPREAD, math.sqrt(high - low)
     return (

@@ -52,7 +52,9 @@ class _Search:
 
     def quick(self) -> Iterator[_Attempt]:
         """What a plain ground needs."""
-        return self._plain(("redness", "grey"))
+        yield from self._plain(("redness",))
+        if self._best_score() < naming.SURE_SCORE:
+            yield from self._plain(("grey",))
 
     def thorough(self) -> Iterator[_Attempt]:
         yield from self._plain(segmentation.CHANNELS)

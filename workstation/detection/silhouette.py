@@ -1,5 +1,6 @@
 """Reads a region's outline: the palm, and every protrusion that could be a finger."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -8,6 +9,13 @@ import numpy as np
 from workstation.detection.geometry import Array, normal
 
 STEPS_PER_RADIUS = 24  # outline points to one palm radius of arc
+_BOTH_WAYS = np.outer([-1, 1], np.arange(3 * STEPS_PER_RADIUS))
+_CAP = round(0.4 * STEPS_PER_RADIUS)  # steps from a tip to where its sides begin
+# Least squares for a line through a digit's cross-sections: its slope, and what it leaves over.
+_SECTIONS = np.arange(12) / 13
+_LINE = np.vander(_SECTIONS, 2)
+_SLOPE_WEIGHTS = np.linalg.pinv(_LINE)[0]
+_OFF_LINE = np.eye(len(_SECTIONS)) - _LINE @ np.linalg.pinv(_LINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,49 +84,47 @@ def find_digits(outline: Array, palm: Palm, most: int = 8) -> list[Digit]:
     return [digit for digit in digits if digit in longest]
 
 
+def _unit(vector: Array) -> Array:
+    return vector / (math.hypot(*vector) + 1e-9)
+
+
 def _trace(points: Array, tip_index: int, palm: Palm) -> Digit | None:
     """Follow both sides from a tip for as long as they run parallel."""
-    steps = np.arange(3 * STEPS_PER_RADIUS)
-    sides = points[np.array([tip_index - steps, tip_index + steps]) % len(points)]
-    tip = points[tip_index]
-    near, far = (sides[:, round(share * STEPS_PER_RADIUS)].mean(axis=0) for share in (0.3, 0.75))
-    direction = near - far
-    first = round(0.4 * STEPS_PER_RADIUS)
-    half_width = np.hypot(*(sides[0, first + 3] - sides[1, first + 3])) / 2
+    sides = points.take(tip_index + _BOTH_WAYS, axis=0, mode="wrap")
+    near, far = (sides[:, round(share * STEPS_PER_RADIUS)].sum(axis=0) / 2 for share in (0.3, 0.75))
+    direction = _unit(near - far)
+    half_width = math.dist(*sides[:, _CAP + 3]) / 2
     for _ in range(2):
-        direction = direction / (np.hypot(*direction) + 1e-9)
-        depth, offset = (near - sides) @ direction, (sides - near) @ normal(direction)
+        relative = sides - near
+        depth, offset = relative @ -direction, relative @ normal(direction)
+        deepest = np.maximum.accumulate(depth, axis=1)
         # A side ends where it turns back or swings out.
-        gone = (depth < np.maximum.accumulate(depth, axis=1) - 0.1 * palm.radius) | (
-            abs(offset) > 1.45 * half_width + 0.13 * depth.clip(0)
+        gone = (depth < deepest - 0.1 * palm.radius) | (
+            abs(offset) > 1.45 * half_width + 0.13 * np.maximum(depth, 0)
         )
-        gone[:, :first], gone[:, -1] = False, True
-        ends = [int(depth[side, : gone[side].argmax()].argmax()) for side in (0, 1)]
-        start, stop = depth[:, first].max(), min(depth[0, ends[0]], depth[1, ends[1]])
+        gone[:, :_CAP], gone[:, -1] = False, True
+        ends = gone.argmax(axis=1)
+        start, stop = max(depth[:, _CAP]), min(deepest[0, ends[0] - 1], deepest[1, ends[1] - 1])
         if stop < start + 0.12 * palm.radius or half_width < 0.07 * palm.radius:
             return None
-        grid = start + (stop - start) * np.arange(12) / 13
-        left, right = (
-            np.interp(
-                grid, np.maximum.accumulate(depth[side, : ends[side] + 1]), offset[side, : ends[side] + 1]
-            )
-            for side in (0, 1)
+        grid = start + (stop - start) * _SECTIONS
+        edges = np.array(
+            [np.interp(grid, deepest[side, :end], offset[side, :end]) for side, end in enumerate(ends)]
         )
-        slope, intercept = _line(grid, (left + right) / 2)
-        near, direction = near + intercept * normal(direction), direction - slope * normal(direction)
-        half_width = float(abs(left - right)[:6].mean()) / 2
-    direction = direction / np.hypot(*direction)
-    beyond = float(((sides[:, :first] - near) @ direction).max())
-    strays = [edge - np.polyval(_line(grid, edge), grid) for edge in (left, right)]
-    tip = near + beyond * direction
+        centre_line = edges.sum(axis=0) / 2
+        slope = centre_line @ _SLOPE_WEIGHTS / (stop - start)
+        intercept = (centre_line.sum() - slope * grid.sum()) / len(grid)
+        near, direction = near + intercept * normal(direction), _unit(direction - slope * normal(direction))
+        widths = abs(edges[0] - edges[1])
+        half_width = widths[:6].sum() / 12
     if half_width < 0.07 * palm.radius:
         return None
-    width = float(abs(left - right).mean())
-    return Digit(tip, direction, width, stop + beyond, float(np.std(strays)) / width)
-
-
-def _line(x: Array, y: Array) -> tuple[float, float]:
-    """Slope and intercept by least squares."""
-    middle = x.sum() / len(x)
-    slope = float((x - middle) @ y / ((x - middle) @ (x - middle)))
-    return slope, float(y.sum() / len(y) - slope * middle)
+    beyond, width = float(((sides[:, :_CAP] - near) @ direction).max()), float(widths.sum()) / len(widths)
+    strays = (edges @ _OFF_LINE).ravel()
+    return Digit(
+        near + beyond * direction,
+        direction,
+        width,
+        stop + beyond,
+        math.sqrt(strays @ strays / len(strays)) / width,
+    )

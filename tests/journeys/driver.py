@@ -12,7 +12,8 @@ from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
 
 PASSPHRASE = "several unrelated words"
-TIMEOUT_MS = 60_000
+TIMEOUT_MS = 120_000
+DEFERRED_STEPS = 3  # Qt lays out, then paints, then a list asks for the rows that came into view
 
 
 class Operator:
@@ -69,20 +70,32 @@ class Operator:
     def face(self, window):
         """Stands in for a window manager."""
         window.activateWindow()
-        self.qtbot.waitUntil(window.isActiveWindow)
+        self.wait_for(window.isActiveWindow)
         self.settle()
         return window
 
     def face_dialog(self):
-        self.qtbot.waitUntil(lambda: QApplication.activeModalWidget() is not None)
+        self.wait_for(QApplication.activeModalWidget)
         return self.face(QApplication.activeModalWidget())
 
+    def wait_for(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=TIMEOUT_MS)
+
     def settle(self):
+        """Until no worker is busy and Qt has laid out and painted their results, which may start more."""
+
         def idle():
             shown = filter(lambda widget: widget.isVisible(), QApplication.topLevelWidgets())
             return not any(worker.busy for widget in shown for worker in widget.findChildren(Worker))
 
-        self.qtbot.waitUntil(idle, timeout=TIMEOUT_MS)
+        def stays_idle():
+            for _ in range(DEFERRED_STEPS):
+                if not idle():
+                    return False
+                QApplication.processEvents()
+            return idle()
+
+        self.wait_for(stays_idle)
 
     def press(self, keys, *, wait=True):
         self.keys_pressed += 1
@@ -100,8 +113,7 @@ class Operator:
     def _pause(self):
         """People are slower than a badge scanner."""
         guards = self.window.findChildren(BadgeGuard) if self.window else []
-        while any(guard.busy for guard in guards):
-            QTest.qWait(5)
+        self.wait_for(lambda: not any(guard.busy for guard in guards))
 
     def badge(self, subject_id):
         for key in [*subject_id, Qt.Key.Key_Return]:

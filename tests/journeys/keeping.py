@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPlainTextEdit
 
-from tests.journeys.driver import PASSPHRASE, TIMEOUT_MS
+from tests.journeys.driver import PASSPHRASE
 from workstation.workflows.analysis import analyse
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import enroll
@@ -22,7 +22,7 @@ def put(desk, subject_id, *images):
 
 
 def until(operator, condition):
-    operator.qtbot.waitUntil(lambda: bool(condition()), timeout=TIMEOUT_MS)
+    operator.wait_for(condition)
     operator.settle()
 
 

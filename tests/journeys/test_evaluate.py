@@ -40,9 +40,9 @@ def test_from_a_dropped_folder_to_the_worst_pairs_and_a_report(researcher, folde
     assert (elastic, pca[0]) == (["elastic", "50%", "50%", "66.67%", "20%"], "pca")
     assert researcher.stored() == {}
 
-    researcher.qtbot.waitUntil(lambda: len(page.findChildren(ChartView)) == 3)
+    researcher.wait_for(lambda: len(page.findChildren(ChartView)) == 3)
     view = next(it for it in page.findChildren(ChartView) if it.chart.tails)
-    researcher.qtbot.waitUntil(view.isVisible)
+    researcher.wait_for(view.isVisible)
     tails = view.chart.tails
     for place, subjects in ((tails.lowest_same_hand, 1), (tails.highest_different_hand, 2)):
         x = LEFT_PX + round(place * (view.width() - LEFT_PX - RIGHT_PX))
@@ -80,9 +80,9 @@ def test_the_database_is_the_first_source(researcher, hand_file):
 
 def test_a_run_can_be_cancelled(researcher, folder, monkeypatch):
     go, read = threading.Event(), sources.read_photo
-    monkeypatch.setattr(sources, "read_photo", lambda path: go.wait(30) and read(path))
+    monkeypatch.setattr(sources, "read_photo", lambda path: go.wait(120) and read(path))
     researcher.drop(folder, wait=False)
-    researcher.qtbot.waitUntil(lambda: "Reading images" in researcher.page.status.text())
+    researcher.wait_for(lambda: "Reading images" in researcher.page.status.text())
     researcher.press("Esc", wait=False)
     go.set()
     researcher.settle()

@@ -27,7 +27,7 @@ def last_resort(operator, monkeypatch):
         return [it for it in QApplication.topLevelWidgets() if isinstance(it, QMessageBox) and it.isVisible()]
 
     def read():
-        operator.qtbot.waitUntil(lambda: bool(boxes()))
+        operator.wait_for(boxes)
         (box,) = boxes()
         words = box.text()
         box.close()

@@ -111,7 +111,7 @@ def test_dialogs_wait_behind_the_lock(operator):
     late = ProblemsDialog(window, [("0412.png", "As a job would show it")])
     late.open()
     assert not late.windowHandle().isVisible()
-    operator.qtbot.waitUntil(lambda: not any(map(QWidget.isVisible, window.findChildren(QDialog))))
+    operator.wait_for(lambda: not any(map(QWidget.isVisible, window.findChildren(QDialog))))
     unlock(operator)
     assert early.isVisible() and late.windowHandle().isVisible()
 

@@ -1,6 +1,7 @@
+import pyqtgraph as pg
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
@@ -38,7 +39,8 @@ def test_an_unreadable_probe_clears_the_last_answer(operator, hand_file, tmp_pat
     assert operator.candidates() == [] and operator.page.stage.detection is None
 
 
-def test_zoom_and_pan_reach_the_pixels_of_the_original(operator, hand_file, tmp_path):
+def test_zoom_and_pan_reach_the_pixels_of_the_original(operator, hand_file, tmp_path, monkeypatch):
+    monkeypatch.setitem(pg.CONFIG_OPTIONS, "mouseRateLimit", 0)  # or quick moves are skipped
     hand = Image.open(hand_file(1))
     hand.resize((hand.width * 3, hand.height * 3)).save(large := tmp_path / "large.jpg")
     operator.press("Ctrl+2")
@@ -48,11 +50,11 @@ def test_zoom_and_pan_reach_the_pixels_of_the_original(operator, hand_file, tmp_
     operator.press("1")
     assert view.box.viewPixelSize()[0] == pytest.approx(view.devicePixelRatioF(), rel=0.01)
     left = view.box.viewRect().left()
-    QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(200, 100))
+    y = next(y for y in range(20, view.height(), 10) if view.handle_at(QPointF(200, y)) is None)
+    QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(200, y))
     for x in (180, 150, 100):
-        QTest.qWait(30)  # pyqtgraph ignores moves that come faster
-        QTest.mouseMove(view.viewport(), QPoint(x, 100))
-    QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(100, 100))
+        QTest.mouseMove(view.viewport(), QPoint(x, y))
+    QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(100, y))
     assert view.box.viewRect().left() > left + 50
     operator.press("F")
     assert view.box.viewRect().contains(view.pixels.boundingRect())

@@ -77,7 +77,7 @@ def test_the_window_answers_during_a_hang_and_esc_ends_it(desk_with, monkeypatch
     operator = desk_with("hang in read", silence_limit_s=600)
     status = operator.window.source.status
     operator.press("Space", wait=False)
-    operator.qtbot.waitUntil(lambda: status.text().startswith("Scanning"), timeout=30_000)
+    operator.wait_for(lambda: status.text().startswith("Scanning"))
     operator.press("Esc")
     assert status.text() == "Cancelled"
     assert_a_retry_gives_the_only_sample(operator, monkeypatch)

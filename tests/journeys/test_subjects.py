@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -198,8 +198,9 @@ def test_no_page_holds_a_person_whom_another_program_erased(operator, hand_file,
     operator.face_dialog()
     erase_elsewhere(operator, "0412")
     window = operator.face(operator.window)
-    QTest.qWait(10)
-    assert QApplication.activeModalWidget() is None and "0412" not in every_word(window)
+    operator.wait_for(lambda: QApplication.activeModalWidget() is None)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert "0412" not in every_word(window)
     assert all(it.pixels is None for it in window.findChildren(Thumbnail))
     for page in window.pages[:4]:
         assert page.editor.sample is None and not page.editor.history.can_undo

@@ -28,7 +28,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.subject: str | None = None  # who is at the desk; results for anyone else are dropped
-        self._pool = ThreadPoolExecutor(1)
+        self._pool, self._is_closed = ThreadPoolExecutor(1), False
         self._wanted: dict[Request, tuple[Future[Any], Callable[[Any], object], OnError]] = {}
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -37,6 +37,8 @@ class Worker(QObject):
         return bool(self._wanted)
 
     def submit(self, job: Callable[[], T], on_done: Callable[[T], object], on_error: OnError) -> None:
+        if self._is_closed:  # signals that were queued as the window closed still arrive
+            return
         request = Request(next(_request_ids), self.subject)
         future = self._pool.submit(job)
         self._wanted[request] = future, on_done, on_error
@@ -64,6 +66,7 @@ class Worker(QObject):
 
     def close(self, *, interrupt: Callable[[], object] | None = None) -> None:
         """Waits for the jobs, calling `interrupt` until they have ended, and delivers nothing more."""
+        self._is_closed = True
         self._wanted.clear()
         if interrupt:
             last = self._pool.submit(interrupt)

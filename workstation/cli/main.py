@@ -16,8 +16,8 @@ from workstation.workflows.log import log_unexpected
 _MODULE_BY_VERB = {
     "demo": "window",
     "scan": "scan",
-    "inspect": "images",
-    "compare": "images",
+    "inspect": "inspect",
+    "compare": "compare",
     "evaluate": "evaluate",
     "enroll": "enrolling",
     "import": "enrolling",
@@ -37,6 +37,7 @@ _MODULE_BY_VERB = {
     "annotations": "annotations",
     "doctor": "doctor",
     "model": "model",
+    "desktop": "desktop",
 }
 
 

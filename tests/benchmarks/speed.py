@@ -24,6 +24,7 @@ import numpy as np  # noqa: E402
 import real_sets  # noqa: E402
 import shortlist_check  # noqa: E402
 import simulated  # noqa: E402
+import window_speed  # noqa: E402
 
 from workstation.workflows.analysis import analyse_file, default_parameters  # noqa: E402
 from workstation.workflows.desk import Desk  # noqa: E402
@@ -132,6 +133,11 @@ def shortlist(scratch):
         report(**figures)
 
 
+def window(scratch):
+    for figures in window_speed.measure(scratch, ENVIRONMENT):
+        report(**figures)
+
+
 def batches(scratch):
     """Copies of the desk photos, each made a different file by a comment in it."""
     for count in (500, 5000):
@@ -153,7 +159,7 @@ def batches(scratch):
 
 
 if __name__ == "__main__":
-    parts = {it.__name__: it for it in (templates, compare, search, million, shortlist, batches)}
+    parts = {it.__name__: it for it in (templates, compare, search, million, shortlist, window, batches)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scratch", help="a folder outside the repository, with 15 GB free")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

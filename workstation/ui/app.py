@@ -1,5 +1,6 @@
 """Starts the window, on a database or on the demo."""
 
+import gc
 import signal
 import sys
 from functools import partial
@@ -24,6 +25,8 @@ from workstation.workflows.demo import Demo
 from workstation.workflows.desk import Desk
 from workstation.workflows.finders import remembered_finder
 from workstation.workflows.settings import default_database_path
+
+SWITCH_INTERVAL_S = 0.0003  # the UI thread waits this long for a busy worker, after most calls into Qt
 
 
 class Start:
@@ -107,6 +110,8 @@ def run_demo() -> int:
 
 def _application() -> QApplication:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in the terminal
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    gc.freeze()  # a collection stops every thread, and would walk all that the imports made
     app = start_qt(sys.stderr)
     LastResort(app)
     app.setApplicationName("Crease")

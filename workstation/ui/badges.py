@@ -1,5 +1,7 @@
 """Tells a badge scanner, which types an id and Enter in one burst, from the operator's own keys."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
@@ -19,12 +21,16 @@ class BadgeField(QLineEdit):
 
 
 class BadgeGuard(QObject):
-    """Holds each bare key back for a moment. One that stays alone acts; a burst never does."""
+    """Holds each bare key back for a moment. One that stays alone acts; a burst never does.
+
+    The keys of the `prompt` actions do not wait: they are harmless, or no id begins with them.
+    """
 
     scanned = Signal(str)
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, prompt: Collection[QAction]) -> None:
         super().__init__(window)
+        self._prompt, self._has_acted = prompt, False
         self._window, self._is_replaying, self._has_caught_up = window, False, False
         self._typed = ""
         self._held: tuple[QWidget, QKeyEvent] | None = None
@@ -65,6 +71,9 @@ class BadgeGuard(QObject):
             if not is_override:
                 self._held = widget, QKeyEvent(event.type(), event.key(), event.modifiers(), event.text())
                 self._note(event.text(), BURST_GAP_MS if self._typed else KEY_GAP_MS)
+                if len(self._typed) == 1 and _action_of(*self._held) in self._prompt:
+                    self._has_acted = True
+                    self._replay(*self._held)
         else:
             if isinstance(widget, BadgeField) and not is_override:
                 self._field = self._field or (widget, widget.text())
@@ -99,19 +108,15 @@ class BadgeGuard(QObject):
             self._timer.start(CATCH_UP_MS)
 
     def _release(self) -> None:
-        held = self._held if len(self._typed) == 1 else None
+        held = self._held if len(self._typed) == 1 and not self._has_acted else None
         self._forget()
         # A key that was meant for something that has since gone must not act on what took its place.
         if held and held[0] is (QApplication.focusWidget() or self._window):
-            self._is_replaying = True
-            try:
-                self._replay(*held)
-            finally:
-                self._is_replaying = False
+            self._replay(*held)
 
     def _forget(self) -> None:
         self._timer.stop()
-        self._typed, self._held, self._field = "", None, None
+        self._typed, self._held, self._field, self._has_acted = "", None, None, False
 
     def _replay(self, widget: QWidget, key: QKeyEvent) -> None:
         """In Qt's own order: the widget may claim the key, then a shortcut has it, then the widget."""
@@ -122,14 +127,21 @@ class BadgeGuard(QObject):
             QApplication.sendEvent(widget, event)
             return event.isAccepted()
 
-        keys = QKeySequence(key.keyCombination() if key.text().isalpha() else key.key())
-        actions = widget.window().findChildren(QAction, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        action = next((it for it in actions if it.isEnabled() and it.shortcut() == keys), None)
-        if action and not send(QEvent.Type.ShortcutOverride):
-            action.trigger()
-        elif not action or widget.hasFocus():
-            send(QEvent.Type.KeyPress)
-            send(QEvent.Type.KeyRelease)
+        action, self._is_replaying = _action_of(widget, key), True
+        try:
+            if action and not send(QEvent.Type.ShortcutOverride):
+                action.trigger()
+            elif not action or widget.hasFocus():
+                send(QEvent.Type.KeyPress)
+                send(QEvent.Type.KeyRelease)
+        finally:
+            self._is_replaying = False
+
+
+def _action_of(widget: QWidget, key: QKeyEvent) -> QAction | None:
+    keys = QKeySequence(key.keyCombination() if key.text().isalpha() else key.key())
+    actions = widget.window().findChildren(QAction, options=Qt.FindChildOption.FindDirectChildrenOnly)
+    return next((it for it in actions if it.isEnabled() and it.shortcut() == keys), None)
 
 
 def _is_character(event: QKeyEvent) -> bool:

@@ -79,7 +79,8 @@ class MainWindow(QMainWindow):
         identify = next(page for page in self.pages if isinstance(page, IdentifyPage))
         identify.stranger_found.connect(lambda _: self.show_page(self._enroll))
         identify.stranger_found.connect(self._enroll.take_stranger)
-        BadgeGuard(self).scanned.connect(self._take_badge)
+        steps = [self.commands[name] for name in ("previous_sample", "next_sample", "accept")]
+        BadgeGuard(self, prompt=steps).scanned.connect(self._take_badge)
         self._page_actions = QActionGroup(self)
         for page in self.pages:
             action = self._page_actions.addAction(self.commands.add_page(page.title, page.icon))

@@ -1,0 +1,195 @@
+"""One run of the window for window_speed.py: LAUNCH_TIME SCENE DATABASE PATH..."""
+
+import math
+import os
+import statistics
+import sys
+import time
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the `crease` command sets it
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+from workstation.cli import main, window as _window  # noqa: F401, I001  (they are part of a real start)
+from workstation.ui import app
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+from window_meter import Meter, Paints, drop, face, pause, press, report, until
+
+MOUSE_MS, DRAG_S = 8, 1.2  # an ordinary mouse reports 125 times a second
+LOOK_MS = 600  # at a sample in Review, before the next key
+
+
+def opened(database):
+    """The window, and when its first paint ended."""
+    start = app.Start(database)
+    until(lambda: start.window, every_ms=1)
+    start.window.start = start  # keeps it alive
+    until(start.window.windowHandle().isExposed, every_ms=1)
+    pause(0)
+    return start.window, time.time()
+
+
+def first_answer(window, probe):
+    press("Ctrl+2")
+    drop(window, probe)
+    until(lambda: window.page.candidates.ranked)
+
+
+def start(database, probe):
+    launched = float(sys.argv[1])
+    window, painted = opened(database)
+    report("window up, from process start", seconds=round(painted - launched, 2))
+    first_answer(face(window), probe)
+    report("first answer of 100,000, from process start", seconds=round(time.time() - launched, 2))
+    return window
+
+
+def drags(meter, place, kinds=("threshold", "base", "tip", "peak", "box", "corner", "turn")):
+    """A redraw counts when it shows a new detection, whose plots are drawn in the same pass."""
+    from tests.journeys import hands_on
+    from workstation.ui.stage.handles import Handle
+
+    meter.page = page = meter.window.page
+    for kind in kinds:
+        move, let_go = hands_on.grab(meter, Handle(kind, None if kind == "threshold" else "middle"))
+        assert page.stage.tools.is_dragging and page.stage.tools.selected.kind == kind, kind
+        paints = Paints(page.stage.image.viewport(), lambda: page.stage.detection)
+        with meter.beats() as figures:
+            began, steps = time.time(), 0
+            while (elapsed := time.time() - began) < DRAG_S:
+                steps += 1
+                move(round(8 + 6 * math.sin(steps / 2)), round(6 * math.cos(steps / 2)))
+                pause(max(0, round(MOUSE_MS - 1000 * (time.time() - began - elapsed))))
+        report(f"drag {kind}, {place}", redraws_a_second=round(len(paints.times) / elapsed), **figures)
+        let_go()
+        press("Ctrl+Z")
+        meter.settle()
+
+
+def next_samples(meter, key, count):
+    page, delays_ms = meter.window.page, []
+    paints = Paints(page.stage.image.viewport(), lambda: page.editor.sample)
+    with meter.beats() as figures:
+        for _ in range(count):
+            pause(LOOK_MS)
+            paints.times.clear()
+            pressed = time.time()
+            press(key)
+            until(lambda: paints.times)
+            delays_ms.append(round(1000 * (paints.times[0] - pressed)))
+    report(
+        f"next A4 scan in Review, {key}", ms=statistics.median(delays_ms), most_ms=max(delays_ms), **figures
+    )
+
+
+def enter_pages(meter, size):
+    for number, page in (*enumerate(meter.window.pages[1:], 2), (1, meter.window.pages[0])):
+        with meter.stall(f"first entry to {page.title}, {size}"):
+            press(f"Ctrl+{number}")
+        assert meter.window.page is page
+
+
+def large(database, probe):
+    window = face(opened(database)[0])
+    meter = Meter(window)
+    with meter.stall("first load of 100,000"):
+        pass
+    enter_pages(meter, "100,000")
+    with meter.stall("first search of 100,000"):
+        first_answer(window, probe)
+    drags(meter, "Identify, 100,000", ["threshold", "tip"])
+    press("Ctrl+4")
+    meter.settle()
+    listing = window.page.listing
+    bar = listing.table.verticalScrollBar()
+    paints = Paints(listing.table.viewport(), object)
+    with meter.beats() as figures:
+        began = time.time()
+        while (elapsed := time.time() - began) < 2:
+            bar.setValue(round(bar.maximum() * elapsed / 2))
+            pause(MOUSE_MS)
+        redraws, stopped = len(paints.times), time.time()
+        until(lambda: listing.subject_at(listing.table.rowAt(0)), every_ms=2)
+    rows_ms = round(1000 * (time.time() - stopped))
+    report("scroll 100,000 subjects", redraws_a_second=round(redraws / elapsed), rows_ms=rows_ms, **figures)
+    listing.search.setFocus()
+    with meter.beats() as figures:
+        for character in "ed-4321":
+            pause(120)
+            QTest.keyClicks(listing.search, character)
+        typed = time.time()
+        until(lambda: listing.table.model().rowCount() == 11, every_ms=2)
+    report("filter 100,000 subjects, from the last key", ms=round(1000 * (time.time() - typed)), **figures)
+    return window
+
+
+def answer_dialog(meter):
+    until(QApplication.activeModalWidget)
+    dialog = face(QApplication.activeModalWidget())
+    meter.settle()
+    return dialog
+
+
+def bring_in(meter, folder, work):
+    with meter.stall(work):
+        drop(meter.window, folder)
+        answer_dialog(meter)
+        QTest.keyClicks(QApplication.focusWidget(), "Benchmark")
+        press("Return")
+    assert "Import complete" in meter.window.page.transfers.status.text()
+    face(meter.window)
+
+
+def into_folder(meter, action, work):
+    (folder := Path(action).resolve()).mkdir()
+    with meter.stall(f"choosing a folder for {work}"):
+        meter.window.commands[action].trigger()
+        dialog = answer_dialog(meter)
+    with meter.stall(work):
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(folder))
+        dialog.accept()
+    assert any(folder.iterdir())
+    face(meter.window)
+
+
+def small(database, scans, photos):
+    window = face(opened(database)[0])
+    meter = Meter(window)
+    meter.settle()
+    enter_pages(meter, "empty")
+    bring_in(meter, scans, "import of A4 scans")
+    window.page.filter.setCurrentIndex(1)
+    window.page.filter.activated.emit(1)
+    meter.settle()
+    next_samples(meter, "D", 3)
+    next_samples(meter, "Space", 3)
+    meter.settle()
+    drags(meter, "Review")
+    bring_in(meter, photos, "import of photos")
+    press("Ctrl+2")
+    with meter.stall("opening an A4 scan"):
+        drop(window, min(scans.iterdir()))
+    drags(meter, "Identify")
+    press("Ctrl+4")
+    with meter.stall("duplicates"):
+        window.commands["find_duplicates"].trigger()
+    press("Ctrl+5")
+    with meter.stall("evaluation and its results"):
+        drop(window, photos)
+        until(lambda: window.page.evaluation)
+        pause(400)
+    with meter.stall("the other tabs of the results"):
+        for tab in range(1, window.page.results.count()):
+            window.page.results.setCurrentIndex(tab)
+            pause(300)
+    into_folder(meter, "export_all", "export")
+    into_folder(meter, "backup", "backup")
+    return window
+
+
+if __name__ == "__main__":
+    application = app._application()
+    sys.excepthook = sys.__excepthook__
+    scene = {it.__name__: it for it in (start, large, small)}[sys.argv[2]]
+    scene(*map(Path, sys.argv[3:])).close()

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -81,3 +82,18 @@ def hand_file(hand_png, tmp_path_factory):
         return path
 
     return file
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """empty_database(path) puts one there, with the passphrase "secret". A copy needs no key derived."""
+    from workstation.storage.database import Database
+
+    prepared = tmp_path_factory.mktemp("empty") / "empty.db"
+    Database.create(prepared, "secret").close()
+
+    def copy(path):
+        path.parent.mkdir(exist_ok=True)
+        return shutil.copy(prepared, path)
+
+    return copy

@@ -15,7 +15,8 @@ from workstation.storage import samples
 from workstation.storage.records import Consent, Findings, NewSample
 from workstation.workflows.analysis import analyse_file, default_parameters
 from workstation.workflows.batch import in_order
-from workstation.workflows.desk import Desk, findings_of
+from workstation.workflows.desk import Desk
+from workstation.workflows.templates import findings_of
 
 PASSPHRASE = "simulated"
 POOL_SIZE = 3000  # different fingers of each name

@@ -106,7 +106,7 @@ def test_native_libraries_keep_off_the_terminal(hand_file):
 
 
 @pytest.mark.parametrize(
-    ("broken", "status"), [("workstation.cli.images.say", 2), ("workstation.workflows.analysis.detect", 1)]
+    ("broken", "status"), [("workstation.cli.inspect.say", 2), ("workstation.workflows.analysis.detect", 1)]
 )
 def test_an_unexpected_error_in_a_command_is_told_and_logged(crease, monkeypatch, broken, status):
     monkeypatch.setattr(broken, lambda *_: {}["Jane Doe"])

@@ -103,8 +103,6 @@ def test_all_pairs_are_the_same_in_blocks(name, hand, monkeypatch):
 def test_legendre_is_refitted_without_describing_again(hand):
     usual, short = method_named("legendre"), method_named("legendre", tomllib.loads("feature_length = 2"))
     low = method_named("legendre", {"moment_order": 3})
-    assert usual.description_key == short.description_key == low.description_key
-    assert usual.description_key != method_named("legendre", {"width": 0.5}).description_key
     described = [usual.describe(hand(person)) for person in PEOPLE]
     assert len({it.fit(described).score_all_pairs(described)[0, 1] for it in (usual, short, low)}) == 3
 

@@ -7,8 +7,8 @@ from workstation.storage.records import Findings, NewSample
 
 
 @pytest.fixture
-def database(tmp_path):
-    with closing(Database.create(tmp_path / "desk.db", "secret")) as database:
+def database(empty_database, tmp_path):
+    with closing(Database(empty_database(tmp_path / "desk.db"), "secret")) as database:
         yield database
 
 

@@ -11,8 +11,8 @@ from workstation.workflows.desk import Desk
 
 
 @pytest.fixture
-def desk(tmp_path):
-    with closing(Desk.create(tmp_path / "desk.db", "secret", Parameters())) as desk:
+def desk(empty_database, tmp_path):
+    with closing(Desk.open(empty_database(tmp_path / "desk.db"), "secret", Parameters())) as desk:
         yield desk
 
 

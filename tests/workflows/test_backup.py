@@ -5,8 +5,8 @@ import pytest
 
 from workstation.detection.records import Parameters
 from workstation.storage.errors import InUseError, StorageError, WrongPassphraseError
-from workstation.workflows import audit, passphrases
-from workstation.workflows.backup import backup, backup_status
+from workstation.workflows import audit, import_plan, passphrases
+from workstation.workflows.backup import backup, is_backup_due
 from workstation.workflows.checking import check
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import enroll
@@ -16,6 +16,7 @@ from workstation.workflows.identification import identify
 from workstation.workflows.merging import merge
 from workstation.workflows.passphrase_change import change_passphrase
 from workstation.workflows.restoring import restore
+from workstation.workflows.roster import Roster, look_up, store_roster
 
 
 @pytest.fixture
@@ -57,14 +58,14 @@ def test_a_backup_is_due_a_day_after_the_first_change_that_none_holds(desk, hand
     def two_days_later():
         with desk.database.writing() as connection:
             connection.execute("UPDATE audit SET at = strftime('%Y-%m-%dT%H:%M:%SZ', at, '-2 days')")
-        return backup_status(desk)
+        return is_backup_due(desk)
 
-    assert not two_days_later().is_due
+    assert not two_days_later()
     enroll(desk, "1", hand(1), "agreed")
-    assert not backup_status(desk).is_due and two_days_later().is_due
+    assert not is_backup_due(desk) and two_days_later()
     backup(desk, tmp_path)
     identify(desk, hand(1, 1))
-    assert not two_days_later().is_due and backup_status(desk).last_at
+    assert not two_days_later()
 
 
 def test_a_restore_keeps_the_old_file_and_revives_nobody(desk, saved, hand):
@@ -162,3 +163,15 @@ def test_a_new_passphrase_replaces_the_old_in_file_and_keyring(desk, saved, hand
     desk.close()
     restore(path, saved, "it's new", backup_passphrase="secret")
     assert ids_in(path, "it's new") == ["1", "2"]
+
+
+def test_a_restore_does_not_list_someone_who_came_and_was_erased_after_the_backup(desk, hand, tmp_path):
+    store_roster(desk, Roster({"gone": "Name Gone", "expected": "Name Expected"}))
+    import_plan.set_unfinished(desk, import_plan.ImportPlan("photos", "file"))
+    saved = backup(desk, tmp_path / "saved.db").path
+    erase(desk, enroll(desk, "gone", hand(1), "agreed").subject.key)
+    desk.close()
+    restore(desk.database.path, saved, "secret")
+    with closing(Desk.open(desk.database.path, "secret")) as restored:
+        assert [it.id for it in look_up(restored, "name").suggestions] == ["expected"]
+        assert import_plan.unfinished(restored) is None

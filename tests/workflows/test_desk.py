@@ -4,6 +4,7 @@ import pytest
 
 from workstation.detection.corrections import Corrections, FingerCorrection
 from workstation.detection.records import Parameters
+from workstation.workflows import review
 from workstation.workflows.analysis import analyse
 from workstation.workflows.demo import Demo, demo_subject_id
 from workstation.workflows.desk import Desk
@@ -109,3 +110,23 @@ def test_the_demo_has_subjects_and_strangers_and_leaves_nothing():
 def test_a_login_without_a_name_can_open_a_desk(desk, monkeypatch):
     monkeypatch.setattr("getpass.getuser", lambda: {}["no such user"])
     assert Desk(desk.database).operator == "unknown"
+
+
+def test_an_image_that_is_stored_but_not_searched_does_not_pass_for_enrolled(desk, hand):
+    review.reject(desk, enroll(desk, "001", hand(1), "Signed form").sample_key, "smeared")
+    with pytest.raises(RefusedError, match="not searched"):
+        enroll(desk, "001", hand(1))
+
+
+def test_a_sample_that_resists_rebuilding_waits_in_review_until_it_is_mended_or_rejected(desk, hand):
+    mended, rejected = (enroll(desk, str(n), hand(n), "Signed form").sample_key for n in (1, 2))
+    make_stale(desk)
+    with desk.database.writing() as connection:
+        connection.execute("UPDATE originals SET image = x''")
+    assert desk.refresh() == 2 and sorted(review.queue(desk, "waiting")) == [mended, rejected]
+    review.reject(desk, rejected, "lost")
+    assert desk.refresh() == 1
+    with desk.database.writing() as connection:
+        connection.execute("UPDATE originals SET image = ? WHERE sample_key = ?", (hand(1).original, mended))
+    answer = identify(Desk(desk.database, Parameters()), hand(1, 1))
+    assert (named(answer), answer.unsearched_samples, review.queue(desk, "waiting")) == ("1", 0, [])

@@ -17,8 +17,8 @@ from workstation.workflows.subject_editing import edit_subject, merge_subjects, 
 
 
 @pytest.fixture
-def other(tmp_path):
-    with closing(Desk.create(tmp_path / "other" / "other.db", "secret", Parameters())) as other:
+def other(empty_database, tmp_path):
+    with closing(Desk.open(empty_database(tmp_path / "other" / "other.db"), "secret", Parameters())) as other:
         yield other
 
 

@@ -4,11 +4,11 @@ from workstation.matching.decision import threshold
 from workstation.matching.gallery import Candidate, Ranking
 from workstation.storage import samples
 from workstation.storage.records import NewSample
-from workstation.workflows.desk import findings_of
 from workstation.workflows.identification import identify
 from workstation.workflows.method_gallery import MethodGallery
 from workstation.workflows.method_pictures import agreement
 from workstation.workflows.risk import store_risk
+from workstation.workflows.templates import findings_of
 
 
 @pytest.fixture

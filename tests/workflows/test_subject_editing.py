@@ -6,6 +6,7 @@ from workstation.workflows.duplicates import flagged_duplicates
 from workstation.workflows.enrollment import always_flag, enroll
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.identification import identify
+from workstation.workflows.roster import Roster, look_up, store_roster
 from workstation.workflows.subject_editing import edit_subject, merge_subjects, move_sample
 
 
@@ -42,3 +43,12 @@ def test_merged_records_lose_nothing(desk, hand):
     assert desk.subject("2") is None and flagged_duplicates(desk) == []
     assert identify(desk, hand(1, 2)).decision == "match"
     assert check(desk).problems == []
+
+
+def test_a_name_that_came_with_a_mistyped_id_goes_with_it(desk, hand):
+    store_roster(desk, Roster({"1": "Name One", "2": "Name Two"}))
+    key = enroll(desk, "1", hand(2), "agreed").subject.key
+    assert edit_subject(desk, key, "2", "Name One", "").name == "Name Two"
+    assert look_up(desk, "1").exact.name == "Name One"
+    edit_subject(desk, key, "2", "Typed Name", "")
+    assert edit_subject(desk, key, "1", "Typed Name", "").name == "Typed Name"

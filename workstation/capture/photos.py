@@ -11,6 +11,7 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL.PngImagePlugin import PngInfo
 
 from workstation.capture.cut_jpeg import is_cut_short
 from workstation.detection.geometry import Array
@@ -77,10 +78,15 @@ def decode(data: bytes, *, max_scale: float | None = None) -> Picture:
         return Picture(_reduced(_upright(pixels, _orientation(image)), scale), scale)
 
 
-def encode_png(pixels: Array, dpi: float | None = None) -> bytes:
+def encode_png(pixels: Array, dpi: float | None = None, *, software: str = "") -> bytes:
     """RGB or grey uint8 pixels as a PNG file."""
     file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "PNG", compress_level=1, dpi=(dpi, dpi) if dpi else None)
+    texts = PngInfo()
+    if software:
+        texts.add_text("Software", software)
+    Image.fromarray(pixels).save(
+        file, "PNG", compress_level=1, dpi=(dpi, dpi) if dpi else None, pnginfo=texts
+    )
     return file.getvalue()
 
 

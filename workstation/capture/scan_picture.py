@@ -1,11 +1,15 @@
 """Checks a driver's bytes against its claims and makes the picture."""
 
+from pathlib import Path
+
 import numpy as np
 
 from workstation.capture.photos import encode_png
 from workstation.capture.scanner_records import Fault, RawScan, Scan, ScannerError
 from workstation.detection.geometry import Array
 
+_SOFTWARE = "Crease scan"
+_HEADER_BYTES = 128
 _MM_PER_INCH = 25.4
 _SIZE_TOLERANCE = 0.1  # drivers round and clip the area a little
 
@@ -18,7 +22,14 @@ def finish_scan(raw: RawScan, *, mirror: bool) -> Scan:
         if abs(measured_dpi / dpi - 1) > _SIZE_TOLERANCE:
             notes += (f"The scanner claimed {dpi:.0f} dpi but delivered {measured_dpi:.0f} dpi.",)
             dpi = float(round(measured_dpi))
-    return Scan(encode_png(pixels[:, ::-1] if mirror else pixels, dpi), raw.device, dpi, notes)
+    png = encode_png(pixels[:, ::-1] if mirror else pixels, dpi, software=_SOFTWARE)
+    return Scan(png, raw.device, dpi, notes)
+
+
+def is_scan(path: Path) -> bool:
+    """Whether `finish_scan` made this file. Raises OSError."""
+    with path.open("rb") as file:
+        return f"tEXtSoftware\0{_SOFTWARE}".encode() in file.read(_HEADER_BYTES)
 
 
 def _pixels(raw: RawScan) -> Array:

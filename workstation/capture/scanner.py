@@ -16,9 +16,20 @@ from workstation.capture.photos import MAX_MEGAPIXELS
 from workstation.capture.scan_picture import finish_scan
 from workstation.capture.scanner_records import Device, Fault, Offer, Scan, ScannerError, Settings
 
-__all__ = ["Device", "Fault", "Offer", "Progress", "Scan", "Scanner", "ScannerError", "Settings", "missing"]
+__all__ = [
+    "Device",
+    "Fault",
+    "Offer",
+    "Scan",
+    "ScanProgress",
+    "Scanner",
+    "ScannerError",
+    "Settings",
+    "missing",
+]
 
-Progress = Callable[[float | None], None]  # the share done; None while warming up or if the length is unknown
+# The share done; None while warming up or if the length is unknown.
+ScanProgress = Callable[[float | None], None]
 
 _POLL_S = 0.05
 
@@ -48,7 +59,10 @@ class Scanner:
         return self._call("describe", (device,))
 
     def scan(
-        self, device: Device | None = None, settings: Settings | None = None, progress: Progress | None = None
+        self,
+        device: Device | None = None,
+        settings: Settings | None = None,
+        progress: ScanProgress | None = None,
     ) -> Scan:
         """A whole picture or a `ScannerError`. With no device, the first local scanner is used."""
         settings = settings or Settings()
@@ -74,7 +88,7 @@ class Scanner:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _call(self, job: str, arguments: tuple[Any, ...], progress: Progress | None = None) -> Any:
+    def _call(self, job: str, arguments: tuple[Any, ...], progress: ScanProgress | None = None) -> Any:
         if missing():
             raise ScannerError(Fault.NO_SUPPORT)
         with self._one_call:
@@ -94,7 +108,7 @@ class Scanner:
                 self._reaper.start()
 
     def _await_answer(
-        self, connection: Connection, child: subprocess.Popen[bytes], progress: Progress | None
+        self, connection: Connection, child: subprocess.Popen[bytes], progress: ScanProgress | None
     ) -> Any:
         last_heard = time.monotonic()
         while True:

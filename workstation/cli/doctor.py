@@ -6,18 +6,17 @@ from pathlib import Path
 
 import click
 
-from workstation.cli.options import db_option
+from workstation.cli.options import database_path, db_option
 from workstation.cli.output import say
 from workstation.ui.qt_check import check_qt
 from workstation.workflows import doctor
-from workstation.workflows.settings import default_database_path
 
 
 @click.command("doctor")
 @db_option
 def doctor_command(db_path: Path | None) -> None:
     """Check Qt, SANE, the hand model and the database. Exits 1 on a problem."""
-    path = (db_path or default_database_path()).expanduser()
+    path = database_path(db_path)
     has_problem = False
     for part, check in doctor.checks(check_qt, partial(doctor.check_database, path)).items():
         health = doctor.examine(check)

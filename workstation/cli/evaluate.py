@@ -1,7 +1,6 @@
 """The `evaluate` command: error rates of labelled images or of the database, as a report."""
 
 import sys
-import time
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from workstation.cli.output import LOG_INTERVAL_S, SOME_INPUT_FAILED, say, show_progress, warn
+from workstation.cli.output import SOME_INPUT_FAILED, say, show_progress, warn
 from workstation.detection.records import FINDER_NAMES
 from workstation.evaluation.files import prepare_folder
 from workstation.evaluation.sections import remarks, summary
@@ -21,16 +20,9 @@ if TYPE_CHECKING:
     from workstation.workflows.desk import Desk
 
 
-class _Progress:
-    def __init__(self) -> None:
-        self._shown_s = time.monotonic()
-
-    def __call__(self, step: str, done: int, total: int) -> None:
-        if total and sys.stderr.isatty():
-            show_progress(f"{step}:", done, total)
-        elif total and time.monotonic() - self._shown_s >= LOG_INTERVAL_S:
-            say(f"{step}: {done} of {total}", err=True)
-            self._shown_s = time.monotonic()
+def _show_step(step: str, done: int, total: int) -> None:
+    if total:
+        show_progress(f"{step}:", done, total)
 
 
 @click.command("evaluate")
@@ -82,10 +74,9 @@ def evaluate_command(folder: Path, settings_path: Path | None, **options: Any) -
         if not (settings.source or settings.database):
             raise click.UsageError("Name a labels file or a folder, or a database with --db.")
         prepare_folder(folder)  # fail before the work, not after it
-    progress = _Progress()
     with _opened(settings.database) as desk:
-        evaluation = evaluate(settings, progress, desk)
-        report = save(evaluation, folder, progress)
+        evaluation = evaluate(settings, _show_step, desk)
+        report = save(evaluation, folder, _show_step)
     outcome = evaluation.outcome
     for where, why in (problems := [*outcome.left_out, *outcome.failures]):
         warn(where, why)

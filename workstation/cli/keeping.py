@@ -8,8 +8,8 @@ import click
 
 from workstation.cli import unlocking
 from workstation.cli.erasing import say_copies
-from workstation.cli.options import db_option
-from workstation.cli.output import SOME_INPUT_FAILED, say, show_progress
+from workstation.cli.options import database_path, db_option
+from workstation.cli.output import SOME_INPUT_FAILED, CannotRunError, say, show_progress
 from workstation.cli.unlocking import unlocked, with_other_passphrase
 from workstation.workflows.backup import backup
 from workstation.workflows.checking import check
@@ -23,12 +23,14 @@ _PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("backup")
-@click.argument("out", type=_PATH)
+@click.argument("out", type=click.Path(readable=False))
 @db_option
-def backup_command(out: Path, db_path: Path | None) -> None:
+def backup_command(out: str, db_path: Path | None) -> None:
     """Write a checked, encrypted copy to a new file, or into a folder. The desk may stay in use."""
+    if out.endswith("/") and not Path(out).is_dir():  # a disk that is not mounted, as likely as not
+        raise CannotRunError(f"There is no folder {out}. Make it, or name a file.")
     with unlocked(db_path) as desk:
-        done = backup(desk, out, partial(show_progress, "Backing up:"))
+        done = backup(desk, Path(out), partial(show_progress, "Backing up:"))
     say(f"Backed up and checked: {done.path}. Subjects: {done.subject_count}, samples: {done.sample_count}.")
     if not done.is_logged:
         say("The database cannot be written to, so erasures will not list this backup.", err=True)
@@ -39,7 +41,7 @@ def backup_command(out: Path, db_path: Path | None) -> None:
 @db_option
 def restore_command(source: Path, db_path: Path | None) -> None:
     """Put a backup in the database's place. The old file is kept beside it."""
-    path, progress = unlocking.database_path(db_path), partial(show_progress, "Restoring:")
+    path, progress = database_path(db_path), partial(show_progress, "Restoring:")
     passphrase = unlocking.current_passphrase(path)
     done = with_other_passphrase(
         source, lambda own: restore(path, source, passphrase, progress, backup_passphrase=own)

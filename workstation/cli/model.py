@@ -2,7 +2,7 @@
 
 import click
 
-from workstation.cli.output import say, show_progress
+from workstation.cli.output import clear_progress, say, show_progress
 from workstation.detection.model_files import default_folder
 from workstation.workflows.model import get_model
 
@@ -22,7 +22,7 @@ def get_command() -> None:
     try:
         fetched = get_model(folder, _show_kilobytes)
     finally:
-        show_progress("", 0, 0)
+        clear_progress()
     say(f"The hand model is {'now' if fetched else 'already'} in {folder}.", err=True)
 
 

@@ -3,8 +3,9 @@
 import json
 import os
 import sys
+import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -15,7 +16,8 @@ Item = TypeVar("Item")
 
 SOME_INPUT_FAILED = 1
 NOT_VERIFIED = 3
-LOG_INTERVAL_S = 5.0  # between progress lines where there is no terminal to redraw
+_LOG_INTERVAL_S = 5.0
+_logged_s = time.monotonic()
 
 
 class CannotRunError(click.ClickException):
@@ -35,12 +37,12 @@ def silence_native_libraries() -> None:
 def say(line: str, *, err: bool = False) -> None:
     """Control characters in a file name must not reach the terminal."""
     shown = "".join(c if c.isprintable() or c == "\t" else ascii(c)[1:-1] for c in line)
-    _clear_progress()
+    clear_progress()
     click.echo(shown, err=err)
 
 
 def say_json(record: Mapping[str, object]) -> None:
-    say(json.dumps(record))
+    say(json.dumps(record, allow_nan=False))
 
 
 def warn(name: str, reason: str) -> None:
@@ -48,21 +50,32 @@ def warn(name: str, reason: str) -> None:
 
 
 def show_progress(label: str, done: int, total: int) -> None:
-    """Redraws one line, on a terminal only."""
+    """Redraws one line on a terminal. Elsewhere it adds a line now and then."""
+    global _logged_s
     if sys.stderr.isatty():
         click.echo(f"\r\x1b[K{label} {done} of {total}" if done < total else "\r\x1b[K", err=True, nl=False)
+    elif done < total and time.monotonic() - _logged_s >= _LOG_INTERVAL_S:
+        _logged_s = time.monotonic()
+        say(f"{label} {done} of {total}", err=True)
 
 
 def counted(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
-    started = logged = time.monotonic()
+    started_s = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
-        now = time.monotonic()
-        if sys.stderr.isatty():
-            show_progress(f"{label}, {(now - started) / done * (total - done):.0f} s left:", done, total)
-        elif now - logged >= LOG_INTERVAL_S:
-            say(f"{label}: {done} of {total}", err=True)
-            logged = now
+        left_s = (time.monotonic() - started_s) / done * (total - done)
+        show_progress(f"{label}, {left_s:.0f} s left:", done, total)
+
+
+def check_replaceable(path: Path, kind: str, is_that_kind: Callable[[Path], bool]) -> None:
+    """Before the work, not after it. A command replaces only an empty file, or one that it wrote itself."""
+    with writing_to(path):
+        if path.is_file() and path.stat().st_size and not is_that_kind(path):
+            raise CannotRunError(f"{path} exists, and is not {kind}. Choose a new name.")
+        if path.is_file() and not os.access(path, os.W_OK):
+            raise CannotRunError(f"{path} is read-only, so it is not replaced. Choose a new name.")
+        if path.is_file() or not path.exists():
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
 
 
 @contextmanager
@@ -75,5 +88,5 @@ def writing_to(path: Path) -> Iterator[None]:
         raise CannotRunError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
 
 
-def _clear_progress() -> None:
+def clear_progress() -> None:
     show_progress("", 0, 0)

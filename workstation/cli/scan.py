@@ -1,13 +1,13 @@
 """The `scan` command."""
 
-import os
-import tempfile
 from pathlib import Path
 
 import click
 
+from workstation.capture.scan_picture import is_scan
 from workstation.capture.scanner import Device, Scanner, ScannerError, Settings
-from workstation.cli.output import CannotRunError, say, show_progress, writing_to
+from workstation.cli.output import CannotRunError, check_replaceable, say, show_progress, writing_to
+from workstation.private_files import write_private
 
 
 def _parse_options(
@@ -38,8 +38,7 @@ def scan_command(out: Path, device: str | None, options: dict[str, str], mirror:
     """Scan to a PNG file, which is not encrypted."""
     if out.suffix.lower() != ".png":
         raise CannotRunError(f"A scan is a PNG file. Name it {out.stem}.png.")
-    if not os.access(out.parent, os.W_OK):  # said before someone holds still for a whole scan
-        raise CannotRunError(f"Cannot write to the folder {out.parent}. Choose another place.")
+    check_replaceable(out, "an earlier scan", is_scan)
     try:
         with Scanner() as scanner:
             settings = Settings(mirror=mirror, options=options)
@@ -48,11 +47,8 @@ def scan_command(out: Path, device: str | None, options: dict[str, str], mirror:
         raise click.ClickException(str(error)) from error
     for note in scan.notes:
         say(note, err=True)
-    # Written beside its place first, so that a full disk leaves no half picture.
-    with writing_to(out), tempfile.TemporaryDirectory(prefix=".crease-", dir=out.parent) as folder:
-        draft = Path(folder, out.name)
-        draft.write_bytes(scan.png)
-        draft.replace(out)
+    with writing_to(out):
+        write_private(out, scan.png)
     say(f"Scanned {out}" + (f" at {scan.dpi:g} dpi." if scan.dpi else "."), err=True)
 
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import click
 
+from workstation.cli.options import database_path
 from workstation.cli.output import CannotRunError, say
 from workstation.detection.records import Parameters
 from workstation.storage.database import check_file
@@ -16,7 +17,6 @@ from workstation.storage.errors import WrongPassphraseError
 from workstation.workflows import passphrases
 from workstation.workflows.desk import Desk
 from workstation.workflows.passphrases import PASSPHRASE_VARIABLE
-from workstation.workflows.settings import default_database_path
 
 ATTEMPTS = 3
 OTHER_VARIABLE, NEW_VARIABLE = "CREASE_OTHER_PASSPHRASE", "CREASE_NEW_PASSPHRASE"
@@ -32,10 +32,6 @@ def unlocked(
     unlock = _create if create and not os.path.lexists(path) else _open
     with closing(unlock(path, parameters)) as desk:
         yield desk
-
-
-def database_path(db_path: Path | None) -> Path:
-    return (db_path or default_database_path()).expanduser()
 
 
 def current_passphrase(path: Path) -> str:

@@ -4,6 +4,7 @@ import csv
 import json
 import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import TextIO
@@ -13,8 +14,9 @@ import numpy as np
 from workstation.evaluation.errors import EvaluationError
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.report import Jpeg, as_html
-from workstation.evaluation.scoring import Tick
 from workstation.evaluation.settings import as_toml
+from workstation.private_files import make_private_folder, replacing
+from workstation.progress import Progress
 
 REPORT, SCORES, FIGURES, SETTINGS = NAMES = "report.html", "scores.csv", "figures.json", "run.toml"
 _MARK = "# Repeat this evaluation with: crease evaluate --settings run.toml --out DIR\n"
@@ -24,7 +26,7 @@ _ROWS_AT_ONCE = 2_000
 def prepare_folder(folder: Path) -> None:
     """Only an earlier evaluation's files are ever replaced. Raises EvaluationError."""
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(folder)
         tempfile.TemporaryFile(dir=folder).close()
         is_ours = (folder / SETTINGS).is_file() and (folder / SETTINGS).read_bytes().startswith(
             _MARK.encode()
@@ -35,7 +37,7 @@ def prepare_folder(folder: Path) -> None:
         raise EvaluationError(f"{folder} has a {taken[0]} that no evaluation wrote. Choose another folder.")
 
 
-def write_folder(outcome: Outcome, folder: Path, jpeg: Jpeg | None, tick: Tick) -> None:
+def write_folder(outcome: Outcome, folder: Path, jpeg: Jpeg | None, tick: Progress) -> None:
     """Nothing is replaced until all four files are whole. Raises EvaluationError."""
     versions = "".join(f"# {name} {version}\n" for name, version in outcome.versions.items())
     writers: dict[str, Callable[[TextIO], object]] = {
@@ -46,13 +48,11 @@ def write_folder(outcome: Outcome, folder: Path, jpeg: Jpeg | None, tick: Tick) 
     }
     prepare_folder(folder)
     try:
-        with tempfile.TemporaryDirectory(prefix=".crease-", dir=folder) as scratch:
+        with ExitStack() as drafts:
             for name, write in writers.items():
-                (draft := Path(scratch, name)).touch(mode=0o600)
+                draft = drafts.enter_context(replacing(folder / name))
                 with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
                     write(file)
-            for name in writers:
-                Path(scratch, name).replace(folder / name)
     except OSError as error:
         raise _unwritable(folder, error) from error
 
@@ -76,7 +76,7 @@ def as_text(name: str) -> str:
     return f"'{name}" if name.lstrip().startswith(tuple("=+-@'")) else name
 
 
-def _write_scores(outcome: Outcome, file: TextIO, tick: Tick) -> None:
+def _write_scores(outcome: Outcome, file: TextIO, tick: Progress) -> None:
     names, hands = (
         np.array([as_text(it.name) for it in outcome.cohort.members], object),
         outcome.cohort.hands,

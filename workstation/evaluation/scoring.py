@@ -12,10 +12,10 @@ import numpy as np
 from workstation.detection.geometry import Array
 from workstation.evaluation.cohort import Cohort
 from workstation.matching.methods import Method
+from workstation.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Tick = Callable[[int, int], object]  # done, total. It cancels by raising.
 Descriptions = Sequence[Any]  # one a sample; None for a failure to acquire
 DescriptionSets = dict[Hashable, Descriptions]
 
@@ -23,7 +23,7 @@ _TILE, _PROBE_BLOCK, _RING_BLOCK = 128, 64, 16  # in samples
 _MOST_THREADS = 8
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], tick: Tick) -> Iterator[Result]:
+def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], tick: Progress) -> Iterator[Result]:
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:
         for done, result in enumerate(pool.map(work, items), 1):
@@ -60,7 +60,12 @@ class Scorer:
     """One method, fitted on the samples `fitted_on` and on nothing else. A failed sample scores −inf."""
 
     def __init__(
-        self, method: Method[Any], descriptions: Descriptions, cohort: Cohort, fitted_on: Array, tick: Tick
+        self,
+        method: Method[Any],
+        descriptions: Descriptions,
+        cohort: Cohort,
+        fitted_on: Array,
+        tick: Progress,
     ) -> None:
         self._descriptions, self._cohort, self._tick = descriptions, cohort, tick
         self.acquired = np.array([it is not None for it in descriptions], bool)
@@ -91,7 +96,7 @@ class Scorer:
         )
         return np.vstack([np.empty((0, len(gallery)), np.float32), *blocks])
 
-    def all_pairs(self, samples: Array, tick: Tick | None = None) -> Array:
+    def all_pairs(self, samples: Array, tick: Progress | None = None) -> Array:
         """Two tiles at a time, through the same call as `crease compare`, which gives the same scores."""
         tiles = pieces(np.arange(len(samples)), _TILE)
         unions = [np.concatenate(it) for it in itertools.combinations(tiles, 2)] or tiles

@@ -7,11 +7,12 @@ from workstation.evaluation.cohort import Cohort
 from workstation.evaluation.figures import FALSE_ALARM_RATES, OpenSet, Verdicts
 from workstation.evaluation.intervals import Resampler
 from workstation.evaluation.rates import Tradeoff, misses_at, ranks
-from workstation.evaluation.scoring import Descriptions, Tick, in_parallel, pieces
+from workstation.evaluation.scoring import Descriptions, in_parallel, pieces
 from workstation.evaluation.splits import Split
 from workstation.evaluation.verification import curve
 from workstation.matching.decision import DEFAULT_RISK, decide
 from workstation.matching.gallery import Gallery
+from workstation.progress import Progress
 
 _SEARCHES_AT_ONCE = 16
 
@@ -45,7 +46,12 @@ def open_set_rates(
 
 
 def verdicts(
-    templates: Descriptions, doubtful: Array, split: Split, cohort: Cohort, resampler: Resampler, tick: Tick
+    templates: Descriptions,
+    doubtful: Array,
+    split: Split,
+    cohort: Cohort,
+    resampler: Resampler,
+    tick: Progress,
 ) -> Verdicts:
     """By the gallery and the rule of `crease identify`. An enrolled person's other hand is a stranger."""
     enrolled = [key for key in split.gallery.tolist() if templates[key] is not None]

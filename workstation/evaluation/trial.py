@@ -12,11 +12,12 @@ from workstation.evaluation.cohort import Cohort
 from workstation.evaluation.figures import Group, Identification, OpenSet, SystemFigures, Verification
 from workstation.evaluation.intervals import Resampler
 from workstation.evaluation.rates import Tradeoff, cumulative_match
-from workstation.evaluation.scoring import Descriptions, Pairs, Scorer, Tick, different_pair_count, pairs_of
+from workstation.evaluation.scoring import Descriptions, Pairs, Scorer, different_pair_count, pairs_of
 from workstation.evaluation.settings import Settings
 from workstation.evaluation.splits import Split
 from workstation.evaluation.verification import by_kind, curve, histogram, verification
 from workstation.matching.methods import Method
+from workstation.progress import Progress
 
 MOST_GROUPS_UNASKED, MOST_GROUPS = 12, 100  # values in a column
 _LAST_RANK = 20
@@ -30,7 +31,7 @@ class Protocol:
     split: Split
     settings: Settings
     resampler: Resampler
-    stage: Callable[[str], Tick]  # names the step that begins
+    stage: Callable[[str], Progress]  # names the step that begins
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,7 @@ def compare(
     method: Method[Any],
     descriptions: Descriptions,
     split: Split,
-    tick: Tick,
+    tick: Progress,
     *,
     share: float = 1,
 ) -> tuple[Pairs, Split, Array]:

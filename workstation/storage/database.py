@@ -3,19 +3,19 @@
 import os
 import threading
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import sqlcipher3
 
+from workstation.progress import Progress
 from workstation.storage import files, schema
 from workstation.storage.errors import InUseError, StorageError, WrongPassphraseError
 
 Connection: TypeAlias = Any  # sqlcipher3 has no type hints
 Access = Literal["shared", "alone", "read"]  # "read" leaves the file and its folder as they are
-Progress = Callable[[int, int], None]  # done, total. It cancels by raising.
 
 PAGE_BYTES = 4096
 BUSY_TIMEOUT_S = 30.0  # how long to wait for another program's write
@@ -42,11 +42,9 @@ class Database:
     @classmethod
     def create(cls, path: Path, passphrase: str) -> "Database":
         """The file appears whole or not at all. If another program got there first, opens that one."""
-        with explained(path):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with files.draft_beside(path) as draft:
-                _write_empty(draft, passphrase)
-                files.publish(draft, path)
+        with explained(path), files.draft_beside(path) as draft:
+            _write_empty(draft, passphrase)
+            files.publish(draft, path)
         return cls(path, passphrase)
 
     def reader(self) -> "closing[Database]":

@@ -1,4 +1,4 @@
-"""Queries on pairs of subjects who may be one person, and on the samples that screening compares."""
+"""Queries on pairs of subjects who may be one person."""
 
 from workstation.storage.database import Connection
 
@@ -33,36 +33,3 @@ def mark_different(connection: Connection, one_key: int, other_key: int) -> None
 def are_different(connection: Connection, one_key: int, other_key: int) -> bool:
     query = "SELECT 1 FROM different_pairs WHERE first_key = ? AND second_key = ?"
     return connection.execute(query, sorted((one_key, other_key))).fetchone() is not None
-
-
-def flag_sample(connection: Connection, sample_key: int, reason: str) -> None:
-    """It waits in Review until it is judged."""
-    update = "UPDATE samples SET review_state = 'queued', review_reason = ? WHERE key = ?"
-    connection.execute(update, (reason, sample_key))
-
-
-def last_entry(connection: Connection) -> int:
-    return connection.execute("SELECT coalesce(max(entry), 0) FROM index_entries").fetchone()[0]
-
-
-def last_subject_key(connection: Connection) -> int:
-    return connection.execute("SELECT coalesce(max(key), 0) FROM subjects").fetchone()[0]
-
-
-def subjects_since(connection: Connection, entry: int, limit: int) -> dict[int, int]:
-    """Subject keys, by the samples that have joined the search index after this entry."""
-    query = "SELECT sample_key, subject_key FROM index_entries WHERE entry > ? LIMIT ?"
-    return dict(connection.execute(query, (entry, limit)))
-
-
-def searched_samples(connection: Connection, subject_key: int, limit_a_side: int) -> list[int]:
-    """The latest of each hand that have a template and are not rejected."""
-    query = """SELECT key FROM (
-        SELECT key, row_number() OVER (PARTITION BY side ORDER BY key DESC) AS place FROM samples
-        WHERE subject_key = ? AND status != 'failed' AND review_state != 'rejected') WHERE place <= ?"""
-    return [key for (key,) in connection.execute(query, (subject_key, limit_a_side))]
-
-
-def searched_pairs(connection: Connection) -> list[tuple[int, int]]:
-    """Every searched sample's key, with its subject's."""
-    return connection.execute("SELECT sample_key, subject_key FROM index_entries").fetchall()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from workstation.storage import audit, copies, files, record_ids, review, subjects
+from workstation.storage import audit, copies, files, record_ids, subjects, unfinished_import
 from workstation.storage.database import Connection, Database
 from workstation.storage.errors import StorageError
 
@@ -17,7 +17,7 @@ def erase_subject(
     audit.add(connection, operator, "erase", "", key, None)
     add_tombstones(connection, [*record_ids.of_subject(connection, key), *doomed])
     subjects.remove(connection, key)
-    review.set_unfinished_import(connection, None)  # resuming it could bring them back
+    unfinished_import.set_plan(connection, None)  # resuming it could bring them back
     copies.forget_unheld(connection)
     _note_erasure(connection)
 

@@ -3,10 +3,11 @@
 import glob
 import os
 import stat
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from workstation.private_files import DRAFT_MARK, make_private_folder, private_draft
 
 
 def companion(path: Path, suffix: str) -> Path:
@@ -24,24 +25,20 @@ def unlock_companions(path: Path) -> None:
 
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
-    # mkstemp gives mode 0600, and SQLite gives the WAL and shm files the mode of their database.
-    handle, name = tempfile.mkstemp(prefix=_draft_prefix(path), dir=path.resolve().parent)
-    os.close(handle)
-    try:
-        yield Path(name)
-    finally:
-        for suffix in ("", "-wal", "-shm", "-journal"):
-            Path(name + suffix).unlink(missing_ok=True)
+    """Makes the folder too. SQLite gives the WAL and shm files the mode of their database."""
+    make_private_folder(path.parent)
+    with private_draft(path) as draft:
+        try:
+            yield draft
+        finally:
+            for suffix in ("-wal", "-shm", "-journal"):
+                companion(draft, suffix).unlink(missing_ok=True)
 
 
 def remove_drafts(path: Path) -> None:
     """A crash during a restore or a change of passphrase leaves a whole copy of the database."""
-    for draft in path.resolve().parent.glob(f"{glob.escape(_draft_prefix(path))}*"):
+    for draft in path.resolve().parent.glob(f"{glob.escape(path.resolve().name)}{DRAFT_MARK}*"):
         draft.unlink(missing_ok=True)
-
-
-def _draft_prefix(path: Path) -> str:
-    return f"{path.resolve().name}.unfinished-"
 
 
 def publish(draft: Path, path: Path) -> bool:

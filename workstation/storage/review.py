@@ -1,10 +1,9 @@
 """Queries for the review queue and the operator's judgements."""
 
-import json
-from typing import Any
-
 from workstation.storage.database import Connection
 from workstation.storage.records import ReviewFilter, ReviewState
+
+NOT_REBUILT = "Its template could not be rebuilt, so it is not searched. Correct it, or reject it."
 
 _CONDITIONS: dict[ReviewFilter, str] = {
     "waiting": "review_state = 'queued'",
@@ -32,12 +31,7 @@ def judge(connection: Connection, key: int, state: ReviewState, reason: str) -> 
         connection.execute("DELETE FROM index_entries WHERE sample_key = ?", (key,))
 
 
-def unfinished_import(connection: Connection) -> dict[str, Any] | None:
-    row = connection.execute("SELECT plan FROM unfinished_import").fetchone()
-    return json.loads(row[0]) if row else None
-
-
-def set_unfinished_import(connection: Connection, plan: dict[str, Any] | None) -> None:
-    connection.execute("DELETE FROM unfinished_import")
-    if plan is not None:
-        connection.execute("INSERT INTO unfinished_import VALUES (?)", (json.dumps(plan),))
+def flag(connection: Connection, sample_key: int, reason: str) -> None:
+    """It waits in Review until it is judged."""
+    update = "UPDATE samples SET review_state = 'queued', review_reason = ? WHERE key = ?"
+    connection.execute(update, (reason, sample_key))

@@ -22,6 +22,18 @@ def clear(connection: Connection) -> None:
     connection.execute("DELETE FROM roster")
 
 
+def ids(connection: Connection) -> set[str]:
+    return {it for (it,) in connection.execute("SELECT id FROM roster")}
+
+
+def keep_only(connection: Connection, kept_ids: set[str]) -> None:
+    """And the rows of subjects. The table is written anew, so that no page keeps a trace of the others."""
+    query = "SELECT *, id IN (SELECT id FROM subjects) FROM roster"
+    rows = [row for *row, is_subject in connection.execute(query) if is_subject or row[0] in kept_ids]
+    clear(connection)
+    connection.executemany("INSERT INTO roster VALUES (?, ?, ?, ?)", rows)
+
+
 def count(connection: Connection) -> int:
     return connection.execute("SELECT count(*) FROM roster").fetchone()[0]
 

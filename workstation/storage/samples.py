@@ -8,7 +8,7 @@ from typing import Any
 from workstation.detection.corrections import Corrections
 from workstation.detection.doubts import Doubt
 from workstation.detection.records import FinderName
-from workstation.storage import subjects
+from workstation.storage import review, subjects
 from workstation.storage.database import Connection
 from workstation.storage.records import Consent, Findings, NewSample, Sample
 
@@ -54,6 +54,8 @@ def set_finder(connection: Connection, key: int, finder: FinderName) -> None:
 
 def set_findings(connection: Connection, key: int, findings: Findings) -> None:
     """Replaces the cache of one sample. Unless the operator has judged it, doubts queue it for review."""
+    unflag = "UPDATE samples SET review_reason = '' WHERE key = ? AND review_reason = ?"
+    connection.execute(unflag, (key, review.NOT_REBUILT))
     connection.execute(
         """UPDATE samples SET version = ?, status = ?, doubts = ?, quality = ?, side = ?,
         review_state = iif(review_state IN ('accepted', 'rejected') OR review_reason != '', review_state, ?)

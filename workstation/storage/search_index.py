@@ -42,3 +42,10 @@ def stale_sample_keys(connection: Connection, version: int) -> list[int]:
     query = """SELECT key FROM samples WHERE version < :version
         UNION ALL SELECT key FROM samples WHERE version > :version"""
     return [key for (key,) in connection.execute(query, {"version": version})]
+
+
+def unsearched_count(connection: Connection, version: int) -> int:
+    """Of the stale samples, those that would be searched."""
+    query = """SELECT count(*) FROM samples WHERE (version < ?1 OR version > ?1)
+        AND status != 'failed' AND review_state != 'rejected'"""
+    return connection.execute(query, (version,)).fetchone()[0]

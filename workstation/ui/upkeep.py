@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workstation.ui.workers import Worker
 from workstation.workflows import review
-from workstation.workflows.backup import backup_status
+from workstation.workflows.backup import is_backup_due
 from workstation.workflows.desk import Desk
 from workstation.workflows.erasure import ErasureWatch
 
@@ -60,7 +60,7 @@ class Upkeep(QObject):
         desk, counts = self._desk, None
         state = desk.database.revision(), time.time() // RECOUNT_S
         if state != self._seen:
-            counts = Counts(desk.subject_count(), review.waiting_count(desk), backup_status(desk).is_due)
+            counts = Counts(desk.subject_count(), review.waiting_count(desk), is_backup_due(desk))
         was_erased = self._erasures.poll()  # last: it tells only once, so nothing may fail after it
         self._seen = state
         return was_erased, counts

@@ -9,14 +9,17 @@ from pathlib import Path
 from workstation.capture.photos import decode, encode_png
 from workstation.detection.records import Detection
 from workstation.detection.rois import cut_roi
+from workstation.private_files import make_private_folder, write_private
+from workstation.progress import Progress
 from workstation.storage.records import Sample
 from workstation.storage.samples import digest_of
 from workstation.workflows import review
 from workstation.workflows.analysis import detect_original
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.copies import recording
-from workstation.workflows.desk import Desk, Progress
-from workstation.workflows.export_files import new_folder, safe_name, write_private
+from workstation.workflows.desk import Desk
+from workstation.workflows.export_files import new_folder
+from workstation.workflows.file_names import safe_name
 from workstation.workflows.geometry_formats import COCO_CATEGORIES, FORMAT, Json, coco_annotation, geometry_of
 
 GEOMETRY_FILE = "geometry.json"
@@ -50,7 +53,7 @@ def _write_all(desk: Desk, folder: Path, progress: Progress | None) -> ExportRep
     records: list[Json] = []
     images: list[Json] = []
     annotations: dict[str, list[Json]] = {version: [] for version in VERSIONS}
-    (folder / "rois").mkdir(mode=0o700)
+    make_private_folder(folder / "rois")
     with closing(in_order(partial(_export, desk), stored.values())) as results:
         for done, (sample, result) in enumerate(results, 1):
             if isinstance(result, Failure):

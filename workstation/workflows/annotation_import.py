@@ -10,11 +10,12 @@ from typing import Any, Literal
 
 from workstation.detection.corrections import Corrections
 from workstation.detection.records import FINDER_NAMES
+from workstation.progress import Progress
 from workstation.storage import samples
 from workstation.workflows import review
 from workstation.workflows.annotation_export import GEOMETRY_FILE
 from workstation.workflows.batch import Failure, in_order
-from workstation.workflows.desk import Desk, Progress
+from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.geometry_formats import FORMAT, Json
 

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from workstation.progress import Progress
 from workstation.storage import audit, erasure, files
 from workstation.storage.database import Database, explained
 from workstation.storage.errors import StorageError
 from workstation.workflows.checking import CheckReport, check_copy
 from workstation.workflows.copies import recording
-from workstation.workflows.desk import Desk, Progress
+from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.file_names import dated
 
 DUE_AFTER = timedelta(days=1)  # from the oldest change that no backup holds
 
@@ -25,22 +27,15 @@ class Backup:
     is_logged: bool  # False if the database could not be written to, so that erasures will not list it
 
 
-@dataclass(frozen=True)
-class BackupStatus:
-    last_at: str | None
-    is_due: bool
-
-
-def backup_status(desk: Desk) -> BackupStatus:
+def is_backup_due(desk: Desk) -> bool:
     with desk.database.reading() as connection:
         last = audit.latest(connection, "backup")
         changed_at = audit.first_change_after(connection, last.key if last else 0)
-    is_due = changed_at is not None and datetime.now(UTC) - datetime.fromisoformat(changed_at) >= DUE_AFTER
-    return BackupStatus(last.at if last else None, is_due)
+    return changed_at is not None and datetime.now(UTC) - datetime.fromisoformat(changed_at) >= DUE_AFTER
 
 
 def suggested_name(desk: Desk) -> str:
-    return f"{desk.database.path.stem}-backup-{datetime.now():%Y-%m-%d-%H%M%S}.db"
+    return dated(f"{desk.database.path.stem}-backup") + ".db"
 
 
 def backup(desk: Desk, path: Path, progress: Progress | None = None) -> Backup:
@@ -54,13 +49,11 @@ def backup(desk: Desk, path: Path, progress: Progress | None = None) -> Backup:
         with suppress(StorageError):  # a full or read-only disk is when a backup matters most
             stack.enter_context(recording(desk, "backup", path))
             is_logged = True
-        with explained(path, "write"):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with files.draft_beside(path) as draft:
-                with desk.database.reader() as reader:
-                    report = checked_copy(reader, draft, reader.passphrase, progress)
-                if not files.publish(draft, path):
-                    raise taken
+        with explained(path, "write"), files.draft_beside(path) as draft:
+            with desk.database.reader() as reader:
+                report = checked_copy(reader, draft, reader.passphrase, progress)
+            if not files.publish(draft, path):
+                raise taken
     erasure.wipe(desk.database)  # one that this backup held up
     return Backup(path, report.subject_count, report.sample_count, is_logged)
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workstation.matching.template import TEMPLATE_VERSION, Template
+from workstation.progress import Progress
 from workstation.storage import erasure, integrity, samples, subjects
 from workstation.storage.database import Connection, Database
 from workstation.storage.errors import StorageError
-from workstation.workflows.desk import Desk, Progress
+from workstation.workflows.desk import Desk
 
 _READERS_WAIT_S = 3.0
 _MOST_FLIPPED_SHARE = 0.02  # of a code's bits: processors round values near zero differently

@@ -6,19 +6,21 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
 from workstation.detection.records import Parameters
 from workstation.matching.gallery import Gallery, Ranking
 from workstation.matching.template import TEMPLATE_VERSION, Template
+from workstation.progress import Progress
 from workstation.storage import erasure, samples, search_index, subjects
 from workstation.storage.database import Database
-from workstation.storage.database import Progress as Progress
-from workstation.storage.records import Consent, Findings, IndexPosition, Sample, Subject
+from workstation.storage.records import Consent, IndexPosition, Sample, Subject
 from workstation.workflows.analysis import Analysis, analyse, default_parameters
-from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.existing import existing_sample
+from workstation.workflows.templates import Rebuilder, load_templates
 from workstation.workflows.text import clean_text
 
 MOST_PREFETCHED = 4
@@ -34,7 +36,7 @@ class Desk:
         self._gallery = Gallery(self._load_templates)
         self._gallery_lock = threading.RLock()
         self._position = IndexPosition()
-        self._beyond_rebuilding: set[int] = set()
+        self._rebuilder = Rebuilder(database, self.load_sample)
         self._prefetched: dict[int, Analysis] = {}
 
     @classmethod
@@ -67,16 +69,27 @@ class Desk:
         with self.database.reading() as connection:
             return subjects.consents(connection, subject.key)
 
+    def consent_now(self, purpose: str) -> Consent:
+        return Consent(purpose, self.operator, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
+
     def samples(self, subject_id: str) -> list[Sample]:
         with self.database.reading() as connection:
             return samples.of_subject(connection, clean_text(subject_id))
 
+    def sample_and_original(self, sample_key: int) -> tuple[Sample, bytes]:
+        """Raises RefusedError."""
+        with self.database.reading() as connection:
+            sample, original = (
+                existing_sample(connection, sample_key),
+                samples.original(connection, sample_key),
+            )
+        if original is None:
+            raise RefusedError("The database holds no image of this sample.")
+        return sample, original
+
     def load_sample(self, sample_key: int) -> Analysis:
         """A stored sample, detected again with its corrections. Raises RefusedError if it has no image."""
-        with self.database.reading() as connection:
-            sample, original = samples.find(connection, sample_key), samples.original(connection, sample_key)
-        if sample is None or original is None:
-            raise RefusedError("The database holds no image of this sample.")
+        sample, original = self.sample_and_original(sample_key)
         parameters = replace(self.parameters, finder=sample.finder)
         ready = self._prefetched.get(sample_key)
         if ready and (ready.parameters, ready.corrections) == (parameters, sample.corrections):
@@ -103,7 +116,7 @@ class Desk:
         Returns how many samples cannot be searched because their template could not be rebuilt.
         """
         with self._gallery_lock:
-            unsearched = self._rebuild_stale(progress)
+            unsearched = self._rebuilder.run(progress)
             while self._follow_index():
                 pass
             return unsearched
@@ -133,44 +146,9 @@ class Desk:
         self._position = changes.position
         return bool(changes.sample_keys)
 
-    def _rebuild_stale(self, progress: Progress | None) -> int:
-        with self.database.reading() as connection:
-            stale = set(search_index.stale_sample_keys(connection, TEMPLATE_VERSION))
-        if due := sorted(stale - self._beyond_rebuilding):
-            for done, (key, analysis) in enumerate(in_order(self.load_sample, due), 1):
-                if isinstance(analysis, Failure) or not self._store_rebuilt(key, analysis):
-                    self._beyond_rebuilding.add(key)
-                if progress:
-                    progress(done, len(due))
-        return len(stale & self._beyond_rebuilding)
-
-    def _store_rebuilt(self, key: int, analysis: Analysis) -> bool:
-        with self.database.writing() as connection:
-            sample = samples.find(connection, key)
-            if sample is None or sample.corrections != analysis.corrections:
-                return True  # another program has dealt with it meanwhile
-            if analysis.template is None and sample.status != "failed":
-                return False  # left stale, so that searches keep saying that it is missing
-            samples.set_findings(connection, key, findings_of(analysis))
-            return True
-
     def _load_templates(self, sample_keys: Sequence[int]) -> dict[int, Template]:
         with self.database.reading() as connection:
-            stored = search_index.templates(connection, sample_keys, TEMPLATE_VERSION)
-        return {key: Template.from_bytes(data) for key, data in stored.items()}
-
-
-def findings_of(analysis: Analysis) -> Findings:
-    detection, template = analysis.detection, analysis.template
-    return Findings(
-        TEMPLATE_VERSION,
-        detection.status,
-        detection.doubts,
-        detection.quality,
-        detection.side,
-        None if template is None else template.to_bytes(),
-        None if template is None else template.index_code(),
-    )
+            return load_templates(connection, sample_keys)
 
 
 def login_name() -> str:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from workstation.matching import elastic
-from workstation.storage import duplicates, subjects
+from workstation.progress import Progress
+from workstation.storage import duplicates, screening, subjects
 from workstation.storage.records import Subject
 from workstation.workflows import audit
-from workstation.workflows.desk import Desk, Progress
+from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.screening import SEARCHED_TOGETHER, load_templates, look_alikes, own_templates
+from workstation.workflows.screening import SEARCHED_TOGETHER, look_alikes, own_templates
+from workstation.workflows.templates import load_templates
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ def find_duplicates(desk: Desk, progress: Progress | None = None) -> list[Duplic
     """Searches the gallery for every sample, and renews the flags. Pairs judged different are left out."""
     desk.refresh(progress)
     with desk.database.reading() as connection:
-        searched, earlier = duplicates.searched_pairs(connection), duplicates.flagged(connection)
+        searched, earlier = screening.searched_pairs(connection), duplicates.flagged(connection)
     found: list[tuple[int, int, float]] = []
     for start in range(0, len(searched), SEARCHED_TOGETHER):
         owners = dict(searched[start : start + SEARCHED_TOGETHER])

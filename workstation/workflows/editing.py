@@ -7,9 +7,10 @@ from workstation.detection.corrections import Corrections
 from workstation.detection.records import Detection
 from workstation.storage import samples
 from workstation.workflows.analysis import Analysis, reanalyse, redetect
-from workstation.workflows.desk import Desk, findings_of
+from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import Enrollment, Judge, cautiously, enroll
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.templates import findings_of
 
 Change = Callable[[Detection], Corrections]
 MOST_STEPS = 1000

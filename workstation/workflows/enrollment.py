@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Literal
 
-from workstation.storage import duplicates, samples, subjects
+from workstation.storage import duplicates, review, samples, screening, subjects
 from workstation.storage.database import Connection
 from workstation.storage.records import Consent, NewSample, Sample, Subject
 from workstation.workflows import audit
 from workstation.workflows.analysis import Analysis, usable_template
-from workstation.workflows.desk import Desk, findings_of
+from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.screening import REASONS, Concern, GallerySearch, concerns_about, search_others
+from workstation.workflows.templates import findings_of
 from workstation.workflows.text import clean_subject_id, clean_text
 
 # What becomes of a concern. "same" and "different" are the operator's word on the two people, and are
@@ -62,7 +62,16 @@ def enroll(
     A new id makes a new subject, who needs a consent note. A doubtful sample is queued for review.
     """
     usable_template(analysis)
-    return store_sample(desk, subject_id, analysis, consent_note, labels={}, judge=judge)
+    enrollment = store_sample(desk, subject_id, analysis, consent_note, labels={}, judge=judge)
+    if not enrollment.is_new:
+        with desk.database.reading() as connection:
+            stored = samples.find(connection, enrollment.sample_key)
+        if stored and (stored.status == "failed" or stored.review_state == "rejected"):
+            raise RefusedError(
+                "This very image is stored already, but failed or was rejected, so it is not searched. "
+                "Correct or accept it in Review, or take a new sample."
+            )
+    return enrollment
 
 
 def store_sample(
@@ -80,8 +89,7 @@ def store_sample(
     `search` is this sample's, if it was done ahead of time.
     """
     subject_id, purpose, template = clean_subject_id(subject_id), clean_text(consent_note), analysis.template
-    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    consent = Consent(purpose, desk.operator, now) if purpose else None
+    consent = desk.consent_now(purpose) if purpose else None
     sample = NewSample(
         subject_id,
         analysis.original,
@@ -132,14 +140,14 @@ def _add(
         elif other_key is not None:
             duplicates.flag(connection, subject.key, other_key, concern.score)
     if flagged := tuple(concern for concern, ruling in rulings.items() if ruling == "flag"):
-        duplicates.flag_sample(connection, key, " ".join(dict.fromkeys(REASONS[it.kind] for it in flagged)))
+        review.flag(connection, key, " ".join(dict.fromkeys(REASONS[it.kind] for it in flagged)))
     return Enrollment(subject, key, is_new=True, flagged=flagged)
 
 
 def for_batch(desk: Desk, judge: Judge) -> Judge:
     """A subject that the batch itself makes may bring both hands: that id was not somebody else's."""
     with desk.database.reading() as connection:
-        last_key = duplicates.last_subject_key(connection)
+        last_key = screening.last_subject_key(connection)
     return lambda it: "pass" if it.kind == "other_hand" and it.subject.key > last_key else judge(it)
 
 

@@ -7,7 +7,7 @@ from workstation.storage.records import Copy, Subject
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.subject_editing import existing_subject
+from workstation.workflows.existing import existing_subject
 
 WIPE_WAIT_S = 3.0  # for readers of the state before the erasure
 MOST_RETENTION_DAYS = 36_500

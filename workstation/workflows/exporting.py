@@ -8,13 +8,16 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from workstation.evaluation.files import as_text
+from workstation.private_files import make_private_folder, write_private
+from workstation.progress import Progress
 from workstation.storage import record_ids, samples, subjects, transfer
 from workstation.storage.database import Connection
 from workstation.storage.records import Sample, Subject
 from workstation.workflows.copies import recording
-from workstation.workflows.desk import Desk, Progress
-from workstation.workflows.export_files import new_folder, safe_name, write_private
-from workstation.workflows.subject_editing import existing_subject
+from workstation.workflows.desk import Desk
+from workstation.workflows.existing import existing_subject
+from workstation.workflows.export_files import new_folder
+from workstation.workflows.file_names import safe_name
 
 LABELS_FILE, SUBJECT_FILE = "labels.csv", "subject.json"
 _OWN_COLUMNS = ("file", "subject", "name")
@@ -71,7 +74,7 @@ def _write_subject(
 ) -> list[dict[str, str]]:
     # Keys lead: they keep names apart, and none can be a name that Windows reserves.
     folder = f"{subject.key:06}_{safe_name(subject.id)}"
-    (root / folder).mkdir(mode=0o700)
+    make_private_folder(root / folder)
     records, rows = [], []
     for sample in desk.samples(subject.id):
         with desk.database.reading() as connection:

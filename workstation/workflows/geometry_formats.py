@@ -7,6 +7,7 @@ import numpy as np
 
 from workstation.detection.geometry import normal
 from workstation.detection.records import CREASE_NAMES, FINGER_NAMES, Detection, Finger
+from workstation.workflows.analysis import reasons_of
 
 Json = dict[str, Any]
 
@@ -28,7 +29,7 @@ _VISIBLE, _HIDDEN = 2, 1
 def geometry_of(detection: Detection) -> Json:
     return {
         "status": detection.status,
-        "reasons": [doubt.value for doubt in detection.doubts],
+        "reasons": reasons_of(detection),
         "side": detection.side,
         "fingers": [
             {

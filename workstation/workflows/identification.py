@@ -120,5 +120,5 @@ def _search(
         answer = Identification("review", RANKS_ONLY)
     reason = answer.reason
     if unsearched:
-        reason += f" Stored samples that could not be searched: {unsearched}. Enroll those hands again."
+        reason += f" Stored samples that could not be searched: {unsearched}. They wait in Review."
     return replace(answer, reason=reason, candidates=candidates, unsearched_samples=unsearched)

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from workstation.storage import review
+from workstation.storage import unfinished_import
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.finders import check_finder
@@ -107,10 +107,10 @@ def run_import(
 
 def unfinished(desk: Desk) -> ImportPlan | None:
     with desk.database.reading() as connection:
-        stored = review.unfinished_import(connection)
+        stored = unfinished_import.plan(connection)
     return ImportPlan(**stored) if stored else None
 
 
 def set_unfinished(desk: Desk, plan: ImportPlan | None) -> None:
     with desk.database.writing() as connection:
-        review.set_unfinished_import(connection, asdict(plan) if plan else None)
+        unfinished_import.set_plan(connection, asdict(plan) if plan else None)

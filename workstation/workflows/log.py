@@ -13,6 +13,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
+from workstation.private_files import make_private_folder
+
 MAX_BYTES = 256 * 1024
 OLDER_FILES = 2
 _MAX_CAUSES = 10
@@ -46,7 +48,7 @@ def log_unexpected(error: BaseException) -> str:
 
 def _append(entry: str) -> None:
     with _one_writer:
-        log_path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(log_path().parent)
         log = _PrivateLog(log_path(), maxBytes=MAX_BYTES, backupCount=OLDER_FILES)
         try:
             log.emit(logging.makeLogRecord({"msg": entry}))

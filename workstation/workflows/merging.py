@@ -10,17 +10,18 @@ from pathlib import Path
 
 from workstation.matching.gallery import Candidate
 from workstation.matching.template import TEMPLATE_VERSION, Template
+from workstation.progress import Progress
 from workstation.storage import copies, duplicates, erasure, record_ids, samples, subjects, transfer
 from workstation.storage.database import Connection, Database
 from workstation.storage.records import Copy, Subject
 from workstation.storage.transfer import Offer
 from workstation.workflows import audit
 from workstation.workflows.checking import check_copy
-from workstation.workflows.desk import Desk, Progress
+from workstation.workflows.desk import Desk
 from workstation.workflows.erasure import WIPE_WAIT_S
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.existing import existing_subject
 from workstation.workflows.screening import look_alikes
-from workstation.workflows.subject_editing import existing_subject
 from workstation.workflows.text import MAX_SUBJECT_ID_CHARS
 
 
@@ -47,15 +48,19 @@ def merge(
     if problems := check_copy(path, passphrase, progress).problems:
         raise RefusedError(f"{path} failed its check. {problems[0]} Fetch a new copy of it.")
     with closing(Database(path, passphrase, "read")) as other:
-        run = _Merge(desk, other)
-        run.share_erasures()
-        with other.reading() as theirs:
-            keys = transfer.all_subject_keys(theirs)
-        for done, key in enumerate(keys, 1):
-            run.bring(key)
-            if progress:
-                progress(done, len(keys))
-        run.finish()
+        return merge_open(desk, other, progress)
+
+
+def merge_open(desk: Desk, other: Database, progress: Progress | None = None) -> MergeReport:
+    run = _Merge(desk, other)
+    run.share_erasures()
+    with other.reading() as theirs:
+        keys = transfer.all_subject_keys(theirs)
+    for done, key in enumerate(keys, 1):
+        run.bring(key)
+        if progress:
+            progress(done, len(keys))
+    run.finish()
     return run.report
 
 

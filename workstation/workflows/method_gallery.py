@@ -9,11 +9,12 @@ import numpy as np
 from workstation.matching.gallery import MOST_CANDIDATES, Candidate, Ranking
 from workstation.matching.methods import DEFAULT_METHOD, Matcher, method_named
 from workstation.matching.template import TEMPLATE_VERSION
+from workstation.progress import Progress
 from workstation.storage import search_index
 from workstation.storage.records import IndexPosition
 from workstation.workflows.analysis import Analysis, usable_template
 from workstation.workflows.batch import Failure, in_order
-from workstation.workflows.desk import Desk, Progress
+from workstation.workflows.desk import Desk
 
 
 class MethodGallery:

@@ -15,10 +15,10 @@ MAX_BYTES = 32 * 2**20  # the larger file has under 6 MB
 _CHUNK_BYTES = 2**16
 
 # A file's name, its bytes so far, and its size if the server tells it. It may raise to cancel.
-Progress = Callable[[str, int, int | None], None]
+DownloadProgress = Callable[[str, int, int | None], None]
 
 
-def get_model(folder: Path, progress: Progress = lambda *_: None) -> list[str]:
+def get_model(folder: Path, progress: DownloadProgress = lambda *_: None) -> list[str]:
     """Downloads the files that are missing or damaged, and returns their names. Raises RefusedError."""
     wanted = [name for name in model_files.SHA256 if not _is_in_place(folder, name)]
     for name in wanted:
@@ -40,7 +40,7 @@ def _is_in_place(folder: Path, name: str) -> bool:
         return False
 
 
-def _download(name: str, progress: Progress) -> bytes:
+def _download(name: str, progress: DownloadProgress) -> bytes:
     content = bytearray()
     try:
         with urlopen(f"{ADDRESS}/{name}", timeout=TIMEOUT_S) as response:

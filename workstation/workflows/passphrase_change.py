@@ -4,12 +4,13 @@ import hmac
 import unicodedata
 from typing import Literal
 
+from workstation.progress import Progress
 from workstation.storage import files
 from workstation.storage.database import explained
 from workstation.storage.errors import WrongPassphraseError
 from workstation.workflows import audit, passphrases
 from workstation.workflows.backup import checked_copy
-from workstation.workflows.desk import Desk, Progress
+from workstation.workflows.desk import Desk
 
 KeyringState = Literal["unused", "updated", "outdated"]
 

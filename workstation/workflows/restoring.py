@@ -2,18 +2,18 @@
 
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from datetime import datetime
-from itertools import count
 from pathlib import Path
 
-from workstation.storage import audit, copies, erasure, files, record_ids
+from workstation.progress import Progress
+from workstation.storage import audit, copies, erasure, files, record_ids, roster, unfinished_import
 from workstation.storage.database import Database, check_unused, explained
 from workstation.storage.errors import InUseError, StorageError
 from workstation.storage.records import Copy
 from workstation.workflows.backup import checked_copy
 from workstation.workflows.checking import check_copy
-from workstation.workflows.desk import Progress, login_name
+from workstation.workflows.desk import login_name
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.file_names import unused_dated_path
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class _Legacy:
 
     opened: bool = False
     tombstones: set[str] | None = None
+    roster_ids: set[str] = field(default_factory=set)
     copies: list[tuple[Copy, bool, list[str]]] = field(default_factory=list)
 
 
@@ -59,11 +60,10 @@ def restore(
         if not legacy.opened and passphrase != backup_passphrase:  # the first may have been mistyped
             passphrase = backup_passphrase
             legacy = _hold_old_file(stack, db_path, passphrase)
-        db_path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = stack.enter_context(files.draft_beside(db_path))
         with closing(Database(backup_path, backup_passphrase, "read")) as source:
             total = checked_copy(source, draft, passphrase, progress).subject_count
-        kept = _free_name(db_path.resolve()) if db_path.exists() else None
+        kept = _place_to_keep(db_path.resolve()) if db_path.exists() else None
         with closing(Database(draft, passphrase)) as restored:
             erased = _catch_up(restored, legacy, backup_path, kept, operator or login_name())
             restored.empty_wal()
@@ -80,6 +80,7 @@ def _hold_old_file(stack: ExitStack, path: Path, passphrase: str) -> _Legacy:
         legacy.opened = True
         with old.reading() as connection:
             legacy.tombstones = erasure.tombstones(connection)
+            legacy.roster_ids = roster.ids(connection)
             legacy.copies = copies.described(connection)
         old.empty_wal()
     except InUseError:
@@ -100,6 +101,10 @@ def _catch_up(
         if kept:
             copies.settle(connection, copies.add(connection, "replaced", kept))
         tombstones = legacy.tombstones or set()
+        if tombstones - erasure.tombstones(connection):
+            # Someone who was enrolled after the backup, and then erased, has no record here to be found by.
+            roster.keep_only(connection, legacy.roster_ids)
+            unfinished_import.set_plan(connection, None)
         doomed = record_ids.subject_keys(connection, tombstones)
         for key in doomed:
             # The samples that were theirs at the erasure have tombstones; others were moved away before it.
@@ -111,7 +116,5 @@ def _catch_up(
     return len(doomed)
 
 
-def _free_name(path: Path) -> Path:
-    stem = f"{path.stem}-before-restore-{datetime.now():%Y-%m-%d-%H%M%S}"
-    names = (path.with_name(f"{stem}{f'-{n}' if n > 1 else ''}{path.suffix}") for n in count(1))
-    return next(name for name in names if not name.exists())
+def _place_to_keep(path: Path) -> Path:
+    return unused_dated_path(path.parent, f"{path.stem}-before-restore", path.suffix)

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from workstation.detection.corrections import Corrections
 from workstation.detection.records import FinderName
-from workstation.matching.template import TEMPLATE_VERSION, Template
-from workstation.storage import review, samples, search_index
-from workstation.storage.database import Connection
+from workstation.storage import review, samples
 from workstation.storage.records import ReviewFilter, Sample
 from workstation.workflows.analysis import Analysis, analyse
-from workstation.workflows.desk import Desk, findings_of
+from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.existing import existing_sample
+from workstation.workflows.templates import findings_of, load_templates
 from workstation.workflows.text import clean_text
 
 
@@ -35,13 +35,13 @@ def describe(desk: Desk, sample_keys: Iterable[int]) -> dict[int, Sample]:
 def accept(desk: Desk, sample_key: int) -> None:
     """Takes the sample off the queue. A rejected one is searched again. Raises RefusedError."""
     with desk.database.writing() as connection:
-        sample = _existing(connection, sample_key)
+        sample = existing_sample(connection, sample_key)
         if sample.status == "failed":
             raise RefusedError("This sample has nothing to match. Place its fingers, or reject it.")
         review.judge(connection, sample_key, "accepted", "")
         if sample.review_state == "rejected":  # a stale template joins the index when it is rebuilt
-            for stored in search_index.templates(connection, [sample_key], TEMPLATE_VERSION).values():
-                samples.add_to_index(connection, sample_key, Template.from_bytes(stored).index_code())
+            for template in load_templates(connection, [sample_key]).values():
+                samples.add_to_index(connection, sample_key, template.index_code())
 
 
 def reject(desk: Desk, sample_key: int, reason: str) -> None:
@@ -49,7 +49,7 @@ def reject(desk: Desk, sample_key: int, reason: str) -> None:
     if not (reason := clean_text(reason)):
         raise RefusedError("There is no reason. Say why the sample is rejected.")
     with desk.database.writing() as connection:
-        _existing(connection, sample_key)
+        existing_sample(connection, sample_key)
         review.judge(connection, sample_key, "rejected", reason)
 
 
@@ -63,10 +63,7 @@ def reanalyse(
     desk: Desk, sample_key: int, finder: FinderName, corrections: Corrections | None = None
 ) -> tuple[Sample, Analysis]:
     """The sample as it is stored, and what it would become."""
-    with desk.database.reading() as connection:
-        sample, original = _existing(connection, sample_key), samples.original(connection, sample_key)
-    if original is None:
-        raise RefusedError("The database holds no image of this sample.")
+    sample, original = desk.sample_and_original(sample_key)
     corrections = sample.corrections if corrections is None else corrections
     parameters = replace(desk.parameters, finder=finder)
     return sample, analyse(original, parameters, corrections, file_name=sample.file_name)
@@ -74,15 +71,8 @@ def reanalyse(
 
 def store_reanalysed(desk: Desk, sample: Sample, analysis: Analysis) -> None:
     with desk.database.writing() as connection:
-        if _existing(connection, sample.key).corrections != sample.corrections:
+        if existing_sample(connection, sample.key).corrections != sample.corrections:
             raise RefusedError("The sample was corrected meanwhile. Try again.")
         samples.set_finder(connection, sample.key, analysis.parameters.finder)
         samples.set_corrections(connection, sample.key, analysis.corrections)
         samples.set_findings(connection, sample.key, findings_of(analysis))
-
-
-def _existing(connection: Connection, sample_key: int) -> Sample:
-    sample = samples.find(connection, sample_key)
-    if sample is None:
-        raise RefusedError("This sample is no longer in the database.")
-    return sample

@@ -1,6 +1,5 @@
 """The roster: ids and names of people who are expected, and finding one of them at the desk."""
 
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,12 +9,11 @@ from workstation.storage.database import Connection
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.tables import NoHeaderError, Row, column_key, read_table
-from workstation.workflows.text import clean_subject_id, clean_text
+from workstation.workflows.text import clean_name, clean_subject_id, clean_text
 
 ID_COLUMNS = ("id", "subject", "subject_id", "employee_id", "student_id", "badge")
 NAME_COLUMNS = ("name", "full_name")
 NAME_PART_COLUMNS = ("first_name", "given_name", "middle_name", "last_name", "family_name", "surname")
-MAX_NAME_CHARS = 200
 MOST_SUGGESTIONS, MOST_SEARCHED_WORDS = 4, 8
 
 
@@ -112,9 +110,5 @@ def _person_in(row: Row, id_column: str) -> tuple[str, str]:
     if row.overflows:
         raise RefusedError("It has more cells than the header. Put quotes around a name with a comma.")
     whole = next(filter(None, map(row.cells.get, NAME_COLUMNS)), "")
-    name = clean_text(whole or " ".join(row.cells.get(column, "") for column in NAME_PART_COLUMNS))
-    if len(name) > MAX_NAME_CHARS:
-        raise RefusedError(f"The name is over {MAX_NAME_CHARS} characters. Give a shorter one.")
-    if any(unicodedata.category(character) == "Cc" for character in name):
-        raise RefusedError("The name holds a control character. Type it again.")
+    name = clean_name(whole or " ".join(row.cells.get(column, "") for column in NAME_PART_COLUMNS))
     return clean_subject_id(row.cells.get(id_column, "")), name

@@ -9,11 +9,12 @@ import numpy as np
 from workstation.matching import elastic
 from workstation.matching.decision import DEFAULT_RISK, decide, threshold
 from workstation.matching.gallery import Candidate, Ranking, rank
-from workstation.matching.template import TEMPLATE_VERSION, Template
-from workstation.storage import duplicates, search_index, subjects
+from workstation.matching.template import Template
+from workstation.storage import duplicates, screening, subjects
 from workstation.storage.database import Connection
 from workstation.storage.records import Subject
 from workstation.workflows.desk import Desk
+from workstation.workflows.templates import load_templates
 
 Kind = Literal["duplicate", "mismatch", "other_hand"]
 Topic = tuple[Kind, int]
@@ -53,7 +54,7 @@ class GallerySearch:
 def search_others(desk: Desk, probes: Sequence[tuple[str, Template]]) -> list[GallerySearch]:
     """For each subject id and template. The slow part, done before the transaction that stores a sample."""
     with desk.database.reading() as connection:
-        last_entry = duplicates.last_entry(connection)
+        last_entry = screening.last_entry(connection)
         owned = [(template, subjects.find(connection, subject_id)) for subject_id, template in probes]
     rankings = desk.search_each([(template, own.key if own else None) for template, own in owned])
     return [GallerySearch(ranking, last_entry) for ranking in rankings]
@@ -66,7 +67,7 @@ def concerns_about(
 
     Duplicates come first. None if so much has been stored that the search must be repeated.
     """
-    latecomers = duplicates.subjects_since(connection, search.last_entry, MOST_LATECOMERS + 1)
+    latecomers = screening.subjects_since(connection, search.last_entry, MOST_LATECOMERS + 1)
     if len(latecomers) > MOST_LATECOMERS:
         return None
     late = ranked(template, load_templates(connection, list(latecomers)), latecomers)
@@ -87,13 +88,8 @@ def look_alikes(ranking: Ranking) -> list[Candidate]:
     return [candidate for candidate in ranking.candidates if candidate.score >= needed]
 
 
-def load_templates(connection: Connection, sample_keys: list[int]) -> dict[int, Template]:
-    stored = search_index.templates(connection, sample_keys, TEMPLATE_VERSION)
-    return {key: Template.from_bytes(data) for key, data in stored.items()}
-
-
 def own_templates(connection: Connection, subject_key: int) -> dict[int, Template]:
-    return load_templates(connection, duplicates.searched_samples(connection, subject_key, MOST_OWN_SAMPLES))
+    return load_templates(connection, screening.searched_samples(connection, subject_key, MOST_OWN_SAMPLES))
 
 
 def ranked(probe: Template, templates: Mapping[int, Template], subject_keys: Mapping[int, int]) -> Ranking:

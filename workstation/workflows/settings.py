@@ -1,12 +1,13 @@
 """Where Crease keeps its files, and the choices that it remembers. Nothing personal belongs here."""
 
 import json
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_config_path, user_data_path
+
+from workstation.private_files import make_private_folder, write_private
 
 
 def default_database_path() -> Path:
@@ -20,12 +21,9 @@ def recall_setting(name: str) -> Any:
 
 def remember_setting(name: str, value: Any) -> None:
     """Takes any JSON value. On a read-only home the choice is merely forgotten."""
-    path = _path()
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps(_read() | {name: value}, indent=2), encoding="utf-8")
-        draft.replace(path)
+        make_private_folder(_path().parent)
+        write_private(_path(), json.dumps(_read() | {name: value}, indent=2).encode())
 
 
 def _path() -> Path:

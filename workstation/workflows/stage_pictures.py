@@ -10,6 +10,7 @@ from workstation.capture.photos import encode_png
 from workstation.detection.geometry import Array
 from workstation.detection.records import Detection, Finger, Segmentation
 from workstation.detection.rois import cut_roi
+from workstation.private_files import write_private
 
 AXIS, BOX, CURVE, PAPER = (0, 200, 255), (255, 190, 0), (225, 225, 225), (28, 30, 34)
 PLOT_WIDTH_PX, PLOT_HEIGHT_PX, ROI_PX, MAX_OVERLAY_PX = 512, 120, 128, 1400
@@ -46,8 +47,11 @@ def write_stage_pictures(detection: Detection, folder: Path, stem: str) -> None:
                 for finger in detection.fingers
             ]
         )
+    else:  # an earlier run's would pass for this image's
+        for stage in ("4-strips", "5-rois"):
+            (folder / f"{stem}.{stage}.png").unlink(missing_ok=True)
     for stage, pixels in pictures.items():
-        (folder / f"{stem}.{stage}.png").write_bytes(encode_png(pixels))
+        write_private(folder / f"{stem}.{stage}.png", encode_png(pixels))
 
 
 def _histogram(segmentation: Segmentation) -> Array:

@@ -3,30 +3,30 @@
 Subjects go by key: an id may have passed to someone else since it was shown.
 """
 
-from workstation.storage import record_ids, samples, subjects
-from workstation.storage.database import Connection
+from workstation.storage import record_ids, roster, subjects
 from workstation.storage.records import Subject
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.text import clean_subject_id, clean_text
+from workstation.workflows.existing import existing_sample, existing_subject
+from workstation.workflows.text import clean_name, clean_subject_id, clean_text
 
-MAX_NAME_CHARS = 200
 MAX_NOTES_CHARS = 10_000
 
 
 def edit_subject(desk: Desk, subject_key: int, subject_id: str, name: str, notes: str) -> Subject:
-    subject_id, name = clean_subject_id(subject_id), clean_text(name)
+    subject_id, name = clean_subject_id(subject_id), clean_name(name)
     notes = "\n".join(map(clean_text, notes.splitlines())).strip()
-    for what, text, most in (("name", name, MAX_NAME_CHARS), ("note", notes, MAX_NOTES_CHARS)):
-        if len(text) > most:
-            raise RefusedError(f"The {what} is over {most:,} characters. Shorten it.")
+    if len(notes) > MAX_NOTES_CHARS:
+        raise RefusedError(f"The note is over {MAX_NOTES_CHARS:,} characters. Shorten it.")
     with desk.database.writing() as connection:
         old = existing_subject(connection, subject_key)
         if (holder := subjects.find(connection, subject_id)) and holder.key != subject_key:
             raise RefusedError(
                 f"Another subject has the id {subject_id}. Choose another, or merge the two records."
             )
+        if subject_id != old.id and name == old.name and name in ("", roster.name_of(connection, old.id)):
+            name = roster.name_of(connection, subject_id) or name  # it came with the mistyped id
         if (old.id, old.name, old.notes) != (subject_id, name, notes):
             subjects.set_details(connection, subject_key, subject_id, name, notes)
             if subject_id != old.id:  # an erasure would not know of it
@@ -37,10 +37,9 @@ def edit_subject(desk: Desk, subject_key: int, subject_id: str, name: str, notes
 
 def move_sample(desk: Desk, sample_key: int, to_subject_key: int) -> None:
     with desk.database.writing() as connection:
-        sample, target = samples.find(connection, sample_key), existing_subject(connection, to_subject_key)
-        source = subjects.find(connection, sample.subject_id) if sample else None
-        if source is None:
-            raise RefusedError("This sample is no longer in the database.")
+        source = subjects.find(connection, existing_sample(connection, sample_key).subject_id)
+        assert source is not None
+        target = existing_subject(connection, to_subject_key)
         if source.key == target.key:
             raise RefusedError(f"The sample belongs to {target.id} already. Choose another subject.")
         if not target.has_consent:
@@ -59,10 +58,3 @@ def merge_subjects(desk: Desk, kept_key: int, absorbed_key: int) -> Subject:
         audit.record(desk, connection, "merge_records", kept_key, absorbed_key)
         record_ids.join(connection, kept_key, absorbed_key)
         return existing_subject(connection, kept_key)
-
-
-def existing_subject(connection: Connection, key: int) -> Subject:
-    subject = subjects.with_key(connection, key)
-    if subject is None:
-        raise RefusedError("This subject is no longer in the database.")
-    return subject

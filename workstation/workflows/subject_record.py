@@ -1,14 +1,14 @@
 """One subject's record as the operator sees it, and the changes that are made there."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from workstation.storage import samples, subjects
 from workstation.storage.records import Consent, Subject
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.subject_editing import edit_subject, existing_subject
+from workstation.workflows.existing import existing_subject
+from workstation.workflows.subject_editing import edit_subject
 from workstation.workflows.text import clean_text
 
 
@@ -40,7 +40,7 @@ def record_consent(desk: Desk, subject_key: int, purpose: str) -> None:
     """It starts the retention period anew. Raises RefusedError."""
     if not (purpose := clean_text(purpose)):
         raise RefusedError("The consent has no purpose. Write what they agree to.")
-    consent = Consent(purpose, desk.operator, f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}")
+    consent = desk.consent_now(purpose)
     with desk.database.writing() as connection:
         subjects.add_consent(connection, existing_subject(connection, subject_key).key, consent)
         audit.record(desk, connection, "edit", subject_key)

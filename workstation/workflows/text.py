@@ -4,7 +4,7 @@ import unicodedata
 
 from workstation.workflows.errors import RefusedError
 
-MAX_SUBJECT_ID_CHARS = 200
+MAX_SUBJECT_ID_CHARS = MAX_NAME_CHARS = 200
 
 # Spreadsheets and web pages slip these in unseen. Joiners stay: some scripts spell with them.
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\ufeff"))
@@ -18,17 +18,26 @@ def clean_text(typed: str) -> str:
 
 def clean_subject_id(typed: str) -> str:
     """Ids are text: 007 is not 7, and letter case counts."""
-    subject_id = clean_text(typed)
-    if not subject_id:
-        raise RefusedError("There is no subject id. Give one.")
-    if len(subject_id) > MAX_SUBJECT_ID_CHARS:
-        raise RefusedError(f"The subject id is over {MAX_SUBJECT_ID_CHARS} characters. Give a shorter one.")
-    if any(unicodedata.category(character) == "Cc" for character in subject_id):
-        raise RefusedError("The subject id holds a control character. Type it again.")
-    return subject_id
+    if subject_id := _clean_line(typed, "subject id", MAX_SUBJECT_ID_CHARS):
+        return subject_id
+    raise RefusedError("There is no subject id. Give one.")
+
+
+def clean_name(typed: str) -> str:
+    """It may be empty."""
+    return _clean_line(typed, "name", MAX_NAME_CHARS)
 
 
 def clean_consent_note(typed: str) -> str:
     if note := clean_text(typed):
         return note
     raise RefusedError("The consent note is empty. Say what the person agreed to.")
+
+
+def _clean_line(typed: str, what: str, most_chars: int) -> str:
+    line = clean_text(typed)
+    if len(line) > most_chars:
+        raise RefusedError(f"The {what} is over {most_chars} characters. Give a shorter one.")
+    if any(unicodedata.category(character) == "Cc" for character in line):
+        raise RefusedError(f"The {what} holds a control character. Type it again.")
+    return line

@@ -30,8 +30,8 @@ class CompCode(Method[Description]):
     name = "compcode"
 
     wavelength_px: float = parameter(6.0, 3.0, 24.0)
-    shift_along: int = parameter(3, 0, 8, at_fit=True)  # in cells of the code, either way
-    shift_across: int = parameter(2, 0, 6, at_fit=True)
+    shift_along: int = parameter(3, 0, 8)  # in cells of the code, either way
+    shift_across: int = parameter(2, 0, 6)
 
     def code(self, detection: Detection, crease: Crease) -> Array:
         """For each cell, the direction that is most like a dark line, in steps of 30°."""

@@ -42,9 +42,9 @@ class Matcher(Protocol[Scored]):
         """Symmetric. The diagonal means nothing."""
 
 
-def parameter(default: Number, least: Number, most: Number, *, at_fit: bool = False) -> Number:
-    """A field of a method. One that is used `at_fit` leaves descriptions unchanged."""
-    return field(default=default, metadata={"range": (least, most), "at_fit": at_fit})
+def parameter(default: Number, least: Number, most: Number) -> Number:
+    """A field of a method."""
+    return field(default=default, metadata={"range": (least, most)})
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,6 @@ class Method(ABC, Generic[Described]):
                 f"{cls.name} has no parameter {unknown[0]!r}. It has {', '.join(names) or 'none'}."
             )
         return cls(**table)
-
-    @property
-    def description_key(self) -> Hashable:
-        """Methods with equal keys make equal descriptions, and so can share them."""
-        return self.name, *(getattr(self, it.name) for it in fields(self) if not it.metadata["at_fit"])
 
     @abstractmethod
     def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Described:

@@ -57,8 +57,8 @@ class Legendre(Method[Description]):
     name = "legendre"
     is_fitted = True
 
-    feature_length: int = parameter(15, 1, MOST_ORDERS * len(ANGLES_DEG), at_fit=True)
-    moment_order: int = parameter(11, 1, MOST_ORDERS, at_fit=True)
+    feature_length: int = parameter(15, 1, MOST_ORDERS * len(ANGLES_DEG))
+    moment_order: int = parameter(11, 1, MOST_ORDERS)
     start: float = parameter(0.15, 0.0, 0.35)  # of the rectangle, in finger lengths from the base
     end: float = parameter(0.95, 0.65, 1.0)
     width: float = parameter(1.0, 0.2, 1.5)  # in finger widths

@@ -22,7 +22,7 @@ class Pca(Method[Description]):
     name = "pca"
     is_fitted = True
 
-    feature_length: int = parameter(100, 1, ROWS * COLUMNS, at_fit=True)
+    feature_length: int = parameter(100, 1, ROWS * COLUMNS)
 
     def pixels(self, detection: Detection, crease: Crease) -> Array:
         """The small ROI, with mean 0 and length 1."""

@@ -1,7 +1,6 @@
 """The jobs of the Database menu. They run above whichever page is in view."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from workstation.workflows.backup import Backup, backup
 from workstation.workflows.checking import CheckReport, check, check_copy
 from workstation.workflows.desk import Desk
 from workstation.workflows.exporting import Export, export
+from workstation.workflows.file_names import unused_dated_path
 from workstation.workflows.merging import MergeReport, merge
 from workstation.workflows.passphrase_change import KeyringState, change_passphrase
 from workstation.workflows.text import clean_text
@@ -61,7 +61,7 @@ class DatabaseBar(JobBar):
 
     def export(self, subject_key: int | None) -> None:
         def start(parent_folder: Path) -> None:
-            folder = parent_folder / f"crease-export-{datetime.now():%Y-%m-%d-%H%M%S-%f}"[:-4]
+            folder = unused_dated_path(parent_folder, "crease-export")
             self.run(
                 tr("Exporting"),
                 partial(export, self._desk, folder, subject_key, self.job.report),

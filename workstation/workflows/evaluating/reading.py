@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workstation.evaluation import papers
-from workstation.evaluation.scoring import Tick
 from workstation.evaluation.settings import Settings
 from workstation.matching.methods import ALL_ROIS, METHOD_NAMES
+from workstation.progress import Progress
 from workstation.workflows.analysis import reasons_of
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.evaluating.sources import AUTOMATIC, CORRECTED, Specimen
@@ -22,7 +22,7 @@ class Reading:
     failure: str = ""
 
 
-def read_all(specimens: Sequence[Specimen], settings: Settings, tick: Tick) -> dict[str, list[Reading]]:
+def read_all(specimens: Sequence[Specimen], settings: Settings, tick: Progress) -> dict[str, list[Reading]]:
     """By version. There is a corrected one only if the operator has changed something."""
     methods = {name: settings.method(name) for name in METHOD_NAMES}
     needs = [(name, ALL_ROIS) for name in settings.methods]

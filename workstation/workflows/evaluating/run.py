@@ -17,13 +17,14 @@ from workstation.evaluation.errors import EvaluationError
 from workstation.evaluation.figures import Counts, Figures
 from workstation.evaluation.intervals import Resampler
 from workstation.evaluation.outcome import WORST_PAIRS, Outcome, Tails
-from workstation.evaluation.scoring import DescriptionSets, Tick, different_pair_count
+from workstation.evaluation.scoring import DescriptionSets, different_pair_count
 from workstation.evaluation.settings import Settings
 from workstation.evaluation.splits import make_split
 from workstation.evaluation.trial import MOST_GROUPS, Protocol, System, run_trial
 from workstation.evaluation.verification import by_kind, worst
 from workstation.matching.methods import ALL_ROIS
 from workstation.matching.template import TEMPLATE_VERSION
+from workstation.progress import Progress
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.pictures import jpeg_source
 from workstation.workflows.evaluating.reading import Reading, read_all
@@ -34,7 +35,8 @@ from workstation.workflows.tables import column_key
 if TYPE_CHECKING:
     from workstation.workflows.desk import Desk
 
-Progress = Callable[[str, int, int], object]  # the step, done, total (0 if unknown). It cancels by raising.
+# The step, done, total (0 if unknown). It cancels by raising.
+StepProgress = Callable[[str, int, int], object]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +60,10 @@ def refusing() -> Iterator[None]:
 
 
 class _Steps:
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, progress: StepProgress) -> None:
         self._progress, self._name = progress, ""
 
-    def begin(self, name: str) -> Tick:
+    def begin(self, name: str) -> Progress:
         self._name = name
         self.pause()
         return lambda done, total: self._progress(name, done, total)
@@ -71,7 +73,7 @@ class _Steps:
 
 
 @refusing()
-def evaluate(settings: Settings, progress: Progress, desk: "Desk | None" = None) -> Evaluation:
+def evaluate(settings: Settings, progress: StepProgress, desk: "Desk | None" = None) -> Evaluation:
     """Of the desk if one is given, and else of the settings' source. Raises RefusedError."""
     settings, steps = _with_column_keys(settings.spelled_out()), _Steps(progress)
     tick = steps.begin("Reading images")
@@ -111,7 +113,7 @@ def evaluate(settings: Settings, progress: Progress, desk: "Desk | None" = None)
 
 
 @refusing()
-def save(evaluation: Evaluation, folder: Path, progress: Progress) -> Path:
+def save(evaluation: Evaluation, folder: Path, progress: StepProgress) -> Path:
     """Returns the report's path. Raises RefusedError."""
     steps, outcome = _Steps(progress), evaluation.outcome
     tick = steps.begin("Writing the report")

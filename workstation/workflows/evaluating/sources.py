@@ -90,15 +90,10 @@ def _listed(settings: Settings, parameters: Parameters) -> Collection:
 
 def _stored(desk: "Desk", settings: Settings) -> Collection:
     """Each sample keeps the finder that it is stored with, unless the settings name another than `auto`."""
-    from workstation.storage import samples
     from workstation.workflows import review
 
     def read(key: int) -> bytes:
-        with desk.database.reading() as connection:
-            original = samples.original(connection, key)
-        if original is None:
-            raise RefusedError("The database holds no image of this sample.")
-        return original
+        return desk.sample_and_original(key)[1]
 
     found = Collection()
     for key, it in review.describe(desk, sorted(review.queue(desk, "all"))[: MOST_SAMPLES + 1]).items():

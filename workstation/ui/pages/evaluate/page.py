@@ -1,7 +1,6 @@
 """The Evaluate page: measures a folder, a labels file or the database in the background."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -25,6 +24,7 @@ from workstation.ui.widgets import ActionButton, Card, EmptyState, button, colum
 from workstation.ui.workers import Worker
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.run import Evaluation, evaluate, refusing, save
+from workstation.workflows.file_names import unused_dated_path
 from workstation.workflows.import_sources import LIST_SUFFIXES
 from workstation.workflows.text import clean_text
 
@@ -114,7 +114,7 @@ class EvaluatePage(Page):
             self._say(text.format(report=clean_text(str(report))))
 
         if self.evaluation:
-            folder = parent_folder / f"crease-evaluation-{datetime.now():%Y-%m-%d-%H%M%S}"
+            folder = unused_dated_path(parent_folder, "crease-evaluation")
             shown = self.evaluation.with_pictures(self.choices.pictures.isChecked())
             self._start(partial(save, shown, folder, self._report), done)
 

@@ -1,6 +1,5 @@
 """The bar that runs imports and exports in the background, one at a time, and reports on them."""
 
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from workstation.workflows import import_plan
 from workstation.workflows.annotation_export import ExportReport, export_annotations
 from workstation.workflows.annotation_import import CorrectionsReport, import_corrections, read_corrections
 from workstation.workflows.desk import Desk
+from workstation.workflows.file_names import unused_dated_path
 from workstation.workflows.import_plan import ImportPlan, ImportTally
 from workstation.workflows.text import clean_text
 
@@ -38,7 +38,7 @@ class Transfers(JobBar):
             ImportDialog(self.window(), self._previews, source, self._import).open()
 
     def export(self, parent_folder: Path) -> None:
-        folder = parent_folder / f"crease-annotations-{datetime.now():%Y-%m-%d-%H%M%S}"
+        folder = unused_dated_path(parent_folder, "crease-annotations")
 
         def done(report: ExportReport) -> None:
             text = tr("Exported {samples:,} samples and {rois:,} ROIs to {folder}. They are not encrypted.")

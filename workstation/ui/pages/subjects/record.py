@@ -14,8 +14,8 @@ from workstation.ui.text import local_time, tr
 from workstation.ui.widgets import ActionButton, Card, EmptyState, column, label, row
 from workstation.ui.workers import OnError, Worker
 from workstation.workflows.desk import Desk
-from workstation.workflows.subject_editing import MAX_NAME_CHARS
 from workstation.workflows.subject_record import SubjectRecord, edit_field, load_record
+from workstation.workflows.text import MAX_NAME_CHARS
 
 BOX_HEIGHT_PX = 66
 

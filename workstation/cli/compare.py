@@ -1,0 +1,83 @@
+"""The `compare` command."""
+
+import csv
+import itertools
+import sys
+from pathlib import Path
+
+import click
+
+from workstation.capture.photos import read_photo
+from workstation.cli.detecting import finder_option, method_option
+from workstation.cli.options import images_argument
+from workstation.cli.output import (
+    SOME_INPUT_FAILED,
+    check_replaceable,
+    counted,
+    say,
+    warn,
+    writing_to,
+)
+from workstation.detection.records import Detection, Parameters
+from workstation.matching.methods import method_named
+from workstation.private_files import replacing
+from workstation.workflows.analysis import detect_original, reasons_of
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.errors import RefusedError
+
+_HEADER = "first,second,score\n"
+
+
+@click.command("compare")
+@images_argument
+@click.option(
+    "--scores",
+    "scores_path",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="OUT.csv",
+    help="Where to write first,second,score.",
+)
+@finder_option
+@method_option
+def compare_command(
+    images: tuple[str, ...], scores_path: Path, parameters: Parameters, method_name: str
+) -> None:
+    """Score every pair of images once. Higher is more alike."""
+    check_replaceable(scores_path, "an earlier comparison", _holds_scores)  # `--scores *.jpg` is an easy slip
+    names = list(dict.fromkeys(images))
+    method = method_named(method_name)
+    results = in_order(lambda name: method.describe(_usable_detection(name, parameters)), names)
+    usable, descriptions = [], []
+    for name, result in counted(results, len(names), "Reading"):
+        if isinstance(result, Failure):
+            warn(name, result.reason)
+        else:
+            usable.append(name)
+            descriptions.append(result)
+    scores = method.fit(descriptions).score_all_pairs(descriptions) if len(usable) > 1 else None
+    with (
+        writing_to(scores_path),
+        replacing(scores_path) as draft,
+        draft.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file,
+    ):
+        file.write(_HEADER)
+        writer = csv.writer(file, lineterminator="\n")
+        if scores is not None:
+            for row, first in enumerate(usable):
+                later = (f"{score:.6f}" for score in scores[row, row + 1 :].tolist())
+                writer.writerows(zip(itertools.repeat(first), usable[row + 1 :], later))
+    say(f"Compared {len(usable)} of {len(names)} images.", err=True)
+    sys.exit(SOME_INPUT_FAILED if len(usable) < len(names) else 0)
+
+
+def _holds_scores(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_HEADER)) == _HEADER.encode()
+
+
+def _usable_detection(name: str, parameters: Parameters) -> Detection:
+    detection = detect_original(read_photo(name), parameters)
+    if detection.status == "failed":
+        raise RefusedError(" ".join(reasons_of(detection)))
+    return detection

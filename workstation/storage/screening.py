@@ -1,0 +1,30 @@
+"""Queries on the samples that a new one is compared with."""
+
+from workstation.storage.database import Connection
+
+
+def last_entry(connection: Connection) -> int:
+    return connection.execute("SELECT coalesce(max(entry), 0) FROM index_entries").fetchone()[0]
+
+
+def last_subject_key(connection: Connection) -> int:
+    return connection.execute("SELECT coalesce(max(key), 0) FROM subjects").fetchone()[0]
+
+
+def subjects_since(connection: Connection, entry: int, limit: int) -> dict[int, int]:
+    """Subject keys, by the samples that have joined the search index after this entry."""
+    query = "SELECT sample_key, subject_key FROM index_entries WHERE entry > ? LIMIT ?"
+    return dict(connection.execute(query, (entry, limit)))
+
+
+def searched_samples(connection: Connection, subject_key: int, limit_a_side: int) -> list[int]:
+    """The latest of each hand that have a template and are not rejected."""
+    query = """SELECT key FROM (
+        SELECT key, row_number() OVER (PARTITION BY side ORDER BY key DESC) AS place FROM samples
+        WHERE subject_key = ? AND status != 'failed' AND review_state != 'rejected') WHERE place <= ?"""
+    return [key for (key,) in connection.execute(query, (subject_key, limit_a_side))]
+
+
+def searched_pairs(connection: Connection) -> list[tuple[int, int]]:
+    """Every searched sample's key, with its subject's."""
+    return connection.execute("SELECT sample_key, subject_key FROM index_entries").fetchall()

@@ -115,6 +115,10 @@ def test_the_audit_log_loads_as_it_is_scrolled_and_drops_an_erased_name(keeper):
     assert len(log.entries.rows) == 200
     keeper.press("Ctrl+End")
     assert len(log.entries.rows) == 301 and log.entries.rows[-1][2:5] == ("Enrollment", "", "<b>x</b>")
+    log.reload()  # this time the rows are sure to come after the focus
+    keeper.settle()
+    keeper.press("Ctrl+End")
+    assert len(log.entries.rows) == 301
     assert "&lt;b&gt;" in log.entries.index(300, 4).data(3)  # the tooltip
     log.kind.setFocus()
     keeper.press("Down")

@@ -148,6 +148,7 @@ class AuditLog(Sheet):
             header.resizeSection(place, width_px)
         self.lay_out(row(self.kind, self.note, None), self.table, grow=self.table)
         self.resize(1080, 640)
+        self.entries.rowsInserted.connect(self._mark_newest)
         self.kind.currentIndexChanged.connect(self.reload)
         self.finished.connect(worker.drop)
         self.reload()
@@ -155,3 +156,8 @@ class AuditLog(Sheet):
 
     def reload(self) -> None:
         self.entries.start_over(self.kind.currentData())
+
+    def _mark_newest(self) -> None:
+        """With no row marked, Qt takes End and Page Down for a move to the first."""
+        if not self.table.currentIndex().isValid():
+            self.table.selectRow(0)

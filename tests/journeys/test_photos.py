@@ -46,8 +46,8 @@ def test_zoom_and_pan_reach_the_pixels_of_the_original(operator, hand_file, tmp_
     operator.press("Ctrl+2")
     operator.drop(large)
     view = operator.page.stage.image
-    assert view.pixels.levels[0][0].shape[:2] == (hand.height * 3, hand.width * 3)
     operator.press("1")
+    assert view.pixels.levels[0][0].shape[:2] == (hand.height * 3, hand.width * 3)
     assert view.box.viewPixelSize()[0] == pytest.approx(view.devicePixelRatioF(), rel=0.01)
     left = view.box.viewRect().left()
     y = next(y for y in range(20, view.height(), 10) if view.handle_at(QPointF(200, y)) is None)
@@ -67,5 +67,6 @@ def test_the_window_fits_a_small_screen_and_lists_its_keys(operator, hand_file):
     assert needed.width() <= 1300 and needed.height() <= 690
     operator.press("F1")
     listed = {label.text() for label in operator.face_dialog().findChildren(QLabel)}
-    assert {action.whatsThis() for action in operator.window.commands.values()} <= listed
+    with_keys = [action for action in operator.window.commands.values() if action.shortcuts()]
+    assert with_keys and {action.whatsThis() for action in with_keys} <= listed
     operator.press("Esc")

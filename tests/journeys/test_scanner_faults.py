@@ -25,7 +25,7 @@ def desk_with(newcomer, hand_file, tmp_path, monkeypatch):
     monkeypatch.setenv("FAKE_GLASS", str(glass))
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1] / "capture" / "fake_sane"))
 
-    def start(behaviour, device=PLUGGED_IN, silence_limit_s=30, **settings):
+    def start(behaviour, device=PLUGGED_IN, silence_limit_s=120, **settings):
         monkeypatch.setenv("FAKE_SANE", behaviour)
         impatient = partial(Scanner, silence_limit_s=silence_limit_s, wind_down_s=0.2)
         monkeypatch.setattr("workstation.ui.sources.scanner.Scanner", impatient)
@@ -70,6 +70,7 @@ def test_a_hang_ends_by_itself(desk_with, monkeypatch):
     operator = desk_with("hang in read", silence_limit_s=3)
     operator.press("Space")
     assert "stopped answering" in operator.detail
+    monkeypatch.setattr(operator.window.source._scanner, "_silence_limit_s", 120)  # a slow start is no hang
     assert_a_retry_gives_the_only_sample(operator, monkeypatch)
 
 

@@ -224,3 +224,13 @@ def test_an_erasure_leaves_another_persons_visit_alone(keeper, hand_file):
     erase_elsewhere(keeper, "0412")
     keeper.drop(hand_file(3, 1))
     assert keeper.stored() == {"0500": 2, "0977": 1}
+
+
+def test_an_empty_page_says_what_to_do_and_then_shows_the_first_subject(operator, hand_file):
+    operator.press("Ctrl+4")
+    assert "enroll somebody" in operator.page.record.empty.next_step.text()
+    operator.press("Ctrl+1")
+    operator.admit("0412")
+    operator.drop(hand_file(1))
+    operator.press("Ctrl+4")
+    assert operator.page.record.record.subject.id == "0412"

@@ -72,7 +72,7 @@ def _table() -> dict[str, list[Entry]]:
             Entry("place", tr("Place a finger"), "N", "vector-line", tr("Place a finger by two clicks")),
             Entry("rename", tr("Rename finger…"), "F2", "rename-outline", tr("Rename the selected finger")),
             Entry("leave_out", tr("Leave out or use finger"), "Del", "eye-off-outline",
-                  tr("Leave the selected finger out, or use it again")),
+                  tr("Leave the finger out, or use it again")),
             Entry("side", tr("Other hand"), "H", "swap-horizontal", tr("Change between left and right hand")),
             Entry("next_handle", tr("Next handle"), "]", "chevron-right", tr("Select the next handle")),
             Entry("previous_handle", tr("Previous handle"), "[", "chevron-left",
@@ -189,7 +189,7 @@ class HelpSheet(QDialog):
         super().__init__(window)
         self.setWindowTitle(tr("Keys"))
         sections = {
-            title.replace("&", ""): [(_keys(it) or tr("Menu"), it.whatsThis()) for it in menu.actions()]
+            title.replace("&", ""): [(_keys(it), it.whatsThis()) for it in menu.actions() if _keys(it)]
             for title, menu in actions.menus.items()
         }
         sections[tr("Handles")] = [
@@ -198,10 +198,10 @@ class HelpSheet(QDialog):
             (tr("Right click"), tr("Rename, leave out or restore a finger")),
         ]
         grids = [QGridLayout() for _ in range(HELP_COLUMNS)]
-        for title, lines in sections.items():
+        for title, lines in sorted(sections.items(), key=lambda it: -len(it[1])):  # for even columns
             grid = min(grids, key=QGridLayout.rowCount)
             grid.setColumnStretch(1, 1)
-            grid.setVerticalSpacing(3)
+            grid.setVerticalSpacing(2)
             grid.addWidget(label(title, "heading"), grid.rowCount(), 0)
             for keys, hint in dict.fromkeys(lines):
                 line = grid.rowCount()
@@ -214,6 +214,6 @@ class HelpSheet(QDialog):
         (content := QWidget()).setLayout(lists)
         (area := QScrollArea(widgetResizable=True)).setWidget(content)
         area.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.setLayout(layout := column(label(tr("Keys"), "title"), area, row(note, None, close), gap_px=16))
+        self.setLayout(layout := column(label(tr("Keys"), "title"), area, row(note, None, close), gap_px=8))
         self.resize((content.sizeHint() + QSize(72, 150)).boundedTo(window.size() - QSize(20, 60)))
         layout.setContentsMargins(24, 20, 24, 20)

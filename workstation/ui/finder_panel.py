@@ -10,21 +10,11 @@ from workstation.detection.records import FINDER_NAMES, FinderName
 from workstation.ui.actions import Handlers
 from workstation.ui.faults import explain
 from workstation.ui.job import CancelledError, Job
-from workstation.ui.text import plain_tooltip, tr
+from workstation.ui.text import finder_title, plain_tooltip, tr
 from workstation.ui.widgets import Card, button, column, label
 from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
 from workstation.workflows.finders import choose_finder, has_model
-
-
-def finder_title(finder: FinderName) -> str:
-    return {
-        "auto": tr("Automatic"),
-        "outline": tr("Outline"),
-        "landmarks": tr("Hand model"),
-        "threshold": tr("Threshold"),
-        "meanshift": tr("Mean shift"),
-    }[finder]
 
 
 class FinderChoice(QComboBox):
@@ -57,7 +47,7 @@ class FinderPanel(Card):
         self.note, self.get = label(role="caption", wrap=True), button(tr("Get the model"))
         self._progress = QProgressBar(textVisible=False)
         self.get.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for part in (label(tr("Finder"), "heading"), self.choice, self.note, self._progress, self.get):
+        for part in (label(tr("Finger finder"), "heading"), self.choice, self.note, self._progress, self.get):
             body.addWidget(part)
         for worker in (self._worker, self._download.worker):
             worker.busy_changed.connect(self.changed)

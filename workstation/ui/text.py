@@ -33,3 +33,13 @@ def term(name: str) -> str:
         "left": tr("Left hand"),
         "right": tr("Right hand"),
     }[name]
+
+
+def finder_title(finder: str) -> str:
+    return {
+        "auto": tr("Automatic"),
+        "outline": tr("Outline"),
+        "landmarks": tr("Hand model"),
+        "threshold": tr("Threshold"),
+        "meanshift": tr("Mean shift"),
+    }[finder]

@@ -21,6 +21,7 @@ class Colours:
     border: str
     text: str
     muted: str
+    disabled: str
     accent: str
     accent_soft: str
     on_accent: str
@@ -37,13 +38,13 @@ LIGHT = Colours(
     window="#f2f4f6", sidebar="#fbfcfc", card="#ffffff", well="#edf0f3", border="#d9dfe5",
     text="#17222b", muted="#586775", accent="#0b7075", accent_soft="#dcf0ef", on_accent="#ffffff",
     good="#1a7543", good_soft="#e6f5ec", warn="#925800", warn_soft="#fdf3df",
-    bad="#b42a2a", bad_soft="#fcebea",
+    bad="#b42a2a", bad_soft="#fcebea", disabled="#a0aab4",
 )
 DARK = Colours(
     window="#12171c", sidebar="#171d23", card="#1c242b", well="#141a20", border="#303b45",
     text="#e7edf1", muted="#9aa9b6", accent="#4fd1c5", accent_soft="#183a3c", on_accent="#062527",
     good="#62d394", good_soft="#172f25", warn="#f0b957", warn_soft="#342a17",
-    bad="#ff8f87", bad_soft="#392021",
+    bad="#ff8f87", bad_soft="#392021", disabled="#5c6a76",
 )
 # fmt: on
 
@@ -111,5 +112,5 @@ def _palette(new: Colours) -> QPalette:
         for each in roles:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(new.muted))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(new.disabled))
     return palette

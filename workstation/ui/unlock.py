@@ -141,9 +141,7 @@ class UnlockDialog(QDialog):
         )
 
     def _offer_keyring(self, available: bool) -> None:
-        self.keyring.setEnabled(available)
-        if not available:
-            self.keyring.setText(tr("This system has no keyring to remember it in"))
+        self.keyring.setVisible(available)
 
     def _set_busy(self, busy: bool) -> None:
         for field in (self.operator, self.passphrase, self.repeated, self.go):

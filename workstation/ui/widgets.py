@@ -92,7 +92,8 @@ class ActionButton(QPushButton):
         self.setEnabled(action.isEnabled())
         self.setChecked(action.isChecked())
         ink = now.on_accent if self.property("role") == "primary" else now.muted
-        self.setIcon(qtawesome.icon(action.data(), color=ink, color_on=now.accent, color_disabled=now.muted))
+        icon = qtawesome.icon(action.data(), color=ink, color_on=now.accent, color_disabled=now.disabled)
+        self.setIcon(icon)
 
 
 class Icon(QWidget):

@@ -15,7 +15,7 @@ class CandidateList(QTreeWidget):
         super().__init__()
         self.setRootIsDecorated(False)
         self.setAccessibleName(tr("Candidates"))
-        self.setHeaderLabels(["#", tr("Candidate"), tr("Score")])
+        self.setHeaderLabels(["#", tr("Candidates, most alike first"), tr("Score")])
         self.headerItem().setTextAlignment(2, RIGHT)
         self.headerItem().setToolTip(
             2, tr("Higher is more alike. With elastic, one different hand in a million reaches 6.")

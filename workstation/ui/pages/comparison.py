@@ -60,12 +60,13 @@ class Comparison(Card):
         )
         self._names = [label(role="caption") for _ in HAND_FINGERS]
         grid.setSpacing(3)
+        grid.setColumnMinimumWidth(0, 46)  # a gap after the fingers' names
         grid.setColumnMinimumWidth(3, 4)
         for place, crease in enumerate(CREASE_NAMES):
             left = 1 + 3 * place
             grid.addWidget(label(term(crease), "heading", centred=True), 0, left, 1, 2)
             for offset, (title, tiles) in enumerate(
-                ((tr("probe"), self.probe), (tr("stored"), self.candidate))
+                ((tr("now"), self.probe), (tr("stored"), self.candidate))
             ):
                 grid.addWidget(label(title, "caption", centred=True), 1, left + offset)
                 grid.setColumnStretch(left + offset, 1)

@@ -61,7 +61,8 @@ class IdentifyPage(SamplePage):
         actions = self.context.actions
         self.choices, self.pair = SearchChoices(self.context.desk), PairView(actions)
         self.candidates, self.comparison = CandidateList(), Comparison()
-        self.claim_field = Field(tr("Claimed id"), tr("To verify: scan a badge, or V and an id"))
+        self.claim_field = Field(tr("Claimed id"), tr("To verify, scan a badge or press V"))
+        self.claim_field.setMinimumHeight(self.claim_field.sizeHint().height())  # or a low window crushes it
         self.claim_field.returnPressed.connect(lambda: self.take_badge(self.claim_field.text()))
         self.choices.changed.connect(self._search_again)
         self.choices.failed.connect(self.show_error)

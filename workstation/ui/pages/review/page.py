@@ -191,6 +191,8 @@ class ReviewPage(SamplePage):
         self._open(self._keys[self._place] if self._keys else None)
 
     def _open(self, key: int | None) -> None:
+        if self._key is None:
+            self.banner.say("muted", "mdi6.timer-sand", tr("Loading…"), "")
         self._key = key
         self._details.drop()
         self._mark(scroll=True)

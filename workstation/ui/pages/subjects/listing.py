@@ -150,7 +150,8 @@ class SubjectList(QWidget):
         scrolled = 0 if was_new else bar.value()
         self._blocks.expire()
         self.count.setText(tr("{count:,} listed").format(count=count))
-        if was_new and near and (self._chooses_first or listed[1]):
+        is_first_filling = was_new or (self._chooses_first and not self._rows.rowCount())
+        if is_first_filling and near and (self._chooses_first or listed[1]):
             self._announce(near[0])
         place = next((at for at, it in enumerate(near, start) if it.key == self._key), -1)
         if is_resized:

@@ -40,6 +40,7 @@ class SubjectsPage(SamplePage):
         self.duplicates = DuplicatesView(desk, context.actions, self._complain)
         self._views, self._records, self._single = QStackedWidget(), QWidget(), QWidget()
         self._build()
+        self._choose(None)
         self.filter.activated.connect(self._refilter)
         self.listing.chosen.connect(self._choose)
         self.listing.search.returnPressed.connect(self.listing.table.setFocus)

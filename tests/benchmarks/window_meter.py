@@ -3,6 +3,7 @@
 import json
 import time
 from contextlib import contextmanager
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QObject, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
@@ -96,7 +97,7 @@ class Meter:
         beat()
         timer.stop()
         for name, times in zip(("stall_ms", "stall_cpu_ms"), zip(*marks, strict=True), strict=True):
-            figures[name] = round(1000 * max(b - a for a, b in zip(times, times[1:], strict=False)))
+            figures[name] = round(1000 * max(b - a for a, b in pairwise(times)))
 
     @contextmanager
     def stall(self, work):

@@ -23,6 +23,7 @@ LOOK_MS = 600  # at a sample in Review, before the next key
 def opened(database):
     """The window, and when its first paint ended."""
     start = app.Start(database)
+    app._import_pages()
     until(lambda: start.window, every_ms=1)
     start.window.start = start  # keeps it alive
     until(start.window.windowHandle().isExposed, every_ms=1)
@@ -39,9 +40,14 @@ def first_answer(window, probe):
 def start(database, probe):
     launched = float(sys.argv[1])
     window, painted = opened(database)
-    report("window up, from process start", seconds=round(painted - launched, 2))
+    report(
+        "window up, from process start",
+        seconds=round(painted - launched, 2),
+        ui_cpu_s=round(time.thread_time(), 2),
+    )
     first_answer(face(window), probe)
-    report("first answer of 100,000, from process start", seconds=round(time.time() - launched, 2))
+    seconds, cpu_s = round(time.time() - launched, 2), round(time.process_time(), 2)
+    report("first answer of 100,000, from process start", seconds=seconds, cpu_s=cpu_s)
     return window
 
 
@@ -56,11 +62,12 @@ def drags(meter, place, kinds=("threshold", "base", "tip", "peak", "box", "corne
         assert page.stage.tools.is_dragging and page.stage.tools.selected.kind == kind, kind
         paints = Paints(page.stage.image.viewport(), lambda: page.stage.detection)
         with meter.beats() as figures:
-            began, steps = time.time(), 0
+            began, cpu_began, steps = time.time(), time.process_time(), 0
             while (elapsed := time.time() - began) < DRAG_S:
                 steps += 1
                 move(round(8 + 6 * math.sin(steps / 2)), round(6 * math.cos(steps / 2)))
                 pause(max(0, round(MOUSE_MS - 1000 * (time.time() - began - elapsed))))
+        figures["cpu_ms_a_redraw"] = round(1000 * (time.process_time() - cpu_began) / len(paints.times))
         report(f"drag {kind}, {place}", redraws_a_second=round(len(paints.times) / elapsed), **figures)
         let_go()
         press("Ctrl+Z")

@@ -1,7 +1,6 @@
 """The window's figures: each scene of window_scenes.py in a process of its own, on a private X server."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys

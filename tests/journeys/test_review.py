@@ -115,3 +115,20 @@ def test_the_missing_model_is_fetched_on_a_click(newcomer, tmp_path, monkeypatch
         threading.Thread(target=server.handle_request, daemon=True).start()
         newcomer.click(panel.get)
     assert "ready" in panel.note.text() and (models / "model.bin").exists()
+
+
+def test_steps_do_not_wait_for_a_badge_and_the_rest_of_one_does_nothing(operator, folder):
+    bring_in(operator, folder)
+    operator.press("C")
+    operator.press("C")
+    operator.press("A")
+    operator.press("A")
+    page = operator.page
+    QTest.keyClick(page.stage, Qt.Key.Key_D)
+    assert page.count.text() == "2 of 3"
+    operator.badge("dh x")
+    operator.settle()
+    assert page.count.text() == "2 of 3" and not page.editor.sample.analysis.corrections
+    assert operator.window.isActiveWindow()
+    operator.press("A")
+    assert page.count.text() == "1 of 3"

@@ -12,6 +12,14 @@ from workstation.matching import shortlist
 _BLOCK = 512  # codes whose words lie side by side
 
 
+def load_kernel() -> None:
+    """Takes most of a second, which otherwise falls on the first `likeness`."""
+    from workstation.matching.code_scan import agreement
+
+    no_shifts = np.zeros((0, 0, 2), np.uint64)
+    agreement(np.zeros((0, shortlist.CODE_WORDS, _BLOCK), np.uint64), no_shifts, no_shifts)
+
+
 class CodeIndex:
     def __init__(self) -> None:
         self._count = 0

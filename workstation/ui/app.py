@@ -4,7 +4,9 @@ import gc
 import signal
 import sys
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
@@ -15,16 +17,19 @@ from workstation.ui.faults import LastResort, explain
 from workstation.ui.qt_start import start_qt
 from workstation.ui.sources.demo import DemoSource
 from workstation.ui.sources.scanner import ScannerSource
+from workstation.ui.sources.source import Source
 from workstation.ui.text import tr
 from workstation.ui.unlock import UnlockDialog
 from workstation.ui.widgets import EmptyState, column
-from workstation.ui.window import MainWindow
 from workstation.ui.workers import Worker
 from workstation.workflows.analysis import default_parameters
 from workstation.workflows.demo import Demo
 from workstation.workflows.desk import Desk
 from workstation.workflows.finders import remembered_finder
 from workstation.workflows.settings import default_database_path
+
+if TYPE_CHECKING:
+    from workstation.ui.window import MainWindow
 
 SWITCH_INTERVAL_S = 0.0003  # the UI thread waits this long for a busy worker, after most calls into Qt
 
@@ -47,14 +52,14 @@ class Start:
             detail = tr("The system keyring refused it, so Crease will ask again at the next start.")
             window.page.notify(tr("Passphrase not remembered"), detail)
 
-    def _open_window(self, desk: Desk) -> MainWindow:
-        self.window = window = MainWindow(desk, ScannerSource(), f"{self._name} - Crease")
+    def _open_window(self, desk: Desk) -> "MainWindow":
+        self.window = window = _build_window(desk, ScannerSource(), f"{self._name} - Crease")
         window.closed.connect(desk.close)
         window.database.restore_wanted.connect(partial(self._restore, window, desk))
         window.show()
         return window
 
-    def _restore(self, window: MainWindow, desk: Desk, backup: Path, passphrase: str) -> None:
+    def _restore(self, window: "MainWindow", desk: Desk, backup: Path, passphrase: str) -> None:
         """Keys mean other people in the restored file, so nothing of the old window may live on."""
         self.restoring = RestoreWindow()  # first, so that the program is never without a window
         self.restoring.reopened.connect(lambda desk, words: self._open_window(desk).database.report(words))
@@ -79,7 +84,7 @@ class DemoStart(QWidget):
         self.show()
 
     def _show_window(self, demo: Demo) -> None:
-        self.main = MainWindow(demo.desk, DemoSource(demo), self.windowTitle(), is_demo=True)
+        self.main = _build_window(demo.desk, DemoSource(demo), self.windowTitle(), is_demo=True)
         self.main.closed.connect(demo.close)
         self.main.show()
         self.main.commands["page_2"].trigger()
@@ -97,6 +102,7 @@ class DemoStart(QWidget):
 def run_window(db_path: Path | None) -> int:
     app = _application()
     start = Start(db_path or default_database_path())
+    _import_pages()
     app.exec()
     return 2 if start.window is None and start.dialog.problem.text() else 0
 
@@ -104,14 +110,33 @@ def run_window(db_path: Path | None) -> int:
 def run_demo() -> int:
     app = _application()
     start = DemoStart()
+    _import_pages()
     app.exec()
     return 0 if start.main else 1
+
+
+def _import_pages() -> None:
+    """Meanwhile a worker derives the key, or draws the demo's hands."""
+    import_module("workstation.ui.window")
+    gc.freeze()  # a collection stops every thread, and would walk all that the imports made
+
+
+def _build_window(desk: Desk, source: Source, title: str, *, is_demo: bool = False) -> "MainWindow":
+    from workstation.ui.window import MainWindow
+
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    style_sheet = app.styleSheet()
+    app.setStyleSheet("")  # or Qt styles each widget again whenever it gains an ancestor
+    try:
+        return MainWindow(desk, source, title, is_demo=is_demo)
+    finally:
+        app.setStyleSheet(style_sheet)
 
 
 def _application() -> QApplication:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in the terminal
     sys.setswitchinterval(SWITCH_INTERVAL_S)
-    gc.freeze()  # a collection stops every thread, and would walk all that the imports made
     app = start_qt(sys.stderr)
     LastResort(app)
     app.setApplicationName("Crease")

@@ -43,6 +43,7 @@ class Upkeep(QObject):
         self.poll()
         refresh = partial(self._desk.refresh, self._report)
         self._rebuilding.submit(refresh, lambda _: self._recount(), self.failed.emit)
+        Worker(self).submit(self._desk.warm_up, lambda _: None, self.failed.emit)
 
     def stop(self) -> None:
         self._stopped.set()

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Self
 
 from workstation.detection.records import Parameters
-from workstation.matching.gallery import Gallery, Ranking
+from workstation.matching.code_index import load_kernel
+from workstation.matching.gallery import Gallery, Ranking, shortlist_size
 from workstation.matching.template import TEMPLATE_VERSION, Template
 from workstation.progress import Progress
-from workstation.storage import erasure, samples, search_index, subjects
+from workstation.storage import erasure, integrity, samples, search_index, subjects
 from workstation.storage.database import Database
 from workstation.storage.records import Consent, IndexPosition, Sample, Subject
 from workstation.workflows.analysis import Analysis, analyse, default_parameters
@@ -89,11 +90,13 @@ class Desk:
 
     def load_sample(self, sample_key: int) -> Analysis:
         """A stored sample, detected again with its corrections. Raises RefusedError if it has no image."""
-        sample, original = self.sample_and_original(sample_key)
+        with self.database.reading() as connection:
+            sample = existing_sample(connection, sample_key)
         parameters = replace(self.parameters, finder=sample.finder)
         ready = self._prefetched.get(sample_key)
         if ready and (ready.parameters, ready.corrections) == (parameters, sample.corrections):
-            return ready
+            return ready  # without its original: a scan takes long to decrypt
+        _, original = self.sample_and_original(sample_key)
         return analyse(original, parameters, sample.corrections, file_name=sample.file_name)
 
     def prefetch(self, sample_key: int) -> None:
@@ -108,6 +111,13 @@ class Desk:
         with self._gallery_lock:
             if self._position.entry:
                 self._follow_index()
+
+    def warm_up(self) -> None:
+        """Loads the code that a gallery of this size is searched with. It may run beside `refresh`."""
+        with self.database.reading() as connection:
+            count = integrity.sample_count(connection)
+        if shortlist_size(count) < count:
+            load_kernel()
 
     def refresh(self, progress: Progress | None = None) -> int:
         """Rebuilds stale templates and brings the gallery up to date with the file.

@@ -35,6 +35,7 @@ class StageEditor(QObject):
         self.history = Editor(desk, self._edited.emit)
         self.worker = Worker(self)  # for all use of `history`. Never dropped: every edit gets stored.
         self._stage, self._desk, self._previews = stage, desk, Worker(self)
+        self._next_change: Change | None = None  # the latest of a drag, while a preview is under way
         self._view_request = 0  # counts what was asked into view, so that the latest wins
         self._edited.connect(self._show_edit, Qt.ConnectionType.QueuedConnection)
         self.worker.busy_changed.connect(self.changed)
@@ -111,8 +112,17 @@ class StageEditor(QObject):
         self.changed.emit()
 
     def _preview(self, change: Change) -> None:
-        if self.sample:
-            self._previews.follow(partial(self.sample.preview, change), self._show_preview, self._refuse)
+        """One preview is worked out while the last is drawn. More would only take time from drawing."""
+        if self._previews.busy:
+            self._next_change = change
+        elif self.sample:
+            self._next_change = None
+            self._previews.submit(partial(self.sample.preview, change), self._take_preview, self._refuse)
+
+    def _take_preview(self, detection: Detection) -> None:
+        if self._next_change:
+            self._preview(self._next_change)
+        self._show_preview(detection)
 
     def _show_preview(self, detection: Detection) -> None:
         self._stage.show_detection(detection)

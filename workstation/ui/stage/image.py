@@ -70,7 +70,9 @@ class FingerMarks:
         if finger is None:
             axis_pen.setStyle(Qt.PenStyle.DotLine)
         self.axis.set_lines(axis_pen, np.array([place.axis.base, place.axis.tip]))
-        self.name.setText(term(name) if finger else tr("{finger}, left out").format(finger=term(name)))
+        text = term(name) if finger else tr("{finger}, left out").format(finger=term(name))
+        if text != self.name.toPlainText():
+            self.name.setText(text)
         self.name.setPos(*place.axis.at(1.16))
         for item in (*self.boxes, self.peaks):
             item.setVisible(finger is not None)
@@ -90,6 +92,7 @@ class ImageView(HandlePlot):
         self._pointer = QPointF()
         tools.looks_changed.connect(self._show_tools)
         self.pixels, self.marks = PixelsItem(), pg.ItemGroup()
+        self.pixels.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # only marks move in a drag
         self.box.addItem(self.pixels)
         self.box.addItem(self.marks)
         self.box.setLimits(minXRange=MIN_VIEW_PX, minYRange=MIN_VIEW_PX)
@@ -131,6 +134,12 @@ class ImageView(HandlePlot):
     def pixel_size(self) -> float:
         """Pixels of the original to one on screen."""
         return float(self.box.viewPixelSize()[0])
+
+    @property
+    def is_magnified(self) -> bool:
+        """Whether the screen could show more detail than the finest level has."""
+        screen_px = self.box.width() * self.devicePixelRatioF()
+        return bool(self.pixels.levels[0][1] * screen_px > self.box.viewRect().width())
 
     def toggle_marks(self) -> None:
         self.marks.setVisible(not self.marks.isVisible())

@@ -1,5 +1,7 @@
 """Graphics items that the stage's plots share."""
 
+from functools import cache
+
 import numpy as np
 import pyqtgraph as pg
 import qtawesome
@@ -16,7 +18,12 @@ REAL_PIXELS_ZOOM = 2.0  # from here on pixels are squares, not smoothed
 
 def pen(colour: str, width_px: float = 1.0) -> QPen:
     """Qt counts the width of a plot's pens in device pixels, which would thin them at 200%."""
-    return pg.mkPen(colour, width=width_px * QGuiApplication.primaryScreen().devicePixelRatio())
+    return QPen(_device_pen(colour, width_px * QGuiApplication.primaryScreen().devicePixelRatio()))
+
+
+@cache
+def _device_pen(colour: str, width: float) -> QPen:
+    return pg.mkPen(colour, width=width)
 
 
 def mark_pen(colour: str, corrected: bool = False, *, bold: bool = False) -> QPen:
@@ -73,7 +80,7 @@ class LinesItem(QGraphicsPathItem):
     def set_lines(self, line_pen: QPen, *lines: Array) -> None:
         path = QPainterPath()
         for points in lines:
-            path.addPolygon(QPolygonF([QPointF(x, y) for x, y in points.tolist()]))
+            path.addPolygon(pg.functions.arrayToQPolygonF(*points.T))
         self.setPen(line_pen)
         self.setPath(path)
 
@@ -88,9 +95,9 @@ class AreaItem(QGraphicsItem):
 
     def set_heights(self, heights: Array) -> None:
         self.prepareGeometryChange()
-        columns = np.arange(len(heights))
-        self._curve = pg.functions.arrayToQPolygonF(columns, heights)
-        self._area = pg.functions.arrayToQPolygonF(np.r_[0, columns, columns[-1]], np.r_[0, heights, 0])
+        self._curve = pg.functions.arrayToQPolygonF(np.arange(len(heights)), heights)
+        self._area = QPolygonF(self._curve)
+        self._area.append([QPointF(len(heights) - 1, 0), QPointF()])
         self.update()
 
     def set_colour(self, colour: str) -> None:
@@ -105,7 +112,7 @@ class AreaItem(QGraphicsItem):
     ) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(pg.mkBrush(self._colour + "48"))
+        painter.setBrush(pen(self._colour + "48").brush())
         painter.drawPolygon(self._area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen(self._colour))

@@ -1,6 +1,7 @@
 """The histogram with its threshold, and the mask that follows from it."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
@@ -28,6 +29,9 @@ class ThresholdPanel(QWidget):
         self.line.handle = Handle("threshold")
         self.legend, self._clusters_title = label(role="caption", wrap=True), label(tr("Clusters"), "heading")
         self.level, self.note = label(role="strong"), label(role="caption", wrap=True)
+        self.level.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        digits = self.level.fontMetrics().size(0, "00000")
+        self.level.setFixedSize(digits)  # or each new level would lay the whole page out again
         self.mask_view, self.clusters = Thumbnail(), Thumbnail()
         self.clusters.setToolTip(tr("The finder's colour clusters"))
         heading = row(label(tr("Threshold"), "heading"), None, self.level)

@@ -18,7 +18,7 @@ from workstation.ui.stage.items import ToolButton
 from workstation.ui.stage.strips import STRIP_HEIGHT_PX, StripCard
 from workstation.ui.stage.threshold import ThresholdPanel
 from workstation.ui.stage.tools import Tools
-from workstation.ui.text import term, tr
+from workstation.ui.text import finder_title, term, tr
 from workstation.ui.widgets import Card, EmptyState, column, label, row
 from workstation.ui.workers import Worker
 
@@ -65,6 +65,8 @@ class StageView(QWidget):
         self.tools.changed.connect(self._take_focus)
         self.tools.looks_changed.connect(self._show_hint)
         self.clear()
+        for zoomed in (self.image.box.sigRangeChanged, self.image.box.sigResized):
+            zoomed.connect(self._sharpen)
 
     @property
     def detection(self) -> Detection | None:
@@ -92,19 +94,26 @@ class StageView(QWidget):
 
     def clear(self) -> None:
         self.decoder.drop()
+        self._undecoded: bytes | None = None
         self.image.show_levels([])
         self.show_detection(None)
         self.tools.reset()
 
     def show_sample(self, original: bytes, detection: Detection) -> None:
-        """A new image. It appears as it was detected, and sharpens when its original is decoded."""
+        """A new image. It appears as it was detected, and its original is decoded once the zoom needs it."""
         self.decoder.drop()
+        self._undecoded = None
         self.image.show_levels(pyramid(detection.picture))
         self.show_detection(detection)
         self.tools.reset()
         self.image.frame_fingers(detection)
-        if detection.picture.scale > 1:
-            self.decoder.submit(partial(_full_levels, original), self.image.show_levels, self._stay_reduced)
+        self._undecoded = original if detection.picture.scale > 1 else None
+        self._sharpen()
+
+    def _sharpen(self) -> None:
+        if self._undecoded and self.image.is_magnified:
+            job, self._undecoded = partial(_full_levels, self._undecoded), None
+            self.decoder.submit(job, self.image.show_levels, self._stay_reduced)
 
     def show_detection(self, detection: Detection | None) -> None:
         """Another answer for the same image. The zoom stays."""
@@ -163,7 +172,7 @@ class StageView(QWidget):
 def _caption(detection: Detection) -> str:
     parts = [
         term(detection.side) if detection.side else tr("One finger") if len(detection.fingers) == 1 else "",
-        tr("{name} finder").format(name=detection.hand.finder),
+        tr("{name} finder").format(name=finder_title(detection.hand.finder)),
         tr("corrected") if detection.corrections else "",
     ]
     return " · ".join(filter(None, parts))

@@ -94,7 +94,8 @@ def _tip_column(tones: Array, centroid: Array, direction: Array) -> float | None
     return TIP_COLUMN + float(weight @ offsets / (weight.sum() + 0.01))
 
 
-def trace(picture: Picture, place: FingerPlace, *, may_extend: bool = True) -> Traced:
+def trace(picture: Picture, place: FingerPlace, *, may_extend: bool) -> Traced:
+    """`may_extend` suits a place from a mask, which can end early where the light on a finger changes."""
     frame: Frame = strip_frame(place.axis)
     tones = skin_tones(cv2.LUT(picture.cut(frame, COLUMNS, ROWS), LOGARITHM))
     slices = cv2.resize(
@@ -106,7 +107,7 @@ def trace(picture: Picture, place: FingerPlace, *, may_extend: bool = True) -> T
     outline = np.c_[np.r_[_MIDDLES, _MIDDLES[::-1]], np.r_[upper, lower[::-1]]]
     centroid, direction = principal_axis(outline.astype(np.float32))
     tip_column = _tip_column(tones, centroid, direction)
-    if tip_column is None and may_extend:  # a mask can end early where the light on a finger changes
+    if tip_column is None and may_extend:
         longer = replace(place, axis=Axis(place.axis.base, as_point(place.axis.at(1.2))))
         if (further := trace(picture, longer, may_extend=False)).has_tip:
             return further

@@ -58,7 +58,8 @@ def _hand(
     elif previous.corrections.threshold == corrections.threshold:
         return previous.hand
     hand = find_hand(picture, parameters, corrections, previous.hand.segmentation if previous else None)
-    return keep_real_fingers(picture, hand, [trace(picture, place) for place in hand.places])
+    traced = [trace(picture, place, may_extend=hand.finder != "landmarks") for place in hand.places]
+    return keep_real_fingers(picture, hand, traced)
 
 
 def _corrected_places(hand: Hand, corrections: Corrections) -> list[FingerPlace]:

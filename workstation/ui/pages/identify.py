@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 
 from workstation.detection.records import Detection
 from workstation.ui.actions import Handlers
@@ -31,7 +31,7 @@ from workstation.workflows.identification import (
 )
 from workstation.workflows.text import clean_text
 
-SEARCH_PAUSE_MS = 200  # between searches during a drag, which leaves time for drawing
+SEARCH_PAUSE_MS = 400  # between searches during a drag, which leaves time for drawing
 
 
 class IdentifyPage(SamplePage):
@@ -208,7 +208,8 @@ class IdentifyPage(SamplePage):
             self.choices.show_risk(answer.risk)
         self._probe, self._probe_record, self._decision = probe, record, answer.decision
         self._is_claim_spent, self._ruled_out = answer.decision != "unusable", set()
-        self.candidates.fill(answer)
+        with QSignalBlocker(self.candidates):  # or each step of the filling would draw the comparison
+            self.candidates.fill(answer)
         self._compare()
         if is_new and answer.decision == "review" and answer.risk:
             self._show_pair(True)

@@ -16,7 +16,7 @@ from workstation.ui.text import tr
 from workstation.ui.theme import Colours, Repaint
 from workstation.ui.widgets import Card, column, label
 
-_CARD_INTERVAL_MS = 15
+_CARD_INTERVAL_MS = 45  # longer than a card takes to draw, or two would fall into one turn of the loop
 
 
 class Results(QTabWidget):

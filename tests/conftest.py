@@ -4,6 +4,7 @@ import functools
 import os
 import shutil
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import platformdirs
@@ -84,15 +85,33 @@ def hand_file(hand_png, tmp_path_factory):
     return file
 
 
+def _default_key_rounds(setting=""):
+    import sqlcipher3
+
+    with closing(sqlcipher3.connect(":memory:")) as connection:
+        connection.execute(f"PRAGMA cipher_default_kdf_iter {setting}")
+        return connection.execute("PRAGMA cipher_default_kdf_iter").fetchone()[0]
+
+
+@pytest.fixture(scope="module")
+def quick_keys():
+    """SQLCipher derives keys in one round. Not for a module whose databases another process opens."""
+    usual = _default_key_rounds()
+    _default_key_rounds("= 1")
+    yield
+    _default_key_rounds(f"= {usual}")
+
+
 @pytest.fixture(scope="session")
 def empty_database(tmp_path_factory):
     """empty_database(path) puts one there, with the passphrase "secret". A copy needs no key derived."""
     from workstation.storage.database import Database
 
-    prepared = tmp_path_factory.mktemp("empty") / "empty.db"
-    Database.create(prepared, "secret").close()
+    folder = tmp_path_factory.mktemp("empty")
 
     def copy(path):
+        if not (prepared := folder / f"{_default_key_rounds()}.db").exists():
+            Database.create(prepared, "secret").close()
         path.parent.mkdir(exist_ok=True)
         return shutil.copy(prepared, path)
 

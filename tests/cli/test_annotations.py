@@ -1,6 +1,10 @@
 import json
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 
 def test_corrections_go_out_and_come_back(crease):
     crease("enroll", "../x", "001_0.png", "--consent", "Study")

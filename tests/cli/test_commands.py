@@ -11,6 +11,8 @@ from PIL import Image
 from workstation.capture.drawn import draw_hand
 from workstation.capture.scanner import missing
 
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 CONSENT = ("--consent", "Signed form")
 needs_sane = pytest.mark.skipif(bool(missing()), reason="python-sane is not installed")
 

@@ -2,6 +2,10 @@ import csv
 import json
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 
 def subjects(crease, *words):
     lines = crease("subjects", "--json", *words).stdout.splitlines()

@@ -6,6 +6,8 @@ import pytest
 
 from workstation.matching.methods import METHOD_NAMES
 
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 
 @pytest.fixture
 def enrolled(crease):

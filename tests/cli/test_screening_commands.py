@@ -1,6 +1,10 @@
 import json
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 CONSENT = ("--consent", "Study")
 
 

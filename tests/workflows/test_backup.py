@@ -18,6 +18,8 @@ from workstation.workflows.passphrase_change import change_passphrase
 from workstation.workflows.restoring import restore
 from workstation.workflows.roster import Roster, look_up, store_roster
 
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 
 @pytest.fixture
 def saved(desk, hand, tmp_path):

@@ -12,6 +12,8 @@ from workstation.workflows.enrollment import enroll
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.identification import identify, verify
 
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 
 def named(answer):
     return answer.candidates[0].subject_id if answer.decision == "match" else None

@@ -21,6 +21,8 @@ from workstation.workflows.merging import merge
 from workstation.workflows.passphrase_change import change_passphrase
 from workstation.workflows.restoring import restore
 
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 NOBODY = 65534
 
 

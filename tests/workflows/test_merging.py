@@ -15,6 +15,8 @@ from workstation.workflows.identification import identify
 from workstation.workflows.merging import MergeReport, merge
 from workstation.workflows.subject_editing import edit_subject, merge_subjects, move_sample
 
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 
 @pytest.fixture
 def other(empty_database, tmp_path):

@@ -10,6 +10,8 @@ from workstation.workflows.method_pictures import agreement
 from workstation.workflows.risk import store_risk
 from workstation.workflows.templates import findings_of
 
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 
 @pytest.fixture
 def keys(desk, hand):

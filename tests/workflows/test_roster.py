@@ -9,6 +9,8 @@ from workstation.workflows.enrollment import enroll
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.roster import Roster, look_up, read_roster, store_roster
 
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 
 def read(folder, text):
     (path := folder / "roster.csv").write_text(text)

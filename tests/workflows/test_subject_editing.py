@@ -9,6 +9,8 @@ from workstation.workflows.identification import identify
 from workstation.workflows.roster import Roster, look_up, store_roster
 from workstation.workflows.subject_editing import edit_subject, merge_subjects, move_sample
 
+pytestmark = pytest.mark.usefixtures("quick_keys")
+
 
 def test_an_edited_subject_is_found_by_id_or_name_and_no_id_is_given_twice(desk, hand):
     one, two = (enroll(desk, str(n), hand(n), "agreed").subject for n in (1, 2))

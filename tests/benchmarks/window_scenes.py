@@ -101,7 +101,7 @@ def large(database, probe):
     window = face(opened(database)[0])
     meter = Meter(window)
     with meter.stall("first load of 100,000"):
-        pass
+        pause(500)
     enter_pages(meter, "100,000")
     with meter.stall("first search of 100,000"):
         first_answer(window, probe)

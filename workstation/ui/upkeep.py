@@ -14,6 +14,7 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.erasure import ErasureWatch
 
 POLL_MS = 1000
+WARM_UP_MS = 300  # after the first paint, with which it would compete for the interpreter
 RECOUNT_S = 600  # a backup falls due by time alone
 
 
@@ -33,7 +34,7 @@ class Upkeep(QObject):
     def __init__(self, parent: QObject, desk: Desk) -> None:
         super().__init__(parent)
         self._desk, self._stopped = desk, threading.Event()
-        self._rebuilding, self._polling = Worker(self), Worker(self)
+        self._rebuilding, self._polling, self._warming = Worker(self), Worker(self), Worker(self)
         self._seen: object = None
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self.poll)
@@ -43,7 +44,11 @@ class Upkeep(QObject):
         self.poll()
         refresh = partial(self._desk.refresh, self._report)
         self._rebuilding.submit(refresh, lambda _: self._recount(), self.failed.emit)
-        Worker(self).submit(self._desk.warm_up, lambda _: None, self.failed.emit)
+        QTimer.singleShot(WARM_UP_MS, self, self._warm_up)
+
+    def _warm_up(self) -> None:
+        if not self._stopped.is_set():
+            self._warming.submit(self._desk.warm_up, lambda _: None, self.failed.emit)
 
     def stop(self) -> None:
         self._stopped.set()

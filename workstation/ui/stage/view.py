@@ -50,7 +50,9 @@ class StageView(QWidget):
         self._stack.addWidget(empty)
         self._stack.addWidget(self.image)
         self.buttons = {name: ToolButton.of(actions[name]) for name in TOOLS}
-        heading = row(self.caption, *self.buttons.values(), gap_px=2, grow=self.caption)
+        self._toolbar = QWidget()  # shown as one: each widget that appears lays the page out again
+        self._toolbar.setLayout(row(*self.buttons.values(), gap_px=2))
+        heading = row(self.caption, self._toolbar, gap_px=2, grow=self.caption)
         image_card = Card(column(heading, self._stack, self.hint, gap_px=6, grow=self._stack))
         upper, strips = row(image_card, self.threshold, grow=image_card), row()
         for card in self.strips:
@@ -119,7 +121,7 @@ class StageView(QWidget):
         """Another answer for the same image. The zoom stays."""
         self.tools.detection = detection
         self._stack.setCurrentIndex(int(detection is not None))
-        for part in (*self.buttons.values(), self.hint):
+        for part in (self._toolbar, self.hint):
             part.setVisible(detection is not None)
         self.caption.setText(_caption(detection) if detection else "")
         self.threshold.show_detection(detection)

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "OPENBLAS_NUM_THREADS"):
+for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "OPENBLAS_NUM_THREADS", "PYTHONDONTWRITEBYTECODE"):
     os.environ.pop(name, None)
 os.environ["SANE_CONFIG_DIR"] = str(Path(__file__).resolve().parents[1] / "sane")
 ENVIRONMENT = os.environ | {"CREASE_PASSPHRASE": "simulated"}  # the same for both sides

@@ -28,6 +28,7 @@ def test_a_larger_gallery_or_a_smaller_risk_needs_a_higher_score():
     assert decide(ranking(7)).decision == "match"
     assert decide(ranking(7, comparisons=100_000)).decision == "review"
     assert decide(ranking(7), risk=1e-6).decision == "review"
+    assert decide(ranking(5.5), risk=1e-6).decision == "review"
 
 
 def test_one_enrolled_hand_earns_no_lax_threshold():

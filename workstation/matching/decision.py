@@ -34,7 +34,8 @@ def decide(ranking: Ranking, *, risk: float = DEFAULT_RISK, doubtful: bool = Fal
     rival = max(others, default=-math.inf)
     needed = threshold(risk, ranking.comparisons)
     stranger_risk = -math.expm1(-ranking.comparisons * 10**-best)
-    if best < needed - math.log10(_REVIEW_RISK_FACTOR):
+    # A stricter risk names fewer people. It must not turn them into strangers, who would be enrolled twice.
+    if best < threshold(max(risk, DEFAULT_RISK) * _REVIEW_RISK_FACTOR, ranking.comparisons):
         return Verdict("no_match", "No enrolled hand is like this one.", stranger_risk)
     if best < needed:
         return Verdict("review", "Alike, but not enough to be sure. Compare the creases.", stranger_risk)

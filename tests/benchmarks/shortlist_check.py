@@ -48,7 +48,7 @@ def measure(scratch):
         counts.update(
             {
                 (probe.set_name, "probes"): 1,
-                (probe.set_name, "same_first"): same,
+                (probe.set_name, "same_first"): int(same),
                 (probe.set_name, "match"): right,
             }
         )

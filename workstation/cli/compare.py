@@ -73,7 +73,9 @@ def compare_command(
 
 def _holds_scores(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(len(_HEADER)) == _HEADER.encode()
+        return (
+            file.readline(len(_HEADER)).rstrip() == _HEADER.rstrip().encode()
+        )  # saved again with any line end
 
 
 def _usable_detection(name: str, parameters: Parameters) -> Detection:

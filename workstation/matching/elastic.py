@@ -20,7 +20,7 @@ _SHIFTS = (2 * REACH_ROWS + 1, 2 * REACH_COLUMNS + 1)
 _STEP_PRICE = 0.08  # in correlation, for one cell of shift between neighbouring patches
 _STEP_AXES = (2, 2, 1)  # fingers bend and tilt, so they stretch by two cells a patch and sway by one
 _EMPTY_NORM = 15  # keeps a patch with next to nothing in it from counting as a full one
-_BLOCK = 512  # templates scored at once, which bounds the memory
+_BLOCK, _LONE_PROBE_BLOCK = 512, 128  # templates scored at once, which bounds the memory
 
 
 def _inverse_norm(energy: Array) -> Array:
@@ -82,16 +82,24 @@ def correlate(probe: Template, fixed: Array) -> Array:
 def _fill(probes: Sequence[Template], others: Sequence[Template], wanted: Callable[[int], int]) -> Array:
     """Each probe's scores against as many of the first others as are `wanted` for its row."""
     scores = np.zeros((len(probes), len(others)), np.float32)
+    size = _BLOCK if len(probes) > 1 else _LONE_PROBE_BLOCK
 
     def fill_row(row: int, start: int, fixed: Array) -> None:
-        if (stop := min(wanted(row), start + _BLOCK)) > start:
+        if (stop := min(wanted(row), start + size)) > start:
             correlations = correlate(probes[row], fixed[:, :, : stop - start])
             scores[row, start:stop] = calibration.scores(correlations, probes[row], others[start:stop])
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for start in range(0, len(others), _BLOCK):
-            fixed = fixed_patches(others[start : start + _BLOCK])
-            list(pool.map(partial(fill_row, start=start, fixed=fixed), range(len(probes))))
+    def fill_block(start: int, each: Callable[..., Iterator[None]] = map) -> None:
+        fixed = fixed_patches(others[start : start + size])
+        list(each(partial(fill_row, start=start, fixed=fixed), range(len(probes))))
+
+    starts = range(0, len(others), size)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:  # the cores share the probes, or a lone probe's blocks
+        list(
+            map(partial(fill_block, each=pool.map), starts)
+            if len(probes) > 1
+            else pool.map(fill_block, starts)
+        )
     return scores
 
 

@@ -77,7 +77,9 @@ class Gallery:
         self, probe: Template, *, only_subject: int | None = None, except_subject: int | None = None
     ) -> Ranking:
         subjects = self._index.subject_keys
-        eligible = subjects != except_subject if only_subject is None else subjects == only_subject
+        # Keys are never negative, and NumPy compares with None one object at a time.
+        skipped = -1 if except_subject is None else except_subject
+        eligible = subjects != skipped if only_subject is None else subjects == only_subject
         rows = np.flatnonzero(eligible)
         comparisons, wanted = len(rows), shortlist_size(len(rows))
         if len(rows) > wanted:

@@ -19,6 +19,7 @@ import numpy as np
 import real_sets
 
 from workstation.matching.decision import decide
+from workstation.matching.elastic import Probe
 from workstation.matching.gallery import Gallery
 from workstation.workflows.analysis import analyse, default_parameters
 from workstation.workflows.batch import in_order
@@ -95,7 +96,7 @@ def walk_ups(enrolled, probes, hands):
             continue
         counts["known" if hand in first else "strangers"] += 1
         if template is not None:
-            ranking = gallery.search(template)
+            ranking = gallery.search(Probe(template))
             right, decision = (
                 ranking.candidates[0].subject_key == first.get(hand),
                 decide(ranking, doubtful=doubtful).decision,

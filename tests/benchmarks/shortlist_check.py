@@ -25,7 +25,7 @@ def full_search(scratch, probes):
     fixed = elastic.fixed_patches(pool)
 
     def best(probe):
-        fingers = np.nan_to_num(calibration.excess(elastic.correlate(probe, fixed), probe, pool))
+        fingers = np.nan_to_num(calibration.excess(elastic.Probe(probe).correlations(fixed), probe, pool))
         leaders = recipes[np.argsort(-fingers[recipes, places].sum(axis=1))[:3]]
         return float(elastic.score([probe], [simulated.hand(scratch, it) for it in leaders]).max())
 
@@ -42,7 +42,7 @@ def measure(scratch):
     for probe, real_scores, best_simulated in zip(probes, real, full_search(scratch, templates), strict=True):
         with desk.database.reading() as connection:
             own = subjects.find(connection, probe.hand).key
-        ranking = desk.search(probe.template)[0]
+        ranking = desk.search(elastic.Probe(probe.template))[0]
         same = abs(ranking.candidates[0].score - max(best_simulated, real_scores.max())) < 1e-3
         right = ranking.candidates[0].subject_key == own and decide(ranking).decision == "match"
         counts.update(

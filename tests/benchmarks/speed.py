@@ -26,6 +26,7 @@ import shortlist_check  # noqa: E402
 import simulated  # noqa: E402
 import window_speed  # noqa: E402
 
+from workstation.matching.elastic import Probe  # noqa: E402
 from workstation.workflows.analysis import analyse_file, default_parameters  # noqa: E402
 from workstation.workflows.desk import Desk  # noqa: E402
 
@@ -114,7 +115,7 @@ def compare(scratch):
 def search(scratch, count=100_000):
     path, probes = simulated.database(scratch, count), simulated.real_hands(scratch)[1][::12]
     desk = Desk.open(path, simulated.PASSPHRASE)
-    ours = median_ms(desk.search, [probe.template for probe in probes])
+    ours = median_ms(lambda it: desk.search(Probe(it)), [probe.template for probe in probes])
     desk.close()
     theirs = round(baseline_speed(photos(scratch, count=9), 100_000)["search_ms"])
     report(f"search {count}", ms=ours, baseline_ms_for_100000=theirs, ratio=round(ours / theirs, 3))

@@ -34,10 +34,10 @@ class Nearness(Method):
         self.fits.append(set(enrolled))
         return self
 
-    def score(self, probes, gallery):
+    def score(self, probes, gallery, progress=None):
         return -abs(np.subtract.outer(probes, gallery))
 
-    def score_all_pairs(self, descriptions):
+    def score_all_pairs(self, descriptions, progress=None):
         return self.score(descriptions, descriptions)
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from workstation.matching import features
 from workstation.matching.code_index import CodeIndex
+from workstation.matching.elastic import Probe
 from workstation.matching.gallery import Gallery, fuse, shortlist_size
 from workstation.matching.template import Template
 
@@ -37,7 +38,7 @@ def gallery_of(templates, loads=None):
 
 def test_a_large_gallery_is_searched_through_its_shortlist(enrolled):
     loads = []
-    ranking = gallery_of(enrolled, loads).search(noise(601, shift=(2, -5)))
+    ranking = gallery_of(enrolled, loads).search(Probe(noise(601, shift=(2, -5))))
     assert (ranking.candidates[0].subject_key, ranking.candidates[0].sample_key) == (300, 601)
     assert ranking.comparisons == 700
     assert len(loads) <= shortlist_size(700) + 3
@@ -46,8 +47,8 @@ def test_a_large_gallery_is_searched_through_its_shortlist(enrolled):
 
 def test_a_search_can_keep_to_one_subject_or_skip_one(enrolled):
     gallery = gallery_of(enrolled)
-    assert [it.subject_key for it in gallery.search(enrolled[8], only_subject=5).candidates] == [5]
-    assert 4 not in [it.subject_key for it in gallery.search(enrolled[8], except_subject=4).candidates]
+    assert [it.subject_key for it in gallery.search(Probe(enrolled[8]), only_subject=5).candidates] == [5]
+    assert 4 not in [it.subject_key for it in gallery.search(Probe(enrolled[8]), except_subject=4).candidates]
 
 
 def test_a_sample_that_is_gone_is_never_a_candidate(enrolled):
@@ -55,8 +56,8 @@ def test_a_sample_that_is_gone_is_never_a_candidate(enrolled):
     gallery = gallery_of(templates)
     gallery.remove([0])
     del templates[2]  # by another program
-    assert [it.sample_key for it in gallery.search(enrolled[0]).candidates] == [4]
-    assert gallery_of({}).search(enrolled[0]).candidates == ()
+    assert [it.sample_key for it in gallery.search(Probe(enrolled[0])).candidates] == [4]
+    assert gallery_of({}).search(Probe(enrolled[0])).candidates == ()
 
 
 @given(st.lists(st.tuples(st.booleans(), st.sets(st.integers(0, 12), min_size=1)), max_size=8))

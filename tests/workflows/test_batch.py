@@ -2,8 +2,9 @@ import itertools
 
 import pytest
 
+from workstation.cores import CORES
 from workstation.storage.errors import StorageError
-from workstation.workflows.batch import MAX_WORKERS, Failure, in_order
+from workstation.workflows.batch import Failure, in_order
 
 
 def test_results_keep_their_order_and_one_fault_stops_nothing():
@@ -17,7 +18,7 @@ def test_only_a_few_items_are_taken_ahead():
     results = in_order(str, items)
     assert next(results) == (0, "0")
     results.close()
-    assert next(items) <= 2 * MAX_WORKERS + 1
+    assert next(items) <= 2 * CORES + 1
 
 
 def test_a_database_fault_stops_the_batch():

@@ -16,6 +16,7 @@ from workstation.workflows.enrollment import ConcernError, always_flag, enroll
 from workstation.workflows.identification import identify
 from workstation.workflows.import_sources import read_source
 from workstation.workflows.importing import import_entries
+from workstation.workflows.subject_editing import move_sample
 
 
 @pytest.mark.parametrize("most_latecomers", [0, 256])
@@ -49,6 +50,37 @@ def test_a_flag_names_nobody_and_lasts_until_it_is_judged(desk, hand):
     record_different(desk, pair)
     review.accept(desk, key)
     assert find_duplicates(desk) == review.queue(desk, "waiting") == []
+
+
+def searches_in_finding_duplicates(desk):
+    totals = [0]
+    pairs = find_duplicates(desk, lambda _, total: totals.append(total))
+    return totals[-1], {(it.first.id, it.second.id) for it in pairs}
+
+
+def test_finding_duplicates_searches_only_what_changed_or_is_flagged(desk, hand):
+    for subject_id, person, sample in (("a", 1, 0), ("a", 1, 1), ("b", 2, 0), ("c", 3, 0)):
+        enroll(desk, subject_id, hand(person, sample), "Study")
+    assert searches_in_finding_duplicates(desk) == (0, set())
+    moved = desk.samples("a")[1].key
+    move_sample(desk, moved, desk.subject("b").key)
+    enroll(desk, "d", hand(4), "Study")  # must not hide the move
+    assert searches_in_finding_duplicates(desk) == (2, {("a", "b")})
+    review.reject(desk, moved, "Wrong person")
+    assert searches_in_finding_duplicates(desk) == (2, set())
+    assert searches_in_finding_duplicates(desk) == (0, set())
+
+
+def test_a_stopped_search_for_duplicates_keeps_what_it_found(desk, hand):
+    def stop(done, total):
+        raise InterruptedError
+
+    for subject_id, person, sample in (("a", 1, 0), ("a", 1, 1), ("b", 2, 0)):
+        enroll(desk, subject_id, hand(person, sample), "Study")
+    move_sample(desk, desk.samples("a")[1].key, desk.subject("b").key)
+    with pytest.raises(InterruptedError):
+        find_duplicates(desk, stop)
+    assert [(it.first.id, it.second.id) for it in flagged_duplicates(desk)] == [("a", "b")]
 
 
 def test_previews_are_not_logged(desk, hand):

@@ -1,39 +1,24 @@
 """Scores for pairs of samples, in pieces that fill the cores and can be cancelled."""
 
-import itertools
-import os
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
+from workstation.cores import spread
 from workstation.detection.geometry import Array
 from workstation.evaluation.cohort import Cohort
 from workstation.matching.methods import Method
 from workstation.progress import Progress
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Descriptions = Sequence[Any]  # one a sample; None for a failure to acquire
 DescriptionSets = dict[Hashable, Descriptions]
 
-_TILE, _PROBE_BLOCK, _RING_BLOCK = 128, 64, 16  # in samples
-_MOST_THREADS = 8
+_RING_BLOCK = 16  # in samples
 
 
-def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], tick: Progress) -> Iterator[Result]:
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-    try:
-        for done, result in enumerate(pool.map(work, items), 1):
-            tick(done, len(items))
-            yield result
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def pieces(items: Array, size: int) -> list[Array]:
+def _pieces(items: Array, size: int) -> list[Array]:
     return np.array_split(items, -(-len(items) // size)) if len(items) else []
 
 
@@ -78,32 +63,23 @@ class Scorer:
     def _described(self, samples: Array) -> list[Any]:
         return [self._descriptions[it] for it in samples[self.acquired[samples]]]
 
-    def _block(self, rows: Array, columns: Array | None = None) -> Array:
+    def table(self, probes: Array, gallery: Array) -> Array:
+        return self._table(probes, gallery, self._tick)
+
+    def all_pairs(self, samples: Array) -> Array:
+        """Through the same call as `crease compare`, which gives the same scores."""
+        return self._table(samples, None, self._tick)
+
+    def _table(self, rows: Array, columns: Array | None, tick: Progress | None = None) -> Array:
         """Without columns, all pairs of the rows."""
         have = self.acquired[rows], self.acquired[rows if columns is None else columns]
         scores = np.full([len(it) for it in have], -np.inf, np.float32)
         if all(it.any() for it in have):
             scores[np.ix_(*have)] = (
-                self._matcher.score_all_pairs(self._described(rows))
+                self._matcher.score_all_pairs(self._described(rows), tick)
                 if columns is None
-                else self._matcher.score(self._described(rows), self._described(columns))
+                else self._matcher.score(self._described(rows), self._described(columns), tick)
             )
-        return scores
-
-    def table(self, probes: Array, gallery: Array) -> Array:
-        blocks = in_parallel(
-            lambda rows: self._block(rows, gallery), pieces(probes, _PROBE_BLOCK), self._tick
-        )
-        return np.vstack([np.empty((0, len(gallery)), np.float32), *blocks])
-
-    def all_pairs(self, samples: Array, tick: Progress | None = None) -> Array:
-        """Two tiles at a time, through the same call as `crease compare`, which gives the same scores."""
-        tiles = pieces(np.arange(len(samples)), _TILE)
-        unions = [np.concatenate(it) for it in itertools.combinations(tiles, 2)] or tiles
-        scores = np.empty((len(samples), len(samples)), np.float32)
-        blocks = in_parallel(lambda places: self._block(samples[places]), unions, tick or self._tick)
-        for places, block in zip(unions, blocks, strict=True):
-            scores[np.ix_(places, places)] = block
         return scores
 
     def sampled_pairs(self, samples: Array, most_different: int, seed: int) -> Pairs:
@@ -120,14 +96,13 @@ class Scorer:
             steps, rows, columns = reach - places[:, None], ring[places], ring[reach % len(ring)]
             kept = (steps > 0) & (steps <= followers) & (hands[rows, None] != hands[columns])
             first, second = np.nonzero(kept)
-            return Pairs(rows[first], columns[second], self._block(rows, columns)[kept])
+            return Pairs(rows[first], columns[second], self._table(rows, columns)[kept])
 
-        parts = list(in_parallel(different, pieces(np.arange(len(ring)), _RING_BLOCK), self._tick))
+        parts = spread(different, _pieces(np.arange(len(ring)), _RING_BLOCK), self._tick)
         groups = [it for it in self._cohort.by_hand(samples) if len(it) > 1]
         for done, hand in enumerate(groups):
-            parts.append(
-                pairs_of(hand, self.all_pairs(hand, lambda *_, at=done: self._tick(at, len(groups))))
-            )
+            scores = self._table(hand, None, lambda *_, at=done: self._tick(at, len(groups)))
+            parts.append(pairs_of(hand, scores))
         return Pairs.joined(parts)
 
 

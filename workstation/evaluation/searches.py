@@ -2,19 +2,19 @@
 
 import numpy as np
 
+from workstation.cores import spread
 from workstation.detection.geometry import Array
 from workstation.evaluation.cohort import Cohort
 from workstation.evaluation.figures import FALSE_ALARM_RATES, OpenSet, Verdicts
 from workstation.evaluation.intervals import Resampler
 from workstation.evaluation.rates import Tradeoff, misses_at, ranks
-from workstation.evaluation.scoring import Descriptions, in_parallel, pieces
+from workstation.evaluation.scoring import Descriptions
 from workstation.evaluation.splits import Split
 from workstation.evaluation.verification import curve
 from workstation.matching.decision import DEFAULT_RISK, decide
+from workstation.matching.elastic import Probe
 from workstation.matching.gallery import Gallery
 from workstation.progress import Progress
-
-_SEARCHES_AT_ONCE = 16
 
 
 def probe_ranks(table: Array, split: Split, cohort: Cohort) -> Array:
@@ -55,22 +55,23 @@ def verdicts(
 ) -> Verdicts:
     """By the gallery and the rule of `crease identify`. An enrolled person's other hand is a stranger."""
     enrolled = [key for key in split.gallery.tolist() if templates[key] is not None]
-    codes = [templates[key].index_code() for key in enrolled]
+    gallery = Gallery(lambda keys: {key: templates[key] for key in keys})
     named, reviewed = np.full(len(split.probes), -1), np.zeros(len(split.probes), bool)
 
-    def search(rows: Array) -> None:
-        gallery = Gallery(lambda keys: {key: templates[key] for key in keys})  # one serves one thread
-        gallery.add(enrolled, cohort.subjects[enrolled].tolist(), codes)
-        for row, probe in zip(rows, split.probes[rows], strict=True):
-            if templates[probe] is not None:
-                ranking = gallery.search(templates[probe])
-                decision = decide(ranking, doubtful=bool(doubtful[probe])).decision
-                reviewed[row] = decision == "review"
-                if decision == "match":
-                    named[row] = ranking.candidates[0].subject_key
+    def search(row: int) -> None:
+        probe = split.probes[row]
+        if templates[probe] is not None:
+            ranking = gallery.search(Probe(templates[probe]))
+            decision = decide(ranking, doubtful=bool(doubtful[probe])).decision
+            reviewed[row] = decision == "review"
+            if decision == "match":
+                named[row] = ranking.candidates[0].subject_key
 
     if enrolled:
-        list(in_parallel(search, pieces(np.arange(len(split.probes)), _SEARCHES_AT_ONCE), tick))
+        gallery.add(
+            enrolled, cohort.subjects[enrolled].tolist(), [templates[it].index_code() for it in enrolled]
+        )
+        spread(search, range(len(split.probes)), tick)
     subjects = cohort.subjects[split.probes]
     mated = np.isin(cohort.hands[split.probes], cohort.hands[split.gallery])
     counted = (

@@ -30,6 +30,6 @@ def scores(correlations: Array, probe: Template, others: Sequence[Template]) -> 
     # A finger of unknown name may be any of the four, and pays for the four tries.
     singles = probe.is_single + np.array([other.is_single for other in others], int)
     best = fingers.max(axis=1, where=shared, initial=-np.inf) - (singles == 1) * np.log(4) / _SLOPE
-    other_hand = np.array([{probe.side, other.side} == {"left", "right"} for other in others])
+    other_hand = np.array([probe.is_other_hand(other) for other in others])
     evidence = np.where(other_hand | (count == 0), -np.inf, np.where(singles > 0, best, whole))
     return np.logaddexp(0, _SLOPE * evidence + _OFFSET) / np.log(10)

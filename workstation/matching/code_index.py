@@ -1,15 +1,18 @@
 """The index codes of a gallery, in memory only. Adding or removing a sample touches that sample alone."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from workstation.cores import spread
 from workstation.detection.geometry import Array
 from workstation.matching import shortlist
 
 _BLOCK = 512  # codes whose words lie side by side
+_BLOCKS_A_TURN = 8  # a few milliseconds of one core
+
+
+Owners = dict[int, int]  # subject keys by sample key
 
 
 def load_kernel() -> None:
@@ -33,6 +36,9 @@ class CodeIndex:
     @property
     def subject_keys(self) -> Array:
         return self._keys[: self._count, 1]
+
+    def owners(self, rows: Array) -> Owners:
+        return dict(self._keys[rows].tolist())
 
     def add(self, sample_keys: Sequence[int], subject_keys: Sequence[int], codes: Sequence[bytes]) -> None:
         """A sample that is there already is replaced."""
@@ -60,11 +66,9 @@ class CodeIndex:
         from workstation.matching.code_scan import agreement
 
         signs, counted = shortlist.query(maps)
-        parts = np.array_split(self._blocks[: -(-self._count // _BLOCK)], os.cpu_count() or 1)
-        with ThreadPoolExecutor(len(parts)) as pool:
-            return np.concatenate(list(pool.map(lambda part: agreement(part, signs, counted), parts)))[
-                : self._count
-            ]
+        used = self._blocks[: -(-self._count // _BLOCK)]
+        parts = np.array_split(used, -(-len(used) // _BLOCKS_A_TURN) or 1)
+        return np.concatenate(spread(lambda part: agreement(part, signs, counted), parts))[: self._count]
 
     def _make_room(self, count: int) -> None:
         if count <= len(self._keys):

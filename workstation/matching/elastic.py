@@ -1,18 +1,18 @@
 """The `elastic` matcher: patches along each finger shift on their own, but stay close to their neighbours."""
 
-import os
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from workstation.cores import spread
 from workstation.detection.geometry import Array
 from workstation.matching import calibration
+from workstation.matching.blockwise import BlockScorer, Blockwise
 from workstation.matching.features import COLUMNS, ROWS
 from workstation.matching.template import Template
+from workstation.progress import Progress
 
 PATCHES, PATCH_COLUMNS, PATCH_ROWS = 14, 6, 14
 REACH_COLUMNS, REACH_ROWS = (COLUMNS - PATCHES * PATCH_COLUMNS) // 2, (ROWS - PATCH_ROWS) // 2
@@ -20,7 +20,7 @@ _SHIFTS = (2 * REACH_ROWS + 1, 2 * REACH_COLUMNS + 1)
 _STEP_PRICE = 0.08  # in correlation, for one cell of shift between neighbouring patches
 _STEP_AXES = (2, 2, 1)  # fingers bend and tilt, so they stretch by two cells a patch and sway by one
 _EMPTY_NORM = 15  # keeps a patch with next to nothing in it from counting as a full one
-_BLOCK, _LONE_PROBE_BLOCK = 512, 128  # templates scored at once, which bounds the memory
+_BLOCK, _LONE_PROBE_BLOCK = 512, 32  # templates scored at once, which bounds the memory
 
 
 def _inverse_norm(energy: Array) -> Array:
@@ -73,47 +73,43 @@ def _totals(shifted: Array, fixed: Array) -> Iterator[Array]:
         yield totals
 
 
-def correlate(probe: Template, fixed: Array) -> Array:
-    """The mean correlation along the best chain of shifts: templates x fingers."""
-    *_, totals = _totals(_shifted_patches(probe), fixed)
-    return totals.max(axis=(1, 2)).T / PATCHES
+class Probe:
+    """A template made ready to be scored against others, which takes as long as scoring dozens."""
+
+    def __init__(self, template: Template) -> None:
+        self.template, self._shifted = template, _shifted_patches(template)
+
+    def correlations(self, fixed: Array) -> Array:
+        """The mean correlation along the best chain of shifts: templates x fingers."""
+        *_, totals = _totals(self._shifted, fixed)
+        return totals.max(axis=(1, 2)).T / PATCHES
+
+    def scores(self, others: Sequence[Template]) -> Array:
+        def of_block(block: Sequence[Template]) -> Array:
+            return calibration.scores(self.correlations(fixed_patches(block)), self.template, block)
+
+        blocks = (others[it : it + _LONE_PROBE_BLOCK] for it in range(0, len(others), _LONE_PROBE_BLOCK))
+        return np.concatenate([np.empty(0), *spread(of_block, blocks)], dtype=np.float32)
 
 
-def _fill(probes: Sequence[Template], others: Sequence[Template], wanted: Callable[[int], int]) -> Array:
-    """Each probe's scores against as many of the first others as are `wanted` for its row."""
-    scores = np.zeros((len(probes), len(others)), np.float32)
-    size = _BLOCK if len(probes) > 1 else _LONE_PROBE_BLOCK
+def _prepare(others: Sequence[Template]) -> BlockScorer[Template]:
+    fixed = fixed_patches(others)
 
-    def fill_row(row: int, start: int, fixed: Array) -> None:
-        if (stop := min(wanted(row), start + size)) > start:
-            correlations = correlate(probes[row], fixed[:, :, : stop - start])
-            scores[row, start:stop] = calibration.scores(correlations, probes[row], others[start:stop])
+    def scores(probe: Template, count: int) -> Array:
+        return calibration.scores(Probe(probe).correlations(fixed[:, :, :count]), probe, others[:count])
 
-    def fill_block(start: int, each: Callable[..., Iterator[None]] = map) -> None:
-        fixed = fixed_patches(others[start : start + size])
-        list(each(partial(fill_row, start=start, fixed=fixed), range(len(probes))))
-
-    starts = range(0, len(others), size)
-    with ThreadPoolExecutor(os.cpu_count()) as pool:  # the cores share the probes, or a lone probe's blocks
-        list(
-            map(partial(fill_block, each=pool.map), starts)
-            if len(probes) > 1
-            else pool.map(fill_block, starts)
-        )
-    return scores
+    return lambda probes, count: np.array([scores(probe, count) for probe in probes])
 
 
-def score(probes: Sequence[Template], others: Sequence[Template]) -> Array:
-    """Probes x others."""
-    return _fill(probes, others, lambda row: len(others))
+_TABLES = Blockwise(_prepare, 1, _BLOCK)
+score = _TABLES.score
 
 
-def score_all_pairs(templates: Sequence[Template]) -> Array:
-    """Each pair is scored once. Symmetric, and the same in whatever order the templates come."""
+def score_all_pairs(templates: Sequence[Template], progress: Progress | None = None) -> Array:
+    """Symmetric, and the same in whatever order the templates come."""
     order = np.argsort([zlib.crc32(template.maps.tobytes()) for template in templates], kind="stable")
-    ordered, back = [templates[index] for index in order], np.argsort(order)
-    scores = _fill(ordered, ordered, lambda row: row)
-    return (scores + scores.T)[np.ix_(back, back)]
+    back = np.argsort(order)
+    return _TABLES.score_all_pairs([templates[index] for index in order], progress)[np.ix_(back, back)]
 
 
 def align(probe: Template, other: Template) -> Array:

@@ -1,13 +1,16 @@
 """The enrolled templates, searched by a shortlist and then by the full matcher."""
 
+import heapq
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from workstation.detection.geometry import Array
 from workstation.matching import elastic
-from workstation.matching.code_index import CodeIndex
+from workstation.matching.code_index import CodeIndex, Owners
 from workstation.matching.template import Template
 
 MOST_CANDIDATES = 10
@@ -42,64 +45,73 @@ def fuse(scores: Array) -> float:
     return float((same_hand.cumsum() / np.sqrt(counts * (1 + (counts - 1) * _SAMPLE_AGREEMENT))).max())
 
 
-def rank(scores: Array, sample_keys: Array, subject_keys: Array, comparisons: int) -> Ranking:
+def scores_by_key(probe: elastic.Probe, templates: Mapping[int, Template]) -> dict[int, float]:
+    return dict(zip(templates, probe.scores(list(templates.values())).tolist(), strict=True))
+
+
+def rank(scores: Mapping[int, float], owners: Owners, comparisons: int) -> Ranking:
     """The best subjects, from a probe's score against each sample."""
+    best_first: dict[int, list[int]] = {}
+    for key in sorted(scores, key=lambda it: -scores[it]):
+        best_first.setdefault(owners[key], []).append(key)
     # Fusing adds under a tenth, so subjects far down cannot reach the top.
-    leading = list(dict.fromkeys(subject_keys[np.argsort(-scores, kind="stable")].tolist()))[
-        : 3 * MOST_CANDIDATES
+    candidates = [
+        Candidate(subject, keys[0], fuse(np.array([scores[key] for key in keys])))
+        for subject, keys in islice(best_first.items(), 3 * MOST_CANDIDATES)
     ]
-    candidates = []
-    for subject in leading:
-        own = np.flatnonzero(subject_keys == subject)
-        candidates.append(Candidate(subject, int(sample_keys[own[scores[own].argmax()]]), fuse(scores[own])))
     return Ranking(tuple(sorted(candidates, key=lambda it: -it.score)[:MOST_CANDIDATES]), comparisons)
 
 
 class Gallery:
-    """Holds index codes only, and loads the templates that a search needs. Not thread-safe."""
+    """Holds index codes only, and loads the templates that a search needs. Searches may run side by side."""
 
     def __init__(self, load_templates: Callable[[Sequence[int]], Mapping[int, Template]]) -> None:
         self._load_templates = load_templates
-        self._index = CodeIndex()
-
-    def __len__(self) -> int:
-        return len(self._index.sample_keys)
+        self._index, self._index_lock = CodeIndex(), threading.Lock()
 
     def add(
         self, sample_keys: Sequence[int], subject_keys: Sequence[int], index_codes: Sequence[bytes]
     ) -> None:
-        self._index.add(sample_keys, subject_keys, index_codes)
+        with self._index_lock:
+            self._index.add(sample_keys, subject_keys, index_codes)
 
     def remove(self, sample_keys: Sequence[int]) -> None:
-        self._index.remove(sample_keys)
+        with self._index_lock:
+            self._index.remove(sample_keys)
 
     def search(
-        self, probe: Template, *, only_subject: int | None = None, except_subject: int | None = None
+        self, probe: elastic.Probe, *, only_subject: int | None = None, except_subject: int | None = None
     ) -> Ranking:
-        subjects = self._index.subject_keys
-        # Keys are never negative, and NumPy compares with None one object at a time.
-        skipped = -1 if except_subject is None else except_subject
-        eligible = subjects != skipped if only_subject is None else subjects == only_subject
-        rows = np.flatnonzero(eligible)
-        comparisons, wanted = len(rows), shortlist_size(len(rows))
-        if len(rows) > wanted:
-            rows = rows[np.argpartition(-self._index.likeness(probe.maps)[rows], wanted)[:wanted]]
-        scores = self._score(probe, rows)
-        if len(rows) < comparisons:  # the leaders' other samples, for fusing
-            leaders = subjects[rows[np.argsort(-scores)[:_FUSED_LEADERS]]]
-            more = np.setdiff1d(np.flatnonzero(np.isin(subjects, leaders)), rows)[:wanted]
-            rows, scores = np.r_[rows, more], np.r_[scores, self._score(probe, more)]
-        rows, scores = rows[scores >= 0], scores[scores >= 0]
-        return rank(scores, self._index.sample_keys[rows], subjects[rows], comparisons)
+        owners, comparisons = self._shortlist(probe.template, only_subject, except_subject)
+        scores = self._score(probe, owners)
+        if len(owners) < comparisons:  # the leaders' other samples, for fusing
+            leaders = [owners[key] for key in heapq.nlargest(_FUSED_LEADERS, scores, key=scores.__getitem__)]
+            more = self._other_samples(leaders, owners)
+            owners, scores = owners | more, scores | self._score(probe, more)
+        return rank(scores, owners, comparisons)
 
-    def _score(self, probe: Template, rows: Array) -> Array:
-        """−1 where another program has removed the sample meanwhile."""
-        keys = self._index.sample_keys[rows].tolist()
-        templates = self._load_templates(keys) if keys else {}
-        scores = np.full(len(keys), -1.0)
-        loaded = [templates[key] for key in keys if key in templates]
-        scores[[key in templates for key in keys]] = elastic.score([probe], loaded)[0]
-        return scores
+    def _shortlist(
+        self, probe: Template, only_subject: int | None, except_subject: int | None
+    ) -> tuple[Owners, int]:
+        """And the number of samples that it was chosen from."""
+        with self._index_lock:
+            subjects = self._index.subject_keys
+            # Keys are never negative, and NumPy compares with None one object at a time.
+            skipped = -1 if except_subject is None else except_subject
+            rows = np.flatnonzero(subjects != skipped if only_subject is None else subjects == only_subject)
+            comparisons, wanted = len(rows), shortlist_size(len(rows))
+            if comparisons > wanted:
+                rows = rows[np.argpartition(-self._index.likeness(probe.maps)[rows], wanted)[:wanted]]
+            return self._index.owners(rows), comparisons
+
+    def _other_samples(self, subject_keys: Sequence[int], known: Owners) -> Owners:
+        with self._index_lock:
+            theirs = self._index.owners(np.flatnonzero(np.isin(self._index.subject_keys, subject_keys)))
+        return dict([it for it in theirs.items() if it[0] not in known][: len(known)])
+
+    def _score(self, probe: elastic.Probe, owners: Owners) -> dict[int, float]:
+        """Leaves out what another program has removed meanwhile."""
+        return scores_by_key(probe, self._load_templates(list(owners))) if owners else {}
 
 
 def shortlist_size(samples: int) -> int:

@@ -35,6 +35,10 @@ class Template:
         """The correlation that each finger reaches by chance. Smooth, straight lines fit anybody's."""
         return features.plainness(self.maps).astype(np.float32)
 
+    def is_other_hand(self, other: "Template") -> bool:
+        """Whether one is known to be a left hand and the other a right one."""
+        return {self.side, other.side} == {"left", "right"}
+
     def to_bytes(self) -> bytes:
         levels = (self.maps // features.LEVEL + 8).astype(np.uint8).reshape(len(self.maps), -1, 2)
         fingers = zip(self.coverage, self.plainness, levels[..., 0] << 4 | levels[..., 1], strict=True)

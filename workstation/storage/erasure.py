@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from workstation.storage import audit, copies, files, record_ids, subjects, unfinished_import
+from workstation.storage import audit, copies, files, policy, record_ids, subjects, unfinished_import
 from workstation.storage.database import Connection, Database
 from workstation.storage.errors import StorageError
 
@@ -43,27 +43,23 @@ def is_erased(connection: Connection, ids: Iterable[str]) -> bool:
 
 def count(connection: Connection) -> int:
     """It grows with every erasure."""
-    return _counter(connection, "erasures")
+    return policy.get(connection, "erasures") or 0
 
 
 def wipe(database: Database, wait_s: float = 0) -> bool:
     """Clears the earlier versions of erased pages. If it cannot yet, a later call does."""
     with suppress(StorageError, OSError):  # the erasure itself stands, and a read-only file must still open
         with database.reading() as connection:
-            erased, wiped = count(connection), _counter(connection, "wiped")
+            erased, wiped = count(connection), policy.get(connection, "wiped") or 0
         if erased <= wiped:
             return True
         files.remove_drafts(database.path)
         if database.empty_wal(wait_s):
             with database.writing() as connection:
-                connection.execute("INSERT OR REPLACE INTO policy VALUES ('wiped', ?)", (erased,))
+                policy.put(connection, "wiped", erased)
             return True
     return False
 
 
 def _note_erasure(connection: Connection) -> None:
-    connection.execute("INSERT OR REPLACE INTO policy VALUES ('erasures', ?)", (count(connection) + 1,))
-
-
-def _counter(connection: Connection, name: str) -> int:
-    return connection.execute("SELECT (SELECT value FROM policy WHERE name = ?)", (name,)).fetchone()[0] or 0
+    policy.put(connection, "erasures", count(connection) + 1)

@@ -1,23 +1,19 @@
-"""Queries on the choices that hold for everyone who uses this database."""
+"""Queries on the choices and counters that hold for everyone who uses this database."""
+
+from typing import Any, Literal
 
 from workstation.storage.database import Connection
 
-
-def risk(connection: Connection) -> float | None:
-    """None if it was never set."""
-    return connection.execute("SELECT (SELECT value FROM policy WHERE name = 'risk')").fetchone()[0]
+Name = Literal["risk", "retention_days", "erasures", "wiped", "screened_entry"]
 
 
-def set_risk(connection: Connection, share: float) -> None:
-    connection.execute("INSERT OR REPLACE INTO policy VALUES ('risk', ?)", (share,))
+def get(connection: Connection, name: Name) -> Any:
+    """None if it is not set."""
+    return connection.execute("SELECT (SELECT value FROM policy WHERE name = ?)", (name,)).fetchone()[0]
 
 
-def retention_days(connection: Connection) -> int | None:
-    """None if people are kept without limit."""
-    return connection.execute("SELECT (SELECT value FROM policy WHERE name = 'retention_days')").fetchone()[0]
-
-
-def set_retention_days(connection: Connection, days: int | None) -> None:
-    connection.execute("DELETE FROM policy WHERE name = 'retention_days'")
-    if days is not None:
-        connection.execute("INSERT INTO policy VALUES ('retention_days', ?)", (days,))
+def put(connection: Connection, name: Name, value: float | None) -> None:
+    if value is None:
+        connection.execute("DELETE FROM policy WHERE name = ?", (name,))
+    else:
+        connection.execute("INSERT OR REPLACE INTO policy VALUES (?, ?)", (name, value))

@@ -1,5 +1,6 @@
 """Queries on the samples that a new one is compared with."""
 
+from workstation.storage import policy
 from workstation.storage.database import Connection
 
 
@@ -25,6 +26,20 @@ def searched_samples(connection: Connection, subject_key: int, limit_a_side: int
     return [key for (key,) in connection.execute(query, (subject_key, limit_a_side))]
 
 
-def searched_pairs(connection: Connection) -> list[tuple[int, int]]:
-    """Every searched sample's key, with its subject's."""
-    return connection.execute("SELECT sample_key, subject_key FROM index_entries").fetchall()
+def last_screened_entry(connection: Connection) -> int:
+    """Up to this entry, each sample has been searched for among all before it."""
+    return policy.get(connection, "screened_entry") or 0
+
+
+def note_screened(connection: Connection, entry: int) -> None:
+    policy.put(connection, "screened_entry", max(entry, last_screened_entry(connection)))
+
+
+def due_entries(connection: Connection) -> list[tuple[int, int, int]]:
+    """Each entry, its sample and its subject, of those not yet screened and of flagged subjects."""
+    query = """SELECT entry, sample_key, subject_key FROM index_entries WHERE entry > ?
+        UNION SELECT entry, key, samples.subject_key FROM samples JOIN index_entries ON sample_key = key
+        WHERE samples.subject_key IN
+            (SELECT first_key FROM duplicate_flags UNION SELECT second_key FROM duplicate_flags)
+        ORDER BY entry"""
+    return connection.execute(query, (last_screened_entry(connection),)).fetchall()

@@ -1,6 +1,5 @@
 """The one pool that spreads a batch of images over the cores."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,6 +9,7 @@ from typing import TypeVar
 import cv2
 
 from workstation.capture.photos import PhotoError
+from workstation.cores import CORES
 from workstation.detection.model_files import ModelError
 from workstation.storage.errors import StorageError
 from workstation.workflows.errors import RefusedError
@@ -17,8 +17,6 @@ from workstation.workflows.log import log_unexpected
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-MAX_WORKERS = 8  # each holds a decoded image
 
 
 @dataclass(frozen=True)
@@ -36,14 +34,12 @@ def in_order(
     One bad input does not stop the rest; a fault of the database does. Closing the iterator cancels.
     """
     cv2.setNumThreads(1)  # whole images in parallel beat parts of one
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, MAX_WORKERS)
     under_way: deque[Future[tuple[Item, Result | Failure]]] = deque()
-    pool = ThreadPoolExecutor(workers, thread_name_prefix="batch")
+    pool = ThreadPoolExecutor(CORES, thread_name_prefix="batch")
     try:
         for item in items:
             under_way.append(pool.submit(_attempt, work, item))
-            if len(under_way) > 2 * workers:
+            if len(under_way) > 2 * CORES:
                 yield under_way.popleft().result()
         while under_way:
             yield under_way.popleft().result()

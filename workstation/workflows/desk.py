@@ -1,10 +1,8 @@
 """An open database with its gallery. Everything here blocks, and may be called from any thread."""
 
 import getpass
-import os
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import Self
 
 from workstation.detection.records import Parameters
 from workstation.matching.code_index import load_kernel
+from workstation.matching.elastic import Probe
 from workstation.matching.gallery import Gallery, Ranking, shortlist_size
 from workstation.matching.template import TEMPLATE_VERSION, Template
 from workstation.progress import Progress
@@ -35,7 +34,7 @@ class Desk:
         self.parameters = parameters or default_parameters()
         self.operator = login_name()
         self._gallery = Gallery(self._load_templates)
-        self._gallery_lock = threading.RLock()
+        self._refresh_lock = threading.RLock()
         self._position = IndexPosition()
         self._rebuilder = Rebuilder(database, self.load_sample)
         self._prefetched: dict[int, Analysis] = {}
@@ -108,7 +107,7 @@ class Desk:
     def forget_erased(self) -> None:
         """Drops from memory what has left the file."""
         self._prefetched = {}
-        with self._gallery_lock:
+        with self._refresh_lock:
             if self._position.entry:
                 self._follow_index()
 
@@ -125,26 +124,20 @@ class Desk:
         Every search does this first; call it after opening, so that the first search need not wait.
         Returns how many samples cannot be searched because their template could not be rebuilt.
         """
-        with self._gallery_lock:
+        with self._refresh_lock:
             unsearched = self._rebuilder.run(progress)
             while self._follow_index():
                 pass
             return unsearched
 
     def search(
-        self, probe: Template, *, only_subject: int | None = None, except_subject: int | None = None
+        self, probe: Probe, *, only_subject: int | None = None, except_subject: int | None = None
     ) -> tuple[Ranking, int]:
         """The ranking, and the count that `refresh` returns."""
-        with self._gallery_lock:
-            unsearched = self.refresh()
-            ranking = self._gallery.search(probe, only_subject=only_subject, except_subject=except_subject)
-            return ranking, unsearched
-
-    def search_each(self, probes: Sequence[tuple[Template, int | None]]) -> list[Ranking]:
-        """Each probe against all but one subject, side by side: a search only reads the gallery."""
-        with self._gallery_lock, ThreadPoolExecutor(os.cpu_count()) as pool:
-            self.refresh()
-            return list(pool.map(lambda it: self._gallery.search(it[0], except_subject=it[1]), probes))
+        unsearched = self.refresh()
+        return self._gallery.search(
+            probe, only_subject=only_subject, except_subject=except_subject
+        ), unsearched
 
     def _follow_index(self) -> bool:
         with self.database.reading() as connection:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from workstation.cores import spread
 from workstation.matching import elastic
 from workstation.progress import Progress
 from workstation.storage import duplicates, screening, subjects
@@ -9,8 +10,11 @@ from workstation.storage.records import Subject
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.screening import SEARCHED_TOGETHER, look_alikes, own_templates
+from workstation.workflows.screening import look_alikes, own_templates
 from workstation.workflows.templates import load_templates
+
+_SEARCHES_A_COMMIT = 16
+_Flag = tuple[int, int, float]  # two subject keys and their score
 
 
 @dataclass(frozen=True)
@@ -32,26 +36,40 @@ def flagged_duplicates(desk: Desk) -> list[DuplicatePair]:
 
 
 def find_duplicates(desk: Desk, progress: Progress | None = None) -> list[DuplicatePair]:
-    """Searches the gallery for every sample, and renews the flags. Pairs judged different are left out."""
+    """Every pair that looks like one hand, except those judged different.
+
+    An enrollment is searched for as it is stored. That leaves what was corrected, moved, merged or rebuilt,
+    and the flagged pairs, which may no longer hold. A stopped run keeps what it has done.
+    """
     desk.refresh(progress)
     with desk.database.reading() as connection:
-        searched, earlier = screening.searched_pairs(connection), duplicates.flagged(connection)
-    found: list[tuple[int, int, float]] = []
-    for start in range(0, len(searched), SEARCHED_TOGETHER):
-        owners = dict(searched[start : start + SEARCHED_TOGETHER])
-        with desk.database.reading() as connection:
-            templates = load_templates(connection, list(owners))
-        rankings = desk.search_each([(template, owners[key]) for key, template in templates.items()])
-        for key, ranking in zip(templates, rankings, strict=True):
-            found += [(owners[key], it.subject_key, it.score) for it in look_alikes(ranking)]
+        due, earlier = screening.due_entries(connection), duplicates.flagged(connection)
+    found: list[_Flag] = []
+    for start in range(0, len(due), _SEARCHES_A_COMMIT):
+        group = due[start : start + _SEARCHES_A_COMMIT]
+        flags = [flag for flags in spread(lambda it: _flags_of(desk, *it[1:]), group) for flag in flags]
+        with desk.database.writing() as connection:
+            for flag in flags:
+                duplicates.flag(connection, *flag)
+            screening.note_screened(connection, group[-1][0])
+        found += flags
         if progress:
-            progress(start + len(owners), len(searched))
+            progress(start + len(group), len(due))
     with desk.database.writing() as connection:
         for first_key, second_key, _score in earlier:
             duplicates.unflag(connection, first_key, second_key)
-        for pair in found:
-            duplicates.flag(connection, *pair)
+        for flag in found:
+            duplicates.flag(connection, *flag)
     return flagged_duplicates(desk)
+
+
+def _flags_of(desk: Desk, sample_key: int, subject_key: int) -> list[_Flag]:
+    with desk.database.reading() as connection:
+        template = load_templates(connection, [sample_key]).get(sample_key)
+    if template is None:
+        return []
+    ranking, _ = desk.search(elastic.Probe(template), except_subject=subject_key)
+    return [(subject_key, it.subject_key, it.score) for it in look_alikes(ranking)]
 
 
 def nearest_samples(desk: Desk, pair: DuplicatePair) -> tuple[int, int]:

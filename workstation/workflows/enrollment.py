@@ -101,7 +101,7 @@ def store_sample(
     )
     while True:
         if template and not search:
-            [search] = search_others(desk, [(subject_id, template)])
+            search = search_others(desk, subject_id, template)
         with desk.database.writing() as connection:
             known = subjects.find(connection, subject_id)
             if not consent and not (known and known.has_consent):
@@ -110,7 +110,7 @@ def store_sample(
                 check_same_subject(stored, subject_id)
                 assert known is not None
                 return Enrollment(known, stored.key, is_new=False)
-            concerns = concerns_about(connection, known, template, search) if template and search else []
+            concerns = concerns_about(connection, known, search) if search else []
             if concerns is not None:
                 return _add(desk, connection, sample, consent, {it: judge(it) for it in concerns})
         search = None
@@ -127,7 +127,10 @@ def _add(
         is_known = subjects.find(connection, sample.subject_id) is not None
         fits = is_known and all(concern.kind == "duplicate" for concern in rulings)
         raise ConcernError(unanswered, fits_own_samples=fits)
+    is_all_screened = screening.last_screened_entry(connection) >= screening.last_entry(connection)
     key = samples.add(connection, sample, consent)
+    if is_all_screened:
+        screening.note_screened(connection, screening.last_entry(connection))
     subject = subjects.find(connection, sample.subject_id)
     assert subject is not None
     audit.record(desk, connection, "enroll", subject.key)

@@ -59,20 +59,20 @@ class ErasureWatch:
 def retention_days(desk: Desk) -> int | None:
     """Counted from a subject's latest consent. None if there is no limit."""
     with desk.database.reading() as connection:
-        return policy.retention_days(connection)
+        return policy.get(connection, "retention_days")
 
 
 def set_retention_days(desk: Desk, days: int | None) -> None:
     if days is not None and not 1 <= days <= MOST_RETENTION_DAYS:
         raise RefusedError(f"Choose a retention period from 1 to {MOST_RETENTION_DAYS:,} days.")
     with desk.database.writing() as connection:
-        if days != policy.retention_days(connection):
-            policy.set_retention_days(connection, days)
+        if days != policy.get(connection, "retention_days"):
+            policy.put(connection, "retention_days", days)
             audit.record(desk, connection, "retention")
 
 
 def due_for_erasure(desk: Desk) -> list[Subject]:
     """Longest overdue first. Nobody is erased unasked."""
     with desk.database.reading() as connection:
-        days = policy.retention_days(connection)
+        days = policy.get(connection, "retention_days")
         return subjects.without_consent_for(connection, days) if days else []

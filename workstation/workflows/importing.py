@@ -4,7 +4,6 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from typing import Literal
 
 from workstation.capture.photos import read_photo
@@ -22,7 +21,7 @@ from workstation.workflows.enrollment import (
 )
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.import_sources import Entry
-from workstation.workflows.screening import SEARCHED_TOGETHER, GallerySearch, search_others
+from workstation.workflows.screening import GallerySearch, search_others
 from workstation.workflows.text import clean_subject_id
 
 
@@ -38,32 +37,19 @@ class Outcome:
 def import_entries(
     desk: Desk, entries: Iterable[Entry], consent_note: str
 ) -> Generator[tuple[Entry, Outcome], None, None]:
+    """The cores read and search ahead, while this thread stores each sample in turn."""
     judge = for_batch(desk, always_flag)
-    with closing(in_order(partial(_analyse_if_new, desk), entries)) as analyses:
-        while group := list(islice(analyses, SEARCHED_TOGETHER)):
-            searches = _search_ahead(desk, group)
-            for place, (entry, analysis) in enumerate(group):
-                if analysis is None:
-                    yield entry, Outcome("known")
-                elif isinstance(analysis, Failure):
-                    yield entry, Outcome("skipped", analysis.reason)
-                else:
-                    yield entry, _store(desk, entry, analysis, consent_note, judge, searches.get(place))
+    with closing(in_order(partial(_prepare_if_new, desk), entries)) as results:
+        for entry, prepared in results:
+            if prepared is None:
+                yield entry, Outcome("known")
+            elif isinstance(prepared, Failure):
+                yield entry, Outcome("skipped", prepared.reason)
+            else:
+                yield entry, _store(desk, entry, *prepared, consent_note, judge)
 
 
-def _search_ahead(
-    desk: Desk, group: list[tuple[Entry, Analysis | Failure | None]]
-) -> dict[int, GallerySearch]:
-    """By place in the group. Its samples meet one another as they are stored."""
-    probes = {
-        place: (clean_subject_id(entry.subject_id), analysis.template)
-        for place, (entry, analysis) in enumerate(group)
-        if isinstance(analysis, Analysis) and analysis.template
-    }
-    return dict(zip(probes, search_others(desk, list(probes.values())), strict=True)) if probes else {}
-
-
-def _analyse_if_new(desk: Desk, entry: Entry) -> Analysis | None:
+def _prepare_if_new(desk: Desk, entry: Entry) -> tuple[Analysis, GallerySearch | None] | None:
     if entry.problem:
         raise RefusedError(entry.problem)
     subject_id, original = clean_subject_id(entry.subject_id), read_photo(entry.path)
@@ -73,16 +59,17 @@ def _analyse_if_new(desk: Desk, entry: Entry) -> Analysis | None:
     if stored:
         check_same_subject(stored, subject_id)
         return None
-    return analyse(original, desk.parameters, file_name=entry.path.name)
+    analysis = analyse(original, desk.parameters, file_name=entry.path.name)
+    return analysis, search_others(desk, subject_id, analysis.template) if analysis.template else None
 
 
 def _store(
     desk: Desk,
     entry: Entry,
     analysis: Analysis,
+    search: GallerySearch | None,
     consent_note: str,
     judge: Judge,
-    search: GallerySearch | None,
 ) -> Outcome:
     try:
         enrollment = store_sample(

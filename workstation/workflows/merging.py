@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
+from workstation.matching.elastic import Probe
 from workstation.matching.gallery import Candidate
 from workstation.matching.template import TEMPLATE_VERSION, Template
 from workstation.progress import Progress
@@ -135,7 +136,7 @@ class _Merge:
         found: list[Candidate] = []
         for findings in new:
             if findings.template and findings.index_code and findings.version == TEMPLATE_VERSION:
-                probe = Template.from_bytes(findings.template)
+                probe = Probe(Template.from_bytes(findings.template))
                 found += look_alikes(self._desk.search(probe, except_subject=next(iter(known), None))[0])
         return found
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from workstation.matching.elastic import Probe
 from workstation.matching.gallery import MOST_CANDIDATES, Candidate, Ranking
 from workstation.matching.methods import DEFAULT_METHOD, Matcher, method_named
 from workstation.matching.template import TEMPLATE_VERSION
@@ -48,7 +49,7 @@ class MethodGallery:
     def search(self, probe: Analysis, *, only_subject: int | None = None) -> tuple[Ranking, int]:
         """The ranking, and the count that `refresh` returns."""
         if self.method.name == DEFAULT_METHOD:
-            return self._desk.search(usable_template(probe), only_subject=only_subject)
+            return self._desk.search(Probe(usable_template(probe)), only_subject=only_subject)
         described = self.method.describe(probe.detection)
         with self._lock:
             unsearched = self.refresh(only_subject)

@@ -11,12 +11,12 @@ LEAST_RISK, MOST_RISK = 1e-9, 0.1
 
 def stored_risk(desk: Desk) -> float:
     with desk.database.reading() as connection:
-        return policy.risk(connection) or DEFAULT_RISK
+        return policy.get(connection, "risk") or DEFAULT_RISK
 
 
 def store_risk(desk: Desk, risk: float) -> None:
     with desk.database.writing() as connection:
-        policy.set_risk(connection, _checked(risk))
+        policy.put(connection, "risk", _checked(risk))
 
 
 def parse_risk(text: str) -> float:

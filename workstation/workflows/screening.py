@@ -1,14 +1,12 @@
 """What a new sample is checked against: its subject's own samples, and everybody else's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from workstation.matching import elastic
 from workstation.matching.decision import DEFAULT_RISK, decide, threshold
-from workstation.matching.gallery import Candidate, Ranking, rank
+from workstation.matching.elastic import Probe
+from workstation.matching.gallery import Candidate, Ranking, rank, scores_by_key
 from workstation.matching.template import Template
 from workstation.storage import duplicates, screening, subjects
 from workstation.storage.database import Connection
@@ -19,7 +17,6 @@ from workstation.workflows.templates import load_templates
 Kind = Literal["duplicate", "mismatch", "other_hand"]
 Topic = tuple[Kind, int]
 MOST_OWN_SAMPLES = 32  # of each hand
-SEARCHED_TOGETHER = 4  # in a batch, to share the cores. A search at the desk waits for no more.
 MOST_LATECOMERS = 256  # with more, the gallery is searched again
 
 # Stored with the sample, so they name nobody: the other person may be erased later.
@@ -47,21 +44,21 @@ class Concern:
 
 @dataclass(frozen=True)
 class GallerySearch:
+    probe: Probe
     ranking: Ranking
     last_entry: int  # of the search index, when the search began
 
 
-def search_others(desk: Desk, probes: Sequence[tuple[str, Template]]) -> list[GallerySearch]:
-    """For each subject id and template. The slow part, done before the transaction that stores a sample."""
+def search_others(desk: Desk, subject_id: str, template: Template) -> GallerySearch:
+    """The slow part, done before the transaction that stores a sample."""
     with desk.database.reading() as connection:
-        last_entry = screening.last_entry(connection)
-        owned = [(template, subjects.find(connection, subject_id)) for subject_id, template in probes]
-    rankings = desk.search_each([(template, own.key if own else None) for template, own in owned])
-    return [GallerySearch(ranking, last_entry) for ranking in rankings]
+        last_entry, own = screening.last_entry(connection), subjects.find(connection, subject_id)
+    probe = Probe(template)
+    return GallerySearch(probe, desk.search(probe, except_subject=own.key if own else None)[0], last_entry)
 
 
 def concerns_about(
-    connection: Connection, own: Subject | None, template: Template, search: GallerySearch
+    connection: Connection, own: Subject | None, search: GallerySearch
 ) -> list[Concern] | None:
     """Inside the writing transaction, so that what another program stored meanwhile is checked too.
 
@@ -70,7 +67,9 @@ def concerns_about(
     latecomers = screening.subjects_since(connection, search.last_entry, MOST_LATECOMERS + 1)
     if len(latecomers) > MOST_LATECOMERS:
         return None
-    late = ranked(template, load_templates(connection, list(latecomers)), latecomers)
+    own_samples = own_templates(connection, own.key) if own else {}
+    scores = scores_by_key(search.probe, load_templates(connection, list(latecomers)) | own_samples)
+    late = rank({key: scores[key] for key in latecomers if key in scores}, latecomers, len(latecomers))
     both = sorted(search.ranking.candidates + late.candidates, key=lambda it: -it.score)
     concerns: dict[int, Concern] = {}
     for candidate in look_alikes(Ranking(tuple(both), search.ranking.comparisons + late.comparisons)):
@@ -78,7 +77,7 @@ def concerns_about(
         is_settled = own and (own.key == key or duplicates.are_different(connection, own.key, key))
         if not is_settled and (other := subjects.with_key(connection, key)):
             concerns.setdefault(key, Concern("duplicate", other, candidate.sample_key, candidate.score))
-    about_own = _against_own(connection, own, template) if own else None
+    about_own = _against_own(own, search.probe.template, own_samples, scores) if own and own_samples else None
     return [*concerns.values(), *filter(None, [about_own])]
 
 
@@ -92,23 +91,14 @@ def own_templates(connection: Connection, subject_key: int) -> dict[int, Templat
     return load_templates(connection, screening.searched_samples(connection, subject_key, MOST_OWN_SAMPLES))
 
 
-def ranked(probe: Template, templates: Mapping[int, Template], subject_keys: Mapping[int, int]) -> Ranking:
+def _against_own(
+    own: Subject, template: Template, stored: Mapping[int, Template], scores: Mapping[int, float]
+) -> Concern | None:
     """Both mappings are by sample key."""
-    if not templates:
-        return Ranking((), 0)
-    [scores] = elastic.score([probe], list(templates.values()))
-    owners = np.array([subject_keys[key] for key in templates])
-    return rank(scores, np.array(list(templates)), owners, len(templates))
-
-
-def _against_own(connection: Connection, own: Subject, template: Template) -> Concern | None:
-    stored = own_templates(connection, own.key)
-    if not stored:
-        return None
-    same_hand = {key: it for key, it in stored.items() if {it.side, template.side} != {"left", "right"}}
+    same_hand = {key: scores[key] for key, it in stored.items() if not template.is_other_hand(it)}
     if not same_hand:
         return Concern("other_hand", own, max(stored), 0.0)
-    ranking = ranked(template, same_hand, dict.fromkeys(same_hand, own.key))
+    ranking = rank(same_hand, dict.fromkeys(same_hand, own.key), len(same_hand))
     [best] = ranking.candidates
     is_stranger = decide(ranking).decision == "no_match"
     return Concern("mismatch", own, best.sample_key, best.score) if is_stranger else None

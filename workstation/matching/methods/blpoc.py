@@ -11,11 +11,11 @@ from workstation.detection.records import Crease, Detection
 from workstation.detection.rois import cut_roi
 from workstation.matching.methods.fingerwise import (
     Description,
-    FingerwiseMatcher,
     best_products,
     describe_rois,
+    fingerwise,
 )
-from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
+from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 
 ROWS, COLUMNS = 60, 72
 _WINDOW = np.outer(np.hanning(ROWS), np.hanning(COLUMNS))  # or the ROI's border would correlate
@@ -40,8 +40,8 @@ class Blpoc(Method[Description]):
 
     def fit(
         self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
-    ) -> FingerwiseMatcher:
-        return FingerwiseMatcher(_distance)
+    ) -> Matcher[Description]:
+        return fingerwise(_distance)
 
 
 def _distance(probes: Array, gallery: Array) -> Array:

@@ -11,12 +11,12 @@ from workstation.detection.records import Crease, Detection
 from workstation.detection.rois import cut_roi
 from workstation.matching.methods.fingerwise import (
     Description,
-    FingerwiseMatcher,
     best_products,
     describe_rois,
+    fingerwise,
 )
 from workstation.matching.methods.gabor import gabor_response
-from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
+from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 
 ROWS, COLUMNS = 60, 72
 DIRECTIONS = 6
@@ -46,8 +46,8 @@ class CompCode(Method[Description]):
 
     def fit(
         self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
-    ) -> FingerwiseMatcher:
-        return FingerwiseMatcher(self._distance, lambda codes: _BITS[codes])
+    ) -> Matcher[Description]:
+        return fingerwise(self._distance, lambda codes: _BITS[codes])
 
     def _distance(self, probes: Array, gallery: Array) -> Array:
         """The share of differing bits where the two overlap, at the best shift."""

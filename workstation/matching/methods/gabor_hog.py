@@ -10,9 +10,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
 from workstation.detection.rois import cut_roi
-from workstation.matching.methods.fingerwise import Description, FingerwiseMatcher, describe_rois, distances
+from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
 from workstation.matching.methods.gabor import gabor_response
-from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
+from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 
 ROWS, COLUMNS = 60, 72
 BINS = 9
@@ -63,8 +63,8 @@ class GaborHog(Method[Description]):
 
     def fit(
         self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
-    ) -> FingerwiseMatcher:
-        return FingerwiseMatcher(distances, _unit_vectors)
+    ) -> Matcher[Description]:
+        return fingerwise(distances, _unit_vectors)
 
 
 def _unit_vectors(blocks: Array) -> Array:

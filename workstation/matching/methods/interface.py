@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from workstation.detection.geometry import Array
 from workstation.detection.records import CreaseName, Detection, Finger, FingerName
+from workstation.progress import Progress
 
 Described = TypeVar("Described")
 Scored = TypeVar("Scored", contravariant=True)
@@ -35,10 +36,12 @@ ALL_ROIS = Selection()
 class Matcher(Protocol[Scored]):
     """Scores are finite float32, and higher is more alike. 0 is the least: nothing could be compared."""
 
-    def score(self, probes: Sequence[Scored], gallery: Sequence[Scored], /) -> Array:
+    def score(
+        self, probes: Sequence[Scored], gallery: Sequence[Scored], progress: Progress | None = None, /
+    ) -> Array:
         """Probes x gallery."""
 
-    def score_all_pairs(self, descriptions: Sequence[Scored], /) -> Array:
+    def score_all_pairs(self, descriptions: Sequence[Scored], progress: Progress | None = None, /) -> Array:
         """Symmetric. The diagonal means nothing."""
 
 

@@ -11,8 +11,8 @@ from numpy.polynomial.legendre import legvander
 from workstation.detection.geometry import Array, Box, as_point
 from workstation.detection.records import Detection, Finger
 from workstation.matching.methods.centroids import centred_creases
-from workstation.matching.methods.fingerwise import Description, FingerwiseMatcher, distances
-from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
+from workstation.matching.methods.fingerwise import Description, distances, fingerwise
+from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
 
 ROWS, COLUMNS = 80, 320
@@ -81,15 +81,13 @@ class Legendre(Method[Description]):
 
     def fit(
         self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
-    ) -> FingerwiseMatcher:
+    ) -> Matcher[Description]:
         vectors = self._vectors(np.array([finger[0] for it in enrolled for finger in it.values()]))
         subspace = fit_subspace([vectors], vectors.shape[1], self.feature_length)
         owners = zip(range(len(enrolled)) if hands is None else hands, enrolled, strict=True)
         fingers = [(hand, name) for hand, it in owners for name in it]
         spread = _spread(subspace.project(vectors), fingers) if len(vectors) > 1 else 1
-        return FingerwiseMatcher(
-            distances, lambda matrices: subspace.project(self._vectors(matrices)) / spread
-        )
+        return fingerwise(distances, lambda matrices: subspace.project(self._vectors(matrices)) / spread)
 
     def _vectors(self, matrices: Array) -> Array:
         return matrices.reshape(-1, MOST_ORDERS * len(ANGLES_DEG))[:, : self.moment_order * len(ANGLES_DEG)]

@@ -9,8 +9,8 @@ import numpy as np
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
 from workstation.detection.rois import cut_roi
-from workstation.matching.methods.fingerwise import Description, FingerwiseMatcher, describe_rois, distances
-from workstation.matching.methods.interface import ALL_ROIS, Method, Selection, parameter
+from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
+from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
 
 ROWS, COLUMNS = 20, 24
@@ -35,7 +35,7 @@ class Pca(Method[Description]):
 
     def fit(
         self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
-    ) -> FingerwiseMatcher:
+    ) -> Matcher[Description]:
         fingers = [finger for it in enrolled for finger in it.values()]
         blocks = (np.concatenate(fingers[it : it + _FIT_BLOCK]) for it in range(0, len(fingers), _FIT_BLOCK))
-        return FingerwiseMatcher(distances, fit_subspace(blocks, ROWS * COLUMNS, self.feature_length).project)
+        return fingerwise(distances, fit_subspace(blocks, ROWS * COLUMNS, self.feature_length).project)

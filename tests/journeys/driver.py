@@ -151,7 +151,7 @@ class Operator:
         dialog = self.face_dialog()
         self.fill(dialog.device_name, name)
         self.fill(dialog.options, f"filename={self.glass}" if options is None else options)
-        self.click(dialog.use)
+        self.click(dialog.confirm)
         self.face(self.window)
 
     def scan(self, picture_path, *, wait=True):

@@ -59,32 +59,32 @@ def test_from_a_dropped_folder_to_the_worst_pairs_and_a_report(researcher, folde
     dialog.accept()
     researcher.face(researcher.window)
     (report,) = tmp_path.glob("crease-evaluation-*/report.html")
-    assert str(report) in page.status.text()
+    assert str(report) in page.bar.status.text()
 
     researcher.drop(report.with_name("run.toml"))
     page.setFocus()
     researcher.press("Space")
-    assert "Evaluated" in page.status.text() and summary(page) == [elastic, pca]
+    assert "Evaluated" in page.bar.status.text() and summary(page) == [elastic, pca]
 
 
 def test_the_database_is_the_first_source(researcher, hand_file):
     researcher.press("Space")
-    assert "at least two samples" in researcher.page.status.text()
+    assert "at least two samples" in researcher.page.bar.status.text()
     researcher.press("Ctrl+1")
     researcher.admit("007")
     researcher.drop(hand_file(1, 0), hand_file(1, 1))
     researcher.press(f"Ctrl+{len(researcher.window.pages)}")
     researcher.press("Space")
-    assert "this database. 2 samples" in researcher.page.status.text()
+    assert "this database. 2 samples" in researcher.page.bar.status.text()
 
 
 def test_a_run_can_be_cancelled(researcher, folder, monkeypatch):
     go, read = threading.Event(), sources.read_photo
     monkeypatch.setattr(sources, "read_photo", lambda path: go.wait(120) and read(path))
     researcher.drop(folder, wait=False)
-    researcher.wait_for(lambda: "Reading images" in researcher.page.status.text())
+    researcher.wait_for(lambda: "Reading images" in researcher.page.bar.status.text())
     researcher.press("Esc", wait=False)
     go.set()
     researcher.settle()
-    assert researcher.page.status.text() == "Cancelled."
+    assert researcher.page.bar.status.text() == "Cancelled."
     assert researcher.page.evaluation is None

@@ -110,7 +110,7 @@ def test_the_mirror_setting_gives_back_the_right_hand(operator, hand_file, tmp_p
     assert dialog.fields.resolution.currentText() == "75 dpi: fast, recommended"
     dialog.mirror.setFocus()
     operator.press("Space")
-    operator.click(dialog.use)
+    operator.click(dialog.confirm)
     operator.face(operator.window)
     operator.scan(mirrored)
     assert operator.page.stage.detection.side == "right"

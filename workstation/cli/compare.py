@@ -73,9 +73,8 @@ def compare_command(
 
 def _holds_scores(path: Path) -> bool:
     with path.open("rb") as file:
-        return (
-            file.readline(len(_HEADER)).rstrip() == _HEADER.rstrip().encode()
-        )  # saved again with any line end
+        header = file.readline(len(_HEADER))
+    return header.rstrip() == _HEADER.rstrip().encode()  # it may have been saved again with any line end
 
 
 def _usable_detection(name: str, parameters: Parameters) -> Detection:

@@ -1,7 +1,6 @@
 """The commands that add samples: `enroll` and `import`, and `roster` for those who are expected."""
 
 import sys
-from collections import Counter
 from pathlib import Path
 
 import click
@@ -25,7 +24,7 @@ from workstation.workflows.enrollment import (
 )
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.import_sources import NAMINGS, Naming, read_source
-from workstation.workflows.importing import import_entries
+from workstation.workflows.importing import ImportTally, import_entries
 from workstation.workflows.roster import read_roster, store_roster
 from workstation.workflows.text import clean_consent_note, clean_subject_id
 
@@ -105,13 +104,13 @@ def import_command(
 ) -> None:
     """Store the images of a labels file (CSV or xlsx) or a folder. A rerun adds nothing."""
     entries = read_source(source, subject_column, naming)
-    counts: Counter[str] = Counter()
+    tally = ImportTally()
     with unlocked(db_path, parameters, create=True) as desk:
         for entry, outcome in counted(import_entries(desk, entries, consent_note), len(entries), "Importing"):
-            counts[outcome.kind] += 1
-            counts["flagged"] += outcome.is_flagged
+            tally.add(entry, outcome)
             if outcome.reason:
                 warn(entry.place, f"{'flagged' if outcome.is_flagged else outcome.kind}. {outcome.reason}")
+    counts = tally.counts
     stored = counts["ok"] + counts["doubtful"] + counts["failed"]
     say(
         f"Stored {stored} of {len(entries)} images: {counts['ok']} ok, {counts['doubtful']} doubtful, "

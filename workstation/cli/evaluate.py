@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from workstation.workflows.desk import Desk
 
 
-def _show_step(step: str, done: int, total: int) -> None:
+def _show_step(done: int, total: int, step: str) -> None:
     if total:
         show_progress(f"{step}:", done, total)
 

@@ -12,12 +12,14 @@ from typing import TypeVar
 
 import click
 
+from workstation.progress import Pace
+
 Item = TypeVar("Item")
 
 SOME_INPUT_FAILED = 1
 NOT_VERIFIED = 3
-_LOG_INTERVAL_S = 5.0
-_logged_s = time.monotonic()
+_REDRAW_INTERVAL_S, _LOG_INTERVAL_S = 0.05, 5.0
+_shown_s, _pace = time.monotonic(), Pace()
 
 
 class CannotRunError(click.ClickException):
@@ -51,20 +53,20 @@ def warn(name: str, reason: str) -> None:
 
 def show_progress(label: str, done: int, total: int) -> None:
     """Redraws one line on a terminal. Elsewhere it adds a line now and then."""
-    global _logged_s
-    if sys.stderr.isatty():
-        click.echo(f"\r\x1b[K{label} {done} of {total}" if done < total else "\r\x1b[K", err=True, nl=False)
-    elif done < total and time.monotonic() - _logged_s >= _LOG_INTERVAL_S:
-        _logged_s = time.monotonic()
-        say(f"{label} {done} of {total}", err=True)
+    global _shown_s
+    if done >= total:
+        clear_progress()
+    elif time.monotonic() - _shown_s >= (_REDRAW_INTERVAL_S if sys.stderr.isatty() else _LOG_INTERVAL_S):
+        _shown_s, left_s = time.monotonic(), _pace.seconds_left(done, total)
+        line = f"{label} {done} of {total}" + ("" if left_s is None else f", {left_s:.0f} s left")
+        clear_progress()
+        click.echo(line, err=True, nl=not sys.stderr.isatty())
 
 
 def counted(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
-    started_s = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
-        left_s = (time.monotonic() - started_s) / done * (total - done)
-        show_progress(f"{label}, {left_s:.0f} s left:", done, total)
+        show_progress(f"{label}:", done, total)
 
 
 def check_replaceable(path: Path, kind: str, is_that_kind: Callable[[Path], bool]) -> None:
@@ -89,4 +91,5 @@ def writing_to(path: Path) -> Iterator[None]:
 
 
 def clear_progress() -> None:
-    show_progress("", 0, 0)
+    if sys.stderr.isatty():
+        click.echo("\r\x1b[K", err=True, nl=False)

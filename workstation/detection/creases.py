@@ -17,10 +17,8 @@ _PROXIMAL, _DISTAL = _COLUMNS[40:130], _COLUMNS[105:185]
 _SCALES = np.exp(np.linspace(-0.3, 0.3, 31))
 _LENGTH_SPREAD, _RATIO_SPREAD = 0.05, 0.045  # of one finger against its hand; of the distal crease
 _EVIDENCE_WEIGHT, _LEFT_OVER = 3, 0.8
-_GROUP, _SNAP = (
-    8,
-    14,
-)  # columns from a group's middle to its edge, and to the farthest line that may stand for it
+# Columns from a group's middle to its edge, and to the farthest line that may stand for it.
+_GROUP, _SNAP = 8, 14
 
 
 @dataclass(frozen=True, eq=False)

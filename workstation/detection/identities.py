@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
+from workstation.detection import anatomy
 from workstation.detection.corrections import Corrections
 from workstation.detection.geometry import Point, normal
 from workstation.detection.records import FINGER_NAMES, HAND_FINGERS, FingerName, FingerPlace, Hand, Side
@@ -28,6 +30,18 @@ def assign(hand: Hand, corrections: Corrections) -> dict[FingerName, FingerPlace
     for place in free:
         named.setdefault(MIRRORED[place.name] if flipped else place.name, place)
     return named
+
+
+def corrected_places(hand: Hand, corrections: Corrections) -> list[FingerPlace]:
+    """An axis that the operator drew is trusted outright."""
+    found, places = assign(hand, corrections), []
+    for name in FINGER_NAMES:
+        if axis := corrections.of(name).axis:
+            usual_width_px = axis.length_px * anatomy.WIDTH[name] / anatomy.LENGTH[name]
+            places.append(FingerPlace(name, axis, found[name].width_px if name in found else usual_width_px))
+        elif name in found:
+            places.append(replace(found[name], name=name))
+    return places
 
 
 def side_of(places: Sequence[FingerPlace]) -> Side | None:

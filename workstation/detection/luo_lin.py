@@ -13,7 +13,7 @@ from workstation.detection.axis import principal_axis
 from workstation.detection.geometry import Array, Point, normal
 from workstation.detection.records import Evidence, Hand, Segmentation
 from workstation.detection.segmentation import Scene
-from workstation.detection.silhouette import Digit, find_digits, find_palm
+from workstation.detection.silhouette import Digit, find_palm
 
 CHANNELS = ("grey", "inverted grey")  # the hand may be lighter or darker than its ground
 _LEAST_ELONGATION = 1.5  # length to width: the moments of a stubbier region tell no direction
@@ -51,7 +51,7 @@ def _read(stage: Segmentation) -> Hand:
     if outline is None:
         return Hand("threshold", stage)
     palm = find_palm(stage.mask)
-    reading = naming.read_hand(find_digits(outline, palm), palm) if palm.radius > 8 else None
+    reading = naming.read_outline(outline, palm)
     if reading is not None:
         fingers = {name: _by_moments(stage.mask, digit) for name, digit in reading.fingers.items()}
         reading = replace(reading, fingers=fingers)

@@ -8,9 +8,9 @@ from statistics import median
 import numpy as np
 
 from workstation.detection import anatomy
-from workstation.detection.geometry import Axis, Frame, as_point, normal
+from workstation.detection.geometry import Array, Axis, Frame, as_point, normal
 from workstation.detection.records import HAND_FINGERS, FingerName, FingerPlace, Side
-from workstation.detection.silhouette import Digit, Palm
+from workstation.detection.silhouette import Digit, Palm, find_digits
 
 # Thumb, index, middle, ring, little of a right hand, as means and spreads over the real sets.
 # Reach (palm centre to tip) and width are logarithms in palm radii. Bearing is where the digit leaves
@@ -24,6 +24,7 @@ _LENGTH_PER_REACH, _LENGTH_PER_VALLEY = 0.545, 0.955
 OPEN_HAND_SPREAD = 0.04
 _LEAST_GAP = 0.22
 _HOPELESS = 0.0
+_LEAST_PALM_RADIUS_PX = 8  # of the mask
 _Measure = tuple[float, float, float, float]
 
 SURE_SCORE = 25.0  # four well-formed fingers, or nearly so and a thumb
@@ -116,6 +117,10 @@ def read_hand(digits: Sequence[Digit], palm: Palm) -> Reading | None:
     rivals = [it for it, _, other in readings if any(ranks.get(k, v) != v for k, v in other.items())]
     fingers = {HAND_FINGERS[rank - 1]: digits[which] for which, rank in ranks.items()}
     return Reading(score, side, fingers, score - max(rivals, default=0)) if len(fingers) > 1 else None
+
+
+def read_outline(outline: Array, palm: Palm) -> Reading | None:
+    return read_hand(find_digits(outline, palm), palm) if palm.radius > _LEAST_PALM_RADIUS_PX else None
 
 
 def confidence(reading: Reading) -> float:

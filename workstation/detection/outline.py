@@ -9,7 +9,7 @@ from workstation.detection import hidden_finger, naming, seams, segmentation, si
 from workstation.detection.geometry import Array, Point
 from workstation.detection.records import Evidence, Hand, Segmentation
 from workstation.detection.segmentation import Scene
-from workstation.detection.silhouette import Palm, find_digits, find_palm
+from workstation.detection.silhouette import Palm, find_palm
 
 _GOOD_ENOUGH = 27.0  # a reading's score at which the search stops
 
@@ -108,7 +108,7 @@ class _Search:
         ):
             mask = segmentation.filled(outline, values)
             palm = find_palm(mask)
-            reading = naming.read_hand(find_digits(outline, palm), palm) if palm.radius > 8 else None
+            reading = naming.read_outline(outline, palm)
             yield _Attempt(Segmentation(name, values, level, mask, self._scene.frame), palm, reading)
 
 

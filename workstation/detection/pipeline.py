@@ -1,16 +1,15 @@
 """The whole of detection, from a picture to eight ROIs."""
 
-from dataclasses import replace
-
-from workstation.detection import anatomy, quality
+from workstation.detection import quality
 from workstation.detection.axis import trace
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.finders import find_hand
 from workstation.detection.fingers import measure_fingers
-from workstation.detection.identities import assign, side_of
+from workstation.detection.geometry import Point
+from workstation.detection.identities import corrected_places, side_of
 from workstation.detection.picture import Picture
 from workstation.detection.plausibility import keep_real_fingers
-from workstation.detection.records import FINGER_NAMES, Detection, FingerPlace, Hand, Parameters
+from workstation.detection.records import Detection, Hand, Parameters, Segmentation
 
 _WITHOUT_MODEL = Parameters()
 
@@ -26,21 +25,36 @@ def detect(
 
     Raises ModelError if the `landmarks` finder is asked for and its model is missing.
     """
-    return _measure(picture, parameters, corrections, _hand(picture, parameters, corrections, previous))
+    is_same_view = previous is not None and _view_of(previous) == (picture, parameters, corrections.palm)
+    earlier = previous if is_same_view else None
+    if earlier and earlier.corrections.threshold == corrections.threshold:
+        hand = earlier.hand
+    else:
+        hand = _locate(picture, parameters, corrections, earlier.hand.segmentation if earlier else None)
+    return _measure(picture, parameters, corrections, hand)
 
 
-def sharpen(detection: Detection, finer: Picture) -> Detection:
-    """The same hand, measured on a finer decoding of the same image."""
-    return _measure(finer, detection.parameters, detection.corrections, detection.hand)
+def _locate(
+    picture: Picture, parameters: Parameters, corrections: Corrections, shown: Segmentation | None
+) -> Hand:
+    """Where the fingers are: roughly by a threshold or by landmarks, then exactly by their own edges."""
+    rough = find_hand(picture, parameters, corrections, shown)
+    traced = [trace(picture, place, may_extend=rough.finder != "landmarks") for place in rough.places]
+    return keep_real_fingers(picture, rough, traced)
 
 
 def _measure(picture: Picture, parameters: Parameters, corrections: Corrections, hand: Hand) -> Detection:
-    places = _corrected_places(hand, corrections)
+    """What is on them: the operator's names and axes, then strips, Radon peaks and ROIs, then doubts."""
+    places = corrected_places(hand, corrections)
     left_out = tuple(place for place in places if corrections.of(place.name).left_out)
     used = [place for place in places if place not in left_out]
     fingers = measure_fingers(picture, used, corrections, hand.length_spread)
     side = corrections.side or side_of(places)
     return quality.assess(Detection(picture, parameters, corrections, hand, fingers, left_out, side))
+
+
+def _view_of(detection: Detection) -> tuple[Picture, Parameters, Point | None]:
+    return detection.picture, detection.parameters, detection.corrections.palm
 
 
 def wanted_scale(detection: Detection) -> float:
@@ -49,26 +63,6 @@ def wanted_scale(detection: Detection) -> float:
     return max(1.0, 1.5 * min(steps, default=detection.picture.scale))
 
 
-def _hand(
-    picture: Picture, parameters: Parameters, corrections: Corrections, previous: Detection | None
-) -> Hand:
-    same = previous and (previous.picture, previous.parameters, previous.corrections.palm)
-    if previous is None or same != (picture, parameters, corrections.palm):
-        previous = None
-    elif previous.corrections.threshold == corrections.threshold:
-        return previous.hand
-    hand = find_hand(picture, parameters, corrections, previous.hand.segmentation if previous else None)
-    traced = [trace(picture, place, may_extend=hand.finder != "landmarks") for place in hand.places]
-    return keep_real_fingers(picture, hand, traced)
-
-
-def _corrected_places(hand: Hand, corrections: Corrections) -> list[FingerPlace]:
-    """An axis that the operator drew is trusted outright."""
-    found, places = assign(hand, corrections), []
-    for name in FINGER_NAMES:
-        if axis := corrections.of(name).axis:
-            usual_width_px = axis.length_px * anatomy.WIDTH[name] / anatomy.LENGTH[name]
-            places.append(FingerPlace(name, axis, found[name].width_px if name in found else usual_width_px))
-        elif name in found:
-            places.append(replace(found[name], name=name))
-    return places
+def sharpen(detection: Detection, finer: Picture) -> Detection:
+    """The same hand, measured on a finer decoding of the same image."""
+    return _measure(finer, detection.parameters, detection.corrections, detection.hand)

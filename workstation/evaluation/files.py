@@ -14,7 +14,6 @@ import numpy as np
 from workstation.evaluation.errors import EvaluationError
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.report import Jpeg, as_html
-from workstation.evaluation.settings import as_toml
 from workstation.private_files import make_private_folder, replacing
 from workstation.progress import Progress
 
@@ -39,9 +38,8 @@ def prepare_folder(folder: Path) -> None:
 
 def write_folder(outcome: Outcome, folder: Path, jpeg: Jpeg | None, tick: Progress) -> None:
     """Nothing is replaced until all four files are whole. Raises EvaluationError."""
-    versions = "".join(f"# {name} {version}\n" for name, version in outcome.versions.items())
     writers: dict[str, Callable[[TextIO], object]] = {
-        SETTINGS: lambda file: file.write(f"{_MARK}{versions}\n{as_toml(outcome.settings)}"),
+        SETTINGS: lambda file: file.write(_MARK + outcome.as_toml()),
         REPORT: lambda file: file.write(as_html(outcome, jpeg)),
         FIGURES: lambda file: json.dump(_figures(outcome), file, indent=1, allow_nan=False),
         SCORES: lambda file: _write_scores(outcome, file, tick),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from workstation.evaluation.cohort import Cohort
 from workstation.evaluation.figures import Figures
 from workstation.evaluation.scoring import Pairs
-from workstation.evaluation.settings import Settings
+from workstation.evaluation.settings import Settings, as_toml
 
 WORST_PAIRS = 40  # of each kind
 
@@ -27,3 +27,8 @@ class Outcome:
     tails: Sequence[Tails]  # for each system
     failures: Sequence[tuple[str, str]]  # where and why; these are counted
     left_out: Sequence[tuple[str, str]]  # where and why; these have no identity, and cannot be
+
+    def as_toml(self) -> str:
+        """The settings that repeat the run, under the versions that it used."""
+        versions = "".join(f"# {name} {version}\n" for name, version in self.versions.items())
+        return f"{versions}\n{as_toml(self.settings)}"

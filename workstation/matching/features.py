@@ -71,9 +71,7 @@ def extract(finger: Finger, picture: Picture) -> Array:
     # A faint wrinkle tells as much as a deep crease, and light changes only the depth.
     lines /= cv2.merge([strength + 0.1 * typical] * 2)
     inner = lines[2 * _MARGIN : -2 * _MARGIN, 2 * _MARGIN : -2 * _MARGIN]
-    lines = cv2.resize(
-        inner, (COLUMNS, ROWS), interpolation=cv2.INTER_LINEAR
-    )  # at exactly half, a 2 x 2 mean
+    lines = cv2.resize(inner, (COLUMNS, ROWS))  # at exactly half, a 2 x 2 mean
     usable = cv2.merge([_usable(finger, picture)] * 2)
     local_mean = cv2.GaussianBlur(lines * usable, (0, 0), 2.2) / (
         cv2.GaussianBlur(usable, (0, 0), 2.2) + 1e-3

@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QMainWindow, QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from workstation.ui.text import plain_tooltip, tr
-from workstation.ui.widgets import button, column, label, row
 
 Handlers = dict[str, Callable[[], object]]  # by the name of the action
-HELP_COLUMNS = 3
 REPEATING = ("zoom_in", "zoom_out", "next_handle", "previous_handle")  # a held Space takes one sample
 
 
@@ -176,44 +173,9 @@ class Actions(dict[str, QAction]):
         action.setAutoRepeat(entry.name in REPEATING)
         action.setData(f"mdi6.{entry.icon}")
         action.setWhatsThis(entry.hint)
-        action.setToolTip(plain_tooltip(f"{entry.hint} ({_keys(action)})" if entry.keys else entry.hint))
+        action.setToolTip(plain_tooltip(f"{entry.hint} ({keys_of(action)})" if entry.keys else entry.hint))
         return action
 
 
-def _keys(action: QAction) -> str:
+def keys_of(action: QAction) -> str:
     return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-
-
-class HelpSheet(QDialog):
-    def __init__(self, window: QMainWindow, actions: Actions) -> None:
-        super().__init__(window)
-        self.setWindowTitle(tr("Keys"))
-        sections = {
-            title.replace("&", ""): [(_keys(it), it.whatsThis()) for it in menu.actions() if _keys(it)]
-            for title, menu in actions.menus.items()
-        }
-        sections[tr("Handles")] = [
-            (tr("Drag"), tr("Move a handle; Esc takes the drag back")),
-            (tr("Arrows"), tr("Nudge the selected handle; Shift goes further")),
-            (tr("Right click"), tr("Rename, leave out or restore a finger")),
-        ]
-        grids = [QGridLayout() for _ in range(HELP_COLUMNS)]
-        for title, lines in sorted(sections.items(), key=lambda it: -len(it[1])):  # for even columns
-            grid = min(grids, key=QGridLayout.rowCount)
-            grid.setColumnStretch(1, 1)
-            grid.setVerticalSpacing(2)
-            grid.addWidget(label(title, "heading"), grid.rowCount(), 0)
-            for keys, hint in dict.fromkeys(lines):
-                line = grid.rowCount()
-                grid.addWidget(label(keys, "key", centred=True), line, 0)
-                grid.addWidget(label(hint), line, 1)
-        close = button(tr("Close"))
-        close.clicked.connect(self.reject)
-        note = label(tr("Keys without Ctrl do nothing while you are typing in a field."), "muted")
-        lists = row(*(column(grid, None) for grid in grids), gap_px=24)
-        (content := QWidget()).setLayout(lists)
-        (area := QScrollArea(widgetResizable=True)).setWidget(content)
-        area.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.setLayout(layout := column(label(tr("Keys"), "title"), area, row(note, None, close), gap_px=8))
-        self.resize((content.sizeHint() + QSize(72, 150)).boundedTo(window.size() - QSize(20, 60)))
-        layout.setContentsMargins(24, 20, 24, 20)

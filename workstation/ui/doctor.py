@@ -3,12 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
+from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
 from workstation.ui.qt_check import check_qt
 from workstation.ui.text import tr
-from workstation.ui.widgets import Icon, Tone, button, column, label, row
+from workstation.ui.widgets import Icon, Tone, button, label
 from workstation.ui.workers import Worker
 from workstation.workflows import doctor
 from workstation.workflows.desk import Desk
@@ -20,23 +21,18 @@ _LOOKS: dict[str, tuple[str, Tone]] = {
 }
 
 
-class DoctorDialog(QDialog):
+class DoctorDialog(Sheet):
     def __init__(self, window: QWidget, desk: Desk) -> None:
-        super().__init__(window)
-        self.setWindowTitle(tr("Doctor"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, tr("Doctor"))
         self.lines: list[str] = []
         self._grid = QGridLayout()
         self._grid.setSpacing(12)
         self._grid.setColumnStretch(3, 1)
         self.status = label(tr("Checking…"), "muted", wrap=True)
-        self.copy, close = button(tr("&Copy")), button(tr("Close"), "primary")
-        close.setDefault(True)
+        self.copy = button(tr("&Copy"))
         self.copy.clicked.connect(lambda: QApplication.clipboard().setText("\n".join(self.lines)))
-        close.clicked.connect(self.reject)
-        buttons = row(self.status, self.copy, close, grow=self.status)
-        self.setLayout(layout := column(label(tr("Doctor"), "title"), self._grid, None, buttons, gap_px=16))
-        layout.setContentsMargins(24, 20, 24, 20)
+        self.lay_out(self._grid, None, aside=(self.status, self.copy))
+        self.dismiss.setDefault(True)
         self.resize(720, 420)
         # The window's, so that closing this dialog need not wait for a slow driver.
         worker = self._worker = Worker(window)

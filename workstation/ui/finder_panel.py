@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QProgressBar
+from PySide6.QtWidgets import QProgressBar
 
 from workstation.detection.model_files import default_folder
 from workstation.detection.records import FINDER_NAMES, FinderName
@@ -11,19 +11,16 @@ from workstation.ui.actions import Handlers
 from workstation.ui.faults import explain
 from workstation.ui.job import CancelledError, Job
 from workstation.ui.text import finder_title, plain_tooltip, tr
-from workstation.ui.widgets import Card, button, column, label
+from workstation.ui.widgets import Card, Choice, button, column, label
 from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
 from workstation.workflows.finders import choose_finder, has_model
 
 
-class FinderChoice(QComboBox):
+class FinderChoice(Choice):
     def __init__(self, purpose: str) -> None:
-        super().__init__()
+        super().__init__(purpose)
         self.addItems([finder_title(finder) for finder in FINDER_NAMES])
-        self.setAccessibleName(purpose)
-        self.setToolTip(plain_tooltip(purpose))
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # or a click would take the page's bare keys away
 
     @property
     def finder(self) -> FinderName:
@@ -31,9 +28,6 @@ class FinderChoice(QComboBox):
 
     def show_finder(self, finder: FinderName) -> None:
         self.setCurrentIndex(FINDER_NAMES.index(finder))
-
-    def wheelEvent(self, event: object) -> None:
-        """A passing wheel must not change what is stored."""
 
 
 class FinderPanel(Card):

@@ -6,9 +6,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from workstation.ui.database.audit_log import AuditLog
+from workstation.ui.dialogs import ListSheet, Sheet
 from workstation.ui.pages.evaluate.worst_pairs import WorstPairs
 from workstation.ui.pages.page import Page
-from workstation.ui.pages.review.dialogs import ListSheet, RejectDialog, Sheet
+from workstation.ui.pages.review.dialogs import RejectDialog
 from workstation.ui.pages.subjects.dialogs import SubjectSheet
 from workstation.ui.sources.source import Source
 

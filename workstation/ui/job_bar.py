@@ -6,16 +6,16 @@ from typing import TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar
 
+from workstation.progress import Pace
 from workstation.ui.faults import explain
 from workstation.ui.job import CancelledError, Job
-from workstation.ui.pages.review.wording import time_left
 from workstation.ui.text import tr
 from workstation.ui.widgets import Card, button, column, label, row
 from workstation.ui.workers import OnError
 
 T = TypeVar("T")
-Choice = tuple[str, Callable[[], object]]  # a button's text and what it does
-MOST_CHOICES = 3
+Reply = tuple[str, Callable[[], object]]  # a button's text and what it does
+MOST_REPLIES = 3
 
 
 class JobBar(Card):
@@ -23,15 +23,15 @@ class JobBar(Card):
 
     def __init__(self) -> None:
         status, progress = label(wrap=True), QProgressBar(textVisible=False)
-        buttons = [button("") for _ in range(MOST_CHOICES)]
+        buttons = [button("") for _ in range(MOST_REPLIES)]
         words = column(status, progress, gap_px=6)
         super().__init__(row(words, *buttons, grow=words))
         self.status, self.progress, self.buttons, self.job = status, progress, buttons, Job(self)
-        self._verb = ""
-        self._choices: tuple[Choice, ...] = ()
+        self._verb, self._pace = "", Pace()
+        self._replies: tuple[Reply, ...] = ()
         for number, each in enumerate(buttons):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            each.clicked.connect(lambda _, number=number: self._choices[number][1]())
+            each.clicked.connect(lambda _, number=number: self._replies[number][1]())
         self.job.progressed.connect(self._show_progress)
         self.hide()
 
@@ -48,13 +48,13 @@ class JobBar(Card):
         *,
         can_cancel: bool = True,
     ) -> None:
-        self._verb = verb
+        self._verb, self._pace = verb, Pace()
         self.job.start(work, on_done, on_error or self.complain)
         self.progress.setMaximum(0)
         self.say(f"{verb}…", *([(tr("Cancel"), self.job.cancel)] if can_cancel else []))
 
-    def report(self, text: str, *choices: Choice) -> None:
-        self.say(text, *choices, (tr("Close"), self.dismiss))
+    def report(self, text: str, *replies: Reply) -> None:
+        self.say(text, *replies, (tr("Close"), self.dismiss))
         self.ended.emit()
 
     def complain(self, error: BaseException) -> None:
@@ -64,18 +64,26 @@ class JobBar(Card):
         self.say("")
         self.hide()
 
-    def say(self, text: str, *choices: Choice) -> None:
-        self._choices = choices
+    def say(self, text: str, *replies: Reply) -> None:
+        self._replies = replies
         self.status.setText(text)
         self.progress.setVisible(self.busy)
         for number, each in enumerate(self.buttons):
-            each.setVisible(number < len(choices))
-        for each, (title, _) in zip(self.buttons, choices, strict=False):
+            each.setVisible(number < len(replies))
+        for each, (title, _) in zip(self.buttons, replies, strict=False):
             each.setText(title)
         self.show()
 
-    def _show_progress(self, done: int, total: int, left_s: float | None) -> None:
-        text = tr("{verb}: {done:,} of {total:,}").format(verb=self._verb, done=done, total=total)
-        self.status.setText(text if left_s is None else f"{text}, {time_left(left_s)}")
+    def _show_progress(self, done: int, total: int, step: str) -> None:
+        text = tr("{verb}: {done:,} of {total:,}") if total else "{verb}…"
+        text = text.format(verb=tr(step) or self._verb, done=done, total=total)
+        left_s = self._pace.seconds_left(done, total)
+        self.status.setText(text if left_s is None else f"{text}, {_time_left(left_s)}")
         self.progress.setMaximum(total)
         self.progress.setValue(done)
+
+
+def _time_left(seconds: float) -> str:
+    if seconds < 90:
+        return tr("about {count} s left").format(count=max(1, round(seconds)))
+    return tr("about {count} min left").format(count=round(seconds / 60))

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSpinBox, QStackedWidget, QWidget
 from shiboken6 import isValid
 
+from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
 from workstation.ui.idle import IdleWatch
-from workstation.ui.pages.review.dialogs import Sheet
 from workstation.ui.text import tr
 from workstation.ui.unlock import operator_field, secret_field
 from workstation.ui.widgets import Icon, button, column, label, row

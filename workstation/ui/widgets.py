@@ -1,23 +1,27 @@
 """The small parts that pages are built from."""
 
+from functools import partial
 from typing import Literal, TypeVar
 
 import numpy as np
 import qtawesome
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QImage, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QImage, QPainter, QPainterPath, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
     QPushButton,
+    QStackedLayout,
     QVBoxLayout,
     QWidget,
 )
 
 from workstation.detection.geometry import Array
+from workstation.ui.text import plain_tooltip
 from workstation.ui.theme import Repaint, colours
 
 GAP_PX = 10
@@ -94,6 +98,47 @@ class ActionButton(QPushButton):
         ink = now.on_accent if self.property("role") == "primary" else now.muted
         icon = qtawesome.icon(action.data(), color=ink, color_on=now.accent, color_disabled=now.disabled)
         self.setIcon(icon)
+
+
+class Choice(QComboBox):
+    """It changes only on purpose, not under a passing wheel."""
+
+    def __init__(self, name: str, hint: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(plain_tooltip(hint or name))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # or a click would take the page's bare keys away
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Tabs(QStackedLayout):
+    """Views of which one is on show, and a button for each."""
+
+    def __init__(self, views: dict[str, QWidget]) -> None:
+        super().__init__()
+        self.buttons = [button(title, "tab") for title in views]
+        for tab, view in zip(self.buttons, views.values(), strict=True):
+            self.addWidget(view)
+            tab.setCheckable(True)
+            tab.setAutoExclusive(True)
+            tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            tab.clicked.connect(partial(self.setCurrentWidget, view))
+        self.buttons[0].setChecked(True)
+        self.currentChanged.connect(self._mark)
+
+    def turn(self) -> None:
+        self.setCurrentIndex((self.currentIndex() + 1) % self.count())
+
+    def _mark(self, place: int) -> None:
+        self.buttons[place].setChecked(True)
+
+
+def holding(layout: QLayout) -> QWidget:
+    (widget := QWidget()).setLayout(layout)
+    return widget
 
 
 class Icon(QWidget):

@@ -2,24 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from workstation.ui.actions import Actions, Handlers, HelpSheet
+from workstation.ui.actions import Actions, Handlers
 from workstation.ui.badges import BadgeGuard
 from workstation.ui.database.bar import DatabaseBar
 from workstation.ui.doctor import DoctorDialog
 from workstation.ui.faults import explain
 from workstation.ui.finder_panel import FinderPanel
 from workstation.ui.forgetting import Forgetting
+from workstation.ui.help import HelpSheet
 from workstation.ui.job import Job
 from workstation.ui.lock import Lock, OperatorDialog
-from workstation.ui.pages.enroll import EnrollPage
+from workstation.ui.pages.enroll.page import EnrollPage
 from workstation.ui.pages.evaluate.page import EvaluatePage
-from workstation.ui.pages.identify import IdentifyPage
+from workstation.ui.pages.identify.page import IdentifyPage
 from workstation.ui.pages.page import Context, Page
 from workstation.ui.pages.review.page import ReviewPage
 from workstation.ui.pages.subjects.page import SubjectsPage
@@ -31,7 +31,6 @@ from workstation.ui.upkeep import Counts, Upkeep
 from workstation.ui.widgets import ActionButton, column, row
 from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
-from workstation.workflows.import_sources import LIST_SUFFIXES
 
 PAGES: tuple[Callable[[Context], Page], ...] = (
     EnrollPage,
@@ -40,15 +39,6 @@ PAGES: tuple[Callable[[Context], Page], ...] = (
     SubjectsPage,
     EvaluatePage,
 )
-
-
-def _import_source(mime: QMimeData) -> Path | None:
-    """One folder, labels file or export; anything else is taken for photos."""
-    paths = [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
-    is_source = len(paths) == 1 and (
-        paths[0].suffix.lower() in (*LIST_SUFFIXES, ".json") or paths[0].is_dir()
-    )
-    return paths[0] if is_source else None
 
 
 class MainWindow(QMainWindow):
@@ -126,7 +116,7 @@ class MainWindow(QMainWindow):
     def _handlers(self) -> Handlers:
         if self.lock.is_locked:
             return {}
-        handlers: Handlers = {"quit": self.close, "help": self._help}
+        handlers: Handlers = {"quit": self.close, "help": lambda: HelpSheet(self, self.commands).open()}
         if not self._is_demo:
             handlers |= {"lock": self.lock.lock, "operator": self._ask_operator}
         if not self.source.worker.busy:
@@ -170,11 +160,6 @@ class MainWindow(QMainWindow):
     def _show_operator(self) -> None:
         self.sidebar.show_operator(self._desk.operator)
 
-    def _help(self) -> None:
-        sheet = HelpSheet(self, self.commands)
-        sheet.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        sheet.open()
-
     def _open(self) -> None:
         dialog = photos.photo_dialog(self, several=self.page.takes_several)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -184,7 +169,7 @@ class MainWindow(QMainWindow):
     def _take(self, mime: QMimeData | None) -> None:
         if self.lock.is_locked or (mime and self.page.claim(mime)):
             return
-        if mime and (source := _import_source(mime)):
+        if mime and (source := photos.folder_or_list(mime, ".json")):
             if self._review.transfers.busy:
                 self.page.notify(tr("Not imported"), tr("Wait for the job on the Review page, or cancel it."))
             else:

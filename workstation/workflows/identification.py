@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from workstation.matching.decision import decide
+from workstation.matching.decision import Decision, decide
 from workstation.storage import subjects
 from workstation.workflows import audit
 from workstation.workflows.analysis import Analysis, reasons_of
@@ -13,7 +13,6 @@ from workstation.workflows.method_gallery import MethodGallery
 from workstation.workflows.risk import stored_risk
 from workstation.workflows.text import clean_text
 
-Decision = Literal["match", "review", "no_match", "unusable"]
 RANKS_ONLY = (
     "This method only ranks: it is not calibrated, and a stranger has a first candidate too. "
     "Use elastic for a verdict."
@@ -31,7 +30,7 @@ class NamedCandidate:
 
 @dataclass(frozen=True)
 class Identification:
-    decision: Decision
+    decision: Decision | Literal["unusable"]
     reason: str  # for the operator
     candidates: tuple[NamedCandidate, ...] = ()  # best first. Only a match names the person: the first.
     # The chance that a stranger does as well in this search, and the share of strangers who may be named.

@@ -1,19 +1,17 @@
 """An import as the window runs it: previewed first, and kept in the database until it is complete."""
 
-import time
-from collections import Counter
-from collections.abc import Callable
 from contextlib import closing
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
 
+from workstation.progress import Progress
 from workstation.storage import unfinished_import
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.finders import check_finder
 from workstation.workflows.import_sources import Entry, Naming, label_columns, namings_for, read_source
-from workstation.workflows.importing import import_entries
+from workstation.workflows.importing import ImportTally, import_entries
 from workstation.workflows.text import clean_consent_note, clean_text
 
 PREVIEWED_SUBJECTS = 500
@@ -42,13 +40,6 @@ class Preview:
     first_subjects: tuple[tuple[str, int, str], ...] = ()  # the id, its images, and the place of one
     unnamed_count: int = 0
     unnamed_reason: str = ""  # of the first such entry
-
-
-@dataclass
-class ImportTally:
-    total: int = 0
-    counts: Counter[str] = field(default_factory=Counter)  # by Outcome.kind, and "flagged"
-    bad_files: list[tuple[str, str]] = field(default_factory=list)  # the place and the reason
 
 
 def preview(source: Path, naming: Naming | None = None, subject_column: str | None = None) -> Preview:
@@ -82,26 +73,15 @@ def preview(source: Path, naming: Naming | None = None, subject_column: str | No
     )
 
 
-def run_import(
-    desk: Desk, plan: ImportPlan, tally: ImportTally, progress: Callable[[int, int, float | None], None]
-) -> None:
-    """Fills the tally as it goes. `progress` gets done, total and seconds left, and cancels by raising."""
+def run_import(desk: Desk, plan: ImportPlan, tally: ImportTally, progress: Progress) -> None:
+    """Fills the tally as it goes, so that a stopped import can tell what it did."""
     note, entries = clean_consent_note(plan.consent_note), plan.entries()
     check_finder(desk.parameters)
     set_unfinished(desk, plan)
-    tally.total = len(entries)
-    stored, storing_s, last_s = 0, 0.0, time.monotonic()
     with closing(import_entries(desk, entries, note)) as outcomes:
         for done, (entry, outcome) in enumerate(outcomes, 1):
-            tally.counts[outcome.kind] += 1
-            tally.counts["flagged"] += outcome.is_flagged
-            now_s = time.monotonic()
-            if outcome.kind == "skipped":
-                tally.bad_files.append((entry.place, outcome.reason))
-            elif outcome.kind != "known":  # known files fly past on a resume, and would flatter the estimate
-                stored, storing_s = stored + 1, storing_s + now_s - last_s
-            last_s = now_s
-            progress(done, tally.total, storing_s / stored * (tally.total - done) if stored else None)
+            tally.add(entry, outcome)
+            progress(done, len(entries))
     set_unfinished(desk, None)
 
 

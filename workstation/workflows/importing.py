@@ -1,8 +1,9 @@
 """Storing many images. Each is its own transaction, so a rerun takes up where a stopped one left off."""
 
+from collections import Counter
 from collections.abc import Generator, Iterable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
@@ -32,6 +33,18 @@ class Outcome:
     kind: Literal["ok", "doubtful", "failed", "known", "skipped"]
     reason: str = ""
     is_flagged: bool = False  # a likely duplicate, a mismatch or an unchecked hand waits in Review
+
+
+@dataclass
+class ImportTally:
+    counts: Counter[str] = field(default_factory=Counter)  # by Outcome.kind, and "flagged"
+    bad_files: list[tuple[str, str]] = field(default_factory=list)  # the place and the reason
+
+    def add(self, entry: Entry, outcome: Outcome) -> None:
+        self.counts[outcome.kind] += 1
+        self.counts["flagged"] += outcome.is_flagged
+        if outcome.kind == "skipped":
+            self.bad_files.append((entry.place, outcome.reason))
 
 
 def import_entries(

@@ -6,10 +6,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
 
 from workstation.storage.records import AuditAction, AuditEntry, Mention
+from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
-from workstation.ui.pages.review.dialogs import Sheet
-from workstation.ui.pages.review.keys_model import Index
-from workstation.ui.pages.review.lazy import LongTable
+from workstation.ui.long_table import Index, LongTable
 from workstation.ui.text import local_time, plain_tooltip, tr
 from workstation.ui.widgets import label, row
 from workstation.ui.workers import OnError, Worker

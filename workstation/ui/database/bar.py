@@ -10,8 +10,8 @@ from workstation.storage.errors import WrongPassphraseError
 from workstation.ui.actions import Handlers
 from workstation.ui.database import dialogs
 from workstation.ui.database.audit_log import AuditLog
-from workstation.ui.job_bar import Choice, JobBar
-from workstation.ui.pages.review.dialogs import ListSheet, choose_path
+from workstation.ui.dialogs import ListSheet, choose_path, confirm
+from workstation.ui.job_bar import JobBar, Reply
 from workstation.ui.pages.subjects.dialogs import copy_lines
 from workstation.ui.text import tr
 from workstation.ui.workers import Worker
@@ -118,7 +118,7 @@ class DatabaseBar(JobBar):
             "The people in {path} are added here, and those whom that desk has erased are erased here too. "
             "It cannot be undone. That file stays as it is."
         )
-        dialogs.confirm(
+        confirm(
             self.window(),
             tr("Merge this database?"),
             text.format(path=_shown(path)),
@@ -163,7 +163,7 @@ class DatabaseBar(JobBar):
                 "People erased since stay erased. The window closes meanwhile, and running jobs stop."
             ).format(found, path=_shown(path))
             wanted = partial(self.restore_wanted.emit, path, secret)
-            dialogs.confirm(self.window(), tr("Restore this backup?"), text, tr("Restore"), wanted)
+            confirm(self.window(), tr("Restore this backup?"), text, tr("Restore"), wanted)
 
         secret = passphrase or self._desk.database.passphrase
         job = partial(check_copy, path, secret, self.job.report)
@@ -178,5 +178,5 @@ class DatabaseBar(JobBar):
 
     def _conclude(self, text: str, details: list[str] | None = None) -> None:
         self._details = details or []
-        show: Choice = tr("Details"), lambda: ListSheet(self.window(), tr("Details"), self._details).open()
+        show: Reply = tr("Details"), lambda: ListSheet(self.window(), tr("Details"), self._details).open()
         self.report(text, *([show] if details else []))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workstation.ui.dialogs import WIDTH_PX, Sheet
 from workstation.ui.faults import explain
-from workstation.ui.pages.review.dialogs import Sheet
 from workstation.ui.text import tr
 from workstation.ui.unlock import secret_field
 from workstation.ui.widgets import label
@@ -15,17 +15,6 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.passphrase_change import is_passphrase
 from workstation.workflows.text import clean_text
-
-WIDTH_PX = 520
-
-
-def confirm(parent: QWidget, title: str, text: str, verb: str, on_yes: Callable[[], object]) -> None:
-    dialog = Sheet(parent, title)
-    dialog.setMinimumWidth(WIDTH_PX)
-    dialog.lay_out(label(text, wrap=True), confirm=verb)
-    dialog.make_deliberate()
-    dialog.accepted.connect(on_yes)
-    dialog.open()
 
 
 class OtherPassphraseDialog(Sheet):

@@ -1,5 +1,6 @@
 """What the window needs from a page, and what the pages that take samples share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QMimeData, Signal
@@ -12,7 +13,7 @@ from workstation.ui.sources.source import Source
 from workstation.ui.stage.editor import StageEditor
 from workstation.ui.stage.view import StageView
 from workstation.ui.text import tr
-from workstation.ui.widgets import ActionButton, Banner, EmptyState, column, label, row
+from workstation.ui.widgets import ActionButton, Banner, EmptyState, Part, column, holding, label, row
 from workstation.ui.workers import Worker
 from workstation.workflows.analysis import Analysis, analyse
 from workstation.workflows.desk import Desk
@@ -37,6 +38,19 @@ class Page(QWidget):
     def __init__(self, context: Context, title: str, icon: str) -> None:
         super().__init__()
         self.context, self.title, self.icon = context, title, icon
+
+    def button(self, action_name: str, role: str = "") -> ActionButton:
+        return ActionButton(self.context.actions[action_name], role)
+
+    def frame(self, header: Sequence[Part], *parts: Part) -> None:
+        """The title and the header, above the parts. The last of those takes the spare room."""
+        top = row(label(self.title, "title"), *header, gap_px=12)
+        self.setLayout(layout := column(top, *parts, grow=parts[-1]))
+        layout.setContentsMargins(16, 12, 16, 14)
+
+    def header_buttons(self, *action_names: str) -> list[ActionButton]:
+        """The last is the page's main action."""
+        return [self.button(it, "primary" if it == action_names[-1] else "") for it in action_names]
 
     def handlers(self) -> Handlers:
         """The actions that apply now, by name. The window disables the others."""
@@ -88,26 +102,11 @@ class SamplePage(Page):
         choices: QWidget | None = None,
         pair: QWidget | None = None,
     ) -> None:
-        """`names` are the actions in the header. The last is the main one. `pair` may cover the stage."""
-        buttons = [
-            ActionButton(self.context.actions[it], "primary" if it == names[-1] else "") for it in names
-        ]
-        header = row(
-            label(self.title, "title"),
-            label(purpose, "muted"),
-            None,
-            *filter(None, [choices]),
-            *buttons,
-            gap_px=12,
-        )
-        panel = QWidget()
-        panel.setLayout(side)
-        panel.setFixedWidth(SIDE_WIDTH_PX)
+        """`names` are the actions in the header. `pair` may cover the stage."""
         for view in filter(None, (self.stage, pair)):
             self._centre.addWidget(view)
-        body = row(self._centre, panel, grow=self._centre)
-        self.setLayout(layout := column(header, body, grow=body))
-        layout.setContentsMargins(16, 12, 16, 14)
+        header = label(purpose, "muted"), None, *filter(None, [choices]), *self.header_buttons(*names)
+        self.frame(header, beside(self._centre, side))
 
     @property
     def shows_pair(self) -> bool:
@@ -163,5 +162,14 @@ class SamplePage(Page):
         self.show_error(tr("No scan"), error)
 
 
+def beside(main: QWidget, side: QLayout) -> QLayout:
+    (panel := holding(side)).setFixedWidth(SIDE_WIDTH_PX)
+    return row(main, panel, grow=main)
+
+
 def reasons(analysis: Analysis) -> str:
     return " ".join(tr(doubt.value) for doubt in analysis.detection.doubts)
+
+
+def ask_for_hand() -> str:
+    return tr("Ask for a flat hand, palm to the glass and fingers spread. Then press Space.")

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QStackedLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workstation.detection.geometry import Array
 from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
 from workstation.storage.records import Subject
 from workstation.ui.actions import Actions, Handlers
-from workstation.ui.pages.comparison import Rois, cut_rois, roi_of
+from workstation.ui.rois import Rois, cut_rois, roi_of
 from workstation.ui.text import term, tr
-from workstation.ui.widgets import ActionButton, Card, Thumbnail, button, column, label, row
+from workstation.ui.widgets import ActionButton, Card, Tabs, Thumbnail, column, holding, label, row
 from workstation.workflows.analysis import Analysis
 from workstation.workflows.desk import Desk
 from workstation.workflows.overlay import overlay
@@ -85,31 +85,23 @@ class PairView(Card):
     answered = Signal(bool)  # whether they are the same person
 
     def __init__(self, actions: Actions) -> None:
-        self.question, self._views = label(role="strong", wrap=True), QStackedLayout()
-        self.tabs = [button(title, "tab") for title in (tr("Side by side"), tr("Overlay"))]
-        self._answers = [ActionButton(actions[name]) for name in ("same", "different")]
-        header = row(*self.tabs, self.question, *self._answers, gap_px=6, grow=self.question)
-        super().__init__(column(header, self._views, gap_px=8, grow=self._views))
-        self.question.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.first, self.second, self.overlaid = _RecordView(), _RecordView(), _RoiGrid()
         self._legend, self._records = label(role="caption", wrap=True, centred=True), (Record(), Record())
-        self._views.addWidget(beside := QWidget())
-        self._views.addWidget(over := QWidget())
-        beside.setLayout(halves := row(gap_px=20))
+        halves, over = row(gap_px=20), column(self.overlaid, self._legend, grow=self.overlaid)
         halves.addWidget(self.first, 1)
         halves.addWidget(self.second, 1)
-        over.setLayout(column(self.overlaid, self._legend, grow=self.overlaid))
-        for place, tab in enumerate(self.tabs):
-            tab.setCheckable(True)
-            tab.setAutoExclusive(True)
-            tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            tab.clicked.connect(partial(self._turn_to, place))
+        self._views = Tabs({tr("Side by side"): holding(halves), tr("Overlay"): holding(over)})
+        self.question = label(role="strong", wrap=True)
+        self.question.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._answers = [ActionButton(actions[name]) for name in ("same", "different")]
+        header = row(*self._views.buttons, self.question, *self._answers, gap_px=6, grow=self.question)
+        super().__init__(column(header, self._views, gap_px=8, grow=self._views))
+        self._views.currentChanged.connect(self._draw_overlay)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.clear()
-        self._turn_to(0)
 
     def handlers(self) -> Handlers:
-        handlers: Handlers = {"overlay": lambda: self._turn_to(1 - self._views.currentIndex())}
+        handlers: Handlers = {"overlay": self._views.turn}
         if self.question.text():
             handlers["same"] = partial(self.answered.emit, True)
             handlers["different"] = partial(self.answered.emit, False)
@@ -126,11 +118,6 @@ class PairView(Card):
 
     def clear(self) -> None:
         self.show_pair(Record(), Record(), asks=False)
-
-    def _turn_to(self, place: int) -> None:
-        self.tabs[place].setChecked(True)
-        self._views.setCurrentIndex(place)
-        self._draw_overlay()
 
     def _draw_overlay(self) -> None:
         first, second = self._records

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workstation.capture.photos import SUFFIXES, read_photo
 from workstation.ui.text import tr
+from workstation.workflows.import_sources import LIST_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,20 @@ class Arrival:
     file_name: str = ""
 
 
-def from_paths(paths: Iterable[str]) -> list[Arrival]:
+def from_paths(paths: Iterable[Path | str]) -> list[Arrival]:
     return [Arrival(partial(read_photo, path), Path(path).name) for path in paths]
 
 
 def holds_photo(mime: QMimeData | None) -> bool:
     return mime is not None and (mime.hasImage() or bool(_local_paths(mime)))
+
+
+def folder_or_list(mime: QMimeData, *more_suffixes: str) -> Path | None:
+    """One folder or labels file. Anything else is taken for photos."""
+    match _local_paths(mime):
+        case [path] if path.suffix.lower() in (*LIST_SUFFIXES, *more_suffixes) or path.is_dir():
+            return path
+    return None
 
 
 def from_mime(mime: QMimeData) -> list[Arrival]:
@@ -48,8 +57,8 @@ def photo_dialog(parent: QWidget, *, several: bool) -> QFileDialog:
     return dialog
 
 
-def _local_paths(mime: QMimeData) -> list[str]:
-    return [url.toLocalFile() for url in mime.urls() if url.isLocalFile()]
+def _local_paths(mime: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
 
 
 def _encode(image: QImage) -> bytes:

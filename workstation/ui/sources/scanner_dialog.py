@@ -4,24 +4,23 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from workstation.capture.scanner import Device, Fault, Offer, Scanner, Settings
+from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
 from workstation.ui.sources.scanner_choice import ScannerChoice, parse_options
 from workstation.ui.sources.scanner_offer import OfferFields
 from workstation.ui.text import tr
-from workstation.ui.widgets import button, column, label, row
+from workstation.ui.widgets import button, label, row
 from workstation.ui.workers import Worker
 
 
-class ScannerDialog(QDialog):
+class ScannerDialog(Sheet):
     chosen = Signal(ScannerChoice)
 
     def __init__(self, parent: QWidget, choice: ScannerChoice | None) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Scanner"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, tr("Scanner"))
         self.worker, self._scanner, self._earlier = Worker(self), Scanner(), choice
         self._known = {choice.device.name: choice.device} if choice else {}
         self._asked = ""  # the name of the device that the fields belong to
@@ -40,8 +39,6 @@ class ScannerDialog(QDialog):
         self.options = QPlainTextEdit(tabChangesFocus=True, placeholderText=tr("One name=value a line"))
         self.options.setFixedHeight(64)
         self.status, self.problem = label(role="muted", wrap=True), label(role="error", wrap=True)
-        self.use, cancel = button(tr("Use this scanner"), "primary"), button(tr("Cancel"))
-        self.use.setDefault(True)
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=14)
         form.setLabelAlignment(Qt.AlignmentFlag.AlignRight)
         form.addRow(tr("Scanner"), row(self.found, self.network, grow=self.found))
@@ -49,15 +46,11 @@ class ScannerDialog(QDialog):
         self.fields = OfferFields(form)
         form.addRow("", self.mirror)
         form.addRow(tr("Further &options"), self.options)
-        buttons = row(self.status, cancel, self.use, grow=self.status)
-        self.setLayout(layout := column(label(tr("Scanner"), "title"), form, self.problem, None, buttons))
-        layout.setContentsMargins(24, 20, 24, 20)
+        self.lay_out(form, self.problem, None, confirm=tr("Use this scanner"), aside=(self.status,))
         self.resize(620, 500)
         self.found.activated.connect(self._pick)
         self.device_name.editingFinished.connect(self._ask_device)
         self.network.clicked.connect(lambda: self._search(network=True))
-        self.use.clicked.connect(self.accept)
-        cancel.clicked.connect(self.reject)
         self.worker.busy_changed.connect(
             lambda: self.status.setText(tr("Asking for scanners and settings…") if self.worker.busy else "")
         )

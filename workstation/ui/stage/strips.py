@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workstation.detection.records import CREASE_NAMES, Detection, Finger, FingerName
-from workstation.detection.strips import CENTRE_ROW
+from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
 from workstation.ui import theme
+from workstation.ui.rois import stretched
 from workstation.ui.stage.commands import toggle_use
 from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.items import AreaItem, PixelsItem, ToolButton
@@ -76,7 +77,8 @@ class StripCard(Card):
         self._show_peaks()
 
     def _show_strip(self, finger: Finger) -> None:
-        self.pixels.set_levels([(finger.strip.pixels, 1.0)])
+        core = finger.strip.pixels[CENTRE_ROW - 12 : CENTRE_ROW + 13, BASE_COLUMN:TIP_COLUMN]
+        self.pixels.set_levels([(stretched(finger.strip.pixels, core), 1.0)])
         bounds = self.pixels.boundingRect()
         if bounds != self.strip.box.targetRect():
             self.strip.box.setRange(bounds, padding=0)

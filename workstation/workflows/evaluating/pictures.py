@@ -11,15 +11,15 @@ from workstation.detection.geometry import Array
 from workstation.detection.rois import cut_roi
 from workstation.evaluation.report import Jpeg
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.evaluating.sources import Specimen
+from workstation.workflows.evaluating.sources import LabelledSample
 from workstation.workflows.stage_pictures import PAPER, overlay
 
 _WIDTH_PX, _HAND_PX, _ROI_PX = 560, 420, 140
 
 
-def sample_picture(specimen: Specimen, version: str) -> Array:
+def sample_picture(sample: LabelledSample, version: str) -> Array:
     """The image with its marks, over the distal and the proximal ROIs. Raises PhotoError or RefusedError."""
-    detection = specimen.detect(version)
+    detection = sample.detect(version)
     canvas = np.full((_HAND_PX + 2 * _ROI_PX, _WIDTH_PX, 3), PAPER, np.uint8)
     marked = overlay(detection, _WIDTH_PX)
     scale = min(_WIDTH_PX / marked.shape[1], _HAND_PX / marked.shape[0])
@@ -34,12 +34,12 @@ def sample_picture(specimen: Specimen, version: str) -> Array:
     return canvas
 
 
-def jpeg_source(specimens: Sequence[Specimen], pause: Callable[[], object]) -> Jpeg:
+def jpeg_source(samples: Sequence[LabelledSample], pause: Callable[[], object]) -> Jpeg:
     @cache
-    def jpeg(sample: int, version: str) -> bytes | None:
+    def jpeg(place: int, version: str) -> bytes | None:
         pause()
         try:
-            pixels = sample_picture(specimens[sample], version)
+            pixels = sample_picture(samples[place], version)
         except (PhotoError, RefusedError):  # it has gone since it was measured
             return None
         return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()

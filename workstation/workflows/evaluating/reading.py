@@ -11,7 +11,7 @@ from workstation.matching.methods import ALL_ROIS, METHOD_NAMES
 from workstation.progress import Progress
 from workstation.workflows.analysis import reasons_of
 from workstation.workflows.batch import Failure, in_order
-from workstation.workflows.evaluating.sources import AUTOMATIC, CORRECTED, Specimen
+from workstation.workflows.evaluating.sources import AUTOMATIC, CORRECTED, LabelledSample
 
 
 @dataclass(frozen=True)
@@ -22,15 +22,17 @@ class Reading:
     failure: str = ""
 
 
-def read_all(specimens: Sequence[Specimen], settings: Settings, tick: Progress) -> dict[str, list[Reading]]:
+def read_all(
+    samples: Sequence[LabelledSample], settings: Settings, tick: Progress
+) -> dict[str, list[Reading]]:
     """By version. There is a corrected one only if the operator has changed something."""
     methods = {name: settings.method(name) for name in METHOD_NAMES}
     needs = [(name, ALL_ROIS) for name in settings.methods]
-    subject_ids = [it.subject_id for it in specimens]
+    subject_ids = [it.subject_id for it in samples]
     in_papers = set(papers.chosen_samples(subject_ids, settings.seed).tolist() if settings.papers else ())
 
     def read(job: tuple[int, str]) -> Reading:
-        detection = specimens[job[0]].detect(job[1])
+        detection = samples[job[0]].detect(job[1])
         if detection.status == "failed":
             return Reading(failure=" ".join(reasons_of(detection)))
         wanted = {*needs, *(papers.NEEDS if job[0] in in_papers else ())}
@@ -39,16 +41,14 @@ def read_all(specimens: Sequence[Specimen], settings: Settings, tick: Progress) 
         }
         return Reading(described, detection.side, detection.status == "doubtful")
 
-    jobs = [(place, AUTOMATIC) for place in range(len(specimens))]
-    jobs += [(place, CORRECTED) for place, it in enumerate(specimens) if it.is_edited]
+    jobs = [(place, AUTOMATIC) for place in range(len(samples))]
+    jobs += [(place, CORRECTED) for place, it in enumerate(samples) if it.is_edited]
     readings: dict[tuple[int, str], Reading] = {}
     with closing(in_order(read, jobs)) as results:
         for job, result in results:
             readings[job] = Reading(failure=result.reason) if isinstance(result, Failure) else result
             tick(len(readings), len(jobs))
     return {
-        version: [
-            readings.get((place, version), readings[place, AUTOMATIC]) for place in range(len(specimens))
-        ]
+        version: [readings.get((place, version), readings[place, AUTOMATIC]) for place in range(len(samples))]
         for version in dict.fromkeys(version for _, version in jobs)
     }

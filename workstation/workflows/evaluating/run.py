@@ -28,21 +28,21 @@ from workstation.progress import Progress
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.pictures import jpeg_source
 from workstation.workflows.evaluating.reading import Reading, read_all
-from workstation.workflows.evaluating.sources import Specimen, collect
+from workstation.workflows.evaluating.sources import LabelledSample, collect
 from workstation.workflows.finders import has_model
 from workstation.workflows.tables import column_key
 
 if TYPE_CHECKING:
     from workstation.workflows.desk import Desk
 
-# The step, done, total (0 if unknown). It cancels by raising.
-StepProgress = Callable[[str, int, int], object]
+# Done, total (0 if unknown) and the step. It cancels by raising.
+StepProgress = Callable[[int, int, str], object]
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     outcome: Outcome
-    specimens: Sequence[Specimen]  # to look at a pair again
+    samples: Sequence[LabelledSample]  # to look at a pair again
     desk: "Desk | None" = None  # if the samples are its own
 
     def with_pictures(self, wanted: bool) -> "Evaluation":
@@ -66,10 +66,10 @@ class _Steps:
     def begin(self, name: str) -> Progress:
         self._name = name
         self.pause()
-        return lambda done, total: self._progress(name, done, total)
+        return lambda done, total: self._progress(done, total, name)
 
     def pause(self) -> None:
-        self._progress(self._name, 0, 0)
+        self._progress(0, 0, self._name)
 
 
 @refusing()
@@ -78,10 +78,10 @@ def evaluate(settings: Settings, progress: StepProgress, desk: "Desk | None" = N
     settings, steps = _with_column_keys(settings.spelled_out()), _Steps(progress)
     tick = steps.begin("Reading images")
     found = collect(settings, desk)
-    _check_columns(_cohort(found.specimens, [Reading()] * len(found.specimens)), settings)
-    versions = read_all(found.specimens, settings, tick)
+    _check_columns(_cohort(found.samples, [Reading()] * len(found.samples)), settings)
+    versions = read_all(found.samples, settings, tick)
     *_, latest = versions.values()
-    cohort = _cohort(found.specimens, latest)
+    cohort = _cohort(found.samples, latest)
     split = make_split(cohort, settings)
     subjects, hands = (len(np.unique(it)) for it in (cohort.subjects, cohort.hands))
     resampler = Resampler(subjects, settings.resamples, settings.seed, steps.pause)
@@ -102,14 +102,14 @@ def evaluate(settings: Settings, progress: StepProgress, desk: "Desk | None" = N
         for same, different in (by_kind(it, cohort) for it in pairs)
     ]
     failures = dict.fromkeys(
-        (specimen.name, it.failure)
+        (sample.name, it.failure)
         for readings in versions.values()
-        for specimen, it in zip(found.specimens, readings, strict=True)
+        for sample, it in zip(found.samples, readings, strict=True)
         if it.failure
     )
     figures = Figures(counts, list(measured), experiments)
     outcome = Outcome(settings, _versions(), cohort, figures, pairs, tails, list(failures), found.left_out)
-    return Evaluation(outcome, found.specimens, desk)
+    return Evaluation(outcome, found.samples, desk)
 
 
 @refusing()
@@ -117,7 +117,7 @@ def save(evaluation: Evaluation, folder: Path, progress: StepProgress) -> Path:
     """Returns the report's path. Raises RefusedError."""
     steps, outcome = _Steps(progress), evaluation.outcome
     tick = steps.begin("Writing the report")
-    jpeg = jpeg_source(evaluation.specimens, steps.pause) if outcome.settings.pictures else None
+    jpeg = jpeg_source(evaluation.samples, steps.pause) if outcome.settings.pictures else None
     with ExitStack() as stack:
         if evaluation.desk:
             from workstation.workflows.copies import recording  # loads SQLCipher
@@ -137,8 +137,8 @@ def _with_column_keys(settings: Settings) -> Settings:
     )
 
 
-def _cohort(specimens: Sequence[Specimen], readings: Sequence[Reading]) -> Cohort:
-    both = zip(specimens, readings, strict=True)
+def _cohort(samples: Sequence[LabelledSample], readings: Sequence[Reading]) -> Cohort:
+    both = zip(samples, readings, strict=True)
     return Cohort([Member(it.name, it.subject_id, it.labels, reading.side) for it, reading in both])
 
 

@@ -25,7 +25,7 @@ MOST_SAMPLES = 50_000
 
 
 @dataclass(frozen=True)
-class Specimen:
+class LabelledSample:
     name: str
     subject_id: str
     labels: Mapping[str, str]
@@ -49,7 +49,7 @@ class Specimen:
 
 @dataclass(frozen=True)
 class Collection:
-    specimens: list[Specimen] = field(default_factory=list)
+    samples: list[LabelledSample] = field(default_factory=list)
     left_out: list[tuple[str, str]] = field(default_factory=list)  # where and why
 
 
@@ -57,11 +57,11 @@ def collect(settings: Settings, desk: "Desk | None") -> Collection:
     """From the desk, if there is one. Raises RefusedError."""
     check_finder(parameters := default_parameters(settings.finder))
     found = _stored(desk, settings) if desk else _listed(settings, parameters)
-    if len(found.specimens) > MOST_SAMPLES:
+    if len(found.samples) > MOST_SAMPLES:
         raise RefusedError(
             f"There are over {MOST_SAMPLES:,} samples. Evaluate a labels file with part of them."
         )
-    if len(found.specimens) < 2:
+    if len(found.samples) < 2:
         cause = "".join(f" {where}: {why}" for where, why in found.left_out[:1])
         raise RefusedError(f"An evaluation needs at least two samples with a subject. Add more.{cause}")
     return found
@@ -82,8 +82,8 @@ def _listed(settings: Settings, parameters: Parameters) -> Collection:
             seen.add(real)
             name = entry.path.relative_to(folder) if entry.path.is_relative_to(folder) else entry.path
             read = partial(read_photo, entry.path)
-            found.specimens.append(
-                Specimen(clean_text(str(name)), subject_id, _clean(entry.labels), read, parameters)
+            found.samples.append(
+                LabelledSample(clean_text(str(name)), subject_id, _clean(entry.labels), read, parameters)
             )
     return found
 
@@ -110,8 +110,8 @@ def _stored(desk: "Desk", settings: Settings) -> Collection:
             desk.parameters, finder=it.finder if settings.finder == "auto" else settings.finder
         )
         rejection = it.review_reason if it.review_state == "rejected" else ""
-        found.specimens.append(
-            Specimen(
+        found.samples.append(
+            LabelledSample(
                 name, subject_id, _clean(it.labels), partial(read, key), parameters, it.corrections, rejection
             )
         )

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPlainTextEdit, QScro
 from workstation.evaluation.charts import Chart
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.sections import Cell, Section, Table
-from workstation.evaluation.settings import as_toml
 from workstation.ui.pages.evaluate.chart import ChartView
 from workstation.ui.text import tr
 from workstation.ui.theme import Colours, Repaint
@@ -40,8 +39,7 @@ class Results(QTabWidget):
         if problems := [*outcome.left_out, *outcome.failures]:
             title = tr("Problems ({count:,})").format(count=len(problems))
             tabs[title] = partial(_text, "\n".join(f"{where}: {tr(why)}" for where, why in problems))
-        versions = "".join(f"# {name} {version}\n" for name, version in outcome.versions.items())
-        tabs[tr("This run")] = partial(_text, f"{versions}\n{as_toml(outcome.settings)}")
+        tabs[tr("This run")] = partial(_text, outcome.as_toml())
         self._unfilled = dict(enumerate(tabs.values()))
         for title in tabs:
             area = QScrollArea(widgetResizable=True)

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QLabel, QListWidget, QWidget
 
+from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
-from workstation.ui.pages.review.dialogs import Sheet
 from workstation.ui.text import tr
 from workstation.ui.widgets import Thumbnail, column, label, row
 from workstation.ui.workers import Worker
@@ -19,7 +19,7 @@ class WorstPairs(Sheet):
     ) -> None:
         figures = evaluation.outcome.figures.systems[system]
         super().__init__(parent, tr("Worst pairs: {method}").format(method=figures.name))
-        self._loader, self._specimens, self._version = loader, evaluation.specimens, figures.version
+        self._loader, self._samples, self._version = loader, evaluation.samples, figures.version
         tails = evaluation.outcome.tails[system]
         self._tails = tails.same_hand, tails.different_hand
         self.kind, self.listed = QComboBox(), QListWidget()
@@ -45,22 +45,22 @@ class WorstPairs(Sheet):
         pairs = self._tails[self.kind.currentIndex()]
         self.listed.clear()
         for first, second, score in zip(pairs.first, pairs.second, pairs.scores, strict=True):
-            subjects = dict.fromkeys(self._specimens[it].subject_id for it in (first, second))
+            subjects = dict.fromkeys(self._samples[it].subject_id for it in (first, second))
             self.listed.addItem(f"{score:.3f}    {' · '.join(subjects)}")
         self.listed.setCurrentRow(0)
 
     def _load(self, place: int) -> None:
         self._loader.drop()
         pairs = self._tails[self.kind.currentIndex()]
-        for picture, caption, samples in zip(
+        for picture, caption, places in zip(
             self.pictures, self.captions, (pairs.first, pairs.second), strict=True
         ):
             picture.set_pixels(None)
             caption.clear()
             if place >= 0:
-                specimen = self._specimens[samples[place]]
-                caption.setText(specimen.name)
-                work = partial(sample_picture, specimen, self._version)
+                sample = self._samples[places[place]]
+                caption.setText(sample.name)
+                work = partial(sample_picture, sample, self._version)
                 self._loader.submit(work, picture.set_pixels, partial(_complain, caption))
 
 

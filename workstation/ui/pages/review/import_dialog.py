@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
-from workstation.ui.pages.review.dialogs import Sheet
 from workstation.ui.text import tr
 from workstation.ui.widgets import label, row
 from workstation.ui.workers import Worker

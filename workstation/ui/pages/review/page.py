@@ -3,21 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStackedWidget
 
 from workstation.storage.records import Sample
 from workstation.ui.actions import Handlers
+from workstation.ui.dialogs import choose_path, table_patterns
 from workstation.ui.finder_panel import FinderChoice
-from workstation.ui.pages.page import SIDE_WIDTH_PX, Context, SamplePage
-from workstation.ui.pages.review.dialogs import RejectDialog, choose_path
+from workstation.ui.pages.contact_sheet import ContactSheet
+from workstation.ui.pages.page import Context, SamplePage, beside
+from workstation.ui.pages.review.dialogs import RejectDialog
 from workstation.ui.pages.review.queue import QueueView
-from workstation.ui.pages.review.sheet import ContactSheet
 from workstation.ui.pages.review.transfers import Transfers
-from workstation.ui.pages.review.wording import standing_of, title_of
+from workstation.ui.pages.standing import say_standing, title_of
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
-from workstation.ui.widgets import ActionButton, Card, EmptyState, column, label, row
+from workstation.ui.widgets import Card, Choice, EmptyState, column, holding, label, row
 from workstation.ui.workers import Worker
 from workstation.workflows import review
 from workstation.workflows.editing import OpenSample
@@ -38,7 +39,11 @@ class ReviewPage(SamplePage):
         self._lists, self._details, self._prefetch = Worker(self), Worker(self), Worker(self)
         self._unreadable = partial(self.show_error, tr("The samples cannot be read"))
         self.queue, self.sheet = QueueView(desk, self._unreadable), ContactSheet(desk, self._unreadable)
-        self.transfers, self.filter, self.count = Transfers(desk), QComboBox(), label(role="heading")
+        self.transfers, self.filter, self.count = (
+            Transfers(desk),
+            Choice(tr("Which samples are listed")),
+            label(role="heading"),
+        )
         self.finder = FinderChoice(tr("Detect this sample again with another finder; its corrections stay"))
         self._views, self._soon = QStackedWidget(), QTimer(self, singleShot=True, interval=RELIST_MS)
         self._build()
@@ -57,28 +62,20 @@ class ReviewPage(SamplePage):
         self._soon.timeout.connect(self._take_stock)
 
     def _build(self) -> None:
-        def act(name: str, role: str = "") -> ActionButton:
-            return ActionButton(self.context.actions[name], role)
-
+        act = self.button
         self.filter.addItem(tr("Waiting"), "waiting")
         self.filter.addItem(tr("All samples"), "all")
         self.filter.addItem(tr("Rejected"), "rejected")
-        self.filter.setAccessibleName(tr("Which samples are listed"))
-        self.filter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         steps = row(self.count, None, act("previous_sample", "quiet"), act("next_sample", "quiet"), gap_px=2)
         listing = Card(column(steps, self.queue, gap_px=4, grow=self.queue))
         finder = row(label(tr("Detect again with"), "heading"), self.finder, grow=self.finder)
-        panel, single = QWidget(), QWidget()
-        judging = row(act("reject"), act("accept", "primary"))
-        panel.setLayout(column(self.banner, judging, finder, listing, grow=listing))
-        panel.setFixedWidth(SIDE_WIDTH_PX)
-        single.setLayout(row(self.stage, panel, grow=self.stage))
-        self._views.addWidget(single)
+        side = column(
+            self.banner, row(act("reject"), act("accept", "primary")), finder, listing, grow=listing
+        )
+        self._views.addWidget(holding(beside(self.stage, side)))
         self._views.addWidget(Card(column(self.sheet)))
         tools = map(act, ("contact_sheet", "import_folder", "export_geometry"))
-        header = row(label(self.title, "title"), self.filter, None, *tools, gap_px=12)
-        self.setLayout(layout := column(header, self.transfers, self._views, grow=self._views))
-        layout.setContentsMargins(16, 12, 16, 14)
+        self.frame([self.filter, None, *tools], self.transfers, self._views)
 
     @property
     def _keys(self) -> list[int]:
@@ -113,7 +110,7 @@ class ReviewPage(SamplePage):
         if self.transfers.busy:
             return {}
         choose, take = partial(choose_path, self), self.transfers.take
-        labels, geometry = f"{tr('Labels files')} (*.csv *.tsv *.xlsx)", f"{tr('Exported geometry')} (*.json)"
+        labels, geometry = table_patterns(tr("Labels files")), f"{tr('Exported geometry')} (*.json)"
         corrections = self.transfers.import_corrections
         return {
             "import_folder": partial(choose, tr("Import a folder"), take),
@@ -209,16 +206,12 @@ class ReviewPage(SamplePage):
     def _describe(self, shown: OpenSample) -> None:
         def show(found: dict[int, Sample]) -> None:
             for sample in found.values():
-                self._sample, standing = sample, standing_of(sample)
-                self.banner.say(
-                    standing.tone, standing.icon, standing.word, f"{title_of(sample)}\n{standing.reason}"
-                )
+                self._sample = sample
+                say_standing(self.banner, sample)
                 self.finder.show_finder(sample.finder)
                 analysis = shown.analysis
-                is_current = (sample.corrections, sample.finder) == (
-                    analysis.corrections,
-                    analysis.parameters.finder,
-                )
+                shown_with = analysis.corrections, analysis.parameters.finder
+                is_current = (sample.corrections, sample.finder) == shown_with
                 if not is_current and not self.editor.worker.busy:  # imported corrections have replaced them
                     self._open(sample.key)
 

@@ -2,41 +2,23 @@
 
 from functools import partial
 
-import qtawesome
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from workstation.storage.records import Sample
-from workstation.ui.pages.review.keys_model import Index, KeysModel
-from workstation.ui.pages.review.lazy import LazyCache, LongTable
-from workstation.ui.pages.review.wording import standing_of, title_of
+from workstation.ui.long_table import TWO_LINES_PX, Index, KeysModel, LazyCache, LongTable
+from workstation.ui.pages.standing import paint_sample
 from workstation.ui.theme import colours
 from workstation.ui.workers import OnError
 from workstation.workflows import review
 from workstation.workflows.desk import Desk
-
-ROW_PX = 44
-
-
-def paint_sample(painter: QPainter, place: QRect, sample: Sample) -> None:
-    """An icon, and beside it the sample's name over its state."""
-    standing, now = standing_of(sample), colours()
-    icon = qtawesome.icon(standing.icon, color=getattr(now, standing.tone))
-    icon.paint(painter, QRect(place.left() + 6, place.top() + (ROW_PX - 18) // 2, 18, 18))
-    lines = (title_of(sample), now.text), (f"{standing.word}: {standing.reason}", now.muted)
-    for number, (text, ink) in enumerate(lines):
-        line = QRect(place.left() + 32, place.top() + 4 + 18 * number, place.width() - 36, 18)
-        painter.setPen(QColor(ink))
-        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width())
-        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shown)
 
 
 class QueueView(LongTable):
     picked = Signal(int)  # a sample's key
 
     def __init__(self, desk: Desk, on_error: OnError) -> None:
-        super().__init__(ROW_PX)
+        super().__init__(TWO_LINES_PX)
         self.listed = KeysModel(self)
         self.samples = LazyCache(self, partial(review.describe, desk), on_error, batch_size=64)
         self.setModel(self.listed)

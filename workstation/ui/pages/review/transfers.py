@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 
 from workstation.ui.faults import explain
 from workstation.ui.job import CancelledError
-from workstation.ui.job_bar import Choice, JobBar
+from workstation.ui.job_bar import JobBar, Reply
 from workstation.ui.pages.review.dialogs import ProblemsDialog
 from workstation.ui.pages.review.import_dialog import ImportDialog
 from workstation.ui.text import tr
@@ -17,7 +17,8 @@ from workstation.workflows.annotation_export import ExportReport, export_annotat
 from workstation.workflows.annotation_import import CorrectionsReport, import_corrections, read_corrections
 from workstation.workflows.desk import Desk
 from workstation.workflows.file_names import unused_dated_path
-from workstation.workflows.import_plan import ImportPlan, ImportTally
+from workstation.workflows.import_plan import ImportPlan
+from workstation.workflows.importing import ImportTally
 from workstation.workflows.text import clean_text
 
 
@@ -80,9 +81,9 @@ class Transfers(JobBar):
         work = partial(import_plan.run_import, self._desk, plan, tally, self.job.report)
         self.run(tr("Importing"), work, done, stopped)
 
-    def _report(self, text: str, problems: list[tuple[str, str]], *choices: Choice) -> None:
+    def _report(self, text: str, problems: list[tuple[str, str]], *replies: Reply) -> None:
         listing = tr("Show what was left out"), lambda: ProblemsDialog(self.window(), problems).open()
-        self.report(text, *choices, *([listing] if problems else []))
+        self.report(text, *replies, *([listing] if problems else []))
 
     def dismiss(self) -> None:
         self._errands.submit(partial(import_plan.unfinished, self._desk), self._offer_resume, self.complain)
@@ -94,8 +95,8 @@ class Transfers(JobBar):
             self.hide()
             return
         text = tr("The import of {source} is not complete. What it stored is kept.")
-        choices = (tr("Resume"), partial(self._import, plan)), (tr("Forget it"), self._forget)
-        self.say(text.format(source=clean_text(plan.source)), *choices)
+        replies = (tr("Resume"), partial(self._import, plan)), (tr("Forget it"), self._forget)
+        self.say(text.format(source=clean_text(plan.source)), *replies)
 
     def _forget(self) -> None:
         self._errands.submit(

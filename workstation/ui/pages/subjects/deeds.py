@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from workstation.storage.records import Copy, Sample, Subject
+from workstation.ui.dialogs import ListSheet
 from workstation.ui.job_bar import JobBar
-from workstation.ui.pages.review.dialogs import ListSheet
 from workstation.ui.pages.subjects import dialogs
 from workstation.ui.pages.subjects.listing import title_of
 from workstation.ui.text import tr

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QSpinBox, QWidget
 
 from workstation.storage.records import Copy, Subject
+from workstation.ui.dialogs import WIDTH_PX, Sheet
 from workstation.ui.faults import explain
-from workstation.ui.pages.review.dialogs import Sheet
 from workstation.ui.pages.subjects.listing import Selection, SubjectList, title_of
 from workstation.ui.text import local_time, tr
 from workstation.ui.widgets import label, row
@@ -14,8 +14,6 @@ from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
 from workstation.workflows.erasure import MOST_RETENTION_DAYS
 from workstation.workflows.text import clean_text
-
-WIDTH_PX = 540
 
 
 def copy_lines(copies: Sequence[Copy]) -> list[str]:

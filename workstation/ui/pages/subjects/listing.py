@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, QRect, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QApplication,
@@ -15,9 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from workstation.storage.records import Subject
+from workstation.ui.long_table import TWO_LINES_PX, Index, LazyCache, LongTable, paint_two_lines
 from workstation.ui.pages.pair import named
-from workstation.ui.pages.review.keys_model import Index
-from workstation.ui.pages.review.lazy import LazyCache, LongTable
 from workstation.ui.text import tr
 from workstation.ui.theme import colours
 from workstation.ui.widgets import column, label
@@ -26,7 +25,6 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.erasure import due_for_erasure
 from workstation.workflows.text import clean_text
 
-ROW_PX = 44
 BLOCK_ROWS = 50
 _STEPS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -100,7 +98,7 @@ class SubjectList(QWidget):
         self.search = QLineEdit(placeholderText=tr("Search by id or name"), clearButtonEnabled=True)
         self.search.setAccessibleName(self.search.placeholderText())
         self.search.setAcceptDrops(False)
-        self.count, self.table = label(role="heading"), LongTable(ROW_PX)
+        self.count, self.table = label(role="heading"), LongTable(TWO_LINES_PX)
         self._rows = _Rows(self, self.subject_at)
         self._blocks = LazyCache(self.table, self._load_blocks, on_error, batch_size=2)
         self.table.setModel(self._rows)
@@ -194,15 +192,10 @@ class _Painter(QStyledItemDelegate):
         self._listing = listing
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        now, place = colours(), option.rect
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(place, QColor(now.accent_soft))
+            painter.fillRect(option.rect, QColor(colours().accent_soft))
         if (subject := self._listing.subject_at(index.row())) is None:
             return
         facts = tr("Samples: {count}").format(count=subject.sample_count)
         facts += "" if subject.has_consent else f" · {tr('no consent on record')}"
-        for number, (text, ink) in enumerate(((title_of(subject), now.text), (facts, now.muted))):
-            line = QRect(place.left() + 8, place.top() + 4 + 18 * number, place.width() - 12, 18)
-            painter.setPen(QColor(ink))
-            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width())
-            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shown)
+        paint_two_lines(painter, option.rect.adjusted(8, 0, 0, 0), title_of(subject), facts)

@@ -3,20 +3,20 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workstation.storage.records import Sample, Subject
 from workstation.ui.actions import Handlers
 from workstation.ui.faults import explain
-from workstation.ui.pages.page import SIDE_WIDTH_PX, Context, SamplePage
-from workstation.ui.pages.review.wording import standing_of, title_of
+from workstation.ui.pages.page import Context, SamplePage, beside
+from workstation.ui.pages.standing import say_standing
 from workstation.ui.pages.subjects.deeds import Deeds
 from workstation.ui.pages.subjects.duplicates import DuplicatesView
 from workstation.ui.pages.subjects.listing import DueSelection, Selection, SubjectList
 from workstation.ui.pages.subjects.record import RecordView
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import local_time, tr
-from workstation.ui.widgets import ActionButton, Card, EmptyState, button, column, label, row
+from workstation.ui.widgets import Card, Choice, EmptyState, button, column, label, row
 from workstation.ui.workers import Worker
 from workstation.workflows import review
 
@@ -34,7 +34,7 @@ class SubjectsPage(SamplePage):
         self._key: int | None = None  # of the sample on show, or on its way
         self._sample: Sample | None = None
         self.deeds, self._details, self._counts = Deeds(desk), Worker(self), Worker(self)
-        self.filter, self.facts = QComboBox(), label(role="muted", wrap=True)
+        self.filter, self.facts = Choice(tr("Who is listed")), label(role="muted", wrap=True)
         self.listing = SubjectList(Selection(desk), self._complain)
         self.record = RecordView(desk, context.actions, self._complain)
         self.duplicates = DuplicatesView(desk, context.actions, self._complain)
@@ -56,30 +56,21 @@ class SubjectsPage(SamplePage):
             changed.connect(self.changed)
 
     def _build(self) -> None:
-        def act(name: str) -> ActionButton:
-            return ActionButton(self.context.actions[name])
-
+        act = self.button
         self.filter.addItems([tr("Everybody"), tr("Due for erasure"), tr("Likely duplicates")])
-        self.filter.setAccessibleName(tr("Who is listed"))
-        self.filter.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         side = Card(column(self.listing))
         side.setFixedWidth(LIST_WIDTH_PX)
         self._records.setLayout(row(side, self.record, grow=self.record))
-        self.back, panel = button(tr("Back to the record (Esc)")), QWidget()
+        self.back = button(tr("Back to the record (Esc)"))
         self.back.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.back.clicked.connect(self._leave_sample)
         steps = row(act("previous_sample"), act("next_sample"))
         about = Card(column(self.facts, steps, act("move_sample"), None, self.back))
-        panel.setLayout(column(self.banner, about, grow=about))
-        panel.setFixedWidth(SIDE_WIDTH_PX)
-        self._single.setLayout(row(self.stage, panel, grow=self.stage))
+        self._single.setLayout(beside(self.stage, column(self.banner, about, grow=about)))
         for view in (self._records, self._single, self.duplicates):
             self._views.addWidget(view)
         tools = map(act, ("find_duplicates", "retention"))
-        header = row(label(self.title, "title"), self.filter, None, *tools, gap_px=12)
-        self.setLayout(layout := column(header, self.deeds, self._views, grow=self._views))
-        layout.setContentsMargins(16, 12, 16, 14)
+        self.frame([self.filter, None, *tools], self.deeds, self._views)
 
     def handlers(self) -> Handlers:
         view, record, deeds = self._views.currentWidget(), self.record.record, self.deeds
@@ -184,9 +175,8 @@ class SubjectsPage(SamplePage):
             self._views.setCurrentWidget(self.duplicates)
             self.duplicates.refresh()
         else:
-            self.listing.selection = (DueSelection if self.filter.currentIndex() == DUE else Selection)(
-                self._desk
-            )
+            kind = DueSelection if self.filter.currentIndex() == DUE else Selection
+            self.listing.selection = kind(self._desk)
             self.listing.start_over()
         self._focus()
         self.changed.emit()
@@ -231,8 +221,8 @@ class SubjectsPage(SamplePage):
         if sample is None or (before and before.key == sample.key and before.subject_id != sample.subject_id):
             self._leave_sample()  # it is erased, or somebody else's now
             return
-        self._sample, standing = sample, standing_of(sample)
-        self.banner.say(standing.tone, standing.icon, standing.word, f"{title_of(sample)}\n{standing.reason}")
+        self._sample = sample
+        say_standing(self.banner, sample)
         facts = tr("Taken {time}. Drag a handle to correct it; each correction is stored at once.")
         self.facts.setText(facts.format(time=local_time(sample.created_at)))
         self.changed.emit()

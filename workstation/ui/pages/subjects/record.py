@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QStackedWi
 from workstation.storage.records import Consent
 from workstation.ui.actions import Actions
 from workstation.ui.faults import explain
-from workstation.ui.pages.review.sheet import ContactSheet
+from workstation.ui.pages.contact_sheet import ContactSheet
 from workstation.ui.text import local_time, tr
 from workstation.ui.widgets import ActionButton, Card, EmptyState, column, label, row
 from workstation.ui.workers import OnError, Worker

@@ -1,16 +1,20 @@
-"""Loads what a view paints, and only that."""
+"""Tables of any length: they load what they paint, and only that."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, QRect, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from workstation.ui.theme import colours
 from workstation.ui.workers import OnError, Worker
 
 Value = TypeVar("Value")
+Index = QModelIndex | QPersistentModelIndex
 MOST_KEPT = 300
+TWO_LINES_PX = 44
 
 
 class LazyCache(Generic[Value]):
@@ -86,3 +90,38 @@ class LongTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(row_px)
+
+
+class KeysModel(QAbstractTableModel):
+    """Sample keys as a table. Everything else about a sample is loaded when it is painted."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.keys: list[int] = []
+        self.columns = 1
+
+    def fill(self, keys: list[int], columns: int = 1) -> None:
+        self.beginResetModel()
+        self.keys, self.columns = keys, columns
+        self.endResetModel()
+
+    def key_at(self, index: Index) -> int | None:
+        place = index.row() * self.columns + index.column()
+        return self.keys[place] if index.isValid() and place < len(self.keys) else None
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return -(-len(self.keys) // self.columns)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return self.columns
+
+    def data(self, index: Index, role: int = 0) -> None:
+        """The views' delegates paint from the key."""
+
+
+def paint_two_lines(painter: QPainter, place: QRect, title: str, detail: str) -> None:
+    for number, (text, ink) in enumerate(((title, colours().text), (detail, colours().muted))):
+        line = QRect(place.left(), place.top() + 4 + 18 * number, place.width() - 4, 18)
+        painter.setPen(QColor(ink))
+        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width())
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shown)

@@ -8,14 +8,14 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from workstation.detection.records import Detection
 from workstation.ui.actions import Handlers
 from workstation.ui.faults import explain
-from workstation.ui.pages.candidates import CandidateList
-from workstation.ui.pages.comparison import Comparison
-from workstation.ui.pages.page import Context, SamplePage
+from workstation.ui.pages.field import Field
+from workstation.ui.pages.identify.candidates import CandidateList
+from workstation.ui.pages.identify.choices import SearchChoices
+from workstation.ui.pages.identify.comparison import Comparison
+from workstation.ui.pages.identify.verdicts import verdict_of
+from workstation.ui.pages.identify.workings import Exhibit, make_exhibit
+from workstation.ui.pages.page import Context, SamplePage, ask_for_hand
 from workstation.ui.pages.pair import PairView, Record, named, record_of
-from workstation.ui.pages.search_choices import SearchChoices
-from workstation.ui.pages.subject_form import Field
-from workstation.ui.pages.verdicts import verdict_of
-from workstation.ui.pages.workings import Sheet, make_sheet
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
 from workstation.ui.widgets import ActionButton, Card, EmptyState, column, row
@@ -67,7 +67,7 @@ class IdentifyPage(SamplePage):
         self.choices.changed.connect(self._search_again)
         self.choices.failed.connect(self.show_error)
         self.candidates.currentItemChanged.connect(self._compare)
-        self.comparison.turned.connect(self._compare)
+        self.comparison.views.currentChanged.connect(self._compare)
         self.pair.answered.connect(self._decide)
         self._loader.busy_changed.connect(self.changed)
         self._matcher.busy_changed.connect(self.changed)
@@ -77,7 +77,7 @@ class IdentifyPage(SamplePage):
         self.lay_out("", side, choices=self.choices, pair=self.pair)
 
     def handlers(self) -> Handlers:
-        handlers = super().handlers() | {"next": self.cancel, "workings": self.comparison.turn}
+        handlers = super().handlers() | {"next": self.cancel, "workings": self.comparison.views.turn}
         handlers["claim"] = self._ask_claim
         if self.candidates.ranked:
             handlers["reveal"] = self._toggle_names
@@ -116,7 +116,7 @@ class IdentifyPage(SamplePage):
         if claimed_id := clean_text(typed):
             self._set_claim(claimed_id)
             headline = tr("Are they {subject}?").format(subject=claimed_id)
-            self.banner.say("accent", "mdi6.card-account-details-outline", headline, _ask_for_hand())
+            self.banner.say("accent", "mdi6.card-account-details-outline", headline, ask_for_hand())
             job = partial(claimed_subject_key, self.context.desk, claimed_id)
             self._loader.replace(job, lambda _: None, partial(self.show_error, tr("Not verified")))
 
@@ -140,7 +140,7 @@ class IdentifyPage(SamplePage):
             worker.drop()
         self._probe, self._probe_record, self._decision = None, Record(), ""
         self._stored, self._unsearched, self._ruled_out = {}, None, set()
-        self.comparison.workings.show_sheet(Sheet())
+        self.comparison.workings.show_exhibit(Exhibit())
         self.candidates.fill(None)
         self.candidates.reveal(False)
         self.comparison.show_rois({}, {})
@@ -152,7 +152,7 @@ class IdentifyPage(SamplePage):
         self._forget_answer()
         self._set_claim(None)
         self.editor.forget_unstored()  # or undo would bring an earlier hand back under a new claim
-        self.banner.say("muted", "mdi6.account-search-outline", tr("Who is this?"), _ask_for_hand())
+        self.banner.say("muted", "mdi6.account-search-outline", tr("Who is this?"), ask_for_hand())
         super().cancel()
         if self.isVisible():
             self.candidates.setFocus()
@@ -232,21 +232,25 @@ class IdentifyPage(SamplePage):
         is_open = self._decision in ("review", "different") and key not in self._ruled_out
         explains = self.comparison.shows_workings and probe.template is not None
 
-        def load() -> Sheet:
+        def load() -> Exhibit:
             if key is not None and key not in loaded:
                 sample = self.context.desk.load_sample(key)
                 loaded[key] = sample, record_of("", "", sample)
-            return make_sheet(method, probe, None if key is None else loaded[key][0]) if explains else Sheet()
+            return (
+                make_exhibit(method, probe, None if key is None else loaded[key][0])
+                if explains
+                else Exhibit()
+            )
 
-        def show(sheet: Sheet, note: str = note) -> None:
+        def show(exhibit: Exhibit, note: str = note) -> None:
             stored = replace(loaded[key][1] if key in loaded else Record(), title=title)
             self.comparison.show_rois(self._probe_record.rois, stored.rois, note)
-            self.comparison.workings.show_sheet(sheet)
+            self.comparison.workings.show_exhibit(exhibit)
             self.pair.show_pair(self._probe_record, stored, asks=is_open and key in loaded)
 
         if key not in loaded or not explains:  # never one candidate's pictures under another's name
-            show(Sheet())
-        self._loader.replace(load, show, lambda error: show(Sheet(), explain(error)))
+            show(Exhibit())
+        self._loader.replace(load, show, lambda error: show(Exhibit(), explain(error)))
 
     def _decide(self, is_same: bool) -> None:
         def logged(candidate: NamedCandidate) -> None:
@@ -275,7 +279,3 @@ class IdentifyPage(SamplePage):
         if sample := self.editor.sample:
             self.cancel()
             self.stranger_found.emit(sample.analysis)
-
-
-def _ask_for_hand() -> str:
-    return tr("Ask for a flat hand, palm to the glass and fingers spread. Then press Space.")

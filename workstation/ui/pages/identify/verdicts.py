@@ -1,7 +1,7 @@
 """How the answer of a search is put to the operator."""
 
+from workstation.ui.pages.identify.choices import risk_in_words
 from workstation.ui.pages.page import reasons
-from workstation.ui.pages.search_choices import risk_in_words
 from workstation.ui.text import tr
 from workstation.ui.widgets import Tone
 from workstation.workflows.analysis import Analysis

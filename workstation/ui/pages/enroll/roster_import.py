@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from workstation.ui.dialogs import choose_path, table_patterns
 from workstation.ui.pages.page import SamplePage
-from workstation.ui.pages.review.dialogs import choose_path
 from workstation.ui.text import tr
 from workstation.ui.workers import Worker
 from workstation.workflows.roster import Roster, read_roster, store_roster
@@ -20,7 +20,7 @@ class RosterImport(Worker):
         self._page = page
 
     def choose(self) -> None:
-        choose_path(self._page, tr("Import a roster"), self.take, f"{tr('Rosters')} (*.csv *.tsv *.xlsx)")
+        choose_path(self._page, tr("Import a roster"), self.take, table_patterns(tr("Rosters")))
 
     def take(self, path: Path) -> None:
         def work() -> tuple[Roster, int]:

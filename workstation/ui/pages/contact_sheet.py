@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
 from workstation.storage.records import Sample
-from workstation.ui.pages.comparison import Rois, cut_rois
-from workstation.ui.pages.review.keys_model import Index, KeysModel
-from workstation.ui.pages.review.lazy import LazyCache, LongTable
-from workstation.ui.pages.review.queue import ROW_PX, paint_sample
+from workstation.ui.long_table import TWO_LINES_PX, Index, KeysModel, LazyCache, LongTable
+from workstation.ui.pages.standing import paint_sample
+from workstation.ui.rois import Rois, cut_rois
 from workstation.ui.theme import colours
 from workstation.ui.widgets import as_image
 from workstation.ui.workers import OnError
@@ -42,7 +41,7 @@ class ContactSheet(LongTable):
     picked = Signal(int)  # a sample's key
 
     def __init__(self, desk: Desk, on_error: OnError) -> None:
-        super().__init__(len(CREASE_NAMES) * CELL_PX + ROW_PX + MARGIN_PX)
+        super().__init__(len(CREASE_NAMES) * CELL_PX + TWO_LINES_PX + MARGIN_PX)
         self.listed = KeysModel(self)
         self.tiles = LazyCache(self, partial(_load_tiles, desk), on_error, batch_size=4)
         self.setModel(self.listed)
@@ -80,11 +79,13 @@ class _Tiles(QStyledItemDelegate):
         rois = tile.rois if tile else {}
         left, top = option.rect.left() + MARGIN_PX, option.rect.top()
         if tile:
-            paint_sample(painter, QRect(left - 6, top, TILE_WIDTH_PX - MARGIN_PX, ROW_PX), tile.sample)
+            paint_sample(painter, QRect(left - 6, top, TILE_WIDTH_PX - MARGIN_PX, TWO_LINES_PX), tile.sample)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for across, finger in enumerate(HAND_FINGERS):
             for down, crease in enumerate(CREASE_NAMES):
-                cell = QRect(left + across * CELL_PX, top + ROW_PX + down * CELL_PX, CELL_PX - 2, CELL_PX - 2)
+                cell = QRect(
+                    left + across * CELL_PX, top + TWO_LINES_PX + down * CELL_PX, CELL_PX - 2, CELL_PX - 2
+                )
                 roi = rois.get((finger, crease), None if across else rois.get(("single", crease)))
                 if roi is None:
                     painter.fillRect(cell, QColor(colours().well))

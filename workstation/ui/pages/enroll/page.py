@@ -5,11 +5,11 @@ from functools import partial
 
 from workstation.storage.records import Sample
 from workstation.ui.actions import Handlers
-from workstation.ui.pages.page import Context, SamplePage, reasons
+from workstation.ui.pages.enroll.form import SubjectForm
+from workstation.ui.pages.enroll.roster_import import RosterImport
+from workstation.ui.pages.enroll.visit import SAMPLES_A_VISIT, Question, SamplesCard, Visit
+from workstation.ui.pages.page import Context, SamplePage, ask_for_hand, reasons
 from workstation.ui.pages.pair import PairView, Record, record_of, stored_record
-from workstation.ui.pages.roster_import import RosterImport
-from workstation.ui.pages.subject_form import SubjectForm
-from workstation.ui.pages.visit import SAMPLES_A_VISIT, Question, SamplesCard, Visit
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
 from workstation.ui.widgets import ActionButton, EmptyState, column
@@ -125,10 +125,8 @@ class EnrollPage(SamplePage):
         self._judge(None, analysis)
 
     def receive(self, arrivals: list[Arrival]) -> None:
-        if (
-            self._held or self._question or not self._visit
-        ):  # new photos take the place of those that were not kept
-            self.cancel()
+        if self._held or self._question or not self._visit:
+            self.cancel()  # new photos take the place of those that were not kept
         self._waiting.extend(arrivals)
         if not self._is_working:
             self._advance()
@@ -177,8 +175,9 @@ class EnrollPage(SamplePage):
                 "warn", "mdi6.help-circle", tr("Not enrolled yet"), tr("Enter the subject and consent.")
             )
         elif self._visit:
-            ask = tr("Ask for a flat hand, palm to the glass and fingers spread. Then press Space.")
-            self.banner.say("accent", "mdi6.hand-front-right-outline", tr("Ready for a sample"), ask)
+            self.banner.say(
+                "accent", "mdi6.hand-front-right-outline", tr("Ready for a sample"), ask_for_hand()
+            )
         else:
             ask = tr("Scan their badge, or type an id and Enter. Press Enter when they consent.")
             self.banner.say("muted", "mdi6.account-plus-outline", tr("Who is next?"), ask)

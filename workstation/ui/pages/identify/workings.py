@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 from workstation.detection.geometry import Array
 from workstation.detection.records import CREASE_NAMES, FingerName
 from workstation.matching.methods import DEFAULT_METHOD, Method
-from workstation.ui.pages.search_choices import Choice
 from workstation.ui.text import term, tr
-from workstation.ui.widgets import Thumbnail, column, label, row
+from workstation.ui.widgets import Choice, Thumbnail, column, label, row
 from workstation.workflows.analysis import Analysis
 from workstation.workflows.method_pictures import (
     BLUE,
@@ -35,20 +34,20 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Exhibit:
     lines: dict[str, list[Line]] = field(default_factory=dict)  # by finger, or all under ""
     caption: str = ""
     legend: tuple[tuple[Colour, str], ...] = ()
 
 
-def make_sheet(method: Method[Any], probe: Analysis, stored: Analysis | None) -> Sheet:
+def make_exhibit(method: Method[Any], probe: Analysis, stored: Analysis | None) -> Exhibit:
     """Blocks."""
     if method.name == DEFAULT_METHOD:
         if stored is None:
-            return Sheet()
+            return Exhibit()
         lines = [Line(term(name), (picture,)) for name, picture in agreement(probe, stored).items()]
         legend = (BLUE, tr("Agree")), (ORANGE, tr("Differ")), (NEUTRAL, tr("Unsure or not compared"))
-        return Sheet({"": lines}, tr("The probe’s lines against the stored ones."), legend)
+        return Exhibit({"": lines}, tr("The probe’s lines against the stored ones."), legend)
 
     def steps(sample: Analysis | None, name: FingerName) -> list[Array | None]:
         finger = sample and (sample.detection.finger(name) or sample.detection.finger("single"))
@@ -67,7 +66,7 @@ def make_sheet(method: Method[Any], probe: Analysis, stored: Analysis | None) ->
         ]
         for name in names
     }
-    return Sheet(by_finger, caption, colours)
+    return Exhibit(by_finger, caption, colours)
 
 
 def _wording(method_name: str) -> tuple[dict[str, int], str, tuple[tuple[Colour, str], ...]]:
@@ -92,7 +91,7 @@ def _wording(method_name: str) -> tuple[dict[str, int], str, tuple[tuple[Colour,
 class Workings(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._sheet, self._grid = Sheet(), QGridLayout()
+        self._exhibit, self._grid = Exhibit(), QGridLayout()
         self.finger, self.caption = Choice(tr("Finger")), label(role="caption", wrap=True)
         self.finger.activated.connect(self._draw)
         self._heads = [label(title, "caption", centred=True) for title in (tr("probe"), tr("stored"))]
@@ -108,19 +107,19 @@ class Workings(QWidget):
         self._grid.setColumnStretch(1, 1)
         legend = row(*(row(*entry, gap_px=3) for entry in self.legend), None, gap_px=7)
         self.setLayout(column(self._grid, legend, self.caption, gap_px=4, grow=self._grid))
-        self.show_sheet(self._sheet)
+        self.show_exhibit(self._exhibit)
 
-    def show_sheet(self, sheet: Sheet) -> None:
-        self._sheet = sheet
-        if sheet.lines:  # the operator's finger stays chosen from one probe to the next
+    def show_exhibit(self, exhibit: Exhibit) -> None:
+        self._exhibit = exhibit
+        if exhibit.lines:  # the operator's finger stays chosen from one probe to the next
             chosen = self.finger.currentText()
             self.finger.clear()
-            self.finger.addItems(list(sheet.lines))
+            self.finger.addItems(list(exhibit.lines))
             self.finger.setCurrentText(chosen)
-        self.caption.setText(sheet.caption or tr("Take a sample to see what the method computes."))
+        self.caption.setText(exhibit.caption or tr("Take a sample to see what the method computes."))
         for place, (swatch, meaning) in enumerate(self.legend):
-            if used := place < len(sheet.legend):
-                colour, text = sheet.legend[place]
+            if used := place < len(exhibit.legend):
+                colour, text = exhibit.legend[place]
                 (patch := QPixmap(SWATCH_PX, SWATCH_PX)).fill(QColor(*colour))
                 swatch.setPixmap(patch)
                 meaning.setText(text)
@@ -129,7 +128,7 @@ class Workings(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        lines = self._sheet.lines.get(self.finger.currentText(), [])
+        lines = self._exhibit.lines.get(self.finger.currentText(), [])
         paired = any(len(line.pictures) > 1 for line in lines)
         for widget in (self.finger, *self._heads):
             widget.setVisible(paired)

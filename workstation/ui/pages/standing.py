@@ -2,9 +2,15 @@
 
 from dataclasses import dataclass
 
+import qtawesome
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter
+
 from workstation.storage.records import Sample
+from workstation.ui.long_table import TWO_LINES_PX, paint_two_lines
 from workstation.ui.text import tr
-from workstation.ui.widgets import Tone
+from workstation.ui.theme import colours
+from workstation.ui.widgets import Banner, Tone
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,16 @@ def standing_of(sample: Sample) -> Standing:
     return Standing("good", "mdi6.check-circle", tr("Good"), tr("No doubts."))
 
 
-def time_left(seconds: float) -> str:
-    if seconds < 90:
-        return tr("about {count} s left").format(count=max(1, round(seconds)))
-    return tr("about {count} min left").format(count=round(seconds / 60))
+def paint_sample(painter: QPainter, place: QRect, sample: Sample) -> None:
+    """An icon, and beside it the sample's name over its state."""
+    standing = standing_of(sample)
+    icon = qtawesome.icon(standing.icon, color=getattr(colours(), standing.tone))
+    icon.paint(painter, QRect(place.left() + 6, place.top() + (TWO_LINES_PX - 18) // 2, 18, 18))
+    paint_two_lines(
+        painter, place.adjusted(32, 0, 0, 0), title_of(sample), f"{standing.word}: {standing.reason}"
+    )
+
+
+def say_standing(banner: Banner, sample: Sample) -> None:
+    standing = standing_of(sample)
+    banner.say(standing.tone, standing.icon, standing.word, f"{title_of(sample)}\n{standing.reason}")

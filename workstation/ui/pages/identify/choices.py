@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES
 from workstation.ui.job import CancelledError, Job
-from workstation.ui.text import plain_tooltip, tr
-from workstation.ui.widgets import label, row
+from workstation.ui.text import tr
+from workstation.ui.widgets import Choice, label, row
 from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
 from workstation.workflows.method_gallery import MethodGallery
@@ -18,20 +17,6 @@ from workstation.workflows.risk import USUAL_RISKS, one_in, store_risk, stored_r
 
 def risk_in_words(risk: float) -> str:
     return tr("At most 1 stranger in {count} is named").format(count=one_in(risk))
-
-
-class Choice(QComboBox):
-    """It changes only on purpose, not under a passing wheel."""
-
-    def __init__(self, name: str, hint: str = "") -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setToolTip(plain_tooltip(hint or name))
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class SearchChoices(QWidget):

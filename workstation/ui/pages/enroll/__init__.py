@@ -1,0 +1,1 @@
+"""The Enroll page: who is at the desk, their consent and their samples."""

@@ -1,0 +1,1 @@
+"""The Identify page: the verdict, the candidates and the evidence."""

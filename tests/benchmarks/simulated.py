@@ -11,7 +11,7 @@ from workstation.detection.geometry import Axis, Frame, as_point, normal
 from workstation.detection.picture import Picture
 from workstation.matching import features
 from workstation.matching.template import TEMPLATE_VERSION, Template
-from workstation.storage import samples
+from workstation.storage import samples, screening
 from workstation.storage.records import Consent, Findings, NewSample
 from workstation.workflows.analysis import analyse_file, default_parameters
 from workstation.workflows.batch import in_order
@@ -128,5 +128,6 @@ def database(scratch, count):
     with desk.database.writing() as connection:
         for name, (image, findings) in real_hands(scratch)[0].items():
             samples.add(connection, NewSample(name, image.read_bytes(), findings, image.name), consent)
+        screening.note_screened(connection, screening.last_entry(connection))  # as enrolling would have
     desk.close()
     return draft.rename(path)

@@ -7,6 +7,7 @@ import argparse
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -39,21 +40,12 @@ def report(work, **figures):
 
 def run(*words):
     """A whole process: its output, seconds, busy cores and peak memory."""
-    start = time.perf_counter()
-    with subprocess.Popen(
-        words, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
+    # A child's peak starts at its parent's, so a small process stands between.
+    launcher = [sys.executable, "-S", Path(__file__).with_name("launcher.py")]
+    done = subprocess.run([*launcher, *words], env=ENVIRONMENT, capture_output=True)
+    if done.returncode not in (0, 1):
         raise SystemExit(f"{words[:5]} failed")
-    seconds = time.perf_counter() - start
-    cores = (usage.ru_utime + usage.ru_stime) / seconds
-    return output, {
-        "seconds": round(seconds, 2),
-        "cores": round(cores, 2),
-        "peak_mb": usage.ru_maxrss // 1024,
-    }
+    return done.stdout, json.loads(done.stderr)
 
 
 def median_ms(work, inputs):
@@ -159,8 +151,41 @@ def batches(scratch):
                 report(f"{verb} {count}", **figures, ms_a_photo=round(1000 * figures["seconds"] / count, 1))
 
 
+def commands(scratch):
+    """Each command as a whole process, on 30 real hands and among 100,000 simulated ones."""
+    hands = simulated.real_hands(scratch)[0]
+    (first_id, _), probe = next(iter(hands.items())), simulated.real_hands(scratch)[1][0].path
+    newcomer = simulated.people(scratch, "desk", 1)[0].path
+    for size in ("small", "large"):
+        with tempfile.TemporaryDirectory(dir=scratch) as name:
+            folder = Path(name)
+            database = ("--db", folder / "desk.db")
+            if size == "large":
+                shutil.copy(simulated.database(scratch, 100_000), folder / "desk.db")
+            else:
+                rows = "".join(f"{path},{hand}\n" for hand, (path, _) in list(hands.items())[:30])
+                (folder / "labels.csv").write_text(f"file,subject\n{rows}")
+                run(*CREASE, "import", folder / "labels.csv", "--consent", "benchmark", *database)
+            for verb, *words in (
+                ("subjects",),
+                ("identify", probe),
+                ("verify", first_id, probe),
+                ("enroll", "newcomer", newcomer, "--consent", "benchmark", "--force"),
+                ("duplicates",),
+                ("check",),
+                ("backup", folder / "backup.db"),
+                ("erase", "newcomer", "--yes"),
+                ("merge", folder / "backup.db"),
+                ("restore", folder / "backup.db"),
+                ("export", folder / "export"),
+            ):
+                report(f"crease {verb}, {size}", **run(*CREASE, verb, *words, *database)[1])
+
+
 if __name__ == "__main__":
-    parts = {it.__name__: it for it in (templates, compare, search, million, shortlist, window, batches)}
+    parts = {
+        it.__name__: it for it in (templates, compare, search, million, shortlist, window, batches, commands)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scratch", help="a folder outside the repository, with 15 GB free")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

@@ -1,9 +1,12 @@
 """Runs MediaPipe's palm detector and hand landmark model on LiteRT."""
 
 import math
-import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
 
 import cv2
 import numpy as np
@@ -14,7 +17,7 @@ from workstation.detection.picture import Picture
 
 _PALM_PX, _HAND_PX = 192, 224
 _STEADY_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # those that hardly move when fingers bend
-_per_thread = threading.local()  # an interpreter serves one thread
+_idle: dict[Path, SimpleQueue[Any]] = {}  # interpreters, by their model's file
 
 
 def _anchors() -> Array:
@@ -42,20 +45,28 @@ def _brightening(pixels: Array) -> Array:
     return np.linspace(0, 1, 256, dtype=np.float32) ** np.float32(gamma)
 
 
-def _run(folder: Path, name: str, picture: Picture, crop: Box, side_px: int) -> list[Array]:
-    interpreters = vars(_per_thread)
-    if str(folder / name) not in interpreters:
+@contextmanager
+def _interpreter(folder: Path, name: str) -> Iterator[Any]:
+    """One serves a thread at a time. It takes longer to load than to run, so idle ones are kept."""
+    idle = _idle.setdefault(folder / name, SimpleQueue())
+    try:
+        interpreter = idle.get_nowait()
+    except Empty:
         from ai_edge_litert.interpreter import Interpreter  # slow to import, and plain scans never need it
 
-        loaded = Interpreter(model_content=model_files.read_checked(folder, name), num_threads=1)
-        loaded.allocate_tensors()
-        interpreters[str(folder / name)] = loaded
-    interpreter = interpreters[str(folder / name)]
+        interpreter = Interpreter(model_content=model_files.read_checked(folder, name), num_threads=1)
+        interpreter.allocate_tensors()
+    yield interpreter
+    idle.put(interpreter)
+
+
+def _run(folder: Path, name: str, picture: Picture, crop: Box, side_px: int) -> list[Array]:
     pixels = picture.cut(crop.frame(side_px, side_px), side_px, side_px, border=cv2.BORDER_CONSTANT)
     scaled = cv2.LUT(pixels, _brightening(pixels))[None]
-    interpreter.set_tensor(interpreter.get_input_details()[0]["index"], scaled)
-    interpreter.invoke()
-    return [interpreter.get_tensor(output["index"])[0] for output in interpreter.get_output_details()]
+    with _interpreter(folder, name) as interpreter:
+        interpreter.set_tensor(interpreter.get_input_details()[0]["index"], scaled)
+        interpreter.invoke()
+        return [interpreter.get_tensor(output["index"])[0] for output in interpreter.get_output_details()]
 
 
 def upright_crop(centre: Array, side_px: float, up: Array) -> Box:

@@ -122,3 +122,41 @@ def test_somebody_elses_file_is_not_replaced(crease):
     Path("scores.csv").write_text("mine")
     assert "Choose another folder" in crease("evaluate", ".", "--out", ".", status=2).stderr
     assert Path("scores.csv").read_text() == "mine"
+
+
+def test_a_copy_of_an_image_is_no_second_sample(crease):
+    shutil.copy("002_0.png", "002 - Copy.png")
+    for name in ("empty.png", "void.png"):
+        Path(name).touch()
+    Path("labels.csv").write_text(f"{GOOD}002 - Copy.png,b\nempty.png,c\nvoid.png,c\n")
+    assert "listed already" in crease("evaluate", "labels.csv", "--out", "out", status=1).stderr
+    failures = figures()["systems"][0]["failures_to_acquire"]
+    assert (failures["count"], failures["total"]) == (2, 6)
+
+
+def test_an_unknown_side_is_no_third_hand(crease):
+    Path("labels.csv").write_text("file,subject,side\n001_0.png,a,R\n001_1.png,a,rechts\n002_0.png,b,n/a\n")
+    assert 'such as "rechts": 2' in crease("evaluate", "labels.csv", "--out", "out").stdout
+    assert figures()["counts"]["hands"] == 2
+
+
+def test_subjects_may_come_from_file_names_inside_folders(crease):
+    for name, folder in (("001_0.png", "day1"), ("001_1.png", "day2"), ("002_0.png", "day2")):
+        Path("set", folder).mkdir(parents=True, exist_ok=True)
+        shutil.copy(name, Path("set", folder))
+    crease("evaluate", "set", "--out", "out", "--subject-from", "file")
+    assert [it["same_hand"] for it in rows("out/scores.csv")] == ["1", "0", "0"]
+    assert 'subject_from = "file"' in Path("out/run.toml").read_text()
+
+
+def test_a_mended_labels_file_relabels_and_unlisted_images_are_counted(crease):
+    Path("set/day").mkdir(parents=True)
+    for name in ("001_0.png", "002_0.png"):
+        shutil.copy(name, "set/day")
+    for visit, said in (("spring", False), ("winter", True), ("winter", False)):
+        Path("set/labels.csv").write_text(f"file,subject,visit\nday/001_0.png,a,{visit}\nday/001_0.png,a,x\n")
+        result = crease("import", "set", "--consent", "Study")
+        assert ("new labels: 1" in result.stdout) == said and "are not used: 1" in result.stderr
+    crease("annotations", "export", "out")
+    [sample] = json.loads(Path("out/geometry.json").read_text())["samples"]
+    assert (sample["file_name"], sample["labels"]) == ("day/001_0.png", {"visit": "winter"})

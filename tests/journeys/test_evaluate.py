@@ -27,6 +27,16 @@ def researcher(operator):
     return operator
 
 
+def evaluate(researcher, folder, *, wait=True):
+    researcher.drop(folder)
+    assert "Images: 5. Subjects: 2." in researcher.face_dialog().summary.text()
+    researcher.press("Return", wait=False)
+    researcher.window.activateWindow()
+    researcher.wait_for(researcher.window.isActiveWindow)
+    if wait:
+        researcher.settle()
+
+
 def summary(page):
     return [[cell.text for cell in row] for row in page.results.widget(0).findChild(TableView).table.rows]
 
@@ -35,7 +45,7 @@ def test_from_a_dropped_folder_to_the_worst_pairs_and_a_report(researcher, folde
     page = researcher.page
     page.choices.methods["pca"].setFocus()
     researcher.press("Space")
-    researcher.drop(folder)
+    evaluate(researcher, folder)
     elastic, pca = summary(page)
     assert (elastic, pca[0]) == (["elastic", "50%", "50%", "66.67%", "20%"], "pca")
     assert researcher.stored() == {}
@@ -48,8 +58,8 @@ def test_from_a_dropped_folder_to_the_worst_pairs_and_a_report(researcher, folde
         x = LEFT_PX + round(place * (view.width() - LEFT_PX - RIGHT_PX))
         QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=QPoint(x, 200))
         dialog = researcher.face_dialog()
-        assert len({it.text()[:2] for it in dialog.captions}) == subjects
-        assert all(it.pixels.std() > 10 for it in dialog.pictures)
+        assert len({it.title.text() for it in dialog.views}) == subjects
+        assert all(it.photo.pixels.std() > 10 for it in dialog.views)
         researcher.press("Esc")
         researcher.face(researcher.window)
 
@@ -76,12 +86,16 @@ def test_the_database_is_the_first_source(researcher, hand_file):
     researcher.press(f"Ctrl+{len(researcher.window.pages)}")
     researcher.press("Space")
     assert "this database. 2 samples" in researcher.page.bar.status.text()
+    researcher.press("T")
+    researcher.click(researcher.face_dialog().openers[1])
+    researcher.face(researcher.window)
+    assert researcher.page.title == "Review" and "001_1_right.png" in researcher.detail
 
 
 def test_a_run_can_be_cancelled(researcher, folder, monkeypatch):
     go, read = threading.Event(), sources.read_photo
     monkeypatch.setattr(sources, "read_photo", lambda path: go.wait(120) and read(path))
-    researcher.drop(folder, wait=False)
+    evaluate(researcher, folder, wait=False)
     researcher.wait_for(lambda: "Reading images" in researcher.page.bar.status.text())
     researcher.press("Esc", wait=False)
     go.set()

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from workstation.detection import model_files
-from workstation.workflows import import_plan, model
+from workstation.workflows import import_plan, model, review
 
 
 @pytest.fixture
@@ -34,10 +34,10 @@ def bring_in(operator, folder):
 def test_import_reject_accept_and_contact_sheet(operator, folder):
     bring_in(operator, folder)
     page = operator.page
-    assert "Bad files: 1" in page.transfers.status.text()
+    assert "Left out: 1" in page.transfers.status.text()
     assert operator.headline == "Failed" and "(1)" in operator.window.waiting.text()
     operator.press("Space")
-    assert operator.headline == "Not accepted"
+    assert operator.headline == "Failed" and not operator.window.commands["accept"].isEnabled()
     operator.press("X")
     operator.face_dialog()
     operator.enter("Blank page")
@@ -119,8 +119,7 @@ def test_the_missing_model_is_fetched_on_a_click(newcomer, tmp_path, monkeypatch
 
 def test_steps_do_not_wait_for_a_badge_and_the_rest_of_one_does_nothing(operator, folder):
     bring_in(operator, folder)
-    operator.press("C")
-    operator.press("C")
+    choose(operator, operator.page.filter, 1)
     operator.press("A")
     operator.press("A")
     page = operator.page
@@ -132,3 +131,42 @@ def test_steps_do_not_wait_for_a_badge_and_the_rest_of_one_does_nothing(operator
     assert operator.window.isActiveWindow()
     operator.press("A")
     assert page.count.text() == "1 of 3"
+
+
+def test_the_queue_returns_after_the_contact_sheet(operator, folder):
+    bring_in(operator, folder)
+    operator.press("C")
+    assert len(operator.page.sheet.listed.keys) == 3
+    operator.press("Esc")
+    assert operator.page.count.text() == "1 of 1"
+
+
+def test_undo_takes_back_another_finder_before_the_correction_under_it(operator, folder):
+    bring_in(operator, folder)
+    page = operator.page
+    choose(operator, page.filter, 1)
+    operator.press("D")
+    operator.press("H")
+    choose(operator, page.finder, 1)
+    page.stage.setFocus()
+
+    def stored():
+        sample = review.describe(page.context.desk, [page.editor.sample.key])[page.editor.sample.key]
+        return sample.finder, bool(sample.corrections), page.finder.finder
+
+    assert stored() == ("outline", True, "outline")
+    operator.press("Ctrl+Z")
+    assert stored() == ("auto", True, "auto")
+    operator.press("Ctrl+Z")
+    assert stored() == ("auto", False, "auto")
+
+
+def test_a_sample_leads_to_its_subject(operator, folder):
+    shutil.move(folder / "001_1.png", folder / "0003_1.png")  # comes first, and holds the id 003
+    shutil.move(folder / "002_1.png", folder / "001_1.png")
+    operator.drop(folder)
+    operator.face_dialog()
+    operator.enter("Study")
+    operator.face(operator.window)
+    operator.press("U")
+    assert (operator.page.title, operator.page.record.id.text()) == ("Subjects", "003")

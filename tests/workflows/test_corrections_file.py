@@ -93,3 +93,16 @@ def test_one_wrong_value_is_applied_or_explained_and_changes_nothing(enrolled, p
         assert enrolled.samples("1")[0].corrections == Corrections.from_json(records[0]["corrections"])
     else:
         assert enrolled.samples("1") == before
+
+
+def test_review_decisions_travel_and_never_overrule_unasked(desk, hand):
+    enroll(desk, "1", hand(1), "agreed")
+    record = {"sha256": digest_of(hand(1).original).hex(), "finder": "auto", "review_reason": "Smudged"}
+    for state, replace, kind, after in (
+        ("rejected", False, "applied", "rejected"),
+        ("rejected", False, "unchanged", "rejected"),
+        ("accepted", False, "conflict", "rejected"),
+        ("accepted", True, "applied", "accepted"),
+    ):
+        assert import_corrections(desk, [record | {"review_state": state}], replace=replace).counts[kind] == 1
+        assert desk.samples("1")[0].review_state == after

@@ -30,7 +30,7 @@ def _export(folder: Path, db_path: Path | None) -> None:
 
 @annotations_command.command("import")
 @click.argument("source", type=click.Path(exists=True, path_type=Path), metavar="geometry.json|DIR")
-@click.option("--replace", is_flag=True, help="Also where a sample has other corrections.")
+@click.option("--replace", is_flag=True, help="Also where a sample is corrected or judged otherwise.")
 @db_option
 def _import(source: Path, replace: bool, db_path: Path | None) -> None:
     """Apply exported corrections to the samples with the same original image."""
@@ -39,11 +39,11 @@ def _import(source: Path, replace: bool, db_path: Path | None) -> None:
         report = import_corrections(desk, records, partial(show_progress, "Correcting:"), replace=replace)
     counts = report.counts
     summary = (
-        f"Applied the corrections of {counts['applied']} of {len(records)} samples. "
+        f"Applied the corrections and decisions of {counts['applied']} of {len(records)} samples. "
         f"{counts['unchanged']} had them already, {counts['skipped']} skipped."
     )
     if counts["conflict"]:
-        summary += f" {counts['conflict']} have other corrections: --replace overwrites those."
+        summary += f" {counts['conflict']} are corrected or judged otherwise: --replace overwrites those."
     _finish(summary, report.problems)
 
 

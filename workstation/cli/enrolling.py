@@ -8,6 +8,7 @@ import click
 from workstation.cli.detecting import finder_option
 from workstation.cli.options import db_option, images_argument
 from workstation.cli.output import SOME_INPUT_FAILED, counted, say, warn
+from workstation.cli.sources import say_unlisted, subject_from_option
 from workstation.cli.unlocking import unlocked
 from workstation.detection.records import Parameters
 from workstation.workflows.analysis import Analysis, analyse_file, reasons_of
@@ -23,7 +24,7 @@ from workstation.workflows.enrollment import (
     for_batch,
 )
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.import_sources import NAMINGS, Naming, read_source
+from workstation.workflows.import_sources import Naming, read_source
 from workstation.workflows.importing import ImportTally, import_entries
 from workstation.workflows.roster import read_roster, store_roster
 from workstation.workflows.text import clean_consent_note, clean_subject_id
@@ -86,25 +87,21 @@ def _enroll(desk: Desk, subject: str, analysis: Analysis | Failure, consent_note
 @click.argument("source", type=click.Path(exists=True, path_type=Path), metavar="LABELS.csv|FOLDER")
 @consent_option
 @click.option("--subject-column", metavar="NAME", help="The column of subject ids.  [default: subject]")
-@click.option(
-    "--subject-from",
-    "naming",
-    type=click.Choice(NAMINGS),
-    help="The labels file, the first subfolder, the image's own folder, or its name.",
-)
+@subject_from_option
 @db_option
 @finder_option
 def import_command(
     source: Path,
     consent_note: str,
     subject_column: str | None,
-    naming: Naming | None,
+    subject_from: Naming | None,
     db_path: Path | None,
     parameters: Parameters,
 ) -> None:
     """Store the images of a labels file (CSV or xlsx) or a folder. A rerun adds nothing."""
-    entries = read_source(source, subject_column, naming)
-    tally = ImportTally()
+    entries = read_source(source, subject_column, subject_from)
+    say_unlisted(source, subject_from)
+    tally = ImportTally(len(entries))
     with unlocked(db_path, parameters, create=True) as desk:
         for entry, outcome in counted(import_entries(desk, entries, consent_note), len(entries), "Importing"):
             tally.add(entry, outcome)
@@ -116,6 +113,8 @@ def import_command(
         f"Stored {stored} of {len(entries)} images: {counts['ok']} ok, {counts['doubtful']} doubtful, "
         f"{counts['failed']} failed. {counts['known']} were stored before, {counts['skipped']} skipped."
     )
+    if counts["relabelled"]:
+        say(f"Stored samples that took new labels: {counts['relabelled']}.")
     if counts["flagged"]:
         say(f"Flagged for review: {counts['flagged']}. `crease duplicates` lists the likely duplicates.")
     sys.exit(SOME_INPUT_FAILED if counts["failed"] or counts["skipped"] else 0)

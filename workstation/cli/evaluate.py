@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workstation.cli.output import SOME_INPUT_FAILED, say, show_progress, warn
+from workstation.cli.sources import say_unlisted, subject_from_option
 from workstation.detection.records import FINDER_NAMES
 from workstation.evaluation.files import prepare_folder
 from workstation.evaluation.sections import remarks, summary
@@ -53,6 +54,7 @@ def _show_step(done: int, total: int, step: str) -> None:
 @click.option("--finder", type=click.Choice(FINDER_NAMES), help="How the fingers are found. By default auto.")
 @click.option("--papers/--no-papers", default=None, help="Repeat the two papers' experiments too.")
 @click.option("--by", "breakdowns", multiple=True, metavar="COLUMN", help="Break the figures down by it.")
+@subject_from_option
 @click.option("--subject-column", metavar="NAME", help="The column to use in place of subject.")
 @click.option("--split-column", metavar="NAME", help="A column that holds training, gallery or probe.")
 @click.option(
@@ -74,6 +76,8 @@ def evaluate_command(folder: Path, settings_path: Path | None, **options: Any) -
         if not (settings.source or settings.database):
             raise click.UsageError("Name a labels file or a folder, or a database with --db.")
         prepare_folder(folder)  # fail before the work, not after it
+    if settings.source:
+        say_unlisted(Path(settings.source), settings.subject_from)
     with _opened(settings.database) as desk:
         evaluation = evaluate(settings, _show_step, desk)
         report = save(evaluation, folder, _show_step)

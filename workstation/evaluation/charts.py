@@ -8,7 +8,7 @@ from typing import Literal
 
 from workstation.evaluation.figures import Curve, LuoLinTrial, SystemFigures
 
-_PROBIT_TICKS = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.05, 0.2, 0.5, 0.8)
+_PROBIT_TICKS = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99, 0.999)
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Series:
     name: str
     points: Curve
     style: Literal["line", "dots", "area"] = "line"
+    variant_of: str = ""  # the variants of one thing share a colour, and differ in their dashes
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,14 @@ def _logarithmic(title: str, count: int) -> Scale:
     return Scale(title, ticks[0], 1, ticks, "log", is_percent=True)
 
 
-def _probit(title: str, count: int) -> Scale:
+def _probit(title: str, count: int, highest: float = 0.0) -> Scale:
     low = max((it for it in _PROBIT_TICKS if it * count < 1 and it <= 1e-2), default=_PROBIT_TICKS[0])
-    return Scale(title, low, _PROBIT_TICKS[-1], [it for it in _PROBIT_TICKS if it >= low], "probit", True)
+    high = min((it for it in _PROBIT_TICKS if it >= max(highest, 0.8)), default=_PROBIT_TICKS[-1])
+    return Scale(title, low, high, [it for it in _PROBIT_TICKS if low <= it <= high], "probit", True)
+
+
+def _series(system: SystemFigures, points: Curve, style: Literal["line", "dots"] = "line") -> Series:
+    return Series(system.name, points, style, system.method)
 
 
 def _steps(curve: Curve) -> Curve:
@@ -90,12 +96,13 @@ def _steps(curve: Curve) -> Curve:
 
 def det(systems: Sequence[SystemFigures]) -> Chart:
     counts = systems[0].verification
+    most_refused = max((y for it in systems for _, y in it.det), default=0)
     return Chart(
         "DET",
-        "Lower left is better. A rate of 0 is drawn on the edge.",
+        "Lower left is better. Rates beyond the scale, such as 0, are drawn on its edge.",
         _probit("False accepts, %", counts.different_hand_pairs),
-        _probit("False rejects, %", counts.same_hand_pairs),
-        [Series(it.name, _steps(it.det)) for it in systems],
+        _probit("False rejects, %", counts.same_hand_pairs, most_refused),
+        [_series(it, _steps(it.det)) for it in systems],
     )
 
 
@@ -105,7 +112,7 @@ def roc(systems: Sequence[SystemFigures]) -> Chart:
         "Upper left is better.",
         _logarithmic("False accepts, %", systems[0].verification.different_hand_pairs),
         _hits("True accepts, %", [1 - y for it in systems for _, y in it.det]),
-        [Series(it.name, [(x, 1 - y) for x, y in _steps(it.det)]) for it in systems],
+        [_series(it, [(x, 1 - y) for x, y in _steps(it.det)]) for it in systems],
     )
 
 
@@ -116,7 +123,7 @@ def cmc(systems: Sequence[SystemFigures]) -> Chart:
         "Probes whose own hand is among the first candidates.",
         _linear("Rank", 1, max(2, len(curves[0])), least_step=1),
         _hits("Found, %", [share for curve in curves for share in curve]),
-        [Series(it.name, list(enumerate(it.identification.cmc, 1)), "dots") for it in systems],
+        [_series(it, list(enumerate(it.identification.cmc, 1)), "dots") for it in systems],
     )
 
 
@@ -127,7 +134,7 @@ def open_set(systems: Sequence[SystemFigures]) -> Chart:
         "Lower left is better.",
         _logarithmic("Strangers named (FPIR), %", systems[0].open_set.stranger_searches),
         _linear("Enrolled hands missed (FNIR), %", 0, min(1, max(0.05, worst * 1.1)), is_percent=True),
-        [Series(it.name, _steps(it.open_set.curve)) for it in systems],
+        [_series(it, _steps(it.open_set.curve)) for it in systems],
     )
 
 

@@ -8,7 +8,11 @@ import numpy as np
 
 from workstation.detection.geometry import Array
 
-_SIDE_SPELLINGS = {"l": "left", "r": "right", "left hand": "left", "right hand": "right"}
+_SIDE_SPELLINGS = {
+    spelling: side
+    for side in ("left", "right")
+    for spelling in (side, side[0], f"{side[0]}h", f"{side} hand")
+}
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,11 @@ class Member:
     subject_id: str
     labels: Mapping[str, str]
     detected_side: str | None = None
+
+    @property
+    def labelled_side(self) -> str | None:
+        """Any other word, such as "n/a" or a slip of the finger, must not become a third hand."""
+        return _SIDE_SPELLINGS.get(self.labels.get("side", "").casefold())
 
 
 class Cohort:
@@ -46,11 +55,7 @@ def _numbered(keys: Sequence[object]) -> Array:
 
 def _sides(members: Sequence[Member]) -> list[str]:
     """A sample of unknown side joins its subject's usual hand, or a failure would have no mates to miss."""
-    labelled = (it.labels.get("side", "").casefold() for it in members)
-    sides = [
-        _SIDE_SPELLINGS.get(label, label) or it.detected_side
-        for label, it in zip(labelled, members, strict=True)
-    ]
+    sides = [it.labelled_side or it.detected_side for it in members]
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for member, side in zip(members, sides, strict=True):
         if side:

@@ -33,6 +33,7 @@ class Verdicts:
     right_matches: Share
     wrong_names: Share
     mates_reviewed: Share
+    mates_missed: Share  # no match, or no usable sample
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from workstation.evaluation.charts import Chart
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.sections import Cell, Section, Table, lay_out, remarks
 from workstation.evaluation.settings import as_toml
-from workstation.evaluation.svg import ON_LIGHT, as_svg
+from workstation.evaluation.svg import ON_LIGHT, as_svg, legend_height_px
 
 Jpeg = Callable[[int, str], bytes | None]  # a sample's picture, by its place and its version
 _PAIRS_LISTED = 8
@@ -72,7 +72,7 @@ def _table(table: Table) -> str:
 
 
 def _chart(chart: Chart) -> str:
-    return _card(chart.title, chart.note, as_svg(chart, ON_LIGHT, 500, 350))
+    return _card(chart.title, chart.note, as_svg(chart, ON_LIGHT, 500, 330 + legend_height_px(chart, 500)))
 
 
 def _section(section: Section) -> str:

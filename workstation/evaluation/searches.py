@@ -80,6 +80,7 @@ def verdicts(
         (named == subjects, mated),
         ((named >= 0) & (named != subjects), mated),
         (reviewed, mated),
+        ((named < 0) & ~reviewed, mated),
     )
     return Verdicts(
         DEFAULT_RISK, *(resampler.share(flags[among], subjects[among]) for flags, among in counted)

@@ -84,8 +84,16 @@ def remarks(outcome: Outcome) -> list[str]:
     """What a reader must know before any figure."""
     counts, system, seed = outcome.figures.counts, outcome.figures.systems[0], outcome.settings.seed
     lines = [f"{counts.samples:,} samples of {counts.hands:,} hands of {counts.subjects:,} subjects."]
-    if counts.hands > counts.subjects and not all(it.labels.get("side") for it in outcome.cohort.members):
+    unsided = [it.labels.get("side") for it in outcome.cohort.members if not it.labelled_side]
+    if odd := [label for label in unsided if label]:
+        lines.append(
+            f'Side labels that say neither left nor right, such as "{odd[0]}": {len(odd):,}. '
+            "Detection told those sides."
+        )
+    elif unsided and counts.hands > counts.subjects:
         lines.append("Where there is no side label, detection told left hands from right ones.")
+    if outcome.settings.database:
+        lines.append("Files that an import could not read are not stored, and so are in no figure.")
     if counts.training_samples:
         lines.append(f"{counts.training_samples:,} training samples are used only for fitting.")
     if (scored := system.verification.different_hand_pairs) < counts.possible_different_hand_pairs:
@@ -100,7 +108,7 @@ def remarks(outcome: Outcome) -> list[str]:
     if not counts.possible_different_hand_pairs:
         lines.append("There is only one hand, so false matches cannot be measured.")
     if outcome.left_out:
-        lines.append(f"Rows or files left out, and listed under Problems: {len(outcome.left_out):,}.")
+        lines.append(f"Rows or files that are left out of every figure: {len(outcome.left_out):,}.")
     return lines
 
 
@@ -163,6 +171,7 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
                 "Wrong names",
                 "Right matches",
                 "Enrolled, to review",
+                "Enrolled, not found",
                 "Strangers, to review",
             ),
             (
@@ -172,6 +181,7 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
                     it.wrong_names,
                     it.right_matches,
                     it.mates_reviewed,
+                    it.mates_missed,
                     it.strangers_reviewed,
                 )
                 for name, it in given

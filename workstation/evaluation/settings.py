@@ -37,6 +37,7 @@ class Settings:
 
     source: str = ""  # a labels file or a folder
     database: str = ""
+    subject_from: str = ""  # by default as for an import
     subject_column: str = ""
     finder: FinderName = "auto"
     methods: tuple[str, ...] = (DEFAULT_METHOD,)

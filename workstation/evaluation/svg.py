@@ -23,8 +23,7 @@ ON_DARK = Ink("#9aa9b6", "#303b45", ("#4fd1c5", "#f5a054", "#a99fff", "#f584b5",
 
 
 def as_svg(chart: Chart, ink: Ink, width_px: int, height_px: int) -> str:
-    legend = list(_legend_places(chart, width_px))
-    top_px = _TOP_PX + (legend[-1][1] + _LEGEND_ROW_PX // 2 if legend else 0)
+    top_px = _TOP_PX + legend_height_px(chart, width_px)
     right_px, bottom_px = width_px - RIGHT_PX, height_px - _BOTTOM_PX
 
     def x_px(value: float) -> float:
@@ -46,9 +45,9 @@ def as_svg(chart: Chart, ink: Ink, width_px: int, height_px: int) -> str:
         text((LEFT_PX + right_px) / 2, height_px - 6, chart.x.title),
         text(-(top_px + bottom_px) / 2, 12, chart.y.title, more=' transform="rotate(-90)"'),
     ]
-    for number, (series, (left, middle)) in enumerate(zip(chart.series, legend, strict=True)):
-        colour = ink.series[number % len(ink.series)]
-        dashes = _DASHES[0 if series.style == "area" else (number + number // len(ink.series)) % len(_DASHES)]
+    for series, (left, middle), (colour, dashes) in zip(
+        chart.series, _legend_places(chart, width_px), _looks(chart, ink), strict=True
+    ):
         pen = f'stroke="{colour}" stroke-dasharray="{dashes}" stroke-linejoin="round"'
         parts.append(f'<path d="M{left} {middle}h20" stroke-width="3" {pen}/>')
         parts.append(text(left + 26, middle + 4, series.name, "start"))
@@ -58,6 +57,20 @@ def as_svg(chart: Chart, ink: Ink, width_px: int, height_px: int) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width_px} {height_px}" role="img" '
         f'font-family="sans-serif" font-size="12">{"".join(parts)}</svg>'
     )
+
+
+def legend_height_px(chart: Chart, width_px: int) -> int:
+    return max((middle + _LEGEND_ROW_PX // 2 for _, middle in _legend_places(chart, width_px)), default=0)
+
+
+def _looks(chart: Chart, ink: Ink) -> Iterator[tuple[str, str]]:
+    """Each series' colour and dashes."""
+    families = [it.variant_of or it.name for it in chart.series]
+    distinct = list(dict.fromkeys(families))
+    for place, (series, family) in enumerate(zip(chart.series, families, strict=True)):
+        dash = families[:place].count(family) if len(distinct) < len(families) else place
+        colour = ink.series[distinct.index(family) % len(ink.series)]
+        yield colour, _DASHES[0 if series.style == "area" else dash % len(_DASHES)]
 
 
 def _legend_places(chart: Chart, width_px: int) -> Iterator[tuple[int, int]]:

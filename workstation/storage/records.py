@@ -10,7 +10,8 @@ from workstation.detection.doubts import Doubt
 from workstation.detection.records import FinderName, Side, Status
 
 ReviewState = Literal["none", "queued", "accepted", "rejected"]
-ReviewFilter = Literal["waiting", "all", "rejected"]
+JUDGED = ("accepted", "rejected")
+ReviewFilter = Literal["waiting", "all", "corrected", "rejected"]
 AuditAction = Literal[
     "enroll", "search", "verify", "decision", "export", "erase", "edit", "move", "merge_records",
     "merge_database", "backup", "restore", "passphrase", "retention",

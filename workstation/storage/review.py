@@ -8,6 +8,7 @@ NOT_REBUILT = "Its template could not be rebuilt, so it is not searched. Correct
 _CONDITIONS: dict[ReviewFilter, str] = {
     "waiting": "review_state = 'queued'",
     "all": "TRUE",
+    "corrected": "key IN (SELECT sample_key FROM corrections)",
     "rejected": "review_state = 'rejected'",
 }
 

@@ -47,6 +47,10 @@ def set_corrections(connection: Connection, key: int, corrections: Corrections) 
         connection.execute(insert, (json.dumps(corrections.to_json()), key))
 
 
+def set_labels(connection: Connection, key: int, labels: dict[str, str]) -> None:
+    connection.execute("UPDATE samples SET labels = ? WHERE key = ?", (json.dumps(labels), key))
+
+
 def set_finder(connection: Connection, key: int, finder: FinderName) -> None:
     """Follow it with `set_findings` in the same transaction."""
     connection.execute("UPDATE samples SET finder = ? WHERE key = ?", (finder, key))

@@ -5,10 +5,9 @@ from typing import Literal
 
 from workstation.storage import record_ids, samples, subjects
 from workstation.storage.database import Connection
-from workstation.storage.records import Findings, NewSample, Sample, Subject
+from workstation.storage.records import JUDGED, Findings, NewSample, Sample, Subject
 from workstation.storage.review import judge
 
-_JUDGED = ("accepted", "rejected")
 Update = Literal["same", "updated", "conflict"]
 
 
@@ -74,13 +73,13 @@ def add_sample(connection: Connection, offer: Offer, subject_id: str, original: 
 def update_sample(connection: Connection, ours: Sample, offer: Offer) -> Update:
     """Takes the corrections and the judgement that ours lacks. Where both have one, ours stays."""
     theirs = offer.sample
-    judged_both = ours.review_state in _JUDGED and theirs.review_state in _JUDGED
+    judged_both = ours.review_state in JUDGED and theirs.review_state in JUDGED
     corrected_both = bool(ours.corrections and theirs.corrections)
     if (judged_both and ours.review_state != theirs.review_state) or (
         corrected_both and ours.corrections != theirs.corrections
     ):
         return "conflict"
-    takes_judgement = theirs.review_state in _JUDGED and not judged_both
+    takes_judgement = theirs.review_state in JUDGED and not judged_both
     takes_corrections = bool(theirs.corrections) and not corrected_both
     if takes_judgement:
         judge(connection, ours.key, theirs.review_state, theirs.review_reason)

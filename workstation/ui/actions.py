@@ -84,6 +84,8 @@ def _table() -> dict[str, list[Entry]]:
         tr("&Review"): [
             Entry("accept", tr("Accept"), "Space", "check", tr("Accept the sample and go to the next")),
             Entry("reject", tr("Reject…"), "X", "close", tr("Reject the sample, with a reason")),
+            Entry("show_subject", tr("Subject"), "U", "account-outline",
+                  tr("See the subject’s other samples")),
             Entry("previous_sample", tr("Previous"), "A", "chevron-left", tr("Go to the previous sample")),
             Entry("next_sample", tr("Next"), "D", "chevron-right", tr("Go to the next sample")),
             Entry("contact_sheet", tr("Contact sheet"), "C", "view-grid-outline",

@@ -95,7 +95,10 @@ def follow_system(app: QApplication) -> None:
 def apply(app: QApplication, scheme: Qt.ColorScheme) -> None:
     new = _theme.colours = DARK if scheme == Qt.ColorScheme.Dark else LIGHT
     app.setPalette(_palette(new))
-    app.setStyleSheet(Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(asdict(new)))
+    tick = RESOURCES / f"tick-{'dark' if new is DARK else 'light'}.svg"
+    app.setStyleSheet(
+        Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(asdict(new), tick=tick)
+    )
     _theme.changed.emit()
 
 

@@ -174,12 +174,20 @@ class Banner(QFrame):
         self.setLayout(layout := row(column(self.icon, None), words, grow=words))
         layout.setContentsMargins(12, 12, 12, 10)
         self.setMinimumHeight(92)
+        self._holds_still = False
+
+    def hold_still(self, height_px: int) -> None:
+        """From now on it only grows, so that the buttons below it stay under the pointer."""
+        self._holds_still = True
+        self.setMinimumHeight(height_px)
 
     def say(self, tone: Tone, icon: str, headline: str, detail: str) -> None:
         self.icon.set(icon, tone)
         self.headline.setText(headline)
         self.detail.setText(detail)
         self.setAccessibleName(f"{headline}. {detail}")
+        if self._holds_still and self.isVisible():
+            self.setMinimumHeight(max(self.minimumHeight(), self.heightForWidth(self.width())))
         self.setProperty("tone", tone)
         self.style().polish(self)
         self.update()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
@@ -32,6 +33,9 @@ from workstation.ui.widgets import ActionButton, column, row
 from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
 
+SomePage = TypeVar("SomePage", bound=Page)
+
+USUAL_SIZE = QSize(1440, 860)
 PAGES: tuple[Callable[[Context], Page], ...] = (
     EnrollPage,
     IdentifyPage,
@@ -64,11 +68,8 @@ class MainWindow(QMainWindow):
         for name in self._routed:
             self.commands[name].triggered.connect(partial(self._run, name))
         self.pages = [make(Context(desk, self.commands, source)) for make in PAGES]
-        self._review = next(page for page in self.pages if isinstance(page, ReviewPage))
-        self._enroll = next(page for page in self.pages if isinstance(page, EnrollPage))
-        identify = next(page for page in self.pages if isinstance(page, IdentifyPage))
-        identify.stranger_found.connect(lambda _: self.show_page(self._enroll))
-        identify.stranger_found.connect(self._enroll.take_stranger)
+        self._review = self._page_of(ReviewPage)
+        self._connect_pages()
         steps = [self.commands[name] for name in ("previous_sample", "next_sample", "accept")]
         BadgeGuard(self, prompt=steps).scanned.connect(self._take_badge)
         self._page_actions = QActionGroup(self)
@@ -88,13 +89,28 @@ class MainWindow(QMainWindow):
         self.database.setObjectName("strip")
         pages = column(self.database, self._stack, gap_px=0, grow=self._stack)
         content.setLayout(row(self.sidebar, pages, gap_px=0))
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 860)))
+        self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
+        if self.size() != USUAL_SIZE:  # only the window manager knows how much room its frame takes
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.show_page(self.pages[0])
         self._upkeep.start()
 
-    def _connect_database(self) -> None:
-        subjects = next(page for page in self.pages if isinstance(page, SubjectsPage))
+    def _page_of(self, kind: type[SomePage]) -> SomePage:
+        return next(page for page in self.pages if isinstance(page, kind))
+
+    def _connect_pages(self) -> None:
+        """What one page hands over to another."""
+        enroll, subjects = self._page_of(EnrollPage), self._page_of(SubjectsPage)
+        for wanted, page, take in (
+            (self._page_of(IdentifyPage).stranger_found, enroll, enroll.take_stranger),
+            (self._page_of(EvaluatePage).sample_wanted, self._review, self._review.show_sample),
+            (self._review.subject_wanted, subjects, subjects.show_subject),
+        ):
+            wanted.connect(lambda _, page=page: self.show_page(page))
+            wanted.connect(take)
         subjects.export_wanted.connect(self.database.export)
+
+    def _connect_database(self) -> None:
         self.database.job.worker.busy_changed.connect(self._enable_actions)
         self.database.ended.connect(self._upkeep.poll)
         self._upkeep.counted.connect(self._show_counts)

@@ -15,7 +15,7 @@ from workstation.workflows.errors import RefusedError
 @dataclass(frozen=True, eq=False)
 class Analysis:
     original: bytes
-    file_name: str  # without its folder; empty for a scan
+    file_name: str  # with its folders only below an imported one; empty for a scan
     parameters: Parameters
     corrections: Corrections
     detection: Detection
@@ -48,9 +48,12 @@ def analyse(
     return _analysis(original, file_name, detect(decode(original), parameters, corrections))
 
 
-def reanalyse(analysis: Analysis, corrections: Corrections) -> Analysis:
-    """What `analyse` gives for these corrections, without the work that they leave unchanged."""
-    return _analysis(analysis.original, analysis.file_name, redetect(analysis.first_pass, corrections))
+def reanalyse(analysis: Analysis, corrections: Corrections, finder: FinderName | None = None) -> Analysis:
+    """What `analyse` gives for these choices, without the work that they leave unchanged."""
+    first_pass = analysis.first_pass
+    parameters = replace(first_pass.parameters, finder=finder or first_pass.parameters.finder)
+    found = detect(first_pass.picture, parameters, corrections, previous=first_pass)
+    return _analysis(analysis.original, analysis.file_name, found)
 
 
 def redetect(detection: Detection, corrections: Corrections) -> Detection:

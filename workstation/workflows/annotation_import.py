@@ -1,4 +1,4 @@
-"""Brings exported corrections back to the samples with the same original."""
+"""Brings exported corrections and review decisions back to the samples with the same original."""
 
 import json
 from collections import Counter
@@ -12,6 +12,7 @@ from workstation.detection.corrections import Corrections
 from workstation.detection.records import FINDER_NAMES
 from workstation.progress import Progress
 from workstation.storage import samples
+from workstation.storage.records import JUDGED
 from workstation.workflows import review
 from workstation.workflows.annotation_export import GEOMETRY_FILE
 from workstation.workflows.batch import Failure, in_order
@@ -22,7 +23,7 @@ from workstation.workflows.geometry_formats import FORMAT, Json
 MAX_MEGABYTES = 1000
 Kind = Literal["applied", "unchanged", "conflict"]
 
-_CONFLICT = "It has other corrections here, which were kept."
+_CONFLICT = "It is corrected or judged otherwise here, and stays so."
 
 
 @dataclass
@@ -32,7 +33,7 @@ class CorrectionsReport:
 
 
 def read_corrections(source: Path) -> list[Json]:
-    """The corrected samples of an export, given its folder or its geometry file. Raises RefusedError."""
+    """The corrected or judged samples of an export's folder or geometry file. Raises RefusedError."""
     path = source / GEOMETRY_FILE if source.is_dir() else source
     try:
         if path.stat().st_size > MAX_MEGABYTES * 10**6:
@@ -46,13 +47,13 @@ def read_corrections(source: Path) -> list[Json]:
     is_listed = isinstance(records, list) and all(isinstance(record, dict) for record in records)
     if not is_listed or document.get("format") != FORMAT:
         raise RefusedError(f"{path} is not geometry exported by Crease. Choose an export's {GEOMETRY_FILE}.")
-    return [record for record in document["samples"] if record.get("corrections")]
+    return [record for record in document["samples"] if record.get("corrections") or _judgement(record)]
 
 
 def import_corrections(
     desk: Desk, records: list[Json], progress: Progress | None = None, *, replace: bool = False
 ) -> CorrectionsReport:
-    """A sample that has other corrections keeps them, unless `replace` is set."""
+    """A sample that has other corrections or another decision keeps them, unless `replace` is set."""
     report = CorrectionsReport()
     with closing(in_order(partial(_apply, desk, replace), records)) as results:
         for done, (record, result) in enumerate(results, 1):
@@ -60,7 +61,7 @@ def import_corrections(
             report.counts["skipped" if isinstance(result, Failure) else result] += 1
             if isinstance(result, Failure) or result == "conflict":
                 reason = result.reason if isinstance(result, Failure) else _CONFLICT
-                report.problems.append((name or f"Corrected sample {done}", reason))
+                report.problems.append((name or f"Entry {done}", reason))
             if progress:
                 progress(done, len(records))
     return report
@@ -72,22 +73,34 @@ def _apply(desk: Desk, replace: bool, record: Json) -> Kind:
         stored = samples.with_digest(connection, digest)
     if stored is None:
         raise RefusedError("No sample here has this very image. Import the original first.")
-    if stored.corrections == corrections:
-        return "unchanged"
-    if stored.corrections and not replace:
+    judgement = _judgement(record)
+    corrects = bool(corrections) and corrections != stored.corrections
+    judges = judgement not in (None, stored.review_state)
+    if not replace and ((corrects and stored.corrections) or (judges and stored.review_state in JUDGED)):
         return "conflict"
-    # Corrections are sparse, so they give the exported result only over the same finder.
-    _, analysis = review.reanalyse(desk, stored.key, record["finder"], corrections)
-    _check_on_image(corrections, analysis.detection.picture.size_px)
-    review.store_reanalysed(desk, stored, analysis)
-    return "applied"
+    if corrects:
+        # Corrections are sparse, so they give the exported result only over the same finder.
+        _, analysis = review.reanalyse(desk, stored.key, record["finder"], corrections)
+        _check_on_image(corrections, analysis.detection.picture.size_px)
+        review.store_reanalysed(desk, stored, analysis)
+    if judges and judgement == "rejected":
+        review.reject(desk, stored.key, str(record.get("review_reason") or "Rejected in the export"))
+    elif judges and not (stored.review_state == "queued" and stored.review_reason):
+        review.accept(desk, stored.key)
+    else:
+        judges = False  # a flag raised here concerns people whom the other reviewer may never have seen
+    return "applied" if corrects or judges else "unchanged"
+
+
+def _judgement(record: Json) -> str | None:
+    return next((state for state in JUDGED if state == record.get("review_state")), None)
 
 
 def _validated(record: dict[str, Any]) -> tuple[bytes, Corrections]:
     try:
         if record.get("finder") not in FINDER_NAMES:
             raise ValueError("it names no known finder")
-        return bytes.fromhex(record.get("sha256", "")), Corrections.from_json(record["corrections"])
+        return bytes.fromhex(record.get("sha256", "")), Corrections.from_json(record.get("corrections") or {})
     except (ValueError, TypeError, OverflowError) as error:
         raise RefusedError(f"The entry is not valid: {error}. Mend it, or export it again.") from error
 

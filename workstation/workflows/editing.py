@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from workstation.detection.corrections import Corrections
-from workstation.detection.records import Detection
+from workstation.detection.records import Detection, FinderName
 from workstation.storage import samples
 from workstation.workflows.analysis import Analysis, reanalyse, redetect
 from workstation.workflows.desk import Desk
@@ -32,11 +33,22 @@ class OpenSample:
         return redetect(detection, change(detection))
 
 
+class _State(NamedTuple):
+    """All that the operator decides about a detection."""
+
+    finder: FinderName
+    corrections: Corrections
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "_State":
+        return cls(analysis.parameters.finder, analysis.corrections)
+
+
 @dataclass(frozen=True)
 class _Step:
     sample: OpenSample | int  # a stored one by its key alone
-    before: Corrections
-    after: Corrections
+    before: _State
+    after: _State
     run: Hashable = None
 
 
@@ -61,7 +73,16 @@ class Editor:
 
     def edit(self, sample: OpenSample, change: Change, *, run: Hashable = None) -> None:
         """Edits that follow one another with the same `run`, such as nudges of a handle, are one step."""
-        before, after = sample.analysis.corrections, change(sample.analysis.detection)
+        self._take_step(
+            sample, _State(sample.analysis.parameters.finder, change(sample.analysis.detection)), run
+        )
+
+    def detect_again(self, sample: OpenSample, finder: FinderName) -> None:
+        """Its corrections stay."""
+        self._take_step(sample, _State(finder, sample.analysis.corrections))
+
+    def _take_step(self, sample: OpenSample, after: _State, run: Hashable = None) -> None:
+        before = _State.of(sample.analysis)
         if after == before:
             return
         self._commit(sample, after)
@@ -115,7 +136,7 @@ class Editor:
         step = source[-1]
         try:
             sample = self._sample_of(step, in_view)
-            if sample.analysis.corrections != step.after:
+            if _State.of(sample.analysis) != step.after:
                 raise OutdatedError("That sample has been corrected elsewhere since, so it stays as it is.")
             self._commit(sample, step.before)
         except RefusedError:  # it can never apply again, and would block the steps beneath it
@@ -130,8 +151,8 @@ class Editor:
             return step.sample
         return in_view if in_view and in_view.key == step.sample else self.load(step.sample)
 
-    def _commit(self, sample: OpenSample, corrections: Corrections) -> None:
-        analysis = reanalyse(sample.analysis, corrections)
+    def _commit(self, sample: OpenSample, state: _State) -> None:
+        analysis = reanalyse(sample.analysis, state.corrections, state.finder)
         if sample.key is not None:
             self._store(sample.key, sample.analysis, analysis)
         sample.analysis = analysis
@@ -142,7 +163,8 @@ class Editor:
             stored = samples.with_digest(connection, digest)
             if stored is None or stored.key != key:
                 raise RefusedError("This sample is no longer in the database.")
-            if (stored.corrections, stored.finder) != (old.corrections, old.parameters.finder):
+            if _State(stored.finder, stored.corrections) != _State.of(old):
                 raise OutdatedError("This sample was changed elsewhere. Check it, then correct it again.")
+            samples.set_finder(connection, key, new.parameters.finder)
             samples.set_corrections(connection, key, new.corrections)
             samples.set_findings(connection, key, findings)

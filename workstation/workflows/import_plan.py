@@ -10,7 +10,14 @@ from workstation.storage import unfinished_import
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.finders import check_finder
-from workstation.workflows.import_sources import Entry, Naming, label_columns, namings_for, read_source
+from workstation.workflows.import_sources import (
+    Entry,
+    Naming,
+    label_columns,
+    namings_for,
+    read_source,
+    unlisted_count,
+)
 from workstation.workflows.importing import ImportTally, import_entries
 from workstation.workflows.text import clean_consent_note, clean_text
 
@@ -39,7 +46,8 @@ class Preview:
     subject_count: int = 0
     first_subjects: tuple[tuple[str, int, str], ...] = ()  # the id, its images, and the place of one
     unnamed_count: int = 0
-    unnamed_reason: str = ""  # of the first such entry
+    unnamed_reason: str = ""  # of the first such entry, with its place
+    unlisted_count: int = 0  # images in the folder that its labels file does not name
 
 
 def preview(source: Path, naming: Naming | None = None, subject_column: str | None = None) -> Preview:
@@ -59,7 +67,7 @@ def preview(source: Path, naming: Naming | None = None, subject_column: str | No
     for entry in entries:
         if not entry.problem:
             places.setdefault(clean_text(entry.subject_id), []).append(entry.place)
-    unnamed = [entry.problem for entry in entries if entry.problem]
+    unnamed = [f"{clean_text(entry.place)}: {entry.problem}" for entry in entries if entry.problem]
     first = islice(places.items(), PREVIEWED_SUBJECTS)
     return Preview(
         plan,
@@ -70,6 +78,7 @@ def preview(source: Path, naming: Naming | None = None, subject_column: str | No
         first_subjects=tuple((subject_id, len(its), clean_text(its[0])) for subject_id, its in first),
         unnamed_count=len(unnamed),
         unnamed_reason=next(iter(unnamed), ""),
+        unlisted_count=unlisted_count(source) if plan.naming == "labels" else 0,
     )
 
 
@@ -78,6 +87,7 @@ def run_import(desk: Desk, plan: ImportPlan, tally: ImportTally, progress: Progr
     note, entries = clean_consent_note(plan.consent_note), plan.entries()
     check_finder(desk.parameters)
     set_unfinished(desk, plan)
+    tally.remaining = len(entries)
     with closing(import_entries(desk, entries, note)) as outcomes:
         for done, (entry, outcome) in enumerate(outcomes, 1):
             tally.add(entry, outcome)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -29,6 +30,7 @@ _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.I)
 class Entry:
     place: str  # where the user finds it, for messages
     path: Path
+    name: str  # the path from the source's folder, if it lies there
     subject_id: str
     labels: Mapping[str, str] = field(default_factory=dict)  # the other columns
     problem: str = ""  # why it cannot be imported
@@ -62,6 +64,15 @@ def namings_for(source: Path) -> tuple[Naming, ...]:
     return NAMINGS if _labels_file_of(source) else NAMINGS[1:]
 
 
+def unlisted_count(source: Path) -> int:
+    """Of a folder's images, those that its own labels file does not name. Raises RefusedError."""
+    if not (source.is_dir() and (labels := _labels_file_of(source))):
+        return 0
+    rows = read_table(labels, ["file"])
+    listed = {_locate(source, row.cells.get("file", "")).absolute() for row in rows}
+    return sum(it.path.absolute() not in listed for it in _named_entries(source, "file") if it.name)
+
+
 def label_columns(source: Path) -> list[str]:
     """The columns that could hold the subject. Raises RefusedError."""
     labels = _labels_file_of(source)
@@ -91,7 +102,9 @@ def _listed_entry(labels: Path, row: Row, subject_key: str) -> Entry:
         )
     others = {key: cell for key, cell in row.cells.items() if cell and key not in ("file", subject_key)}
     place = f"{labels.name}, row {row.number}" + (f", {name}" if name else "")
-    return Entry(place, _locate(labels.parent, name), subject_id, others, problem)
+    path = _locate(labels.parent, name)
+    shown = path.relative_to(labels.parent) if path.is_relative_to(labels.parent) else path
+    return Entry(place, path, str(shown), subject_id, others, problem)
 
 
 def _locate(folder: Path, name: str) -> Path:
@@ -116,7 +129,7 @@ def _named_entries(folder: Path, naming: Naming) -> Iterator[Entry]:
                 yield _named_entry(path, path.relative_to(folder), naming)
     for error in unreadable:
         problem = f"The folder cannot be read: {error.strerror}. Check its permissions."
-        yield Entry(error.filename, Path(error.filename), "", problem=problem)
+        yield Entry(error.filename, Path(error.filename), "", "", problem=problem)
 
 
 def _is_visible(name: str) -> bool:
@@ -124,12 +137,13 @@ def _is_visible(name: str) -> bool:
 
 
 def _named_entry(path: Path, relative: Path, naming: Naming) -> Entry:
+    entry = partial(Entry, str(relative), path, str(relative))
     if naming == "parent":
-        return Entry(str(relative), path, Path(os.path.normpath(path.absolute())).parent.name)
+        return entry(Path(os.path.normpath(path.absolute())).parent.name)
     if naming == "subfolder" and len(relative.parts) > 1:
-        return Entry(str(relative), path, relative.parts[0])
+        return entry(relative.parts[0])
     if _CAMERA_NAME.fullmatch(path.stem):  # or everybody would become the subject IMG
         problem = "The name tells no subject. Put each subject's images in a folder, or add a labels.csv."
-        return Entry(str(relative), path, "", problem=problem)
+        return entry("", problem=problem)
     numbered = _NUMBERED.fullmatch(path.stem)
-    return Entry(str(relative), path, numbered[1] if numbered else path.stem)
+    return entry(numbered[1] if numbered else path.stem)

@@ -5,10 +5,12 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from workstation.capture.photos import read_photo
 from workstation.storage import samples
+from workstation.storage.records import Sample
 from workstation.workflows.analysis import Analysis, analyse, reasons_of
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
@@ -33,16 +35,21 @@ class Outcome:
     kind: Literal["ok", "doubtful", "failed", "known", "skipped"]
     reason: str = ""
     is_flagged: bool = False  # a likely duplicate, a mismatch or an unchecked hand waits in Review
+    is_relabelled: bool = False  # it is known, and its row has changed since
+    sample_key: int | None = None
 
 
 @dataclass
 class ImportTally:
-    counts: Counter[str] = field(default_factory=Counter)  # by Outcome.kind, and "flagged"
+    remaining: int = 0
+    counts: Counter[str] = field(default_factory=Counter)  # by Outcome.kind, "flagged" and "relabelled"
     bad_files: list[tuple[str, str]] = field(default_factory=list)  # the place and the reason
 
     def add(self, entry: Entry, outcome: Outcome) -> None:
+        self.remaining -= 1
         self.counts[outcome.kind] += 1
         self.counts["flagged"] += outcome.is_flagged
+        self.counts["relabelled"] += outcome.is_relabelled
         if outcome.kind == "skipped":
             self.bad_files.append((entry.place, outcome.reason))
 
@@ -52,17 +59,21 @@ def import_entries(
 ) -> Generator[tuple[Entry, Outcome], None, None]:
     """The cores read and search ahead, while this thread stores each sample in turn."""
     judge = for_batch(desk, always_flag)
-    with closing(in_order(partial(_prepare_if_new, desk), entries)) as results:
+    met: set[int | None] = set()  # of an image that is listed twice, the first row gives the labels
+    with closing(in_order(partial(_prepare, desk), entries)) as results:
         for entry, prepared in results:
-            if prepared is None:
-                yield entry, Outcome("known")
+            if isinstance(prepared, Sample):
+                is_relabelled = prepared.key not in met and _relabel(desk, prepared, entry)
+                outcome = Outcome("known", sample_key=prepared.key, is_relabelled=is_relabelled)
             elif isinstance(prepared, Failure):
-                yield entry, Outcome("skipped", prepared.reason)
+                outcome = Outcome("skipped", prepared.reason)
             else:
-                yield entry, _store(desk, entry, *prepared, consent_note, judge)
+                outcome = _store(desk, entry, *prepared, consent_note, judge)
+            met.add(outcome.sample_key)
+            yield entry, outcome
 
 
-def _prepare_if_new(desk: Desk, entry: Entry) -> tuple[Analysis, GallerySearch | None] | None:
+def _prepare(desk: Desk, entry: Entry) -> tuple[Analysis, GallerySearch | None] | Sample:
     if entry.problem:
         raise RefusedError(entry.problem)
     subject_id, original = clean_subject_id(entry.subject_id), read_photo(entry.path)
@@ -71,9 +82,20 @@ def _prepare_if_new(desk: Desk, entry: Entry) -> tuple[Analysis, GallerySearch |
         stored = samples.with_digest(connection, digest)
     if stored:
         check_same_subject(stored, subject_id)
-        return None
-    analysis = analyse(original, desk.parameters, file_name=entry.path.name)
+        return stored
+    analysis = analyse(
+        original, desk.parameters, file_name=entry.path.name if Path(entry.name).is_absolute() else entry.name
+    )
     return analysis, search_others(desk, subject_id, analysis.template) if analysis.template else None
+
+
+def _relabel(desk: Desk, stored: Sample, entry: Entry) -> bool:
+    """A mended labels file wins. Labels that it does not give stay."""
+    if entry.labels.items() <= stored.labels.items():
+        return False
+    with desk.database.writing() as connection:
+        samples.set_labels(connection, stored.key, {**stored.labels, **entry.labels})
+    return True
 
 
 def _store(
@@ -93,4 +115,9 @@ def _store(
     if not enrollment.is_new:
         return Outcome("known")
     reasons = [*reasons_of(analysis.detection), *map(describe, enrollment.flagged)]
-    return Outcome(analysis.detection.status, " ".join(reasons), bool(enrollment.flagged))
+    return Outcome(
+        analysis.detection.status,
+        " ".join(reasons),
+        bool(enrollment.flagged),
+        sample_key=enrollment.sample_key,
+    )

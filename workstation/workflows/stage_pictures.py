@@ -66,13 +66,14 @@ def overlay(detection: Detection, longest_px: int) -> Array:
     picture = detection.picture
     if max(picture.pixels.shape) > longest_px:
         picture = picture.reduced(longest_px)
-    canvas = picture.pixels.copy()
+    canvas, size = picture.pixels.copy(), max(1, round(max(picture.pixels.shape) / 500))
     for finger in detection.fingers:
         axis = _whole(picture.frame.from_original([finger.axis.base, finger.axis.tip]))
         boxes = [_whole(picture.frame.from_original(crease.box.corners)) for crease in finger.creases]
-        cv2.polylines(canvas, [axis], False, AXIS, 1, cv2.LINE_AA)
-        cv2.polylines(canvas, boxes, True, BOX, 1, cv2.LINE_AA)
-        _label(canvas, finger.name, (int(axis[1, 0]), int(axis[1, 1])))
+        cv2.polylines(canvas, [axis], False, AXIS, size, cv2.LINE_AA)
+        cv2.polylines(canvas, boxes, True, BOX, size, cv2.LINE_AA)
+        x, y = _whole(axis[1] + 12 * size * finger.axis.direction + (-5 * size, 5 * size))
+        _label(canvas, finger.name[0].upper(), (int(x), int(y)), size)
     return canvas
 
 
@@ -99,8 +100,10 @@ def _mark(canvas: Array, column: float, columns: int) -> None:
     cv2.line(canvas, (x, 0), (x, len(canvas)), BOX)
 
 
-def _label(canvas: Array, text: str, at: tuple[int, int]) -> None:
-    cv2.putText(canvas, text, at, cv2.FONT_HERSHEY_SIMPLEX, 0.5, AXIS, 1, cv2.LINE_AA)
+def _label(canvas: Array, text: str, at: tuple[int, int], size: int = 1) -> None:
+    """With a dark rim, to be read on any ground."""
+    for colour, thickness in ((PAPER, 4 * size), (AXIS, size)):
+        cv2.putText(canvas, text, at, cv2.FONT_HERSHEY_SIMPLEX, 0.5 * size, colour, thickness, cv2.LINE_AA)
 
 
 def _whole(points: Array) -> Array:

@@ -11,13 +11,13 @@ from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
 from workstation.storage.records import Sample
 from workstation.ui.long_table import TWO_LINES_PX, Index, KeysModel, LazyCache, LongTable
 from workstation.ui.pages.standing import paint_sample
-from workstation.ui.rois import Rois, cut_rois
 from workstation.ui.theme import colours
 from workstation.ui.widgets import as_image
 from workstation.ui.workers import OnError
 from workstation.workflows import review
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
+from workstation.workflows.roi_pictures import Rois, cut_rois
 
 CELL_PX = 64
 MARGIN_PX = 7

@@ -10,12 +10,12 @@ from workstation.detection.geometry import Array
 from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
 from workstation.storage.records import Subject
 from workstation.ui.actions import Actions, Handlers
-from workstation.ui.rois import Rois, cut_rois, roi_of
 from workstation.ui.text import term, tr
 from workstation.ui.widgets import ActionButton, Card, Tabs, Thumbnail, column, holding, label, row
 from workstation.workflows.analysis import Analysis
 from workstation.workflows.desk import Desk
 from workstation.workflows.overlay import overlay
+from workstation.workflows.roi_pictures import Rois, cut_rois, roi_of
 
 PHOTO_PX = 800
 
@@ -62,7 +62,7 @@ class _RoiGrid(QGridLayout):
                 self.setRowStretch(line, 1)
 
 
-class _RecordView(QWidget):
+class RecordView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title, self.caption = label(role="headline", wrap=True), label(role="caption", wrap=True)
@@ -85,7 +85,7 @@ class PairView(Card):
     answered = Signal(bool)  # whether they are the same person
 
     def __init__(self, actions: Actions) -> None:
-        self.first, self.second, self.overlaid = _RecordView(), _RecordView(), _RoiGrid()
+        self.first, self.second, self.overlaid = RecordView(), RecordView(), _RoiGrid()
         self._legend, self._records = label(role="caption", wrap=True, centred=True), (Record(), Record())
         halves, over = row(gap_px=20), column(self.overlaid, self._legend, grow=self.overlaid)
         halves.addWidget(self.first, 1)

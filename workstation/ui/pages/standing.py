@@ -1,6 +1,7 @@
 """How a stored sample is named and how its state is put."""
 
 from dataclasses import dataclass
+from pathlib import PurePath
 
 import qtawesome
 from PySide6.QtCore import QRect
@@ -18,26 +19,31 @@ class Standing:
     tone: Tone
     icon: str
     word: str
-    reason: str
+    reasons: list[str]  # each a cause, and then advice
+
+    @property
+    def in_short(self) -> str:
+        causes = ", ".join(reason.partition(". ")[0].rstrip(".") for reason in self.reasons)
+        return f"{self.word}: {causes}" if causes else self.word
 
 
 def title_of(sample: Sample) -> str:
-    return f"{sample.subject_id} · {sample.file_name}" if sample.file_name else sample.subject_id
+    return " · ".join(filter(None, (sample.subject_id, PurePath(sample.file_name).name)))
 
 
 def standing_of(sample: Sample) -> Standing:
-    doubts = " ".join(tr(doubt.value) for doubt in sample.doubts)
+    doubts = [tr(doubt.value) for doubt in sample.doubts]
     if sample.review_state == "rejected":
-        return Standing("muted", "mdi6.cancel", tr("Rejected"), sample.review_reason)
+        return Standing("muted", "mdi6.cancel", tr("Rejected"), [sample.review_reason])
     if sample.status == "failed":
         return Standing("bad", "mdi6.close-circle", tr("Failed"), doubts)
     if sample.review_state == "accepted":
-        return Standing("good", "mdi6.check-decagram", tr("Accepted"), doubts or tr("No doubts."))
+        return Standing("good", "mdi6.check-decagram", tr("Accepted"), doubts)
     if sample.review_reason:
-        return Standing("warn", "mdi6.flag", tr("Flagged"), f"{tr(sample.review_reason)} {doubts}".strip())
+        return Standing("warn", "mdi6.flag", tr("Flagged"), [tr(sample.review_reason), *doubts])
     if sample.status == "doubtful":
         return Standing("warn", "mdi6.alert", tr("Doubtful"), doubts)
-    return Standing("good", "mdi6.check-circle", tr("Good"), tr("No doubts."))
+    return Standing("good", "mdi6.check-circle", tr("Good"), [])
 
 
 def paint_sample(painter: QPainter, place: QRect, sample: Sample) -> None:
@@ -45,11 +51,10 @@ def paint_sample(painter: QPainter, place: QRect, sample: Sample) -> None:
     standing = standing_of(sample)
     icon = qtawesome.icon(standing.icon, color=getattr(colours(), standing.tone))
     icon.paint(painter, QRect(place.left() + 6, place.top() + (TWO_LINES_PX - 18) // 2, 18, 18))
-    paint_two_lines(
-        painter, place.adjusted(32, 0, 0, 0), title_of(sample), f"{standing.word}: {standing.reason}"
-    )
+    paint_two_lines(painter, place.adjusted(32, 0, 0, 0), title_of(sample), standing.in_short)
 
 
 def say_standing(banner: Banner, sample: Sample) -> None:
     standing = standing_of(sample)
-    banner.say(standing.tone, standing.icon, standing.word, f"{title_of(sample)}\n{standing.reason}")
+    reasons = " ".join(standing.reasons) or tr("No doubts.")
+    banner.say(standing.tone, standing.icon, standing.word, f"{title_of(sample)}\n{reasons}")

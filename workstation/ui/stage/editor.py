@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from workstation.detection.records import Detection
+from workstation.detection.records import Detection, FinderName
 from workstation.ui.actions import Handlers
 from workstation.ui.stage.view import StageView
 from workstation.ui.text import tr
@@ -77,6 +77,11 @@ class StageEditor(QObject):
                 self.failed.emit(tr("The sample cannot be shown"), error)
 
         self.worker.submit(load, show, complain)
+
+    def detect_again(self, finder: FinderName) -> None:
+        if self.sample:
+            job = partial(self.history.detect_again, self.sample, finder)
+            self.worker.submit(job, lambda _: None, partial(self.failed.emit, tr("Not detected again")))
 
     def clear(self) -> None:
         self._show(None)

@@ -7,19 +7,21 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
+from workstation.detection.doubts import Doubt
 from workstation.detection.geometry import normal
 from workstation.detection.picture import Picture
 from workstation.detection.records import FINGER_NAMES, Detection, FingerName, Hand
 from workstation.ui import theme
 from workstation.ui.stage.grips import finger_near, handle_near, paint_grip, paint_grips
 from workstation.ui.stage.handles import Handle
-from workstation.ui.stage.items import LinesItem, PixelsItem, mark_pen, pen
+from workstation.ui.stage.items import LinesItem, PixelsItem, RimmedLinesItem, mark_pen, pen
 from workstation.ui.stage.pointer import HandlePlot
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
 
 COARSEST_LEVEL_PX = 400
 MIN_VIEW_PX = 12
+DOUBTS_OF_LOOKS = {Doubt.TOO_SMALL, Doubt.TOO_DARK, Doubt.BLURRED, Doubt.GLARE}
 EVIDENCE_SYMBOLS = {
     "contour_samples": ("o", 4),
     "tips": ("t1", 14),
@@ -48,7 +50,7 @@ class FingerMarks:
         self.group = pg.ItemGroup()
         self.group.setParentItem(layer)
         self.axis = LinesItem()
-        self.boxes = [LinesItem() for _ in range(2)]
+        self.boxes = [RimmedLinesItem() for _ in range(2)]
         self.name = pg.TextItem(term(name), color="w", fill=(10, 18, 24, 185), anchor=(0.5, 0.5))
         self.name.setFont(QFont(QFont().family(), 8))
         self.peaks = LinesItem()
@@ -73,7 +75,8 @@ class FingerMarks:
         text = term(name) if finger else tr("{finger}, left out").format(finger=term(name))
         if text != self.name.toPlainText():
             self.name.setText(text)
-        self.name.setPos(*place.axis.at(1.16))
+        self.name.setAnchor(0.5 - 0.75 * place.axis.direction)  # clear of the tip's handle at any zoom
+        self.name.setPos(*place.axis.at(1.06))
         for item in (*self.boxes, self.peaks):
             item.setVisible(finger is not None)
         if finger:
@@ -201,8 +204,8 @@ class ImageView(HandlePlot):
         self._frame(self.pixels.boundingRect())
 
     def frame_fingers(self, detection: Detection) -> None:
-        """Close on the fingers of a good hand. Any other is shown whole, so that its fault can be seen."""
-        if detection.status != "ok" or len(detection.fingers) == 1:
+        """Close on fingers that are surely placed. Any other hand is shown whole, so that its fault shows."""
+        if set(detection.doubts) - DOUBTS_OF_LOOKS or len(detection.fingers) == 1:
             handles = [QPointF(*it.axis.at(at)) for it in detection.fingers for at in (-0.05, 1.25)]
             self._frame(QPolygonF(handles).boundingRect() | self.pixels.boundingRect())
             return

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QToolButton, QWidget
 
 from workstation.detection.geometry import Array
-from workstation.ui.theme import CORRECTED, Colours, Repaint
+from workstation.ui.theme import CORRECTED, GRIP_EDGE, Colours, Repaint
 from workstation.ui.widgets import as_image
 
 REAL_PIXELS_ZOOM = 2.0  # from here on pixels are squares, not smoothed
@@ -83,6 +83,20 @@ class LinesItem(QGraphicsPathItem):
             path.addPolygon(pg.functions.arrayToQPolygonF(*points.T))
         self.setPen(line_pen)
         self.setPath(path)
+
+
+class RimmedLinesItem(LinesItem):
+    """With a dark rim, so that it shows on pale skin too."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._rim = QGraphicsPathItem(self)
+        self._rim.setFlag(QGraphicsItem.GraphicsItemFlag.ItemStacksBehindParent)
+        self._rim.setPen(pen(GRIP_EDGE + "70", 3.6))
+
+    def set_lines(self, line_pen: QPen, *lines: Array) -> None:
+        super().set_lines(line_pen, *lines)
+        self._rim.setPath(self.path())
 
 
 class AreaItem(QGraphicsItem):

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workstation.detection.records import CREASE_NAMES, Detection, Finger, FingerName
 from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
 from workstation.ui import theme
-from workstation.ui.rois import stretched
 from workstation.ui.stage.commands import toggle_use
 from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.items import AreaItem, PixelsItem, ToolButton
@@ -17,6 +16,7 @@ from workstation.ui.stage.pointer import LinePlot
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
 from workstation.ui.widgets import Card, button, column, label, row
+from workstation.workflows.roi_pictures import stretched
 
 MIDDLE_HALF_SPAN = 0.33
 STRIP_HEIGHT_PX = 54

@@ -55,6 +55,8 @@ class Tools(QObject):
         if handle := self.hovered or self.selected:
             how = tr("Arrow keys nudge it.") if handle == self.selected else tr("Drag it.")
             return f"{_name(handle)}. {how}"
+        if self.detection and not self.detection.fingers:
+            return tr("Drag the threshold, press P and click the palm, or press N and place a finger.")
         return tr("Drag a mark to correct it, or right-click a finger.")
 
     def reset(self) -> None:

@@ -173,7 +173,11 @@ class StageView(QWidget):
 
 def _caption(detection: Detection) -> str:
     parts = [
-        term(detection.side) if detection.side else tr("One finger") if len(detection.fingers) == 1 else "",
+        term(detection.side)
+        if detection.side
+        else tr("One finger")
+        if placed_names(detection) == ["single"]
+        else "",
         tr("{name} finder").format(name=finder_title(detection.hand.finder)),
         tr("corrected") if detection.corrections else "",
     ]

@@ -1,4 +1,4 @@
-"""A sample as one picture, for looking at the worst pairs."""
+"""A sample as one picture, for the worst pairs in a report."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -8,29 +8,28 @@ import numpy as np
 
 from workstation.capture.photos import PhotoError
 from workstation.detection.geometry import Array
-from workstation.detection.rois import cut_roi
+from workstation.detection.records import CREASE_NAMES, Detection
 from workstation.evaluation.report import Jpeg
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.sources import LabelledSample
+from workstation.workflows.roi_pictures import ROI_PX, cut_rois
 from workstation.workflows.stage_pictures import PAPER, overlay
 
-_WIDTH_PX, _HAND_PX, _ROI_PX = 560, 420, 140
+_WIDTH_PX, _HAND_PX = 4 * ROI_PX, 3 * ROI_PX
 
 
-def sample_picture(sample: LabelledSample, version: str) -> Array:
-    """The image with its marks, over the distal and the proximal ROIs. Raises PhotoError or RefusedError."""
-    detection = sample.detect(version)
-    canvas = np.full((_HAND_PX + 2 * _ROI_PX, _WIDTH_PX, 3), PAPER, np.uint8)
-    marked = overlay(detection, _WIDTH_PX)
-    scale = min(_WIDTH_PX / marked.shape[1], _HAND_PX / marked.shape[0])
-    rows, columns = (max(1, int(side * scale)) for side in marked.shape[:2])
+def _report_picture(detection: Detection) -> Array:
+    """The image with its marks, over the proximal and the distal ROIs."""
+    canvas = np.full((_HAND_PX + 2 * ROI_PX, _WIDTH_PX, 3), PAPER, np.uint8)
+    width, height = detection.picture.size_px
+    marked = overlay(detection, int(min(_WIDTH_PX / width, _HAND_PX / height) * max(width, height)))
+    rows, columns, _ = (marked := marked[:_HAND_PX, :_WIDTH_PX]).shape
     top, left = (_HAND_PX - rows) // 2, (_WIDTH_PX - columns) // 2
-    canvas[top : top + rows, left : left + columns] = cv2.resize(
-        marked, (columns, rows), interpolation=cv2.INTER_AREA
-    )
-    for place, finger in enumerate(detection.fingers[: _WIDTH_PX // _ROI_PX]):
-        rois = [np.pad(cut_roi(detection, it, _ROI_PX - 4, _ROI_PX - 4), 2) for it in finger.creases]
-        canvas[_HAND_PX:, place * _ROI_PX : (place + 1) * _ROI_PX] = np.rot90(np.hstack(rois))[..., None]
+    canvas[top : top + rows, left : left + columns] = marked
+    rois = cut_rois(detection)
+    for place, finger in enumerate(detection.fingers[: _WIDTH_PX // ROI_PX]):
+        column = np.vstack([np.pad(rois[finger.name, it][2:-2, 2:-2], 2) for it in CREASE_NAMES])
+        canvas[_HAND_PX:, place * ROI_PX : (place + 1) * ROI_PX] = column[..., None]
     return canvas
 
 
@@ -39,7 +38,7 @@ def jpeg_source(samples: Sequence[LabelledSample], pause: Callable[[], object]) 
     def jpeg(place: int, version: str) -> bytes | None:
         pause()
         try:
-            pixels = sample_picture(samples[place], version)
+            pixels = _report_picture(samples[place].detect(version))
         except (PhotoError, RefusedError):  # it has gone since it was measured
             return None
         return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()

@@ -1,20 +1,22 @@
 """The samples to evaluate, from a labels file, a folder or the database. Images are read only on demand."""
 
+import hashlib
 import os
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workstation.capture.photos import read_photo
+from workstation.capture.photos import PhotoError, read_photo
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.records import Detection, Parameters
 from workstation.evaluation.settings import Settings
 from workstation.workflows.analysis import default_parameters, detect_original
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.finders import check_finder
-from workstation.workflows.import_sources import read_source
+from workstation.workflows.import_sources import NAMINGS, read_source
 from workstation.workflows.text import clean_text
 
 if TYPE_CHECKING:  # commands with no database must not load SQLCipher
@@ -33,6 +35,7 @@ class LabelledSample:
     parameters: Parameters
     corrections: Corrections = NO_CORRECTIONS
     rejection: str = ""  # the operator's reason
+    key: int | None = None  # in the database
 
     @property
     def is_edited(self) -> bool:
@@ -68,24 +71,39 @@ def collect(settings: Settings, desk: "Desk | None") -> Collection:
 
 
 def _listed(settings: Settings, parameters: Parameters) -> Collection:
-    source, found, seen = Path(settings.source), Collection(), set()
-    folder = source if source.is_dir() else source.parent
-    for entry in sorted(read_source(source, settings.subject_column or None), key=lambda it: it.path):
-        subject_id = clean_text(entry.subject_id)
+    if settings.subject_from not in ("", *NAMINGS):
+        raise RefusedError(f"subject_from must be one of {', '.join(NAMINGS)}.")
+    naming = next((it for it in NAMINGS if it == settings.subject_from), None)
+    entries = read_source(Path(settings.source), settings.subject_column or None, naming)
+    found, sizes = Collection(), Counter(_size(it.path) for it in entries)
+    first_names: dict[bytes | str, str] = {}
+    for entry in sorted(entries, key=lambda it: it.path):
+        subject_id, name, place = map(clean_text, (entry.subject_id, entry.name, entry.place))
         if entry.problem or not subject_id:
-            found.left_out.append(
-                (clean_text(entry.place), entry.problem or "The row has no subject. Fill it in.")
-            )
-        elif (real := os.path.realpath(entry.path)) in seen:  # it would match itself
-            found.left_out.append((clean_text(entry.place), "This file is listed already. Remove one row."))
+            found.left_out.append((place, entry.problem or "The row has no subject. Fill it in."))
+            continue
+        image = _identity(entry.path) if sizes[_size(entry.path)] > 1 else str(entry.path)
+        if image in first_names:  # it would match itself
+            found.left_out.append((place, f"This very image is listed already, as {first_names[image]}."))
         else:
-            seen.add(real)
-            name = entry.path.relative_to(folder) if entry.path.is_relative_to(folder) else entry.path
-            read = partial(read_photo, entry.path)
-            found.samples.append(
-                LabelledSample(clean_text(str(name)), subject_id, _clean(entry.labels), read, parameters)
-            )
+            first_names[image], read = name, partial(read_photo, entry.path)
+            found.samples.append(LabelledSample(name, subject_id, _clean(entry.labels), read, parameters))
     return found
+
+
+def _size(path: Path) -> int | None:
+    try:
+        return path.stat().st_size
+    except (OSError, ValueError):
+        return None
+
+
+def _identity(path: Path) -> bytes | str:
+    """What a copy shares with its original. Two broken files stay two failures."""
+    try:
+        return hashlib.sha256(read_photo(path)).digest()
+    except PhotoError:
+        return os.path.realpath(path)
 
 
 def _stored(desk: "Desk", settings: Settings) -> Collection:
@@ -97,7 +115,7 @@ def _stored(desk: "Desk", settings: Settings) -> Collection:
 
     found = Collection()
     for key, it in review.describe(desk, sorted(review.queue(desk, "all"))[: MOST_SAMPLES + 1]).items():
-        name = f"{it.subject_id}/{key} {it.file_name}".strip()
+        name = f"{it.subject_id}, sample {key}" + (f", {it.file_name}" if it.file_name else "")
         subject_id = (
             clean_text(it.labels.get(settings.subject_column, ""))
             if settings.subject_column
@@ -112,7 +130,14 @@ def _stored(desk: "Desk", settings: Settings) -> Collection:
         rejection = it.review_reason if it.review_state == "rejected" else ""
         found.samples.append(
             LabelledSample(
-                name, subject_id, _clean(it.labels), partial(read, key), parameters, it.corrections, rejection
+                name,
+                subject_id,
+                _clean(it.labels),
+                partial(read, key),
+                parameters,
+                it.corrections,
+                rejection,
+                key,
             )
         )
     return found

@@ -6,8 +6,10 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
 from workstation.evaluation.charts import Chart
-from workstation.evaluation.svg import LEFT_PX, ON_DARK, ON_LIGHT, RIGHT_PX, as_svg
+from workstation.evaluation.svg import LEFT_PX, ON_DARK, ON_LIGHT, RIGHT_PX, as_svg, legend_height_px
 from workstation.ui.theme import DARK, colours
+
+USUAL_WIDTH_PX = 530
 
 
 class ChartView(QWidget):
@@ -18,7 +20,7 @@ class ChartView(QWidget):
         self.chart = chart
         self._renderer = QSvgRenderer(self)
         self._drawn_for: object = None
-        self.setMinimumSize(320, 310)
+        self.setMinimumSize(320, 290 + legend_height_px(chart, USUAL_WIDTH_PX))
         self.setAccessibleName(chart.title)
         if chart.tails:
             self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -52,8 +52,12 @@ class Choices(QWidget):
     def settings(self, usual: Settings) -> Settings:
         """`usual` applies where no file does. Raises RefusedError."""
         uses_file = self.from_file.isChecked() and not self.from_file.isHidden()
+        base = self._loaded if uses_file else usual
+        subjects = usual if usual.source else base  # those of a folder were chosen with it
         return replace(
-            self._loaded if uses_file else usual,
+            base,
+            subject_from=subjects.subject_from,
+            subject_column=subjects.subject_column,
             methods=tuple(name for name, box in self.methods.items() if box.isChecked()),
             papers=self.papers.isChecked(),
             source=usual.source,

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from workstation.evaluation.sections import Section, lay_out, remarks
@@ -19,6 +19,7 @@ from workstation.ui.pages.evaluate.choices import Choices
 from workstation.ui.pages.evaluate.results import Results
 from workstation.ui.pages.evaluate.worst_pairs import WorstPairs
 from workstation.ui.pages.page import Context, Page
+from workstation.ui.pages.source_dialog import SourceDialog
 from workstation.ui.sources.photos import Arrival, folder_or_list
 from workstation.ui.text import tr
 from workstation.ui.widgets import EmptyState
@@ -26,17 +27,20 @@ from workstation.ui.workers import Worker
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.run import Evaluation, evaluate, refusing, save
 from workstation.workflows.file_names import unused_dated_path
+from workstation.workflows.import_plan import ImportPlan
 from workstation.workflows.text import clean_text
 
 T = TypeVar("T")
 
 
 class EvaluatePage(Page):
+    sample_wanted = Signal(int)  # a stored sample's key, to be corrected
+
     def __init__(self, context: Context) -> None:
         super().__init__(context, tr("Evaluate"), "chart-bell-curve")
         self.bar, self._loader = JobBar(), Worker(self)
         self.evaluation: Evaluation | None = None
-        self._source = ""  # empty for the database
+        self._source = Settings()  # only its source and subjects count. With none, it is the database.
         self.choices, self.results, self._stack = Choices(), Results(), QStackedWidget()
         self._empty = EmptyState("mdi6.chart-bell-curve", tr("How often is it wrong?"), "")
         self._stack.addWidget(self._empty)
@@ -60,7 +64,7 @@ class EvaluatePage(Page):
         lists = table_patterns(tr("Labels files"))
         handlers: Handlers = {
             "evaluate": lambda: self._evaluate(self._source),
-            "evaluate_database": partial(self._evaluate, ""),
+            "evaluate_database": partial(self._evaluate, Settings()),
             "evaluate_folder": partial(choose_path, self, tr("Evaluate a folder"), self._take),
             "evaluate_labels": partial(choose_path, self, tr("Evaluate a labels file"), self._take, lists),
             "evaluate_settings": partial(choose_path, self, tr("Use settings"), self._take, "TOML (*.toml)"),
@@ -74,7 +78,7 @@ class EvaluatePage(Page):
         self.setFocus()
 
     def forget_erased(self) -> None:
-        if not self._source:
+        if not self._source.source:
             self.bar.job.cancel()
         if self.evaluation and self.evaluation.outcome.settings.database:
             self.evaluation = None
@@ -109,25 +113,30 @@ class EvaluatePage(Page):
     def _take(self, path: Path) -> None:
         def adopt(settings: Settings) -> None:
             self.choices.adopt(settings)
-            self._source = "" if settings.database else settings.source or self._source
+            if settings.source or settings.database:
+                self._source = settings
             text = tr("Using the settings of {file}. Press Space to evaluate {source}.")
             self.bar.say(text.format(file=clean_text(path.name), source=self._source_name()))
+
+        def begin(plan: ImportPlan) -> None:
+            column = plan.subject_column or ""
+            self._evaluate(Settings(plan.source, subject_from=plan.naming, subject_column=column))
 
         if path.suffix.lower() == ".toml":
             self._start(partial(refusing()(read_settings), path), adopt)
         else:
-            self._evaluate(str(path))
+            SourceDialog(self.window(), self._loader, path, begin, is_import=False).open()
 
     def _source_name(self) -> str:
-        return clean_text(str(Path(*Path(self._source).parts[-2:]))) if self._source else tr("this database")
+        source = self._source.source
+        return clean_text(str(Path(*Path(source).parts[-2:]))) if source else tr("this database")
 
-    def _evaluate(self, source: str) -> None:
-        self._source, desk = source, self.context.desk
-        usual = (
-            Settings(source, finder=desk.parameters.finder)
-            if source
-            else Settings(database=str(desk.database.path))
-        )
+    def _evaluate(self, chosen: Settings) -> None:
+        self._source, source, desk = chosen, chosen.source, self.context.desk
+        usual = Settings(database=str(desk.database.path))
+        if source:
+            subjects = chosen.subject_from, chosen.subject_column
+            usual = Settings(source, "", *subjects, finder=desk.parameters.finder)
         try:
             settings = self.choices.settings(usual)
         except RefusedError as error:
@@ -160,4 +169,6 @@ class EvaluatePage(Page):
 
     def _open_pairs(self, system: int, same_hand: bool) -> None:
         if self.evaluation:
-            WorstPairs(self.window(), self._loader, self.evaluation, system, same_hand).open()
+            dialog = WorstPairs(self.window(), self._loader, self.evaluation, system, same_hand)
+            dialog.sample_wanted.connect(self.sample_wanted)
+            dialog.open()

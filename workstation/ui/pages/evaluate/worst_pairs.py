@@ -2,47 +2,70 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QLabel, QListWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QListWidget, QWidget
 
+from workstation.evaluation.scoring import Pairs
 from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
+from workstation.ui.pages.pair import Record, RecordView
 from workstation.ui.text import tr
-from workstation.ui.widgets import Thumbnail, column, label, row
+from workstation.ui.widgets import Choice, button, column, row
 from workstation.ui.workers import Worker
-from workstation.workflows.evaluating.pictures import sample_picture
 from workstation.workflows.evaluating.run import Evaluation
+from workstation.workflows.evaluating.sources import LabelledSample
+from workstation.workflows.roi_pictures import cut_rois
+from workstation.workflows.stage_pictures import overlay
+
+PHOTO_PX = 900  # sharp at 200%
+
+
+def _record(sample: LabelledSample, version: str) -> Record:
+    """Blocks."""
+    detection = sample.detect(version)
+    return Record(sample.subject_id, sample.name, overlay(detection, PHOTO_PX), cut_rois(detection))
 
 
 class WorstPairs(Sheet):
+    sample_wanted = Signal(int)  # a stored sample's key
+
     def __init__(
         self, parent: QWidget, loader: Worker, evaluation: Evaluation, system: int, same_hand: bool
     ) -> None:
-        figures = evaluation.outcome.figures.systems[system]
-        super().__init__(parent, tr("Worst pairs: {method}").format(method=figures.name))
-        self._loader, self._samples, self._version = loader, evaluation.samples, figures.version
-        tails = evaluation.outcome.tails[system]
-        self._tails = tails.same_hand, tails.different_hand
-        self.kind, self.listed = QComboBox(), QListWidget()
+        super().__init__(parent, tr("Worst pairs"))
+        self._loader, self._samples, self._outcome = loader, evaluation.samples, evaluation.outcome
+        self._shown: list[LabelledSample] = []
+        self.system, self.kind, self.listed = Choice(tr("Method")), Choice(tr("Kind of pair")), QListWidget()
+        self.system.addItems([it.name for it in self._outcome.figures.systems])
+        self.system.setCurrentIndex(system)
         self.kind.addItems([tr("Same hand, least alike"), tr("Different hands, most alike")])
         self.kind.setCurrentIndex(0 if same_hand else 1)
-        self.kind.setAccessibleName(tr("Kind of pair"))
         self.listed.setAccessibleName(tr("Pairs"))
         self.listed.setFixedWidth(230)
-        self.pictures = Thumbnail(), Thumbnail()
-        self.captions = label(wrap=True, centred=True), label(wrap=True, centred=True)
-        body = row(column(self.kind, self.listed))
-        for picture, caption in zip(self.pictures, self.captions, strict=True):
-            body.addLayout(column(picture, caption, grow=picture), 1)
+        self.views = RecordView(), RecordView()
+        self.openers = [button(tr("Correct it in Review")) for _ in self.views]
+        body = row(column(self.system, self.kind, self.listed), gap_px=16)
+        for side, (view, opener) in enumerate(zip(self.views, self.openers, strict=True)):
+            body.addLayout(column(view, opener, grow=view), 1)
+            opener.clicked.connect(partial(self._open, side))
         self.lay_out(body, grow=body)
+        for opener in self.openers:
+            opener.setVisible(evaluation.desk is not None)
         self.resize(1160, 680)
-        self.kind.currentIndexChanged.connect(self._list)
+        for choice in (self.system, self.kind):
+            choice.currentIndexChanged.connect(self._list)
         self.listed.currentRowChanged.connect(self._load)
         self.finished.connect(loader.drop)
         self._list()
         self.listed.setFocus()
 
+    @property
+    def _pairs(self) -> Pairs:
+        tails = self._outcome.tails[self.system.currentIndex()]
+        return tails.different_hand if self.kind.currentIndex() else tails.same_hand
+
     def _list(self) -> None:
-        pairs = self._tails[self.kind.currentIndex()]
+        pairs = self._pairs
         self.listed.clear()
         for first, second, score in zip(pairs.first, pairs.second, pairs.scores, strict=True):
             subjects = dict.fromkeys(self._samples[it].subject_id for it in (first, second))
@@ -51,18 +74,20 @@ class WorstPairs(Sheet):
 
     def _load(self, place: int) -> None:
         self._loader.drop()
-        pairs = self._tails[self.kind.currentIndex()]
-        for picture, caption, places in zip(
-            self.pictures, self.captions, (pairs.first, pairs.second), strict=True
-        ):
-            picture.set_pixels(None)
-            caption.clear()
-            if place >= 0:
-                sample = self._samples[places[place]]
-                caption.setText(sample.name)
-                work = partial(sample_picture, sample, self._version)
-                self._loader.submit(work, picture.set_pixels, partial(_complain, caption))
+        pairs, version = self._pairs, self._outcome.figures.systems[self.system.currentIndex()].version
+        is_listed = 0 <= place < len(pairs)
+        self._shown = [self._samples[it[place]] for it in (pairs.first, pairs.second) if is_listed]
+        for view in self.views:
+            view.show_record(Record())
+        for view, sample in zip(self.views, self._shown, strict=False):
+            view.show_record(Record(sample.subject_id, sample.name))
+            self._loader.submit(partial(_record, sample, version), view.show_record, partial(_complain, view))
+
+    def _open(self, side: int) -> None:
+        if self._shown:
+            self.sample_wanted.emit(self._shown[side].key)
+            self.accept()
 
 
-def _complain(caption: QLabel, error: BaseException) -> None:
-    caption.setText(f"{caption.text()}: {explain(error)}")
+def _complain(view: RecordView, error: BaseException) -> None:
+    view.caption.setText(f"{view.caption.text()}: {explain(error)}")

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QGridLayout
 
 from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
 from workstation.ui.pages.identify.workings import Workings
-from workstation.ui.rois import Rois, roi_of
 from workstation.ui.text import term, tr
 from workstation.ui.widgets import Card, Tabs, Thumbnail, column, holding, label, row
+from workstation.workflows.roi_pictures import Rois, roi_of
 
 
 class Comparison(Card):

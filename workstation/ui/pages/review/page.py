@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from workstation.storage.records import Sample
+from workstation.storage.records import ReviewFilter, Sample
 from workstation.ui.actions import Handlers
 from workstation.ui.dialogs import choose_path, table_patterns
 from workstation.ui.finder_panel import FinderChoice
@@ -24,9 +24,12 @@ from workstation.workflows import review
 from workstation.workflows.editing import OpenSample
 
 RELIST_MS = 1500  # while an import runs
+BANNER_PX = 124
 
 
 class ReviewPage(SamplePage):
+    subject_wanted = Signal(str)  # a subject's id
+
     def __init__(self, context: Context) -> None:
         next_step = tr("Drop a folder or a labels file here to import it.\nOr choose All samples above.")
         empty = EmptyState("mdi6.tray-arrow-down", tr("No sample to show"), next_step)
@@ -35,7 +38,7 @@ class ReviewPage(SamplePage):
         self._key: int | None = None  # on show, or on its way
         self._place = 0  # of that sample in the list, or of the one that took its place
         self._sample: Sample | None = None
-        self._is_changing = False
+        self._is_changing = self._was_widened = False
         self._lists, self._details, self._prefetch = Worker(self), Worker(self), Worker(self)
         self._unreadable = partial(self.show_error, tr("The samples cannot be read"))
         self.queue, self.sheet = QueueView(desk, self._unreadable), ContactSheet(desk, self._unreadable)
@@ -55,6 +58,7 @@ class ReviewPage(SamplePage):
         self.editor.recalled.connect(self._follow_undo)
         self.editor.corrected.connect(self._describe)
         self.editor.stored.connect(self._expire)
+        self.editor.failed.connect(self._show_finder)
         self.editor.lost.connect(self._move_on)
         self.transfers.stored.connect(lambda: self._soon.isActive() or self._soon.start())
         self.transfers.ended.connect(self._take_stock)
@@ -65,13 +69,14 @@ class ReviewPage(SamplePage):
         act = self.button
         self.filter.addItem(tr("Waiting"), "waiting")
         self.filter.addItem(tr("All samples"), "all")
+        self.filter.addItem(tr("Corrected"), "corrected")
         self.filter.addItem(tr("Rejected"), "rejected")
         steps = row(self.count, None, act("previous_sample", "quiet"), act("next_sample", "quiet"), gap_px=2)
         listing = Card(column(steps, self.queue, gap_px=4, grow=self.queue))
         finder = row(label(tr("Detect again with"), "heading"), self.finder, grow=self.finder)
-        side = column(
-            self.banner, row(act("reject"), act("accept", "primary")), finder, listing, grow=listing
-        )
+        judging = row(act("show_subject"), act("reject"), act("accept", "primary"), gap_px=6)
+        self.banner.hold_still(BANNER_PX)
+        side = column(self.banner, judging, finder, listing, grow=listing)
         self._views.addWidget(holding(beside(self.stage, side)))
         self._views.addWidget(Card(column(self.sheet)))
         tools = map(act, ("contact_sheet", "import_folder", "export_geometry"))
@@ -89,6 +94,8 @@ class ReviewPage(SamplePage):
         handlers: Handlers = {"contact_sheet": self._toggle_sheet}
         if self._views.currentIndex():
             return handlers | {"cancel": self._toggle_sheet}
+        if self.transfers.busy:
+            handlers["cancel"] = self.transfers.job.cancel
         handlers |= self.editor.handlers()
         if self._is_changing or self.stage.tools.is_dragging:
             return handlers
@@ -99,7 +106,10 @@ class ReviewPage(SamplePage):
         shown = self.editor.sample
         if shown and shown.key is not None and shown.key == self._key:  # never one that was not yet seen
             accept = partial(review.accept, self._desk, shown.key)
-            handlers["accept"] = partial(self._change, accept, self._advance, tr("Not accepted"))
+            if shown.analysis.template:
+                handlers["accept"] = partial(self._change, accept, self._advance, tr("Not accepted"))
+            if self._sample and self._sample.key == shown.key:
+                handlers["show_subject"] = partial(self.subject_wanted.emit, self._sample.subject_id)
             handlers["reject"] = partial(self._ask_reason, shown.key)
         elif shown is None and self._key is not None and not self.editor.worker.busy:  # it cannot be shown
             handlers["reject"] = partial(self._ask_reason, self._key)
@@ -146,7 +156,7 @@ class ReviewPage(SamplePage):
             self._relist()
 
     def _refilter(self) -> None:
-        self._key, self._place = None, 0
+        self._key, self._place, self._was_widened = None, 0, False
         self.stage.setFocus()
         self._relist()
 
@@ -208,6 +218,7 @@ class ReviewPage(SamplePage):
             for sample in found.values():
                 self._sample = sample
                 say_standing(self.banner, sample)
+                self.changed.emit()
                 self.finder.show_finder(sample.finder)
                 analysis = shown.analysis
                 shown_with = analysis.corrections, analysis.parameters.finder
@@ -231,9 +242,15 @@ class ReviewPage(SamplePage):
         RejectDialog(self, title, reject).open()
 
     def _detect_again(self) -> None:
-        if self._key is not None:
+        if self.editor.sample and self.editor.sample.key == self._key:
+            self.editor.detect_again(self.finder.finder)
+        elif self._key is not None:  # it cannot be shown, perhaps for want of its finder's model
             job = partial(review.detect_again, self._desk, self._key, self.finder.finder)
             self._change(job, partial(self._open, self._key), tr("Not detected again"))
+
+    def _show_finder(self) -> None:
+        if self._sample:
+            self.finder.show_finder(self._sample.finder)
 
     def _change(self, job: Callable[[], None], then: Callable[[], None], refusal: str) -> None:
         """Runs after the edits under way."""
@@ -251,15 +268,14 @@ class ReviewPage(SamplePage):
         def refused(error: BaseException) -> None:
             self._is_changing = False
             self.show_error(refusal, error)
-            if self._sample:
-                self.finder.show_finder(self._sample.finder)
+            self._show_finder()
 
         self._is_changing = True
         self.editor.worker.submit(job, done, refused)
 
     def _advance(self) -> None:
         self._lists.drop()  # it may still hold the sample that was judged
-        if self.filter.currentData() == "all":
+        if self.filter.currentData() in ("all", "corrected"):
             self._go_to(self._place + self._is_listed)
             return
         if self._is_listed:
@@ -269,13 +285,25 @@ class ReviewPage(SamplePage):
             self._relist()
 
     def _toggle_sheet(self) -> None:
-        self._views.setCurrentIndex(1 - self._views.currentIndex())
-        (self.sheet if self._views.currentIndex() else self.stage).setFocus()
-        if self._views.currentIndex() and self.filter.currentData() == "waiting":
-            self.filter.setCurrentIndex(self.filter.findData("all"))  # confident mistakes do not wait
-            self._relist()
+        """The sheet shows all samples, since confident mistakes do not wait. The queue returns after it."""
+        is_opening = not self._views.currentIndex()
+        self._views.setCurrentIndex(int(is_opening))
+        (self.sheet if is_opening else self.stage).setFocus()
+        if self.filter.currentData() == "waiting" if is_opening else self._was_widened:
+            self._was_widened = is_opening
+            self._list("all" if is_opening else "waiting")
         self.changed.emit()
 
+    def _list(self, shown: ReviewFilter) -> None:
+        self.filter.setCurrentIndex(self.filter.findData(shown))
+        self._relist()
+
     def _open_from_sheet(self, key: int) -> None:
+        self._was_widened = False
         self._toggle_sheet()
         self._open(key)
+
+    def show_sample(self, key: int) -> None:
+        self._views.setCurrentIndex(0)
+        self._open(key)
+        self._list("all")

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
+from workstation.ui.dialogs import confirm
 from workstation.ui.faults import explain
 from workstation.ui.job import CancelledError
 from workstation.ui.job_bar import JobBar, Reply
 from workstation.ui.pages.review.dialogs import ProblemsDialog
-from workstation.ui.pages.review.import_dialog import ImportDialog
+from workstation.ui.pages.source_dialog import SourceDialog
 from workstation.ui.text import tr
 from workstation.ui.workers import Worker
 from workstation.workflows import import_plan
@@ -36,7 +37,7 @@ class Transfers(JobBar):
         if source.suffix.lower() == ".json":
             self.import_corrections(source)
         else:
-            ImportDialog(self.window(), self._previews, source, self._import).open()
+            SourceDialog(self.window(), self._previews, source, self._import, is_import=True).open()
 
     def export(self, parent_folder: Path) -> None:
         folder = unused_dated_path(parent_folder, "crease-annotations")
@@ -52,12 +53,17 @@ class Transfers(JobBar):
         def work() -> CorrectionsReport:
             return import_corrections(self._desk, read_corrections(source), self.job.report, replace=replace)
 
+        def ask_to_overwrite() -> None:
+            text = tr("The file’s corrections and decisions take the place of yours. It cannot be undone.")
+            overwrite = partial(self.import_corrections, source, replace=True)
+            confirm(self.window(), tr("Overwrite your corrections?"), text, tr("Overwrite"), overwrite)
+
         def done(report: CorrectionsReport) -> None:
             text = tr(
-                "Corrections applied: {0[applied]}. Already here: {0[unchanged]}. "
-                "Corrected differently here, and kept: {0[conflict]}. Skipped: {0[skipped]}."
+                "Samples changed: {0[applied]}. Already here: {0[unchanged]}. "
+                "Corrected or judged otherwise here, and kept: {0[conflict]}. Skipped: {0[skipped]}."
             ).format(report.counts)
-            overwrite = tr("Overwrite mine"), partial(self.import_corrections, source, replace=True)
+            overwrite = tr("Overwrite mine…"), ask_to_overwrite
             self._report(text, report.problems, *([overwrite] if report.counts["conflict"] else []))
 
         self.run(tr("Applying corrections"), work, done)
@@ -66,13 +72,18 @@ class Transfers(JobBar):
         tally = ImportTally()
 
         def counts() -> str:
-            return tr(
-                "Good: {0[ok]:,}. Doubtful: {0[doubtful]:,}. Failed: {0[failed]:,}. "
-                "Stored before: {0[known]:,}. Bad files: {0[skipped]:,}. Flagged: {0[flagged]:,}."
+            relabelled = tr(" Given new labels: {0[relabelled]:,}.") if tally.counts["relabelled"] else ""
+            return (
+                tr(
+                    "Good: {0[ok]:,}. Doubtful: {0[doubtful]:,}. Failed: {0[failed]:,}. "
+                    "Stored before: {0[known]:,}. Left out: {0[skipped]:,}. Flagged: {0[flagged]:,}."
+                )
+                + relabelled
             ).format(tally.counts)
 
         def stopped(error: BaseException) -> None:
-            cause = tr("Import stopped.") if isinstance(error, CancelledError) else explain(error)
+            cancelled = tr("Import stopped, with {count:,} still to do.").format(count=tally.remaining)
+            cause = cancelled if isinstance(error, CancelledError) else explain(error)
             self._report(f"{cause} {counts()}", tally.bad_files, (tr("Resume"), partial(self._import, plan)))
 
         def done(_: None) -> None:

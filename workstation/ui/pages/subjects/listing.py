@@ -150,7 +150,7 @@ class SubjectList(QWidget):
         self.count.setText(tr("{count:,} listed").format(count=count))
         is_first_filling = was_new or (self._chooses_first and not self._rows.rowCount())
         if is_first_filling and near and (self._chooses_first or listed[1]):
-            self._announce(near[0])
+            self._announce(next((it for it in near if it.id == clean_text(listed[1])), near[0]))
         place = next((at for at, it in enumerate(near, start) if it.key == self._key), -1)
         if is_resized:
             self._rows.set_count(count)

@@ -164,6 +164,11 @@ class SubjectsPage(SamplePage):
         self.listing.search.setFocus()
         self.listing.search.selectAll()
 
+    def show_subject(self, subject_id: str) -> None:
+        self.filter.setCurrentIndex(EVERYBODY)
+        self.listing.search.setText(subject_id)
+        self._refilter()
+
     def _find_duplicates(self) -> None:
         self.filter.setCurrentIndex(DUPLICATES)
         self._refilter()

@@ -1,4 +1,4 @@
-"""Shows who would be enrolled from which image, and asks for the consent, before anything is stored."""
+"""Shows which image of a folder or a labels file would be taken for whose, before any is read."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -26,11 +26,20 @@ def _naming_title(naming: Naming) -> str:
     }[naming]
 
 
-class ImportDialog(Sheet):
+class SourceDialog(Sheet):
+    """For an import it asks for the consent too."""
+
     def __init__(
-        self, parent: QWidget, worker: Worker, source: Path, on_plan: Callable[[ImportPlan], object]
+        self,
+        parent: QWidget,
+        worker: Worker,
+        source: Path,
+        on_plan: Callable[[ImportPlan], object],
+        *,
+        is_import: bool,
     ) -> None:
-        super().__init__(parent, tr("Import samples"))
+        super().__init__(parent, tr("Import samples") if is_import else tr("Evaluate samples"))
+        self._is_import = is_import
         self._worker, self._source = worker, source
         self._plan: ImportPlan | None = None  # as previewed, and sound
         self.naming, self.subject_column = QComboBox(), QComboBox(placeholderText=tr("Choose the column"))
@@ -47,10 +56,11 @@ class ImportDialog(Sheet):
         self.consent.setAccessibleName(tr("Consent"))
         choices = row(label(tr("Subjects from"), "heading"), self.naming, self.subject_column, None)
         place = label(clean_text(str(source)), "muted", wrap=True)
-        consent = label(tr("Consent"), "heading"), self.consent
-        self.lay_out(place, choices, self.summary, self.rows, *consent, confirm=tr("Import"), grow=self.rows)
+        consent = (label(tr("Consent"), "heading"), self.consent) if is_import else ()
+        verb = tr("Import") if is_import else tr("Evaluate")
+        self.lay_out(place, choices, self.summary, self.rows, *consent, confirm=verb, grow=self.rows)
         self.resize(720, 560)
-        self.consent.setFocus()
+        (self.consent if is_import else self.naming).setFocus()
         self.consent.textChanged.connect(self._enable)
         self.naming.activated.connect(self._preview)
         self.subject_column.activated.connect(self._preview)
@@ -83,7 +93,10 @@ class ImportDialog(Sheet):
         summary = summary.format(images=shown.image_count, subjects=shown.subject_count)
         if shown.unnamed_count:
             left_out = tr("Left out: {count:,}. {reason}")
-            summary += " " + left_out.format(count=shown.unnamed_count, reason=tr(shown.unnamed_reason))
+            summary += " " + left_out.format(count=shown.unnamed_count, reason=shown.unnamed_reason)
+        if shown.unlisted_count:
+            unlisted = tr("Images that the labels file does not list, and that are not used: {count:,}.")
+            summary += " " + unlisted.format(count=shown.unlisted_count)
         self.summary.setText(summary)
         for subject_id, count, example in shown.first_subjects:
             self.rows.addTopLevelItem(QTreeWidgetItem([subject_id, f"{count:,}", example]))
@@ -99,4 +112,4 @@ class ImportDialog(Sheet):
         self._enable()
 
     def _enable(self) -> None:
-        self.confirm.setEnabled(bool(self._plan and clean_text(self.consent.text())))
+        self.confirm.setEnabled(bool(self._plan and (clean_text(self.consent.text()) or not self._is_import)))

@@ -1,6 +1,6 @@
 """Measures every figure in docs/accuracy.md, one JSON line each.
 
-python tests/benchmarks/accuracy.py SCRATCH [default] [no-model] [crossings] [verdicts] [methods] [baseline]
+python tests/benchmarks/accuracy.py SCRATCH [PART...]
 """
 
 import argparse
@@ -10,14 +10,16 @@ import sys
 import tempfile
 from collections import Counter
 from functools import cache
+from itertools import combinations
 from unittest import mock
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import cv2
 import numpy as np
 import real_sets
+from degraded import CHANGES, changed
 
+from workstation.matching import elastic
 from workstation.matching.decision import decide
 from workstation.matching.elastic import Probe
 from workstation.matching.gallery import Gallery
@@ -62,15 +64,6 @@ def baseline(scratch):
     run_scorer(
         scratch, "baseline", (*real_sets.REAL, "rough", "harsh"), command=str(real_sets.TOOLS / "baseline")
     )
-
-
-def changed(path, change):
-    if change is None:
-        return path.read_bytes()
-    image = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE if change == "grey" else cv2.IMREAD_COLOR)
-    if change == "third":
-        image = cv2.resize(image, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA)
-    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes()
 
 
 @cache
@@ -129,14 +122,32 @@ def verdicts(scratch):
             report(run="verdicts", set=name, half=half, **walk_ups(everything, everything, hands))
 
 
+def tails(scratch):
+    """How often different hands reach a score, against what it promises, when both sides share a flaw."""
+    for name, change in [*((it, None) for it in (*SETS, "harsh")), *(("desk", it) for it in CHANGES)]:
+        everything = analysed(scratch, name, "auto", change)
+        hands, templates = zip(*((hand, it) for hand, it, _ in everything if it), strict=True)
+        scores = elastic.score_all_pairs(templates)
+        rivals = [
+            scores[row, column]
+            for row, column in combinations(range(len(hands)), 2)
+            if hands[row] != hands[column] and not templates[row].is_other_hand(templates[column])
+        ]
+        times = {
+            f"times_promised_at_{it}": round(np.mean(np.greater(rivals, it)) * 10**it, 2) for it in (3, 4)
+        }
+        figures = walk_ups(everything, everything, set(sorted(set(hands))[::2]))
+        report(run="tails", set=name, change=change, **times, highest=round(float(max(rivals)), 1), **figures)
+
+
 if __name__ == "__main__":
     parts = {
         it.__name__.replace("_", "-"): it
-        for it in (default, no_model, crossings, verdicts, methods, baseline)
+        for it in (default, no_model, crossings, verdicts, tails, methods, baseline)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scratch", help="a folder outside the repository, for the derived sets")
-    parser.add_argument("parts", nargs="*", help="all by default")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     args = parser.parse_args()
     for part in args.parts or parts:
         parts[part](args.scratch)

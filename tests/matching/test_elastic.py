@@ -1,12 +1,14 @@
+import csv
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 from workstation.capture.drawn import draw_hand
 from workstation.detection.picture import Picture
 from workstation.detection.pipeline import detect
-from workstation.matching import elastic
+from workstation.matching import elastic, features
 from workstation.matching.decision import DEFAULT_RISK, threshold
 from workstation.matching.template import Template, make_template
 
@@ -83,3 +85,28 @@ def test_a_template_survives_storage(templates):
     np.testing.assert_array_equal(stored.maps, templates[0].maps)
     assert elastic.score(templates[1:2], [stored]) == elastic.score(templates[1:2], templates[:1])
     assert (stored.side, stored.is_single) == ("right", False)
+
+
+@pytest.mark.parametrize(
+    "smear", [np.ones((5, 5)), np.ones((1, 7)), np.eye(5)], ids=["blur", "along", "aslant"]
+)
+def test_two_smeared_hands_are_not_alike_for_that(smear):
+    def smeared(seed):
+        planes = np.random.default_rng(seed).normal(0, 1, (features.ROWS, features.COLUMNS, 8))
+        planes = cv2.filter2D(planes, -1, smear) - cv2.filter2D(cv2.blur(planes, (7, 7)), -1, smear)
+        maps = (30 * planes / planes.std()).clip(-70, 70).astype(np.int8).transpose(2, 0, 1)
+        return Template(maps.reshape(4, 2, features.ROWS, features.COLUMNS), "right")
+
+    scores = elastic.score([smeared(it) for it in range(12)], [smeared(it) for it in range(12, 30)])
+    assert scores.max() < NEEDED < elastic.score([smeared(0)], [smeared(0)])[0, 0]
+
+
+def test_real_strangers_are_not_named_for_sharing_a_blur(shared_data):
+    rows = csv.DictReader((shared_data / "desk" / "labels.csv").read_text().splitlines())
+    one_each = {row["subject"]: row["file"] for row in rows}
+    images = (
+        cv2.imread(str(shared_data / "desk" / it), cv2.IMREAD_REDUCED_COLOR_2) for it in one_each.values()
+    )
+    found = (detect(Picture(cv2.GaussianBlur(it[..., ::-1], (0, 0), 3.5), 2)) for it in images)
+    scores = elastic.score_all_pairs([make_template(it) for it in found if it.status != "failed"])
+    assert len(scores) > 60 and np.tril(scores, -1).max() < NEEDED

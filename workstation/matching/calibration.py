@@ -7,19 +7,29 @@ import numpy as np
 from workstation.detection.geometry import Array
 from workstation.matching.template import Template
 
-# Of different hands in the real sets: the spread of one finger's excess over chance, and how much
-# the fingers of one pair of hands agree in it.
-_SPREAD, _AGREEMENT = 0.024, 0.05
-# The tail is logistic, so it falls off slower than a normal one. It lies above every measured set.
-_SLOPE, _OFFSET = 2.1, -0.9
+# The correlation of different fingers: its mean and its spread, each a constant plus so much for the overlap
+# of the two spectra, in all bands and in the fine ones. Fitted on the real sets, as they are and degraded.
+_MEAN, _LEAST_MEAN = np.array([-0.0678, 0.1963, 0.0331]), 0.13
+_SPREAD, _LEAST_SPREAD = np.array([-0.0111, 0.0311, -0.0084]), 0.018
+_FINE_BANDS = 2
+_AGREEMENT = 0.05  # between the fingers of one pair of different hands
+# The tail is logistic, so it falls off slower than a normal one.
+_SLOPE, _OFFSET = 2.1, -2.5
 
 
 def excess(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
-    """How far each finger lies above chance, in spreads: others x fingers. NaN where it is not shared."""
+    """How far each finger lies above chance, in spreads: others x fingers. NaN where it is not shared.
+
+    Two fingers whose energy lies in the same few bands, as two blurred ones' does, fit well by chance.
+    """
+    spectra = np.array([other.spectrum for other in others], np.float32)
+    shared = np.einsum("ofcyx,fcyx->ofx", spectra, probe.spectrum.astype(np.float32))
+    overlaps = np.sqrt(np.dstack([shared.sum(axis=2), shared[..., -_FINE_BANDS:].sum(axis=2)]))
+    mean = np.maximum(_MEAN[0] + overlaps @ _MEAN[1:], _LEAST_MEAN)
+    spread = np.maximum(_SPREAD[0] + overlaps @ _SPREAD[1:], _LEAST_SPREAD)
     coverage = np.minimum(probe.coverage, np.array([other.coverage for other in others]))
     # Fewer patches fit more easily, so chance shrinks slower than what is left to match.
-    chance = (probe.plainness + np.array([other.plainness for other in others])) / 2 * np.sqrt(coverage)
-    return np.where(coverage > 0, (correlations - chance) / _SPREAD, np.nan)
+    return np.where(coverage > 0, (correlations - mean * np.sqrt(coverage)) / spread, np.nan)
 
 
 def scores(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:

@@ -18,8 +18,11 @@ _SIGMA = 1.5
 _INSIDE = 0.37  # of the finger's width on each side of its axis; beyond lie its edges' own lines
 _GAIN = 6  # nearly all values then lie within ±7
 LEVEL = 10  # a map holds multiples of it: 15 levels match as well as 255, in half the space
-# Least squares over different hands in the real sets.
-_PLAINNESS_WEIGHTS, _PLAINNESS_OFFSET = np.array([0.11, -0.068, 0.132, 0.05, 0.082]), 0.035
+
+# Where the bands of a spectrum part, in cycles across and along the matched part of a map. Those across
+# have a sign, which tells the two slants of a line apart.
+_BANDS_ACROSS, _BANDS_ALONG = (-3, -1, 2, 4), (2, 6, 11, 18, 28)
+SPECTRUM_SHAPE = (CHANNELS, len(_BANDS_ACROSS) + 1, len(_BANDS_ALONG) + 1)
 
 
 def cell_frame(finger: Finger) -> Frame:
@@ -83,14 +86,19 @@ def extract(finger: Finger, picture: Picture) -> Array:
     )
 
 
-def plainness(maps: Array) -> Array:
-    """For each map, the mean correlation with other people's fingers, predicted from its own texture."""
-    values = maps[..., 5:-5, 8:-8].astype(np.float32)
+@cache
+def _bands(rows: int, columns: int) -> tuple[Array, ...]:
+    """Frequencies x bands, across and along. So scaled, an even spectrum's product with itself is 1."""
+    across, along = np.fft.fftfreq(rows, 1 / rows).round(), np.arange(columns // 2 + 1)
+    in_across = np.digitize(across, _BANDS_ACROSS)[:, None] == np.arange(SPECTRUM_SHAPE[1])
+    in_along = np.digitize(along, _BANDS_ALONG)[:, None] == np.arange(SPECTRUM_SHAPE[2])
+    twice = np.where(along % (columns // 2), 2, 1)[:, None]  # a real FFT leaves out their mirror images
+    return tuple(it * np.sqrt(it.sum() / it.sum(axis=0)) for it in (in_across, in_along * twice))
 
-    def product(first: Array, second: Array) -> Array:
-        return np.einsum("fcyx,fcyx->f", first, second)
 
-    traits = [product(values[..., lag:], values[..., :-lag]) for lag in (1, 2)]
-    traits += [product(values[..., lag:, :], values[..., :-lag, :]) for lag in (1, 3)]
-    traits.append(product(values[:, :1], values[:, :1]))
-    return _PLAINNESS_WEIGHTS @ (traits / (product(values, values) + 1)) + _PLAINNESS_OFFSET
+def spectrum(maps: Array) -> Array:
+    """For each map, how its energy is shared among lines of each fineness and slant: x SPECTRUM_SHAPE."""
+    cells = maps[..., 5:-5, 8:-8].astype(np.float32)
+    across, along = _bands(*cells.shape[2:])
+    energy = np.einsum("fcyx,fcyx->f", cells, cells) * cells[0, 0].size + 1
+    return across.T @ abs(np.fft.rfft2(cells)) ** 2 @ along / energy[:, None, None, None]

@@ -9,12 +9,16 @@ from workstation.detection.geometry import Array
 from workstation.detection.records import HAND_FINGERS, Detection, Side
 from workstation.matching import features, shortlist
 
-TEMPLATE_VERSION = 1  # raise it when detection or features change, so that stored templates are rebuilt
+TEMPLATE_VERSION = 2  # raise it when detection or features change, so that stored templates are rebuilt
 _SHAPE = (len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS)
 _SIDES: tuple[Side | None, ...] = (None, "left", "right")
-# A stored finger. Its two measures are stored too, since a search would spend a third of its time on them.
+# A stored finger. Its two measures are stored too, since they take as long as scoring it.
 _STORED = np.dtype(
-    [("coverage", "<f4"), ("plainness", "<f4"), ("cell_pairs", np.uint8, np.prod(_SHAPE[1:]) // 2)]
+    [
+        ("coverage", "<f4"),
+        ("spectrum", "<f2", features.SPECTRUM_SHAPE),
+        ("cell_pairs", np.uint8, np.prod(_SHAPE[1:]) // 2),
+    ]
 )
 _CELLS_OF_BYTE = ((np.column_stack(np.divmod(np.arange(256), 16)) - 8) * features.LEVEL).astype(np.int8)
 
@@ -31,9 +35,9 @@ class Template:
         return self.maps.any(axis=(1, 2)).mean(axis=1, dtype=np.float32)
 
     @cached_property
-    def plainness(self) -> Array:
-        """The correlation that each finger reaches by chance. Smooth, straight lines fit anybody's."""
-        return features.plainness(self.maps).astype(np.float32)
+    def spectrum(self) -> Array:
+        """What tells how well each finger fits others by chance. Smooth, straight lines fit anybody's."""
+        return features.spectrum(self.maps).astype(np.float16)
 
     def is_other_hand(self, other: "Template") -> bool:
         """Whether one is known to be a left hand and the other a right one."""
@@ -41,7 +45,7 @@ class Template:
 
     def to_bytes(self) -> bytes:
         levels = (self.maps // features.LEVEL + 8).astype(np.uint8).reshape(len(self.maps), -1, 2)
-        fingers = zip(self.coverage, self.plainness, levels[..., 0] << 4 | levels[..., 1], strict=True)
+        fingers = zip(self.coverage, self.spectrum, levels[..., 0] << 4 | levels[..., 1], strict=True)
         return bytes([_SIDES.index(self.side), self.is_single]) + np.array(list(fingers), _STORED).tobytes()
 
     @classmethod
@@ -49,7 +53,7 @@ class Template:
         fingers = np.frombuffer(stored, _STORED, offset=2)
         maps = _CELLS_OF_BYTE.view(np.int16).take(fingers["cell_pairs"]).view(np.int8).reshape(_SHAPE)
         template = cls(maps, _SIDES[stored[0]], bool(stored[1]))
-        vars(template).update(coverage=fingers["coverage"], plainness=fingers["plainness"])
+        vars(template).update(coverage=fingers["coverage"], spectrum=fingers["spectrum"])
         return template
 
     def index_code(self) -> bytes:

@@ -3,12 +3,14 @@
 import threading
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit
 
 from workstation.capture.scanner import missing
 from workstation.ui.pages.page import SamplePage
 from workstation.workflows import audit
 from workstation.workflows.duplicates import find_duplicates, flagged_duplicates
+from workstation.workflows.subject_record import edit_field
 
 
 @pytest.fixture
@@ -143,3 +145,60 @@ def test_a_hand_that_the_record_cannot_vouch_for_needs_a_word(with_first, hand_f
         with_first.press(key)
         assert with_first.stored() == {"first": count} and not with_first.page.pair.isVisible()
     assert decisions(with_first) == ["same", "different"]
+
+
+def test_an_overruled_mismatch_names_nobody_until_it_is_judged(with_first, hand_file):
+    operator = with_first
+    operator.admit("first", "")
+    operator.drop(hand_file(2))
+    operator.press("S")
+    operator.press("Ctrl+2")
+    operator.drop(hand_file(2, 1))
+    assert operator.headline == "Review" and "unlike that subject" in operator.detail
+    operator.press("Ctrl+3")
+    assert operator.headline == "Flagged"
+    operator.press("Space")
+    operator.press("Ctrl+2")
+    operator.drop(hand_file(2, 1))
+    assert operator.headline == "Match: first"
+
+
+def test_undo_never_reaches_the_last_person(operator, hand_file):
+    operator.admit("first")
+    operator.drop(*(hand_file(1, it) for it in range(3)))
+    operator.page.stage.setFocus()
+    operator.press("H")
+    operator.press("R")
+    operator.fill(operator.page.form.subject, "second")
+    operator.admit("", "")
+    operator.drop(hand_file(2))
+    operator.press("Ctrl+Z")
+    assert not any(it.corrections for it in operator.page.context.desk.samples("first"))
+
+
+def test_an_id_begun_during_the_last_sample_is_not_taken_in_part(operator, hand_file, monkeypatch):
+    monkeypatch.setattr("workstation.ui.pages.enroll.page.TYPING_PAUSE_S", 120)
+    operator.page.form.subject.findChild(QTimer).setInterval(120_000)
+    operator.admit("first")
+    operator.drop(hand_file(1, 0), hand_file(1, 1))
+    release, analyse = threading.Event(), SamplePage.analyse
+    monkeypatch.setattr(SamplePage, "analyse", lambda *given: release.wait(30) and analyse(*given))
+    operator.drop(hand_file(1, 2), wait=False)
+    operator.type("7")
+    release.set()
+    operator.settle()
+    operator.enter("89")
+    assert operator.page.form.subject.text() == "" and "again" in operator.page.form.state.text()
+    operator.enter("789")
+    assert operator.headline == "Does 789 consent?"
+
+
+def test_an_early_space_keeps_the_note_and_a_name_finds_its_subject(with_first):
+    operator, desk = with_first, with_first.page.context.desk
+    edit_field(desk, desk.subject("first").key, "name", "Person One")
+    operator.type("one")
+    operator.settle()
+    operator.press("Down")
+    operator.enter()
+    operator.press("Space")
+    assert (operator.page.form.subject.text(), operator.page.form.consent.text()) == ("first", "Door access")

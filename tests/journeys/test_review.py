@@ -170,3 +170,15 @@ def test_a_sample_leads_to_its_subject(operator, folder):
     operator.face(operator.window)
     operator.press("U")
     assert (operator.page.title, operator.page.record.id.text()) == ("Subjects", "003")
+
+
+def test_a_decision_can_be_taken_back(operator, folder):
+    bring_in(operator, folder)
+    operator.press("X")
+    operator.face_dialog()
+    operator.enter()
+    operator.face(operator.window)
+    operator.press("Ctrl+Z")
+    assert (operator.headline, operator.page.count.text()) == ("Failed", "1 of 1")
+    operator.press("Ctrl+Shift+Z")
+    assert operator.headline == "Rejected"

@@ -1,8 +1,12 @@
 from dataclasses import replace
 
+import pytest
+
 from workstation.detection.corrections import Corrections
 from workstation.workflows import review
+from workstation.workflows.editing import Editor
 from workstation.workflows.enrollment import enroll
+from workstation.workflows.errors import RefusedError
 from workstation.workflows.identification import identify
 
 
@@ -22,3 +26,15 @@ def test_another_finder_keeps_corrections_and_outdates_a_prefetch(desk, hand):
     review.detect_again(desk, key, "outline")
     loaded = desk.load_sample(key)
     assert (loaded.parameters.finder, loaded.corrections) == ("outline", corrections)
+
+
+def test_undoing_a_rejection_brings_the_sample_back_into_searches(desk, hand):
+    key, editor = enroll(desk, "001", hand(1), "Study").sample_key, Editor(desk, lambda _: None)
+    editor.reject(key, "Smudged")
+    editor.undo(None)
+    assert identify(desk, hand(1, 1)).decision == "match"
+    editor.redo(None)
+    review.accept(desk, key)
+    with pytest.raises(RefusedError, match="judged elsewhere"):
+        editor.undo(None)
+    assert desk.samples("001")[0].review_state == "accepted"

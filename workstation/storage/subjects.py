@@ -38,6 +38,13 @@ def count(connection: Connection, text: str = "") -> int:
     return connection.execute(query, (text.casefold(),)).fetchone()[0]
 
 
+def named(connection: Connection, words: Sequence[str], limit: int) -> list[str]:
+    """The first ids whose name holds every word, in any order and letter case."""
+    holds = " AND ".join(["instr(folded_name, ?)"] * len(words))
+    query = f"SELECT id FROM subjects WHERE {holds} ORDER BY folded_id, id LIMIT ?"
+    return [it for (it,) in connection.execute(query, (*(word.casefold() for word in words), limit))]
+
+
 def ids_by_key(connection: Connection, keys: Sequence[int]) -> dict[int, str]:
     query = "SELECT key, id FROM subjects WHERE key IN (SELECT value FROM json_each(?))"
     return dict(connection.execute(query, (json.dumps(list(map(int, keys))),)))

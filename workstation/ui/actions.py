@@ -46,7 +46,7 @@ def _table() -> dict[str, list[Entry]]:
             Entry("operator", tr("Operator and lock…"), "", "account-clock-outline",
                   tr("Set your name and the idle time")),
             Entry("lock", tr("Lock now"), "Ctrl+Shift+L", "lock-outline", tr("Lock the window now")),
-            Entry("quit", tr("Quit"), "Ctrl+Q", "exit-to-app", tr("Quit; everything is already stored")),
+            Entry("quit", tr("Quit"), "Ctrl+Q", "exit-to-app", tr("Quit; enrolled samples are stored")),
         ],
         tr("&Sample"): [
             Entry("scan", tr("Scan"), "Space", "scanner", tr("Take a sample")),
@@ -63,7 +63,7 @@ def _table() -> dict[str, list[Entry]]:
                   tr("Enroll a stranger from the same scan")),
         ],
         tr("&Correct"): [
-            Entry("undo", tr("Undo"), "Ctrl+Z", "undo", tr("Undo the last correction, of any sample")),
+            Entry("undo", tr("Undo"), "Ctrl+Z", "undo", tr("Undo a correction or a decision")),
             Entry("redo", tr("Redo"), "Ctrl+Shift+Z", "redo", tr("Redo it")),
             Entry("palm", tr("Point at the palm"), "P", "gesture-tap", tr("Say which region is the hand")),
             Entry("place", tr("Place a finger"), "N", "vector-line", tr("Place a finger by two clicks")),

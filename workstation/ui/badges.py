@@ -111,8 +111,9 @@ class BadgeGuard(QObject):
         held = self._held if len(self._typed) == 1 and not self._has_acted else None
         self._forget()
         # A key that was meant for something that has since gone must not act on what took its place.
-        if held and held[0] is (QApplication.focusWidget() or self._window):
-            self._replay(*held)
+        focus = QApplication.focusWidget() or self._window
+        if held and (held[0] is focus or isinstance(focus, BadgeField)):  # there it is only text
+            self._replay(focus, held[1])
 
     def _forget(self) -> None:
         self._timer.stop()

@@ -18,17 +18,21 @@ class HelpSheet(Sheet):
             title.replace("&", ""): [(keys_of(it), it.whatsThis()) for it in menu.actions() if keys_of(it)]
             for title, menu in actions.menus.items()
         }
+        sample = tr("&Sample").replace("&", "")
+        daily = [(tr("Enter"), tr("Take the id, and then the consent")), *sections.pop(sample)]
         sections[tr("Handles")] = [
             (tr("Drag"), tr("Move a handle; Esc takes the drag back")),
             (tr("Arrows"), tr("Nudge the selected handle; Shift goes further")),
             (tr("Right click"), tr("Rename, leave out or restore a finger")),
         ]
         grids = [QGridLayout() for _ in range(COLUMNS)]
-        for title, lines in sorted(sections.items(), key=lambda it: -len(it[1])):  # for even columns
+        longest_first = sorted(sections.items(), key=lambda it: -len(it[1]))  # for even columns
+        for title, lines in [(sample, daily), *longest_first]:
             grid = min(grids, key=QGridLayout.rowCount)
             grid.setColumnStretch(1, 1)
             grid.setVerticalSpacing(2)
-            grid.addWidget(label(title, "heading"), grid.rowCount(), 0)
+            (heading := label(title, "heading")).setContentsMargins(0, 8, 0, 0)
+            grid.addWidget(heading, grid.rowCount(), 0)
             for keys, hint in dict.fromkeys(lines):
                 line = grid.rowCount()
                 grid.addWidget(label(keys, "key", centred=True), line, 0)

@@ -61,7 +61,8 @@ class JobBar(Card):
         self.report(tr("Cancelled.") if isinstance(error, CancelledError) else explain(error))
 
     def dismiss(self) -> None:
-        self.say("")
+        self.status.clear()
+        self._replies = ()
         self.hide()
 
     def say(self, text: str, *replies: Reply) -> None:

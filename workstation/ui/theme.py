@@ -95,10 +95,8 @@ def follow_system(app: QApplication) -> None:
 def apply(app: QApplication, scheme: Qt.ColorScheme) -> None:
     new = _theme.colours = DARK if scheme == Qt.ColorScheme.Dark else LIGHT
     app.setPalette(_palette(new))
-    tick = RESOURCES / f"tick-{'dark' if new is DARK else 'light'}.svg"
-    app.setStyleSheet(
-        Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(asdict(new), tick=tick)
-    )
+    names = asdict(new) | {"scheme": "dark" if new is DARK else "light", "resources": RESOURCES}
+    app.setStyleSheet(Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(names))
     _theme.changed.emit()
 
 

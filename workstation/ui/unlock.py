@@ -30,6 +30,11 @@ def operator_field(name: str) -> QLineEdit:
     return field
 
 
+def _weakness(passphrase: str) -> str:
+    is_short = 0 < len(passphrase) < passphrases.SOUND_LENGTH
+    return tr("So far it is easy to guess. Use a few unrelated words.") if is_short else ""
+
+
 class UnlockDialog(QDialog):
     opened = Signal(Desk, bool)  # and whether the keyring refused the passphrase
 
@@ -73,6 +78,8 @@ class UnlockDialog(QDialog):
         self._fit_height()
         self.go.clicked.connect(self._submit)
         leave.clicked.connect(self.reject)
+        if new:
+            self.passphrase.textEdited.connect(lambda typed: self.problem.setText(_weakness(typed)))
 
     def _fit_height(self) -> None:
         self.setFixedHeight(self.heightForWidth(WIDTH_PX))

@@ -125,6 +125,8 @@ class MainWindow(QMainWindow):
 
     def show_page(self, page: Page) -> None:
         self._stack.setCurrentWidget(page)
+        if not self.database.busy:
+            self.database.dismiss()
         self._page_actions.actions()[self.pages.index(page)].setChecked(True)
         page.enter()
         self._enable_actions()

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from workstation.detection.corrections import Corrections
 from workstation.detection.records import Detection, FinderName
 from workstation.storage import samples
+from workstation.workflows import review
 from workstation.workflows.analysis import Analysis, reanalyse, redetect
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import Enrollment, Judge, cautiously, enroll
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.review import Judgement
 from workstation.workflows.templates import findings_of
 
 Change = Callable[[Detection], Corrections]
@@ -47,8 +49,8 @@ class _State(NamedTuple):
 @dataclass(frozen=True)
 class _Step:
     sample: OpenSample | int  # a stored one by its key alone
-    before: _State
-    after: _State
+    before: _State | Judgement
+    after: _State | Judgement
     run: Hashable = None
 
 
@@ -90,9 +92,18 @@ class Editor:
         last = self._done[-1] if self._done and not self._undone else None
         if run is not None and last and (last.sample, last.run, last.after) == (step.sample, run, before):
             step = replace(step, before=self._done.pop().before)
+        self._record(step)
+        self._notify(sample)
+
+    def accept(self, sample_key: int) -> None:
+        self._record(_Step(sample_key, *review.accept(self._desk, sample_key)))
+
+    def reject(self, sample_key: int, reason: str) -> None:
+        self._record(_Step(sample_key, *review.reject(self._desk, sample_key, reason)))
+
+    def _record(self, step: _Step) -> None:
         self._done, self._undone = [*self._done, step][-MOST_STEPS:], []
         self.forget_unstored(keep=MOST_UNSTORED_SAMPLES)
-        self._notify(sample)
 
     def undo(self, in_view: OpenSample | None) -> OpenSample | None:
         """Returns the sample that changed, which need not be the one in view."""
@@ -116,8 +127,14 @@ class Editor:
         """Drops the steps of samples that are not stored, except for the `keep` edited last."""
         latest = dict.fromkeys(it.sample for it in reversed(self._done) if isinstance(it.sample, OpenSample))
         kept = list(latest)[:keep]
+        self._keep(lambda sample: isinstance(sample, int) or sample in kept)
+
+    def forget_stored(self) -> None:
+        self._keep(lambda sample: isinstance(sample, OpenSample))
+
+    def _keep(self, is_kept: Callable[[OpenSample | int], bool]) -> None:
         for steps in (self._done, self._undone):
-            steps[:] = [step for step in steps if isinstance(step.sample, int) or step.sample in kept]
+            steps[:] = [step for step in steps if is_kept(step.sample)]
 
     def forget_erased(self) -> None:
         """Unstored samples go too: a probe may show the erased person."""
@@ -125,8 +142,7 @@ class Editor:
         with self._desk.database.reading() as connection:
             keys = {step.sample for step in self._done + self._undone if isinstance(step.sample, int)}
             kept = {key for key in keys if samples.find(connection, key)}
-        for steps in (self._done, self._undone):
-            steps[:] = [step for step in steps if step.sample in kept]
+        self._keep(kept.__contains__)
 
     def _take_back(
         self, source: list[_Step], target: list[_Step], in_view: OpenSample | None
@@ -136,9 +152,15 @@ class Editor:
         step = source[-1]
         try:
             sample = self._sample_of(step, in_view)
-            if _State.of(sample.analysis) != step.after:
-                raise OutdatedError("That sample has been corrected elsewhere since, so it stays as it is.")
-            self._commit(sample, step.before)
+            match step:
+                case _Step(int(key), Judgement() as before, Judgement() as after):
+                    review.take_back(self._desk, key, after, before)
+                case _Step(before=_State() as state) if _State.of(sample.analysis) == step.after:
+                    self._commit(sample, state)
+                case _:
+                    raise OutdatedError(
+                        "That sample has been corrected elsewhere since, so it stays as it is."
+                    )
         except RefusedError:  # it can never apply again, and would block the steps beneath it
             source[:] = [other for other in source if other.sample != step.sample]
             raise

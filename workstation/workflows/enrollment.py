@@ -142,7 +142,11 @@ def _add(
             duplicates.mark_different(connection, subject.key, other_key)
         elif other_key is not None:
             duplicates.flag(connection, subject.key, other_key, concern.score)
-    if flagged := tuple(concern for concern, ruling in rulings.items() if ruling == "flag"):
+    # One key overrules a mismatch, so it gets a second look.
+    flagged = tuple(
+        it for it, said in rulings.items() if said == "flag" or (it.kind, said) == ("mismatch", "same")
+    )
+    if flagged:
         review.flag(connection, key, " ".join(dict.fromkeys(REASONS[it.kind] for it in flagged)))
     return Enrollment(subject, key, is_new=True, flagged=flagged)
 

@@ -4,15 +4,17 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from workstation.matching.decision import Decision, decide
-from workstation.storage import subjects
+from workstation.storage import samples, subjects
 from workstation.workflows import audit
 from workstation.workflows.analysis import Analysis, reasons_of
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.method_gallery import MethodGallery
 from workstation.workflows.risk import stored_risk
+from workstation.workflows.screening import is_contradicted
 from workstation.workflows.text import clean_text
 
+CONTRADICTED = "The sample that fits is unlike that subject's others. Check it on the Review page."
 RANKS_ONLY = (
     "This method only ranks: it is not calibrated, and a stranger has a first candidate too. "
     "Use elastic for a verdict."
@@ -109,12 +111,15 @@ def _search(
             for it in ranking.candidates
             if (subject := subjects.with_key(connection, int(it.subject_key)))
         )
+        nearest = samples.find(connection, candidates[0].sample_key) if candidates else None
     if len(candidates) < len(ranking.candidates):
         return _search(desk, probe, only_subject, gallery, risk)  # another program removed one just now
     if gallery.method.is_calibrated or not ranking.candidates:
         risk = risk or stored_risk(desk)
         verdict = decide(ranking, risk=risk, doubtful=probe.detection.status == "doubtful")
         answer = Identification(verdict.decision, verdict.reason, (), float(verdict.stranger_risk), risk)
+        if answer.decision == "match" and nearest and is_contradicted(nearest):
+            answer = replace(answer, decision="review", reason=CONTRADICTED)
     else:
         answer = Identification("review", RANKS_ONLY)
     reason = answer.reason

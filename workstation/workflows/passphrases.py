@@ -5,6 +5,7 @@ from pathlib import Path
 from workstation.workflows.errors import RefusedError
 
 SERVICE = "Crease"
+SOUND_LENGTH = 12  # whoever has a copy of the file can guess without limit
 PASSPHRASE_VARIABLE = "CREASE_PASSPHRASE"
 
 

@@ -2,17 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from workstation.detection.corrections import Corrections
 from workstation.detection.records import FinderName
 from workstation.storage import review, samples
-from workstation.storage.records import ReviewFilter, Sample
+from workstation.storage.database import Connection
+from workstation.storage.records import ReviewFilter, ReviewState, Sample
 from workstation.workflows.analysis import Analysis, analyse
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing import existing_sample
 from workstation.workflows.templates import findings_of, load_templates
 from workstation.workflows.text import clean_text
+
+
+class Judgement(NamedTuple):
+    state: ReviewState
+    reason: str
 
 
 def queue(desk: Desk, shown: ReviewFilter) -> list[int]:
@@ -32,25 +39,36 @@ def describe(desk: Desk, sample_keys: Iterable[int]) -> dict[int, Sample]:
         return {key: sample for key in sample_keys if (sample := samples.find(connection, key))}
 
 
-def accept(desk: Desk, sample_key: int) -> None:
-    """Takes the sample off the queue. A rejected one is searched again. Raises RefusedError."""
+def accept(desk: Desk, sample_key: int) -> tuple[Judgement, Judgement]:
+    """Takes the sample off the queue, and returns how it stood before and after. Raises RefusedError."""
     with desk.database.writing() as connection:
         sample = existing_sample(connection, sample_key)
         if sample.status == "failed":
             raise RefusedError("This sample has nothing to match. Place its fingers, or reject it.")
-        review.judge(connection, sample_key, "accepted", "")
-        if sample.review_state == "rejected":  # a stale template joins the index when it is rebuilt
-            for template in load_templates(connection, [sample_key]).values():
-                samples.add_to_index(connection, sample_key, template.index_code())
+        return _judge(connection, sample, Judgement("accepted", ""))
 
 
-def reject(desk: Desk, sample_key: int, reason: str) -> None:
-    """The sample is kept, and no longer searched. Raises RefusedError."""
+def reject(desk: Desk, sample_key: int, reason: str) -> tuple[Judgement, Judgement]:
+    """As `accept`. The sample is kept, and no longer searched."""
     if not (reason := clean_text(reason)):
         raise RefusedError("There is no reason. Say why the sample is rejected.")
     with desk.database.writing() as connection:
-        existing_sample(connection, sample_key)
-        review.judge(connection, sample_key, "rejected", reason)
+        return _judge(connection, existing_sample(connection, sample_key), Judgement("rejected", reason))
+
+
+def take_back(desk: Desk, sample_key: int, made: Judgement, earlier: Judgement) -> None:
+    """Raises RefusedError."""
+    with desk.database.writing() as connection:
+        if _judge(connection, existing_sample(connection, sample_key), earlier)[0] != made:
+            raise RefusedError("That sample has been judged elsewhere since, so it stays as it is.")
+
+
+def _judge(connection: Connection, sample: Sample, new: Judgement) -> tuple[Judgement, Judgement]:
+    review.judge(connection, sample.key, *new)
+    if sample.review_state == "rejected":  # a stale template joins the index when it is rebuilt
+        for template in load_templates(connection, [sample.key]).values():
+            samples.add_to_index(connection, sample.key, template.index_code())
+    return Judgement(sample.review_state, sample.review_reason), new
 
 
 def detect_again(desk: Desk, sample_key: int, finder: FinderName) -> None:

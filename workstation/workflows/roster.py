@@ -79,13 +79,18 @@ def store_roster(desk: Desk, listed: Roster, *, replace: bool = False) -> int:
 
 
 def look_up(desk: Desk, typed: str) -> Lookup:
-    """An exact id costs two index lookups. Anything else is sought in the roster's ids and names."""
+    """An exact id costs two index lookups. Anything else is sought in the roster and in subjects' names."""
     if not (text := clean_text(typed)):
         return Lookup()
     with desk.database.reading() as connection:
         if exact := _person(connection, text):
             return Lookup(exact)
-        ids = roster.holding(connection, text.split()[:MOST_SEARCHED_WORDS], MOST_SUGGESTIONS)
+        words = text.split()[:MOST_SEARCHED_WORDS]
+        ids = roster.holding(connection, words, MOST_SUGGESTIONS)
+        if len(ids) < MOST_SUGGESTIONS:
+            ids = list(dict.fromkeys(ids + subjects.named(connection, words, MOST_SUGGESTIONS)))[
+                :MOST_SUGGESTIONS
+            ]
         found = tuple(person for it in ids if (person := _person(connection, it)))
         return Lookup(None, found, roster.has_anybody(connection))
 

@@ -10,7 +10,7 @@ from workstation.matching.gallery import Candidate, Ranking, rank, scores_by_key
 from workstation.matching.template import Template
 from workstation.storage import duplicates, screening, subjects
 from workstation.storage.database import Connection
-from workstation.storage.records import Subject
+from workstation.storage.records import Sample, Subject
 from workstation.workflows.desk import Desk
 from workstation.workflows.templates import load_templates
 
@@ -79,6 +79,11 @@ def concerns_about(
             concerns.setdefault(key, Concern("duplicate", other, candidate.sample_key, candidate.score))
     about_own = _against_own(own, search.probe.template, own_samples, scores) if own and own_samples else None
     return [*concerns.values(), *filter(None, [about_own])]
+
+
+def is_contradicted(sample: Sample) -> bool:
+    """Whether it is unlike its subject's other samples, and nobody has judged it since."""
+    return sample.review_state == "queued" and REASONS["mismatch"] in sample.review_reason
 
 
 def look_alikes(ranking: Ranking) -> list[Candidate]:

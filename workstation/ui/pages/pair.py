@@ -117,6 +117,7 @@ class PairView(Card):
         self._draw_overlay()
 
     def clear(self) -> None:
+        self._views.setCurrentIndex(0)
         self.show_pair(Record(), Record(), asks=False)
 
     def _draw_overlay(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from workstation.storage.records import Sample
 from workstation.ui.long_table import TWO_LINES_PX, paint_two_lines
-from workstation.ui.text import tr
+from workstation.ui.text import local_time, term, tr
 from workstation.ui.theme import colours
 from workstation.ui.widgets import Banner, Tone
 
@@ -28,7 +28,7 @@ class Standing:
 
 
 def title_of(sample: Sample) -> str:
-    return " · ".join(filter(None, (sample.subject_id, PurePath(sample.file_name).name)))
+    return f"{sample.subject_id} · {PurePath(sample.file_name).name or local_time(sample.created_at)}"
 
 
 def standing_of(sample: Sample) -> Standing:
@@ -51,7 +51,8 @@ def paint_sample(painter: QPainter, place: QRect, sample: Sample) -> None:
     standing = standing_of(sample)
     icon = qtawesome.icon(standing.icon, color=getattr(colours(), standing.tone))
     icon.paint(painter, QRect(place.left() + 6, place.top() + (TWO_LINES_PX - 18) // 2, 18, 18))
-    paint_two_lines(painter, place.adjusted(32, 0, 0, 0), title_of(sample), standing.in_short)
+    detail = " · ".join(filter(None, (standing.in_short, sample.side and term(sample.side))))
+    paint_two_lines(painter, place.adjusted(32, 0, 0, 0), title_of(sample), detail)
 
 
 def say_standing(banner: Banner, sample: Sample) -> None:

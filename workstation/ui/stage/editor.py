@@ -88,10 +88,16 @@ class StageEditor(QObject):
 
     def forget_unstored(self) -> None:
         """Undo will no longer bring back a sample that was not stored."""
+        self._forget(self.history.forget_unstored)
+
+    def forget_stored(self) -> None:
+        self._forget(self.history.forget_stored)
+
+    def _forget(self, forget: Callable[[], None]) -> None:
         if self.worker.busy:
-            self.worker.submit(self.history.forget_unstored, lambda _: None, self._refuse)
+            self.worker.submit(forget, lambda _: None, self._refuse)
         else:
-            self.history.forget_unstored()
+            forget()
 
     def forget_erased(self) -> None:
         def forget() -> int | None:

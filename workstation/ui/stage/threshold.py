@@ -101,4 +101,4 @@ def _legend(hand: Hand) -> str:
         for it, text in names.items()
         if len(getattr(hand.evidence, it))
     ]
-    return tr("In green: {marks}").format(marks=", ".join(shown)) if shown else ""
+    return tr("On the image, in green: {marks}").format(marks=", ".join(shown)) if shown else ""

@@ -24,7 +24,7 @@ class Suggestions(QTreeWidget):
         self.setRootIsDecorated(False)
         self.setHeaderHidden(True)
         self.setObjectName("roster")
-        self.setAccessibleName(tr("People on the roster"))
+        self.setAccessibleName(tr("People of this id or name"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.hide()
@@ -53,6 +53,7 @@ class Suggestions(QTreeWidget):
 
 class SubjectForm(Card):
     consented = Signal(str, str)  # the subject's id and the consent note
+    entered = Signal()  # an id, whose consent is still to come
     edited = Signal()  # the consent given no longer applies
 
     def __init__(self, desk: Desk) -> None:
@@ -93,6 +94,10 @@ class SubjectForm(Card):
         self._show(Lookup())
         self.subject.setFocus()
 
+    def refuse_rest_of_typing(self) -> None:
+        self.subject.refuse_rest_of_typing()
+        self._say("mdi6.keyboard-off-outline", "warn", tr("That came during the scan. Type the id again."))
+
     def prompt(self) -> None:
         (self.consent if self.subject.text().strip() else self.subject).setFocus()
 
@@ -124,7 +129,9 @@ class SubjectForm(Card):
         self._found, person = found, found.exact
         self.suggestions.offer(found.suggestions if self.subject.hasFocus() else (), self.subject)
         self.name.setText(person.name if person else "")
-        if person and person.sample_count:
+        if person and person.sample_count and not self.agree.isEnabled():
+            self._say("mdi6.check-circle", "good", tr("Consent given. Samples join this id’s record."))
+        elif person and person.sample_count:
             text = tr("This id is already enrolled (samples: {count}). Go on only for the same person.")
             self._say("mdi6.account-alert", "warn", text.format(count=person.sample_count))
         elif found.has_roster:
@@ -147,6 +154,7 @@ class SubjectForm(Card):
             return None
         self.consent.setFocus()
         self.consent.selectAll()
+        self.entered.emit()
         return subject_id
 
     def _take_consent(self) -> None:

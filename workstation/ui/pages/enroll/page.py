@@ -1,13 +1,18 @@
 """Enroll: a subject, their consent and three samples."""
 
+import math
+import time
 from collections import deque
 from functools import partial
+
+from PySide6.QtGui import QKeyEvent
 
 from workstation.storage.records import Sample
 from workstation.ui.actions import Handlers
 from workstation.ui.pages.enroll.form import SubjectForm
 from workstation.ui.pages.enroll.roster_import import RosterImport
 from workstation.ui.pages.enroll.visit import SAMPLES_A_VISIT, Question, SamplesCard, Visit
+from workstation.ui.pages.field import TYPING_PAUSE_S
 from workstation.ui.pages.page import Context, SamplePage, ask_for_hand, reasons
 from workstation.ui.pages.pair import PairView, Record, record_of, stored_record
 from workstation.ui.sources.photos import Arrival
@@ -29,12 +34,11 @@ class EnrollPage(SamplePage):
     takes_several = True
 
     def __init__(self, context: Context) -> None:
-        next_step = tr(
-            "Enter the subject and their consent, then press Space.\nOr drop or paste photos here."
-        )
+        next_step = tr("After their consent, Space takes a sample.\nOr drop or paste photos here.")
         empty = EmptyState("mdi6.hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
         super().__init__(context, tr("Enroll"), "account-plus-outline", empty)
         self._visit: Visit | None = None
+        self._stray_key_s = -math.inf
         self._waiting: deque[Arrival] = deque()
         self._held: OpenSample | None = None  # on show, until the operator keeps or discards it
         self._storing: list[OpenSample] = []
@@ -44,6 +48,7 @@ class EnrollPage(SamplePage):
         self.editor.corrected.connect(self._corrected)
         self.form = SubjectForm(context.desk)
         self.form.consented.connect(self._begin)
+        self.form.entered.connect(lambda: None if self._visit else self._prompt())
         self.form.edited.connect(self._withdraw)
         self._question: Question | None = None  # on show, until the operator answers or moves on
         self.pair, self.roster = PairView(context.actions), RosterImport(self)
@@ -74,6 +79,12 @@ class EnrollPage(SamplePage):
             (self.pair if self._question else self.stage).setFocus()
         else:
             self.form.prompt()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Nothing wanted this key. It may be the start of the next id, typed during the last scan."""
+        if event.text().strip():
+            self._stray_key_s = time.monotonic()
+        super().keyPressEvent(event)
 
     def forget_erased(self) -> None:
         def prune(stored: dict[int, Sample]) -> None:
@@ -140,9 +151,10 @@ class EnrollPage(SamplePage):
     def _next_person(self) -> None:
         self._set_visit(None)
         self.editor.forget_unstored()
+        self.editor.forget_stored()
+        self.form.reset()
         self.cancel()
         self._show_samples()
-        self.form.reset()
 
     def _withdraw(self) -> None:
         """The id or the note is being edited, so nothing under way may be enrolled."""
@@ -156,6 +168,7 @@ class EnrollPage(SamplePage):
     def _begin(self, subject_id: str, consent_note: str) -> None:
         self.stage.setFocus()
         if self._visit is None:
+            self.editor.forget_stored()  # Ctrl+Z must not change the last person's samples unnoticed
             self._set_visit(Visit(subject_id, consent_note))
             self._show_samples()
             self._prompt()
@@ -178,6 +191,10 @@ class EnrollPage(SamplePage):
             self.banner.say(
                 "accent", "mdi6.hand-front-right-outline", tr("Ready for a sample"), ask_for_hand()
             )
+        elif subject_id := self.form.entered_id:
+            headline = tr("Does {subject} consent?").format(subject=subject_id)
+            ask = tr("Tell them what the note says. Press Enter when they agree.")
+            self.banner.say("accent", "mdi6.file-sign", headline, ask)
         else:
             ask = tr("Scan their badge, or type an id and Enter. Press Enter when they consent.")
             self.banner.say("muted", "mdi6.account-plus-outline", tr("Who is next?"), ask)
@@ -194,6 +211,8 @@ class EnrollPage(SamplePage):
             detail = tr("{count} samples are stored. Type the next id.").format(count=visit.enrolled)
             self.banner.say("good", "mdi6.check-decagram", headline, detail)
             self.form.reset()
+            if time.monotonic() - self._stray_key_s < TYPING_PAUSE_S:
+                self.form.refuse_rest_of_typing()
 
     def _judge(self, visit: Visit | None, analysis: Analysis) -> None:
         """`visit` is the one during which the image arrived."""
@@ -231,9 +250,13 @@ class EnrollPage(SamplePage):
             detail = f"{reasons(sample.analysis)} {tr('Until then it is left out of searches.')}"
             self.banner.say("bad", "mdi6.close-circle", tr("Stored, but not usable"), detail)
         else:
-            detail = reasons(sample.analysis) or tr("Searches use it from now on. Ctrl+Z takes it back.")
-            headline = tr("Correction stored for {subject}").format(subject=self._subject_ids[sample.key])
-            self.banner.say("good", "mdi6.check-circle", headline, detail)
+            is_corrected, doubts = bool(sample.analysis.corrections), reasons(sample.analysis)
+            headline = tr("Correction stored for {subject}") if is_corrected else tr("{subject}: as detected")
+            headline = headline.format(subject=self._subject_ids[sample.key])
+            if doubts:
+                self.banner.say("warn", "mdi6.alert", headline, doubts)
+            else:
+                self.banner.say("good", "mdi6.check-circle", headline, tr("Searches use it from now on."))
         self.changed.emit()
 
     def _enroll(self, visit: Visit, sample: OpenSample, answers: dict[Topic, Ruling]) -> None:

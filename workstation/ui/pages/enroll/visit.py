@@ -44,7 +44,9 @@ class Question:
         """A headline, and what each answer does."""
         if self.concern.kind == "mismatch":
             headline = tr("Not the hand of {own}?")
-            detail = tr("It does not match their samples. Check the id.\nS stores it; D discards it.")
+            detail = tr(
+                "It does not match their samples. Check the id.\nS stores it for review; D discards it."
+            )
         elif self.concern.kind == "other_hand":
             headline = tr("The other hand of {own}?")
             detail = tr("One hand cannot vouch for the other. Ask who they are.\nS stores it; D discards it.")
@@ -53,7 +55,7 @@ class Question:
             detail = tr("S stores it and flags the two records for merging.\nD stores it as somebody else’s.")
         else:
             headline = tr("Already enrolled as {other}?")
-            detail = tr("S goes on under {other}, and not under {own}.\nD says that they are two people.")
+            detail = tr("S: the same person. Go on as {other}.\nD: two people. Go on as {own}.")
         ids = {"own": self.visit.subject_id, "other": self.concern.subject.id}
         return headline.format(**ids), detail.format(**ids)
 

@@ -17,7 +17,7 @@ def verdict_of(probe: Analysis, answer: Identification, claimed_id: str | None) 
         detail = tr("This is not an enrolled hand of that id. Ask which hand they enrolled.")
     if probe.detection.status == "doubtful":
         detail += f" {reasons(probe)}"
-    if answer.risk:
+    if answer.risk and answer.decision == "match":
         detail += f" {risk_in_words(answer.risk)}."
     match answer.decision:
         case "match":

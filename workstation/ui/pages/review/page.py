@@ -105,7 +105,7 @@ class ReviewPage(SamplePage):
             handlers["next_sample"] = partial(self._go_to, following)
         shown = self.editor.sample
         if shown and shown.key is not None and shown.key == self._key:  # never one that was not yet seen
-            accept = partial(review.accept, self._desk, shown.key)
+            accept = partial(self.editor.history.accept, shown.key)
             if shown.analysis.template:
                 handlers["accept"] = partial(self._change, accept, self._advance, tr("Not accepted"))
             if self._sample and self._sample.key == shown.key:
@@ -205,13 +205,22 @@ class ReviewPage(SamplePage):
         self._mark(scroll=True)
         if key is None:
             self.editor.clear()
-            self.banner.say("muted", "mdi6.check-all", tr("Nothing to review"), tr("This list is empty."))
+            self.banner.say(
+                "muted",
+                "mdi6.check-all",
+                tr("Nothing to review"),
+                tr("This list is empty. Ctrl+Z takes back a decision.")
+                if self.editor.history.can_undo
+                else tr("This list is empty."),
+            )
         else:
             self.editor.open_stored(key)
 
     def _follow_undo(self, shown: OpenSample) -> None:
         self._key = shown.key
         self._mark(scroll=True)
+        if not self._is_listed:  # a judgement that was taken back may have returned it to the list
+            self._relist()
 
     def _describe(self, shown: OpenSample) -> None:
         def show(found: dict[int, Sample]) -> None:
@@ -236,7 +245,7 @@ class ReviewPage(SamplePage):
 
     def _ask_reason(self, key: int) -> None:
         def reject(reason: str) -> None:
-            self._change(partial(review.reject, self._desk, key, reason), self._advance, tr("Not rejected"))
+            self._change(partial(self.editor.history.reject, key, reason), self._advance, tr("Not rejected"))
 
         title = title_of(self._sample) if self._sample and self._sample.key == key else ""
         RejectDialog(self, title, reject).open()

@@ -9,7 +9,8 @@ from workstation.storage.records import Sample, Subject
 from workstation.ui.actions import Handlers
 from workstation.ui.faults import explain
 from workstation.ui.pages.page import Context, SamplePage, beside
-from workstation.ui.pages.standing import say_standing
+from workstation.ui.pages.review.dialogs import RejectDialog
+from workstation.ui.pages.standing import say_standing, title_of
 from workstation.ui.pages.subjects.deeds import Deeds
 from workstation.ui.pages.subjects.duplicates import DuplicatesView
 from workstation.ui.pages.subjects.listing import DueSelection, Selection, SubjectList
@@ -65,7 +66,7 @@ class SubjectsPage(SamplePage):
         self.back.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.back.clicked.connect(self._leave_sample)
         steps = row(act("previous_sample"), act("next_sample"))
-        about = Card(column(self.facts, steps, act("move_sample"), None, self.back))
+        about = Card(column(self.facts, steps, act("move_sample"), act("reject"), None, self.back))
         self._single.setLayout(beside(self.stage, column(self.banner, about, grow=about)))
         for view in (self._records, self._single, self.duplicates):
             self._views.addWidget(view)
@@ -88,6 +89,7 @@ class SubjectsPage(SamplePage):
                 and self._sample.key == self.editor.sample.key == self._key
             ):
                 asks["move_sample"] = partial(deeds.move_sample, self._sample)
+                asks["reject"] = partial(self._ask_reason, self._sample)
         elif record:
             handlers["export_subject"] = partial(self.export_wanted.emit, record.subject.key)
             if record.sample_keys:
@@ -96,6 +98,13 @@ class SubjectsPage(SamplePage):
             asks["merge_records"] = partial(deeds.merge_with_another, record.subject)
             asks["erase"] = partial(deeds.erase, record.subject)
         return handlers if deeds.busy else handlers | asks
+
+    def _ask_reason(self, sample: Sample) -> None:
+        def reject(reason: str) -> None:
+            job = partial(self.editor.history.reject, sample.key, reason)
+            self.editor.worker.submit(job, lambda _: self._take_stock(), self._complain)
+
+        RejectDialog(self, title_of(sample), reject).open()
 
     def _steps(self) -> Handlers:
         keys = self.record.record.sample_keys if self.record.record else []
@@ -228,6 +237,8 @@ class SubjectsPage(SamplePage):
             return
         self._sample = sample
         say_standing(self.banner, sample)
-        facts = tr("Taken {time}. Drag a handle to correct it; each correction is stored at once.")
-        self.facts.setText(facts.format(time=local_time(sample.created_at)))
+        facts = tr("Sample {place} of {count}, taken {time}. Each correction is stored at once.")
+        keys = self.record.record.sample_keys if self.record.record else []
+        place, count = sum(key < sample.key for key in keys) + 1, max(len(keys), 1)
+        self.facts.setText(facts.format(place=place, count=count, time=local_time(sample.created_at)))
         self.changed.emit()

@@ -82,7 +82,7 @@ def walk_ups(enrolled, probes, hands):
     first = {hand: row for row, (hand, _, _) in reversed(list(enumerate(enrolled))) if hand in hands}
     templates = {row: enrolled[row][1] for row in first.values() if enrolled[row][1]}
     gallery = Gallery(lambda keys: templates)
-    gallery.add(list(templates), list(templates), [template.index_code() for template in templates.values()])
+    gallery.add(list(templates), list(templates), b"".join(it.index_code() for it in templates.values()))
     counts = Counter()
     for row, (hand, template, doubtful) in enumerate(probes):
         if row == first.get(hand):

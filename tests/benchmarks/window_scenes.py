@@ -1,17 +1,19 @@
+# ruff: noqa: E402
 """One run of the window for window_speed.py: LAUNCH_TIME SCENE DATABASE PATH..."""
 
 import math
-import os
 import statistics
 import sys
 import time
 from pathlib import Path
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the `crease` command sets it
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from workstation.cli import main, window as _window  # noqa: F401, I001  (they are part of a real start)
-from workstation.ui import app
+
+main.tune_process()
+
+from workstation.ui import app  # noqa: I001
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 from window_meter import Meter, Paints, drop, face, pause, press, report, until
@@ -184,7 +186,10 @@ def small(database, scans, photos):
     press("Ctrl+5")
     with meter.stall("evaluation and its results"):
         drop(window, photos)
+        answer_dialog(meter)
+        press("Return")
         until(lambda: window.page.evaluation)
+        face(window)
         pause(400)
     with meter.stall("the other tabs of the results"):
         for tab in range(1, window.page.results.count()):

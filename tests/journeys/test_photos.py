@@ -1,8 +1,7 @@
-import pyqtgraph as pg
 import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -39,8 +38,7 @@ def test_an_unreadable_probe_clears_the_last_answer(operator, hand_file, tmp_pat
     assert operator.candidates() == [] and operator.page.stage.detection is None
 
 
-def test_zoom_and_pan_reach_the_pixels_of_the_original(operator, hand_file, tmp_path, monkeypatch):
-    monkeypatch.setitem(pg.CONFIG_OPTIONS, "mouseRateLimit", 0)  # or quick moves are skipped
+def test_zoom_and_pan_reach_the_pixels_of_the_original(operator, hand_file, tmp_path):
     hand = Image.open(hand_file(1))
     hand.resize((hand.width * 3, hand.height * 3)).save(large := tmp_path / "large.jpg")
     operator.press("Ctrl+2")
@@ -48,16 +46,30 @@ def test_zoom_and_pan_reach_the_pixels_of_the_original(operator, hand_file, tmp_
     view = operator.page.stage.image
     operator.press("1")
     assert view.pixels.levels[0][0].shape[:2] == (hand.height * 3, hand.width * 3)
-    assert view.box.viewPixelSize()[0] == pytest.approx(view.devicePixelRatioF(), rel=0.01)
-    left = view.box.viewRect().left()
+    assert view.pixel_size == pytest.approx(view.devicePixelRatioF(), rel=0.01)
+    left = view.visible_range.left()
     y = next(y for y in range(20, view.height(), 10) if view.handle_at(QPointF(200, y)) is None)
     QTest.mousePress(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(200, y))
     for x in (180, 150, 100):
         QTest.mouseMove(view.viewport(), QPoint(x, y))
     QTest.mouseRelease(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(100, y))
-    assert view.box.viewRect().left() > left + 50
+    assert view.visible_range.left() > left + 50
+    at = QPointF(120, 90)
+    under = view.to_plot(at)
+    turn = QWheelEvent(
+        at,
+        at,
+        QPoint(),
+        QPoint(0, 240),
+        Qt.MouseButton.NoButton,
+        Qt.KeyboardModifier.NoModifier,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(view.viewport(), turn)
+    assert view.pixel_size < 0.7 * view.devicePixelRatioF() and view.to_plot(at) == pytest.approx(under)
     operator.press("F")
-    assert view.box.viewRect().contains(view.pixels.boundingRect())
+    assert view.visible_range.contains(view.pixels.boundingRect())
 
 
 def test_the_window_fits_a_small_screen_and_lists_its_keys(operator, hand_file):

@@ -31,7 +31,9 @@ def gallery_of(templates, loads=None):
 
     gallery = Gallery(load)
     gallery.add(
-        list(templates), [key // 2 for key in templates], [it.index_code() for it in templates.values()]
+        list(templates),
+        [key // 2 for key in templates],
+        b"".join(it.index_code() for it in templates.values()),
     )
     return gallery
 
@@ -65,7 +67,9 @@ def test_the_index_keeps_each_code_with_its_key(enrolled, steps):
     index, expected = CodeIndex(), set()
     for adding, keys in steps:
         if adding:
-            index.add(list(keys), [key + 100 for key in keys], [enrolled[key].index_code() for key in keys])
+            index.add(
+                list(keys), [key + 100 for key in keys], b"".join(enrolled[key].index_code() for key in keys)
+            )
         else:
             index.remove(list(keys))
         expected = expected | keys if adding else expected - keys

@@ -76,6 +76,9 @@ def test_deleting_a_subject_takes_everything_and_keys_are_not_reused(database, n
         assert samples.add(connection, sample, None) > first
 
 
+CODES = st.binary(min_size=3, max_size=3)
+
+
 def test_another_program_follows_the_index_by_its_changes(database, new_sample, monkeypatch):
     monkeypatch.setattr(search_index, "CHUNK_ENTRIES", 2)
     followed, truth, position = {}, {}, IndexPosition()
@@ -87,12 +90,13 @@ def test_another_program_follows_the_index_by_its_changes(database, new_sample, 
         for key in changes.removed_sample_keys:
             del followed[key]
         assert not followed.keys() & changes.sample_keys
-        followed.update(zip(changes.sample_keys, changes.index_codes, strict=True))
+        codes = [changes.index_codes[at : at + 3] for at in range(0, len(changes.index_codes), 3)]
+        followed.update(zip(changes.sample_keys, codes, strict=True))
         position = changes.position
         return changes.sample_keys
 
     @quick
-    @given(st.lists(st.tuples(st.sampled_from(["add", "add", "rebuild", "delete", "follow"]), st.binary())))
+    @given(st.lists(st.tuples(st.sampled_from(["add", "add", "rebuild", "delete", "follow"]), CODES)))
     def check(steps):
         for step, code in steps:
             with database.writing() as connection:

@@ -14,7 +14,7 @@ from workstation.ui.widgets import EmptyState
 @pytest.fixture
 def stage(qtbot):
     qtbot.addWidget(window := QMainWindow())
-    window.setCentralWidget(stage := StageView(Actions(window), EmptyState("mdi6.draw", "", "")))
+    window.setCentralWidget(stage := StageView(Actions(window), EmptyState("draw", "", "")))
     window.show()
     yield stage
     stage.decoder.close()
@@ -42,9 +42,9 @@ def test_the_marks_are_those_of_the_detection(stage, detection):
 
 def test_a_new_answer_keeps_the_items_and_the_zoom(stage, detection):
     stage.image.zoom(3)
-    items, view = set(stage.image.scene().items()), stage.image.box.viewRect()
+    items, view = set(stage.image.scene().items()), stage.image.visible_range
     stage.show_detection(replace(detection, fingers=detection.fingers[1:]))
-    assert (set(stage.image.scene().items()), stage.image.box.viewRect()) == (items, view)
+    assert (set(stage.image.scene().items()), stage.image.visible_range) == (items, view)
     assert not stage.image.fingers["index"].axis.isVisible()
     assert stage.strips[0].note.text() == "not found"
 

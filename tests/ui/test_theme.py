@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from workstation.ui import theme
-from workstation.ui.stage.items import Plot
+from workstation.ui.stage.plot import Plot
 
 
 def luminance(colour):

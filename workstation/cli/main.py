@@ -1,5 +1,6 @@
 """The `crease` command. Each verb's module is imported only when it is called."""
 
+import gc
 import os
 from importlib import import_module
 from pathlib import Path
@@ -41,6 +42,12 @@ _MODULE_BY_VERB = {
 }
 
 
+def tune_process() -> None:
+    # Batches already fill the cores with whole images. BLAS reads this when NumPy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000)  # at the usual 700, collections take a tenth of the imports' time
+
+
 class _Verbs(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULE_BY_VERB)
@@ -51,8 +58,7 @@ class _Verbs(click.Group):
         return getattr(import_module(f"workstation.cli.{_MODULE_BY_VERB[cmd_name]}"), f"{cmd_name}_command")
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Batches already fill the cores with whole images. BLAS reads this when NumPy is imported.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        tune_process()
         silence_native_libraries()
         return super().main(*args, **kwargs)
 

@@ -11,6 +11,7 @@ from typing import TextIO
 
 import numpy as np
 
+from workstation.cells import as_text
 from workstation.evaluation.errors import EvaluationError
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.report import Jpeg, as_html
@@ -67,11 +68,6 @@ def _figures(outcome: Outcome) -> dict[str, object]:
         "settings": asdict(outcome.settings),
         "versions": outcome.versions,
     }
-
-
-def as_text(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{name}" if name.lstrip().startswith(tuple("=+-@'")) else name
 
 
 def _write_scores(outcome: Outcome, file: TextIO, tick: Progress) -> None:

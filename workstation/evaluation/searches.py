@@ -69,7 +69,9 @@ def verdicts(
 
     if enrolled:
         gallery.add(
-            enrolled, cohort.subjects[enrolled].tolist(), [templates[it].index_code() for it in enrolled]
+            enrolled,
+            cohort.subjects[enrolled].tolist(),
+            b"".join(templates[it].index_code() for it in enrolled),
         )
         spread(search, range(len(split.probes)), tick)
     subjects = cohort.subjects[split.probes]

@@ -40,16 +40,16 @@ class CodeIndex:
     def owners(self, rows: Array) -> Owners:
         return dict(self._keys[rows].tolist())
 
-    def add(self, sample_keys: Sequence[int], subject_keys: Sequence[int], codes: Sequence[bytes]) -> None:
-        """A sample that is there already is replaced."""
+    def add(self, sample_keys: Sequence[int], subject_keys: Sequence[int], codes: bytes) -> None:
+        """The codes stand one after another. A sample that is there already is replaced."""
         if min(sample_keys, default=0) <= self.sample_keys.max(initial=-1):
             self.remove(sample_keys)
-        rows = np.arange(self._count, self._count + len(codes))
-        self._make_room(self._count + len(codes))
+        rows = np.arange(self._count, self._count + len(sample_keys))
+        self._make_room(self._count + len(sample_keys))
         self._keys[rows] = np.c_[sample_keys, subject_keys]
-        words = np.frombuffer(b"".join(codes), "<u8").reshape(-1, shortlist.CODE_WORDS)
+        words = np.frombuffer(codes, "<u8").reshape(-1, shortlist.CODE_WORDS)
         self._blocks[rows // _BLOCK, :, rows % _BLOCK] = words
-        self._count += len(codes)
+        self._count += len(sample_keys)
 
     def remove(self, sample_keys: Sequence[int]) -> None:
         """The last samples move into the gaps, and nothing of the removed ones stays behind."""

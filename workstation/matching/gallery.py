@@ -69,9 +69,7 @@ class Gallery:
         self._load_templates = load_templates
         self._index, self._index_lock = CodeIndex(), threading.Lock()
 
-    def add(
-        self, sample_keys: Sequence[int], subject_keys: Sequence[int], index_codes: Sequence[bytes]
-    ) -> None:
+    def add(self, sample_keys: Sequence[int], subject_keys: Sequence[int], index_codes: bytes) -> None:
         with self._index_lock:
             self._index.add(sample_keys, subject_keys, index_codes)
 

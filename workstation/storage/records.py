@@ -118,10 +118,10 @@ class IndexPosition:
 
 @dataclass(frozen=True)
 class IndexChanges:
-    """Removals apply first. The three lists of additions run in step."""
+    """Removals apply first. The three parts of the additions run in step."""
 
     position: IndexPosition
     removed_sample_keys: list[int]
     sample_keys: list[int]
     subject_keys: list[int]
-    index_codes: list[bytes]
+    index_codes: bytes  # one after another

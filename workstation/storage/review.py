@@ -1,5 +1,7 @@
 """Queries for the review queue and the operator's judgements."""
 
+import json
+
 from workstation.storage.database import Connection
 from workstation.storage.records import ReviewFilter, ReviewState
 
@@ -15,9 +17,9 @@ _CONDITIONS: dict[ReviewFilter, str] = {
 
 def keys_worst_first(connection: Connection, shown: ReviewFilter) -> list[int]:
     """Failed, doubtful, then ok, each by quality: the order of the index `samples_worst_first`."""
-    query = f"""SELECT key FROM samples INDEXED BY samples_worst_first WHERE {_CONDITIONS[shown]}
-        ORDER BY status != 'failed', status = 'ok', quality"""
-    return [key for (key,) in connection.execute(query)]
+    query = f"""SELECT json_group_array(key) FROM (SELECT key FROM samples INDEXED BY samples_worst_first
+        WHERE {_CONDITIONS[shown]} ORDER BY status != 'failed', status = 'ok', quality)"""
+    return json.loads(connection.execute(query).fetchone()[0])
 
 
 def waiting_count(connection: Connection) -> int:

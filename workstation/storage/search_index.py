@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from workstation.storage.database import Connection
 from workstation.storage.records import IndexChanges, IndexPosition
 
-CHUNK_ENTRIES = 50_000  # bounds the memory that loading takes beside the gallery's own
+CHUNK_ENTRIES = 20_000  # bounds the memory that loading takes beside the gallery's own
 
 
 def changes_since(connection: Connection, position: IndexPosition, version: int) -> IndexChanges:
@@ -16,17 +16,19 @@ def changes_since(connection: Connection, position: IndexPosition, version: int)
         (position.removal, position.entry, version),
     ).fetchall()
     (removal,) = connection.execute("SELECT coalesce(max(removal), 0) FROM index_removals").fetchone()
-    added = connection.execute(
-        """SELECT entry, sample_key, subject_key, code FROM index_entries
-        WHERE entry > ? AND version = ? ORDER BY entry LIMIT ?""",
+    # As one row: fetching each would take the interpreter from the window as often.
+    last, sample_keys, subject_keys, codes = connection.execute(
+        """SELECT max(entry), json_group_array(sample_key), json_group_array(subject_key),
+        CAST(group_concat(code, '') AS BLOB)
+        FROM (SELECT * FROM index_entries WHERE entry > ? AND version = ? ORDER BY entry LIMIT ?)""",
         (position.entry, version, CHUNK_ENTRIES),
-    ).fetchall()
+    ).fetchone()
     return IndexChanges(
-        IndexPosition(added[-1][0] if added else position.entry, removal),
-        [row[0] for row in removed],
-        [row[1] for row in added],
-        [row[2] for row in added],
-        [row[3] for row in added],
+        IndexPosition(last or position.entry, removal),
+        [key for (key,) in removed],
+        json.loads(sample_keys),
+        json.loads(subject_keys),
+        codes or b"",
     )
 
 

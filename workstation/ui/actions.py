@@ -173,7 +173,7 @@ class Actions(dict[str, QAction]):
         action = self[entry.name] = QAction(entry.text, self._window)
         action.setShortcut(QKeySequence(entry.keys))
         action.setAutoRepeat(entry.name in REPEATING)
-        action.setData(f"mdi6.{entry.icon}")
+        action.setData(entry.icon)
         action.setWhatsThis(entry.hint)
         action.setToolTip(plain_tooltip(f"{entry.hint} ({keys_of(action)})" if entry.keys else entry.hint))
         return action

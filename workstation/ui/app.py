@@ -15,7 +15,6 @@ from workstation.ui import theme
 from workstation.ui.database.restore import RestoreWindow
 from workstation.ui.faults import LastResort, explain
 from workstation.ui.qt_start import start_qt
-from workstation.ui.sources.demo import DemoSource
 from workstation.ui.sources.scanner import ScannerSource
 from workstation.ui.sources.source import Source
 from workstation.ui.text import tr
@@ -23,13 +22,13 @@ from workstation.ui.unlock import UnlockDialog
 from workstation.ui.widgets import EmptyState, column
 from workstation.ui.workers import Worker
 from workstation.workflows.analysis import default_parameters
-from workstation.workflows.demo import Demo
 from workstation.workflows.desk import Desk
 from workstation.workflows.finders import remembered_finder
 from workstation.workflows.settings import default_database_path
 
 if TYPE_CHECKING:
     from workstation.ui.window import MainWindow
+    from workstation.workflows.demo import Demo
 
 SWITCH_INTERVAL_S = 0.0003  # the UI thread waits this long for a busy worker, after most calls into Qt
 
@@ -72,10 +71,12 @@ class DemoStart(QWidget):
     """A short wait while hands are drawn and enrolled, then the window with the first walk-up."""
 
     def __init__(self) -> None:
+        from workstation.workflows.demo import Demo
+
         super().__init__()
         self.main: MainWindow | None = None
         self.setWindowTitle(tr("Crease demo"))
-        self._state = EmptyState("mdi6.draw", tr("Crease demo"), tr("Drawing and enrolling a few hands…"))
+        self._state = EmptyState("draw", tr("Crease demo"), tr("Drawing and enrolling a few hands…"))
         self._progress = QProgressBar(maximum=0, textVisible=False)
         self.setLayout(layout := column(self._state, self._progress))
         layout.setContentsMargins(48, 32, 48, 32)
@@ -83,7 +84,9 @@ class DemoStart(QWidget):
         self._worker.submit(Demo, self._show_window, self._complain)
         self.show()
 
-    def _show_window(self, demo: Demo) -> None:
+    def _show_window(self, demo: "Demo") -> None:
+        from workstation.ui.sources.demo import DemoSource
+
         self.main = _build_window(demo.desk, DemoSource(demo), self.windowTitle(), is_demo=True)
         self.main.closed.connect(demo.close)
         self.main.show()

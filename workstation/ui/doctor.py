@@ -15,9 +15,9 @@ from workstation.workflows import doctor
 from workstation.workflows.desk import Desk
 
 _LOOKS: dict[str, tuple[str, Tone]] = {
-    "ok": ("mdi6.check-circle", "good"),
-    "note": ("mdi6.information", "warn"),
-    "problem": ("mdi6.alert-octagon", "bad"),
+    "ok": ("check-circle", "good"),
+    "note": ("information", "warn"),
+    "problem": ("alert-octagon", "bad"),
 }
 
 

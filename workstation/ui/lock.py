@@ -33,7 +33,7 @@ class LockScreen(QWidget):
         form.setLayout(
             column(
                 None,
-                row(None, Icon("mdi6.lock-outline", 64, "accent"), None),
+                row(None, Icon("lock-outline", 64, "accent"), None),
                 label(tr("Crease is locked"), "title", centred=True),
                 label(tr("Nothing is lost, and jobs go on meanwhile."), "muted", centred=True),
                 row(label(tr("Operator"), "muted"), self.operator),

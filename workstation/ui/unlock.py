@@ -58,7 +58,7 @@ class UnlockDialog(QDialog):
         self.go.setDefault(True)
         warning = Banner()
         keep = tr("Without it nobody can read the database, not even you. Keep a copy in a safe place.")
-        warning.say("warn", "mdi6.key-variant", tr("It cannot be recovered"), keep)
+        warning.say("warn", "key-variant", tr("It cannot be recovered"), keep)
         purpose = tr("Choose a passphrase. It encrypts every hand and name that you enroll.")
         layout = column(
             row(None, QLabel(pixmap=app_icon().pixmap(64, 64)), None),

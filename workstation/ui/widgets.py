@@ -4,7 +4,6 @@ from functools import partial
 from typing import Literal, TypeVar
 
 import numpy as np
-import qtawesome
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QImage, QPainter, QPainterPath, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
@@ -16,13 +15,15 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QStackedLayout,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from workstation.detection.geometry import Array
+from workstation.ui.icons import BUTTON_PX, button_icon, paint_icon
 from workstation.ui.text import plain_tooltip
-from workstation.ui.theme import Repaint, colours
+from workstation.ui.theme import Colours, Repaint, colours
 
 GAP_PX = 10
 Tone = Literal["muted", "accent", "good", "warn", "bad"]
@@ -77,7 +78,7 @@ class ActionButton(QPushButton):
         self.setProperty("role", role)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCheckable(action.isCheckable())
-        self.setIconSize(QSize(18, 18))
+        self.setIconSize(QSize(BUTTON_PX, BUTTON_PX))
         self.clicked.connect(action.trigger)
         action.changed.connect(self._mirror)
         Repaint(self, lambda _: self._mirror())
@@ -96,8 +97,31 @@ class ActionButton(QPushButton):
         self.setEnabled(action.isEnabled())
         self.setChecked(action.isChecked())
         ink = now.on_accent if self.property("role") == "primary" else now.muted
-        icon = qtawesome.icon(action.data(), color=ink, color_on=now.accent, color_disabled=now.disabled)
-        self.setIcon(icon)
+        self.setIcon(button_icon(action.data(), ink, now.disabled, now.accent))
+
+
+class ToolButton(QToolButton):
+    """An icon alone. Its tooltip has the words."""
+
+    def __init__(self, icon: str, name: str) -> None:
+        super().__init__(autoRaise=True)
+        self.setIconSize(QSize(BUTTON_PX, BUTTON_PX))
+        self._icon = icon
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        Repaint(self, self._recolour)
+
+    @classmethod
+    def of(cls, action: QAction) -> "ToolButton":
+        made = cls(action.data(), action.iconText())
+        made.setToolTip(action.toolTip())
+        made.clicked.connect(action.trigger)
+        action.enabledChanged.connect(made.setEnabled)
+        return made
+
+    def _recolour(self, now: Colours) -> None:
+        self.setIcon(button_icon(self._icon, now.text, now.border, now.text))
 
 
 class Choice(QComboBox):
@@ -153,7 +177,7 @@ class Icon(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            qtawesome.icon(self.name, color=getattr(colours(), self._tone)).paint(painter, self.rect())
+            paint_icon(painter, self.rect(), self.name, getattr(colours(), self._tone))
 
 
 class Card(QFrame):
@@ -168,7 +192,7 @@ class Banner(QFrame):
 
     def __init__(self) -> None:
         super().__init__()
-        self.icon = Icon("mdi6.information-outline", 30)
+        self.icon = Icon("information-outline", 30)
         self.headline, self.detail = label(role="headline", wrap=True), label(wrap=True)
         words = column(self.headline, self.detail, None, gap_px=3)
         self.setLayout(layout := row(column(self.icon, None), words, grow=words))

@@ -7,7 +7,7 @@ import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from workstation.evaluation.files import as_text
+from workstation.cells import as_text
 from workstation.private_files import make_private_folder, write_private
 from workstation.progress import Progress
 from workstation.storage import record_ids, samples, subjects, transfer

@@ -12,6 +12,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from workstation.cells import from_text
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.text import clean_text
 
@@ -111,18 +112,11 @@ def _csv_lines(path: Path, text: str, separator: str) -> Lines:
                 return
             if cells and cells[-1].endswith(end):
                 break
-            yield number, [_without_text_formula(cell) for cell in cells]
+            yield number, [from_text(cell) for cell in cells]
             number = reader.line_num + 1
     except csv.Error:
         pass  # a cell beyond the reader's limit, for the same reason
     raise RefusedError(f"{path}, line {number}: a quote is not closed, or a cell is far too long. Mend it.")
-
-
-def _without_text_formula(cell: str) -> str:
-    """Exports write ="007" so that a spreadsheet keeps the zeros, and '=x so that it runs nothing."""
-    if cell.startswith("'") and cell[1:].lstrip().startswith(tuple("=+-@'")):
-        return cell[1:]
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
 def _sheets(path: Path, data: bytes, wanted: list[str]) -> list[list[Row]]:

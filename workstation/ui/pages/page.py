@@ -141,7 +141,7 @@ class SamplePage(Page):
             source.set_up()
             return
         self.cancel()
-        self.banner.say("accent", "mdi6.timer-sand", tr("Taking a sample…"), tr("Ask them to keep still."))
+        self.banner.say("accent", "timer-sand", tr("Taking a sample…"), tr("Ask them to keep still."))
         source.worker.subject = subject
         source.take(subject, lambda arrival: self.receive([arrival]), self._scan_failed)
 
@@ -150,13 +150,11 @@ class SamplePage(Page):
         return analyse(arrival.read(), self.context.desk.parameters, file_name=arrival.file_name)
 
     def notify(self, headline: str, detail: str) -> None:
-        self.banner.say("warn", "mdi6.information", headline, detail)
+        self.banner.say("warn", "information", headline, detail)
 
     def show_error(self, headline: str, error: BaseException, file_name: str = "") -> None:
         reason = explain(error)
-        self.banner.say(
-            "bad", "mdi6.alert-octagon", headline, f"{file_name}: {reason}" if file_name else reason
-        )
+        self.banner.say("bad", "alert-octagon", headline, f"{file_name}: {reason}" if file_name else reason)
 
     def _scan_failed(self, error: BaseException) -> None:
         self.show_error(tr("No scan"), error)

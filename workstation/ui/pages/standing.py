@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import PurePath
 
-import qtawesome
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
 from workstation.storage.records import Sample
+from workstation.ui.icons import paint_icon
 from workstation.ui.long_table import TWO_LINES_PX, paint_two_lines
 from workstation.ui.text import local_time, term, tr
 from workstation.ui.theme import colours
@@ -34,23 +34,23 @@ def title_of(sample: Sample) -> str:
 def standing_of(sample: Sample) -> Standing:
     doubts = [tr(doubt.value) for doubt in sample.doubts]
     if sample.review_state == "rejected":
-        return Standing("muted", "mdi6.cancel", tr("Rejected"), [sample.review_reason])
+        return Standing("muted", "cancel", tr("Rejected"), [sample.review_reason])
     if sample.status == "failed":
-        return Standing("bad", "mdi6.close-circle", tr("Failed"), doubts)
+        return Standing("bad", "close-circle", tr("Failed"), doubts)
     if sample.review_state == "accepted":
-        return Standing("good", "mdi6.check-decagram", tr("Accepted"), doubts)
+        return Standing("good", "check-decagram", tr("Accepted"), doubts)
     if sample.review_reason:
-        return Standing("warn", "mdi6.flag", tr("Flagged"), [tr(sample.review_reason), *doubts])
+        return Standing("warn", "flag", tr("Flagged"), [tr(sample.review_reason), *doubts])
     if sample.status == "doubtful":
-        return Standing("warn", "mdi6.alert", tr("Doubtful"), doubts)
-    return Standing("good", "mdi6.check-circle", tr("Good"), [])
+        return Standing("warn", "alert", tr("Doubtful"), doubts)
+    return Standing("good", "check-circle", tr("Good"), [])
 
 
 def paint_sample(painter: QPainter, place: QRect, sample: Sample) -> None:
     """An icon, and beside it the sample's name over its state."""
     standing = standing_of(sample)
-    icon = qtawesome.icon(standing.icon, color=getattr(colours(), standing.tone))
-    icon.paint(painter, QRect(place.left() + 6, place.top() + (TWO_LINES_PX - 18) // 2, 18, 18))
+    icon = QRect(place.left() + 6, place.top() + (TWO_LINES_PX - 18) // 2, 18, 18)
+    paint_icon(painter, icon, standing.icon, getattr(colours(), standing.tone))
     detail = " · ".join(filter(None, (standing.in_short, sample.side and term(sample.side))))
     paint_two_lines(painter, place.adjusted(32, 0, 0, 0), title_of(sample), detail)
 

@@ -12,7 +12,7 @@ from workstation.workflows.demo import Demo, DemoHand
 
 class DemoSource(Source):
     def __init__(self, demo: Demo) -> None:
-        super().__init__("mdi6.draw", tr("Next hand"))
+        super().__init__("draw", tr("Next hand"))
         self._demo = demo
         self.name.setText(tr("Drawn hands"))
         self.status.setText(tr("Every third one is a stranger. Nothing is kept when you quit."))

@@ -21,7 +21,7 @@ class ScannerSource(Source):
     _progressed = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__("mdi6.scanner", tr("Scan"))
+        super().__init__("scanner", tr("Scan"))
         self._scanner = Scanner()
         self._cancelled = threading.Event()
         self._choice = ScannerChoice.recall()

@@ -1,29 +1,27 @@
 """Graphics items that the stage's plots share."""
 
-from functools import cache
-
 import numpy as np
-import pyqtgraph as pg
-import qtawesome
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QGuiApplication, QPainter, QPainterPath, QPen, QPolygonF, QTransform
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QToolButton, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QWidget
 
 from workstation.detection.geometry import Array
-from workstation.ui.theme import CORRECTED, GRIP_EDGE, Colours, Repaint
+from workstation.ui.theme import CORRECTED, GRIP_EDGE
 from workstation.ui.widgets import as_image
 
 REAL_PIXELS_ZOOM = 2.0  # from here on pixels are squares, not smoothed
 
 
-def pen(colour: str, width_px: float = 1.0) -> QPen:
-    """Qt counts the width of a plot's pens in device pixels, which would thin them at 200%."""
-    return QPen(_device_pen(colour, width_px * QGuiApplication.primaryScreen().devicePixelRatio()))
+def pen(colour: str, width_px: float = 1.0, *, opacity: float = 1.0) -> QPen:
+    """As wide at any zoom. Qt counts that width in device pixels, which would thin it at 200%."""
+    (ink := QColor(colour)).setAlphaF(opacity)
+    made = QPen(ink, width_px * QGuiApplication.primaryScreen().devicePixelRatio())
+    made.setCosmetic(True)
+    return made
 
 
-@cache
-def _device_pen(colour: str, width: float) -> QPen:
-    return pg.mkPen(colour, width=width)
+def polygon(points: Array) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
 
 
 def mark_pen(colour: str, corrected: bool = False, *, bold: bool = False) -> QPen:
@@ -33,45 +31,12 @@ def mark_pen(colour: str, corrected: bool = False, *, bold: bool = False) -> QPe
     return made
 
 
-class ToolButton(QToolButton):
-    """An icon alone. Its tooltip has the words."""
+class Group(QGraphicsPathItem):
+    """It only holds other items."""
 
-    def __init__(self, icon: str, name: str) -> None:
-        super().__init__(autoRaise=True)
-        self.setIconSize(QSize(18, 18))
-        self._icon = icon
-        self.setAccessibleName(name)
-        self.setToolTip(name)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        Repaint(self, self._recolour)
-
-    @classmethod
-    def of(cls, action: QAction) -> "ToolButton":
-        made = cls(action.data(), action.iconText())
-        made.setToolTip(action.toolTip())
-        made.clicked.connect(action.trigger)
-        action.enabledChanged.connect(made.setEnabled)
-        return made
-
-    def _recolour(self, now: Colours) -> None:
-        self.setIcon(qtawesome.icon(self._icon, color=now.text, color_disabled=now.border))
-
-
-class Plot(pg.GraphicsView):  # type: ignore[misc]
-    """A bare view box on a card."""
-
-    def __init__(self, name: str, **options: object) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.box = pg.ViewBox(**{"enableMenu": False, "enableMouse": False, **options})
-        self.box.disableAutoRange()
-        self.setCentralItem(self.box)
-        self.setAntialiasing(True)
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setAcceptDrops(False)  # so that a dropped photo reaches the window
-        self.viewport().setAcceptDrops(False)
-        self.setMinimumSize(40, 30)
-        Repaint(self, lambda colours: self.setBackground(colours.well))
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
 
 
 class LinesItem(QGraphicsPathItem):
@@ -80,7 +45,7 @@ class LinesItem(QGraphicsPathItem):
     def set_lines(self, line_pen: QPen, *lines: Array) -> None:
         path = QPainterPath()
         for points in lines:
-            path.addPolygon(pg.functions.arrayToQPolygonF(*points.T))
+            path.addPolygon(polygon(points))
         self.setPen(line_pen)
         self.setPath(path)
 
@@ -92,7 +57,7 @@ class RimmedLinesItem(LinesItem):
         super().__init__()
         self._rim = QGraphicsPathItem(self)
         self._rim.setFlag(QGraphicsItem.GraphicsItemFlag.ItemStacksBehindParent)
-        self._rim.setPen(pen(GRIP_EDGE + "70", 3.6))
+        self._rim.setPen(pen(GRIP_EDGE, 3.6, opacity=0.45))
 
     def set_lines(self, line_pen: QPen, *lines: Array) -> None:
         super().set_lines(line_pen, *lines)
@@ -100,36 +65,37 @@ class RimmedLinesItem(LinesItem):
 
 
 class AreaItem(QGraphicsItem):
-    """A curve filled down to zero. pyqtgraph's own fill is too slow to follow a drag."""
+    """A curve filled down to zero. The fill is not smoothed, which would be too slow to follow a drag."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._curve, self._area, self._colour = QPolygonF(), QPolygonF(), "#000000"
+        self._curve, self._area, self._bounds = QPolygonF(), QPolygonF(), QRectF()
         self.setZValue(-1)
+        self.set_colour("#000000")
 
     def set_heights(self, heights: Array) -> None:
         self.prepareGeometryChange()
-        self._curve = pg.functions.arrayToQPolygonF(np.arange(len(heights)), heights)
+        self._curve = polygon(np.column_stack([np.arange(len(heights)), heights]))
         self._area = QPolygonF(self._curve)
         self._area.append([QPointF(len(heights) - 1, 0), QPointF()])
-        self.update()
+        self._bounds = self._area.boundingRect()
 
     def set_colour(self, colour: str) -> None:
-        self._colour = colour
+        self._line, self._fill = pen(colour), pen(colour, opacity=0.28).brush()
         self.update()
 
     def boundingRect(self) -> QRectF:
-        return self._area.boundingRect()
+        return self._bounds
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(pen(self._colour + "48").brush())
+        painter.setBrush(self._fill)
         painter.drawPolygon(self._area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(self._colour))
+        painter.setPen(self._line)
         painter.drawPolyline(self._curve)
 
 

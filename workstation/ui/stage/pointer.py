@@ -1,13 +1,13 @@
 """Plots whose handles follow the mouse."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from workstation.detection.geometry import Array
 from workstation.ui.stage.handles import Handle
-from workstation.ui.stage.items import Plot, mark_pen
+from workstation.ui.stage.items import mark_pen
+from workstation.ui.stage.plot import Plot
 from workstation.ui.stage.tools import Tools
 
 REACH_PX = 9  # on screen, from the pointer to a handle
@@ -16,9 +16,9 @@ CLICK_SLACK_PX = 3  # a hand moves this far while it clicks
 
 
 class HandlePlot(Plot):
-    """A press on a handle drags it. Anything else goes to the plot, which may pan."""
+    """A press on a handle drags it."""
 
-    def __init__(self, name: str, tools: Tools, **options: object) -> None:
+    def __init__(self, name: str, tools: Tools, **options: bool) -> None:
         super().__init__(name, **options)
         self.tools = tools
         self._press: tuple[QPointF, Array] | None = None  # on screen and in the plot
@@ -30,12 +30,6 @@ class HandlePlot(Plot):
     def cursor_for(self, handle: Handle | None) -> Qt.CursorShape:
         return Qt.CursorShape.SplitHCursor if handle else Qt.CursorShape.ArrowCursor
 
-    def to_plot(self, at: QPointF) -> Array:
-        return np.array(self.box.mapSceneToView(at).toTuple())
-
-    def to_screen(self, point: Array) -> QPointF:
-        return QPointF(self.box.mapViewToScene(QPointF(*point)))
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.tools.is_dragging:
             return
@@ -43,8 +37,6 @@ class HandlePlot(Plot):
         if handle and event.button() == Qt.MouseButton.LeftButton:
             self._press, self._has_moved = (event.position(), self.to_plot(event.position())), False
             self.tools.select(handle, drag=True)
-        else:
-            super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -57,12 +49,9 @@ class HandlePlot(Plot):
         if event.buttons() == Qt.MouseButton.NoButton:
             self.tools.hover(self.handle_at(event.position()))
             self.viewport().setCursor(self.cursor_for(self.tools.hovered))
-        super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._press is None:
-            super().mouseReleaseEvent(event)
-        elif event.button() == Qt.MouseButton.LeftButton:
+        if self._press and event.button() == Qt.MouseButton.LeftButton:
             shift, self._press = self._shift(event), None
             if self.tools.is_dragging:
                 self.tools.release(shift)
@@ -114,15 +103,16 @@ class LineHandle(QGraphicsPathItem):
 class LinePlot(HandlePlot):
     """A plot whose handles are upright lines."""
 
+    def __init__(self, name: str, tools: Tools, *, y_up: bool = True) -> None:
+        super().__init__(name, tools, y_up=y_up)
+        self._lines: list[LineHandle] = []
+
     def add_line(self, middle: float = 0.55) -> LineHandle:
-        self.box.addItem(line := LineHandle(middle))
+        self.add(line := LineHandle(middle))
+        self._lines.append(line)
         return line
 
     def handle_at(self, at: QPointF) -> Handle | None:
-        distances_px = {
-            line.handle: abs(self.to_screen(np.array([line.x(), 0])).x() - at.x())
-            for line in self.box.addedItems
-            if isinstance(line, LineHandle) and line.isVisible()
-        }
+        distances_px = {it.handle: abs(it.scenePos().x() - at.x()) for it in self._lines if it.isVisible()}
         near = [handle for handle, distance in distances_px.items() if distance <= REACH_PX]
         return min(near, key=distances_px.__getitem__, default=None)

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workstation.detection.records import CREASE_NAMES, Detection, Finger, FingerName
@@ -11,11 +11,11 @@ from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
 from workstation.ui import theme
 from workstation.ui.stage.commands import toggle_use
 from workstation.ui.stage.handles import Handle
-from workstation.ui.stage.items import AreaItem, PixelsItem, ToolButton
+from workstation.ui.stage.items import AreaItem, PixelsItem
 from workstation.ui.stage.pointer import LinePlot
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
-from workstation.ui.widgets import Card, button, column, label, row
+from workstation.ui.widgets import Card, ToolButton, button, column, label, row
 from workstation.workflows.roi_pictures import stretched
 
 MIDDLE_HALF_SPAN = 0.33
@@ -27,22 +27,22 @@ class StripCard(Card):
 
     def __init__(self, tools: Tools) -> None:
         title, note, stack = label(role="heading"), label(role="caption"), QStackedLayout()
-        more = ToolButton("mdi6.dots-horizontal", tr("Rename, leave out or restore this finger"))
+        more = ToolButton("dots-horizontal", tr("Rename, leave out or restore this finger"))
         super().__init__(column(row(title, None, note, more, gap_px=4), stack, gap_px=2))
         self.title, self.note, self.more, self._stack, self._tools = title, note, more, stack, tools
         self.name: FingerName = "index"
         self._finger: Finger | None = None
         self._is_left_out = False
         note.setMinimumWidth(1)
-        self.strip = LinePlot(tr("Straightened finger"), tools, invertY=True)
+        self.strip = LinePlot(tr("Straightened finger"), tools, y_up=False)
         self.radon = LinePlot(tr("Radon projection"), tools)
         self.strip.setFixedHeight(STRIP_HEIGHT_PX)
         self.radon.setFixedHeight(62)
         self.strip.setToolTip(tr("The straightened finger, base on the left"))
         self.radon.setToolTip(tr("Radon projection: drag a marked peak to move that crease"))
         self.pixels, self.projection = PixelsItem(), AreaItem()
-        self.strip.box.addItem(self.pixels)
-        self.radon.box.addItem(self.projection)
+        self.strip.add(self.pixels)
+        self.radon.add(self.projection)
         self.peaks = {name: self.radon.add_line() for name in CREASE_NAMES}
         self._strip_lines = {name: self.strip.add_line(CENTRE_ROW) for name in CREASE_NAMES}
         self.remedy = button("")
@@ -80,9 +80,8 @@ class StripCard(Card):
         core = finger.strip.pixels[CENTRE_ROW - 12 : CENTRE_ROW + 13, BASE_COLUMN:TIP_COLUMN]
         self.pixels.set_levels([(stretched(finger.strip.pixels, core), 1.0)])
         bounds = self.pixels.boundingRect()
-        if bounds != self.strip.box.targetRect():
-            self.strip.box.setRange(bounds, padding=0)
-            self.radon.box.setRange(xRange=(bounds.left(), bounds.right()), yRange=(0, 1.1), padding=0)
+        self.strip.show_range(bounds)
+        self.radon.show_range(QRectF(bounds.left(), 0, bounds.width(), 1.1))
         heights = finger.projection - finger.projection.min()
         columns = np.column_stack([np.arange(len(heights)), np.zeros(len(heights))])
         along = (finger.strip.frame.to_original(columns) - finger.axis.base) @ finger.axis.direction
@@ -95,7 +94,7 @@ class StripCard(Card):
             return
         last_column = len(self._finger.projection) - 1
         for crease in self._finger.creases:
-            for lines, colour in ((self.peaks, theme.colours().warn), (self._strip_lines, theme.ROI + "a0")):
+            for lines, colour in ((self.peaks, theme.colours().warn), (self._strip_lines, theme.ROI)):
                 line = lines[crease.name]
                 line.handle = Handle("peak", self.name, crease.name)
                 line.setX(min(max(crease.column, 0), last_column))  # its axis may have moved away

@@ -1,7 +1,7 @@
 """The histogram with its threshold, and the mask that follows from it."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
@@ -22,9 +22,9 @@ class ThresholdPanel(QWidget):
         self._tools, self._is_corrected = tools, False
         self.plot = LinePlot(tr("Histogram"), tools)
         self.plot.setFixedHeight(92)
-        self.plot.box.setRange(xRange=(0, 255), yRange=(0, 1.08), padding=0)
+        self.plot.show_range(QRectF(0, 0, 255, 1.08))
         self.histogram = AreaItem()
-        self.plot.box.addItem(self.histogram)
+        self.plot.add(self.histogram)
         self.line = self.plot.add_line()
         self.line.handle = Handle("threshold")
         self.legend, self._clusters_title = label(role="caption", wrap=True), label(tr("Clusters"), "heading")

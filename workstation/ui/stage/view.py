@@ -14,12 +14,11 @@ from workstation.ui.actions import Actions, Handlers
 from workstation.ui.stage.commands import correction_handlers, placed_names, stage_menu
 from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.image import ImageView, pyramid
-from workstation.ui.stage.items import ToolButton
 from workstation.ui.stage.strips import STRIP_HEIGHT_PX, StripCard
 from workstation.ui.stage.threshold import ThresholdPanel
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import finder_title, term, tr
-from workstation.ui.widgets import Card, EmptyState, column, label, row
+from workstation.ui.widgets import Card, EmptyState, ToolButton, column, label, row
 from workstation.ui.workers import Worker
 
 ZOOM_STEP = 1.4
@@ -67,8 +66,7 @@ class StageView(QWidget):
         self.tools.changed.connect(self._take_focus)
         self.tools.looks_changed.connect(self._show_hint)
         self.clear()
-        for zoomed in (self.image.box.sigRangeChanged, self.image.box.sigResized):
-            zoomed.connect(self._sharpen)
+        self.image.view_changed.connect(self._sharpen)
 
     @property
     def detection(self) -> Detection | None:

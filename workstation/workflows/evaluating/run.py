@@ -4,7 +4,6 @@ import platform
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from importlib.metadata import version as installed_version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -171,6 +170,8 @@ def _systems(settings: Settings, versions: Mapping[str, Sequence[Reading]]) -> I
 
 
 def _versions() -> dict[str, str]:
+    from importlib.metadata import version as installed_version  # slow to import
+
     return {
         "Crease": installed_version("crease-workstation"),
         "template": str(TEMPLATE_VERSION),

@@ -64,7 +64,7 @@ class SubjectForm(Card):
         self.consent = Field(tr("Consent"), tr("What they agree to"))
         self.agree, self.name = button(tr("They agree")), label(role="strong", wrap=True)
         self.name.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self._icon, self.state = Icon("mdi6.account-outline", 18), label(role="caption", wrap=True)
+        self._icon, self.state = Icon("account-outline", 18), label(role="caption", wrap=True)
         heading = row(label(tr("Subject"), "heading"), self.name, grow=self.name)
         body.addLayout(column(heading, self.subject, gap_px=4))
         consent = row(self.consent, self.agree, gap_px=6, grow=self.consent)
@@ -96,7 +96,7 @@ class SubjectForm(Card):
 
     def refuse_rest_of_typing(self) -> None:
         self.subject.refuse_rest_of_typing()
-        self._say("mdi6.keyboard-off-outline", "warn", tr("That came during the scan. Type the id again."))
+        self._say("keyboard-off-outline", "warn", tr("That came during the scan. Type the id again."))
 
     def prompt(self) -> None:
         (self.consent if self.subject.text().strip() else self.subject).setFocus()
@@ -130,16 +130,16 @@ class SubjectForm(Card):
         self.suggestions.offer(found.suggestions if self.subject.hasFocus() else (), self.subject)
         self.name.setText(person.name if person else "")
         if person and person.sample_count and not self.agree.isEnabled():
-            self._say("mdi6.check-circle", "good", tr("Consent given. Samples join this id’s record."))
+            self._say("check-circle", "good", tr("Consent given. Samples join this id’s record."))
         elif person and person.sample_count:
             text = tr("This id is already enrolled (samples: {count}). Go on only for the same person.")
-            self._say("mdi6.account-alert", "warn", text.format(count=person.sample_count))
+            self._say("account-alert", "warn", text.format(count=person.sample_count))
         elif found.has_roster:
-            self._say("mdi6.account-question", "warn", tr("Not on the roster. This makes a new id."))
+            self._say("account-question", "warn", tr("Not on the roster. This makes a new id."))
         elif self.agree.isEnabled():
-            self._say("mdi6.account-outline", "muted", tr("Nothing is stored before they agree."))
+            self._say("account-outline", "muted", tr("Nothing is stored before they agree."))
         else:
-            self._say("mdi6.check-circle", "good", tr("Consent given. It is stored with the samples."))
+            self._say("check-circle", "good", tr("Consent given. It is stored with the samples."))
 
     def _take_id(self) -> str | None:
         if chosen := self.suggestions.chosen_id:
@@ -161,7 +161,7 @@ class SubjectForm(Card):
         if (subject_id := self._take_id()) is None:
             return
         if not (note := clean_text(self.consent.text())):
-            self._say("mdi6.alert-circle", "bad", tr("Write what they agree to, such as “Door access”."))
+            self._say("alert-circle", "bad", tr("Write what they agree to, such as “Door access”."))
             return
         self.consent.deselect()
         if self.agree.isEnabled():
@@ -170,7 +170,7 @@ class SubjectForm(Card):
         self.consented.emit(subject_id, note)
 
     def _complain(self, error: BaseException) -> None:
-        self._say("mdi6.alert-circle", "bad", explain(error))
+        self._say("alert-circle", "bad", explain(error))
 
     def _say(self, icon: str, tone: Tone, text: str) -> None:
         self._icon.set(icon, tone)

@@ -35,7 +35,7 @@ class EnrollPage(SamplePage):
 
     def __init__(self, context: Context) -> None:
         next_step = tr("After their consent, Space takes a sample.\nOr drop or paste photos here.")
-        empty = EmptyState("mdi6.hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
+        empty = EmptyState("hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
         super().__init__(context, tr("Enroll"), "account-plus-outline", empty)
         self._visit: Visit | None = None
         self._stray_key_s = -math.inf
@@ -182,22 +182,20 @@ class EnrollPage(SamplePage):
             detail = (
                 f"{reasons(self._held.analysis)} {question.format(subject=self._visit.subject_id)}".strip()
             )
-            self.banner.say("warn", "mdi6.help-circle", tr("Not enrolled yet"), detail)
+            self.banner.say("warn", "help-circle", tr("Not enrolled yet"), detail)
         elif self._held:
             self.banner.say(
-                "warn", "mdi6.help-circle", tr("Not enrolled yet"), tr("Enter the subject and consent.")
+                "warn", "help-circle", tr("Not enrolled yet"), tr("Enter the subject and consent.")
             )
         elif self._visit:
-            self.banner.say(
-                "accent", "mdi6.hand-front-right-outline", tr("Ready for a sample"), ask_for_hand()
-            )
+            self.banner.say("accent", "hand-front-right-outline", tr("Ready for a sample"), ask_for_hand())
         elif subject_id := self.form.entered_id:
             headline = tr("Does {subject} consent?").format(subject=subject_id)
             ask = tr("Tell them what the note says. Press Enter when they agree.")
-            self.banner.say("accent", "mdi6.file-sign", headline, ask)
+            self.banner.say("accent", "file-sign", headline, ask)
         else:
             ask = tr("Scan their badge, or type an id and Enter. Press Enter when they consent.")
-            self.banner.say("muted", "mdi6.account-plus-outline", tr("Who is next?"), ask)
+            self.banner.say("muted", "account-plus-outline", tr("Who is next?"), ask)
 
     def _advance(self) -> None:
         visit = self._visit
@@ -209,7 +207,7 @@ class EnrollPage(SamplePage):
             self._set_visit(None)
             headline = tr("{subject} is enrolled").format(subject=visit.subject_id)
             detail = tr("{count} samples are stored. Type the next id.").format(count=visit.enrolled)
-            self.banner.say("good", "mdi6.check-decagram", headline, detail)
+            self.banner.say("good", "check-decagram", headline, detail)
             self.form.reset()
             if time.monotonic() - self._stray_key_s < TYPING_PAUSE_S:
                 self.form.refuse_rest_of_typing()
@@ -226,13 +224,13 @@ class EnrollPage(SamplePage):
         elif analysis.detection.status == "doubtful":
             self._held = sample
             choice = tr("Space takes another; K keeps this one.")
-            self.banner.say("warn", "mdi6.alert", tr("Doubtful sample"), f"{reasons(analysis)}\n{choice}")
+            self.banner.say("warn", "alert", tr("Doubtful sample"), f"{reasons(analysis)}\n{choice}")
         else:
             self._enroll(visit, sample, {})
 
     def _say_failed(self, analysis: Analysis) -> None:
         detail = f"{reasons(analysis)}\n{tr('Take another, or correct this one by hand.')}"
-        self.banner.say("bad", "mdi6.close-circle", tr("Not usable, not enrolled"), detail)
+        self.banner.say("bad", "close-circle", tr("Not usable, not enrolled"), detail)
 
     def _recalled(self) -> None:
         self._held = None
@@ -248,15 +246,15 @@ class EnrollPage(SamplePage):
                 self._prompt()
         elif sample.analysis.template is None:
             detail = f"{reasons(sample.analysis)} {tr('Until then it is left out of searches.')}"
-            self.banner.say("bad", "mdi6.close-circle", tr("Stored, but not usable"), detail)
+            self.banner.say("bad", "close-circle", tr("Stored, but not usable"), detail)
         else:
             is_corrected, doubts = bool(sample.analysis.corrections), reasons(sample.analysis)
             headline = tr("Correction stored for {subject}") if is_corrected else tr("{subject}: as detected")
             headline = headline.format(subject=self._subject_ids[sample.key])
             if doubts:
-                self.banner.say("warn", "mdi6.alert", headline, doubts)
+                self.banner.say("warn", "alert", headline, doubts)
             else:
-                self.banner.say("good", "mdi6.check-circle", headline, tr("Searches use it from now on."))
+                self.banner.say("good", "check-circle", headline, tr("Searches use it from now on."))
         self.changed.emit()
 
     def _enroll(self, visit: Visit, sample: OpenSample, answers: dict[Topic, Ruling]) -> None:
@@ -288,7 +286,7 @@ class EnrollPage(SamplePage):
         def show(records: tuple[Record, Record]) -> None:
             self._question = question
             self.pair.show_pair(*records)
-            self.banner.say("warn", "mdi6.account-question", *question.wording())
+            self.banner.say("warn", "account-question", *question.wording())
             self.turn_to_pair(True)
             self.pair.setFocus()
 
@@ -338,7 +336,7 @@ class EnrollPage(SamplePage):
             self._advance()
         elif not enrollment.is_new:
             detail = tr("This very image is already stored. Take a new one.")
-            self.banner.say("warn", "mdi6.content-duplicate", tr("Same image again"), detail)
+            self.banner.say("warn", "content-duplicate", tr("Same image again"), detail)
             self._pass_over(visit, analysis.file_name)
         else:
             visit.thumbnails.append(analysis.detection.picture.reduced(THUMBNAIL_PX).pixels)
@@ -348,9 +346,7 @@ class EnrollPage(SamplePage):
             is_good = analysis.detection.status == "ok"
             headline = tr("Good sample, {count}") if is_good else tr("Sample kept, {count}")
             ask = tr("Ask them to lift the hand and put it back, then press Space.")
-            self.banner.say(
-                "good", "mdi6.check-circle", headline.format(count=self.samples.count.text()), ask
-            )
+            self.banner.say("good", "check-circle", headline.format(count=self.samples.count.text()), ask)
             self._advance()
 
     def _refuse(self, visit: Visit | None, file_name: str, error: BaseException) -> None:

@@ -37,5 +37,5 @@ class RosterImport(Worker):
             headline = tr("Roster imported; rows left out: {count:,}").format(count=len(roster.problems))
             self._page.notify(headline, " ".join([detail, *roster.problems[:LISTED_PROBLEMS]]))
         else:
-            self._page.banner.say("good", "mdi6.account-group", tr("Roster imported"), detail)
+            self._page.banner.say("good", "account-group", tr("Roster imported"), detail)
         self._page.stored.emit()

@@ -42,7 +42,7 @@ class EvaluatePage(Page):
         self.evaluation: Evaluation | None = None
         self._source = Settings()  # only its source and subjects count. With none, it is the database.
         self.choices, self.results, self._stack = Choices(), Results(), QStackedWidget()
-        self._empty = EmptyState("mdi6.chart-bell-curve", tr("How often is it wrong?"), "")
+        self._empty = EmptyState("chart-bell-curve", tr("How often is it wrong?"), "")
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self.results)
         names = "evaluate_folder", "evaluate_labels", "evaluate_database", "save_report", "evaluate"

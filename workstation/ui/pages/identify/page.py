@@ -39,7 +39,7 @@ class IdentifyPage(SamplePage):
 
     def __init__(self, context: Context) -> None:
         next_step = tr("Press Space to take a sample.\nOr drop or paste a photo here.")
-        empty = EmptyState("mdi6.hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
+        empty = EmptyState("hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
         super().__init__(context, tr("Identify"), "account-search-outline", empty)
         self._loader, self._matcher, self._deciding = Worker(self), Worker(self), Worker(self)
         self._stored: dict[int, tuple[Analysis, Record]] = {}  # by sample: a drag loads each candidate once
@@ -116,7 +116,7 @@ class IdentifyPage(SamplePage):
         if claimed_id := clean_text(typed):
             self._set_claim(claimed_id)
             headline = tr("Are they {subject}?").format(subject=claimed_id)
-            self.banner.say("accent", "mdi6.card-account-details-outline", headline, ask_for_hand())
+            self.banner.say("accent", "card-account-details-outline", headline, ask_for_hand())
             job = partial(claimed_subject_key, self.context.desk, claimed_id)
             self._loader.replace(job, lambda _: None, partial(self.show_error, tr("Not verified")))
 
@@ -146,13 +146,13 @@ class IdentifyPage(SamplePage):
         self.comparison.show_rois({}, {})
         self.pair.clear()
         self.turn_to_pair(False)
-        self.banner.say("accent", "mdi6.timer-sand", tr("Searching…"), "")
+        self.banner.say("accent", "timer-sand", tr("Searching…"), "")
 
     def cancel(self) -> None:
         self._forget_answer()
         self._set_claim(None)
         self.editor.forget_unstored()  # or undo would bring an earlier hand back under a new claim
-        self.banner.say("muted", "mdi6.account-search-outline", tr("Who is this?"), ask_for_hand())
+        self.banner.say("muted", "account-search-outline", tr("Who is this?"), ask_for_hand())
         super().cancel()
         if self.isVisible():
             self.candidates.setFocus()
@@ -166,7 +166,7 @@ class IdentifyPage(SamplePage):
             self.notify(tr("Choose one photo"), detail.format(count=len(arrivals)))
             return
         [arrival] = arrivals
-        self.banner.say("accent", "mdi6.timer-sand", tr("Searching…"), arrival.file_name)
+        self.banner.say("accent", "timer-sand", tr("Searching…"), arrival.file_name)
         unreadable = partial(self.show_error, tr("Not usable"), file_name=arrival.file_name)
         self.preview.replace(partial(self.analyse, arrival), self._open, unreadable)
 
@@ -267,12 +267,12 @@ class IdentifyPage(SamplePage):
             self._decision = "same"
             self.candidates.recognize(candidate)
             headline = tr("Confirmed: {subject}").format(subject=named(candidate.subject_id, candidate.name))
-            self.banner.say("good", "mdi6.account-check", headline, tr("By your decision, which is logged."))
+            self.banner.say("good", "account-check", headline, tr("By your decision, which is logged."))
         else:
             self._decision = "different"
             self._ruled_out.add(candidate.sample_key)
             detail = tr("Your decision is logged. Down brings the next candidate; E enrolls a stranger.")
-            self.banner.say("bad", "mdi6.account-off", tr("Not this candidate"), detail)
+            self.banner.say("bad", "account-off", tr("Not this candidate"), detail)
         self._compare()
 
     def _hand_over(self) -> None:

@@ -24,12 +24,12 @@ def verdict_of(probe: Analysis, answer: Identification, claimed_id: str | None) 
             best = answer.candidates[0]
             headline = tr("Verified: {subject}") if claimed_id else tr("Match: {subject}")
             headline = headline.format(subject=best.subject_id)
-            return "good", "mdi6.check-circle", f"{headline}\n{best.name}".strip(), detail
+            return "good", "check-circle", f"{headline}\n{best.name}".strip(), detail
         case "review":
             headline = tr("Review the claim to be {subject}") if claimed_id else tr("Review")
-            return "warn", "mdi6.help-circle", headline.format(subject=claimed_id), detail
+            return "warn", "help-circle", headline.format(subject=claimed_id), detail
         case "no_match":
             headline = tr("Not verified as {subject}") if claimed_id else tr("No match")
-            return "bad", "mdi6.account-off", headline.format(subject=claimed_id), detail
+            return "bad", "account-off", headline.format(subject=claimed_id), detail
         case "unusable":
-            return "bad", "mdi6.close-circle", tr("Not usable"), reasons(probe)
+            return "bad", "close-circle", tr("Not usable"), reasons(probe)

@@ -32,7 +32,7 @@ class ReviewPage(SamplePage):
 
     def __init__(self, context: Context) -> None:
         next_step = tr("Drop a folder or a labels file here to import it.\nOr choose All samples above.")
-        empty = EmptyState("mdi6.tray-arrow-down", tr("No sample to show"), next_step)
+        empty = EmptyState("tray-arrow-down", tr("No sample to show"), next_step)
         super().__init__(context, tr("Review"), "clipboard-check-outline", empty)
         self._desk = desk = context.desk
         self._key: int | None = None  # on show, or on its way
@@ -199,7 +199,7 @@ class ReviewPage(SamplePage):
 
     def _open(self, key: int | None) -> None:
         if self._key is None:
-            self.banner.say("muted", "mdi6.timer-sand", tr("Loading…"), "")
+            self.banner.say("muted", "timer-sand", tr("Loading…"), "")
         self._key = key
         self._details.drop()
         self._mark(scroll=True)
@@ -207,7 +207,7 @@ class ReviewPage(SamplePage):
             self.editor.clear()
             self.banner.say(
                 "muted",
-                "mdi6.check-all",
+                "check-all",
                 tr("Nothing to review"),
                 tr("This list is empty. Ctrl+Z takes back a decision.")
                 if self.editor.history.can_undo

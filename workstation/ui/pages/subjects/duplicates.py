@@ -29,11 +29,7 @@ class DuplicatesView(QWidget):
         self.pair, self._stack = PairView(actions), QStackedWidget()
         next_step = tr("None is flagged. Find duplicates compares every sample with all the others.")
         self._stack.addWidget(
-            Card(
-                column(
-                    EmptyState("mdi6.account-multiple-check-outline", tr("No likely duplicates"), next_step)
-                )
-            )
+            Card(column(EmptyState("account-multiple-check-outline", tr("No likely duplicates"), next_step)))
         )
         self._stack.addWidget(self.pair)
         self.listed.setUniformItemSizes(True)

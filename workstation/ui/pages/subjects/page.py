@@ -29,7 +29,7 @@ class SubjectsPage(SamplePage):
     export_wanted = Signal(int)  # a subject's key
 
     def __init__(self, context: Context) -> None:
-        empty = EmptyState("mdi6.hand-front-right-outline", tr("No sample to show"), tr("Esc goes back."))
+        empty = EmptyState("hand-front-right-outline", tr("No sample to show"), tr("Esc goes back."))
         super().__init__(context, tr("Subjects"), "account-group-outline", empty)
         self._desk = desk = context.desk
         self._key: int | None = None  # of the sample on show, or on its way
@@ -218,7 +218,7 @@ class SubjectsPage(SamplePage):
         self._details.drop()
         self.editor.clear()
         self.facts.clear()
-        self.banner.say("muted", "mdi6.timer-sand", tr("Loading…"), "")
+        self.banner.say("muted", "timer-sand", tr("Loading…"), "")
         self._views.setCurrentWidget(self._records)
         if was_open:
             self.listing.table.setFocus()

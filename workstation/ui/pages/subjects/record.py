@@ -58,7 +58,7 @@ class RecordView(QStackedWidget):
         self.heading, self.samples = label(role="heading"), ContactSheet(desk, on_error)
         self.problem = label(role="error", wrap=True)
         self.problem.hide()
-        self.empty = EmptyState("mdi6.account-group-outline", tr("No subject to show"), "")
+        self.empty = EmptyState("account-group-outline", tr("No subject to show"), "")
         self.addWidget(Card(column(self.empty)))
         self.addWidget(self._build(actions))
         for name, field in self._fields.items():

@@ -1,0 +1,96 @@
+"""What is drawn on the image: each finger's axis, boxes and name, and the finder's evidence."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QPainterPath
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem, QGraphicsSimpleTextItem
+
+from workstation.detection.geometry import Array, normal
+from workstation.detection.records import Detection, Evidence, FingerName
+from workstation.ui import theme
+from workstation.ui.stage.items import Group, LinesItem, RimmedLinesItem, mark_pen, pen, polygon
+from workstation.ui.text import term, tr
+
+NAME_GAP_PX = 9  # from the tip, clear of its handle
+_ARM = np.array([(-1.2, -1.2), (-1.2, -6), (1.2, -6)])
+# Each kind of point as a shape around it, in pixels on screen.
+_SYMBOLS = {
+    "contour_samples": np.array([(-2, -2), (2, -2), (2, 2), (-2, 2)]),
+    "tips": np.array([(0, -7), (7, 7), (-7, 7)]),
+    "valleys": np.array([(0, 5.5), (5.5, -5.5), (-5.5, -5.5)]),
+    "landmarks": np.vstack([_ARM @ np.linalg.matrix_power([[0, 1], [-1, 0]], turn) for turn in range(4)]),
+}
+
+
+class EvidenceItem(QGraphicsPathItem):
+    """Its symbols keep their size at any zoom."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setPen(pen("#000000", opacity=0.5))
+        self.setBrush(QColor(theme.EVIDENCE))
+
+    def set_evidence(self, evidence: Evidence, pixel_size: float) -> None:
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        for kind, symbol in _SYMBOLS.items():
+            for point in getattr(evidence, kind):
+                path.addPolygon(polygon(point + symbol * pixel_size))
+                path.closeSubpath()
+        self.setPath(path)
+
+
+class _NameTag(QGraphicsRectItem):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
+        self.setPen(Qt.PenStyle.NoPen)
+        self.setBrush(QColor(10, 18, 24, 185))
+        self._words = QGraphicsSimpleTextItem(self)
+        self._words.setFont(QFont(QFont().family(), 8))
+        self._words.setBrush(QColor("white"))
+
+    def place(self, text: str, tip: Array, direction: Array) -> None:
+        self._words.setText(text)
+        box = self._words.boundingRect().adjusted(-3, -1, 3, 1)
+        half = np.array([box.width(), box.height()]) / 2
+        reach = (half / (abs(direction) + 1e-9)).min()  # from its middle to its edge
+        box.moveCenter(QPointF(*(direction * (reach + NAME_GAP_PX))))
+        self.setRect(box)
+        self._words.setPos(box.left() + 3, box.top() + 1)
+        self.setPos(*tip)
+
+
+class FingerMarks(Group):
+    def __init__(self, name: FingerName) -> None:
+        super().__init__()
+        self.axis, self.boxes = LinesItem(), [RimmedLinesItem(), RimmedLinesItem()]
+        self._peaks, self._tag, self._name = LinesItem(), _NameTag(), name
+        self._shown: object = None
+        for item in (self.axis, *self.boxes, self._peaks, self._tag):
+            item.setParentItem(self)
+
+    def show_finger(self, detection: Detection) -> None:
+        name = self._name
+        finger = detection.finger(name)
+        place = finger or next((it for it in detection.left_out if it.name == name), None)
+        shown = (finger.axis, finger.axis_corrected, finger.creases) if finger else place
+        self.setVisible(place is not None)
+        if place is None or shown == self._shown:
+            return
+        self._shown = shown
+        axis_pen = mark_pen(theme.AXIS, finger.axis_corrected) if finger else pen(theme.LEFT_OUT, 2)
+        if finger is None:
+            axis_pen.setStyle(Qt.PenStyle.DotLine)
+        self.axis.set_lines(axis_pen, np.array([place.axis.base, place.axis.tip]))
+        text = term(name) if finger else tr("{finger}, left out").format(finger=term(name))
+        self._tag.place(text, place.axis.at(1), place.axis.direction)
+        for item in (*self.boxes, self._peaks):
+            item.setVisible(finger is not None)
+        if finger:
+            tick = np.outer((-0.15, 0.15), normal(finger.axis.direction) * finger.width_px)
+            self._peaks.set_lines(
+                pen(theme.OUTLINE, opacity=0.75), *(tick + it.point for it in finger.creases)
+            )
+            for box, crease in zip(self.boxes, finger.creases, strict=True):
+                box.set_lines(mark_pen(theme.ROI, crease.box_corrected), crease.box.corners[[0, 1, 2, 3, 0]])

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
+import cv2
 import numpy as np
 
 from workstation.detection.doubts import Doubt
@@ -44,7 +45,7 @@ class Segmentation:
 
     @property
     def histogram(self) -> Array:
-        return np.bincount(self.values.ravel(), minlength=256)
+        return cv2.calcHist([self.values], [0], None, [256], [0, 256]).ravel()
 
 
 def _no_points() -> Array:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from workstation.detection.doubts import Doubt
 from workstation.detection.picture import Picture
-from workstation.detection.records import FINGER_NAMES, Detection, Hand, Segmentation
+from workstation.detection.records import FINGER_NAMES, Detection, Evidence, Hand, Segmentation
 from workstation.ui import theme
 from workstation.ui.stage.grips import finger_near, handle_near, paint_grip, paint_grips
 from workstation.ui.stage.handles import Handle
@@ -60,24 +60,27 @@ class ImageView(HandlePlot):
 
     def show_levels(self, levels: list[Picture]) -> None:
         self.pixels.set_levels([(level.pixels, level.scale) for level in levels])
+        self.redraw()
 
-    def show_marks(self, detection: Detection) -> None:
+    def show_marks(self, detection: Detection | None) -> None:
+        hand = detection.hand if detection else None
         for marks in self.fingers.values():
             marks.show_finger(detection)
-        self.scene().update()
-        if detection.hand is not self._hand:
-            self._hand = detection.hand
+        if hand is not self._hand:
+            self._hand = hand
             self._show_evidence()
-            self._show_outline(detection.hand.segmentation)
+            self._show_outline(hand.segmentation if hand else None)
+        self.redraw()
 
     def _show_evidence(self) -> None:
-        if self._hand:
-            self._evidence.set_evidence(self._hand.evidence, self.pixel_size)
+        self._evidence.set_evidence(self._hand.evidence if self._hand else Evidence(), self.pixel_size)
 
-    def _show_outline(self, stage: Segmentation) -> None:
-        contours, _ = cv2.findContours(stage.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        self.outline.setVisible(bool(contours) and stage.decided)
-        if contours:
+    def _show_outline(self, stage: Segmentation | None) -> None:
+        self.outline.hide()
+        if stage is None or not stage.decided:
+            return
+        if contours := cv2.findContours(stage.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            self.outline.show()
             points = cv2.approxPolyDP(max(contours, key=cv2.contourArea), 0.7, closed=True)[:, 0]
             closed = stage.frame.to_original(np.vstack([points, points[:1]]))
             self.outline.set_lines(pen(theme.OUTLINE, opacity=0.7), closed)
@@ -89,7 +92,7 @@ class ImageView(HandlePlot):
 
     def toggle_marks(self) -> None:
         self.marks.setVisible(not self.marks.isVisible())
-        self.scene().update()
+        self.redraw()
 
     def handle_at(self, at: QPointF) -> Handle | None:
         detection = self.tools.detection
@@ -99,9 +102,11 @@ class ImageView(HandlePlot):
 
     def cursor_for(self, handle: Handle | None) -> Qt.CursorShape:
         detection = self.tools.detection
+        if detection is None:
+            return Qt.CursorShape.ArrowCursor
         if handle is None or self.tools.wants_click:
             return Qt.CursorShape.CrossCursor if self.tools.wants_click else Qt.CursorShape.OpenHandCursor
-        finger = detection.finger(handle.finger) if detection and handle.finger else None
+        finger = detection.finger(handle.finger) if handle.finger else None
         if finger and handle.kind == "corner":
             x, y = handle.on(finger) - handle.box_on(finger).centre
             return RESIZE_CURSORS[round(np.arctan2(y, x) / (np.pi / 4)) % 4]
@@ -129,7 +134,7 @@ class ImageView(HandlePlot):
             )
         self._pointer = event.position()
         if self.tools.placed_base:
-            self.scene().update()
+            self.redraw()
         super().mouseMoveEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -153,7 +158,7 @@ class ImageView(HandlePlot):
 
     def _show_tools(self) -> None:
         self.viewport().setCursor(self.cursor_for(self.tools.hovered))
-        self.scene().update()
+        self.redraw()
 
     def fit(self) -> None:
         self._frame(self.pixels.boundingRect())

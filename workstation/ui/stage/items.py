@@ -1,7 +1,7 @@
 """Graphics items that the stage's plots share."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QByteArray, QDataStream, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QWidget
 
@@ -21,7 +21,10 @@ def pen(colour: str, width_px: float = 1.0, *, opacity: float = 1.0) -> QPen:
 
 
 def polygon(points: Array) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+    """Read as Qt serialises one: a Python object for each point would be too slow to follow a drag."""
+    serialised = QByteArray(len(points).to_bytes(4) + points.astype(">f8").tobytes())
+    QDataStream(serialised) >> (made := QPolygonF())
+    return made
 
 
 def mark_pen(colour: str, corrected: bool = False, *, bold: bool = False) -> QPen:

@@ -70,7 +70,10 @@ class FingerMarks(Group):
         for item in (self.axis, *self.boxes, self._peaks, self._tag):
             item.setParentItem(self)
 
-    def show_finger(self, detection: Detection) -> None:
+    def show_finger(self, detection: Detection | None) -> None:
+        if detection is None:
+            self.hide()
+            return
         name = self._name
         finger = detection.finger(name)
         place = finger or next((it for it in detection.left_out if it.name == name), None)

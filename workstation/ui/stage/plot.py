@@ -23,7 +23,8 @@ class Plot(QGraphicsView):
         self.setFrameShape(QGraphicsView.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        # Left to itself, each scene would have the window painted in a pass of its own.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setInteractive(False)
         self.setMouseTracking(True)
@@ -37,6 +38,10 @@ class Plot(QGraphicsView):
     def add(self, *items: QGraphicsItem) -> None:
         for item in items:
             item.setParentItem(self._root)
+
+    def redraw(self) -> None:
+        """Call it after changing an item."""
+        self.viewport().update()
 
     def show_range(self, shown: QRectF) -> None:
         """It stays in view when the plot changes its size."""
@@ -75,4 +80,5 @@ class Plot(QGraphicsView):
         placing.scale(across, -down if self._y_up else down)
         self.setSceneRect(screen)
         self._root.setTransform(placing.translate(-shown.center().x(), -shown.center().y()))
+        self.redraw()
         self.view_changed.emit()

@@ -90,6 +90,8 @@ class StripCard(Card):
         self.projection.set_heights(heights / (heights.max(where=middle, initial=0) or 1))
 
     def _show_peaks(self) -> None:
+        self.strip.redraw()
+        self.radon.redraw()
         if self._finger is None:
             return
         last_column = len(self._finger.projection) - 1

@@ -1,5 +1,6 @@
 """The histogram with its threshold, and the mask that follows from it."""
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
@@ -53,6 +54,7 @@ class ThresholdPanel(QWidget):
             self._draw()
 
     def _dress_line(self) -> None:
+        self.plot.redraw()
         decided = self._hand is not None and self._hand.segmentation.decided
         self.line.dress(
             self._tools, colours().warn if decided else colours().muted, corrected=self._is_corrected
@@ -64,6 +66,7 @@ class ThresholdPanel(QWidget):
 
     def _draw(self) -> None:
         hand, now = self._hand, colours()
+        self.plot.redraw()
         self.histogram.setVisible(hand is not None)
         self.line.setVisible(hand is not None)
         self.clusters.set_pixels(hand.evidence.clusters if hand else None)
@@ -85,7 +88,8 @@ class ThresholdPanel(QWidget):
         undecided = tr("It did not place these fingers. Drag it, and it will.")
         self.note.setText(decided if stage.decided else undecided)
         inks = np.array([(ink.red(), ink.green(), ink.blue()) for ink in map(QColor, (now.well, now.accent))])
-        self.mask_view.set_pixels(inks.astype(np.uint8).take(stage.mask, axis=0, mode="clip"))
+        by_level = inks.astype(np.uint8).take(np.arange(256)[:, None], axis=0, mode="clip")
+        self.mask_view.set_pixels(cv2.applyColorMap(stage.mask, by_level))
 
 
 def _legend(hand: Hand) -> str:

@@ -42,6 +42,8 @@ class Tools(QObject):
 
     @property
     def hint(self) -> str:
+        if self.detection is None:
+            return ""
         if self.wants_palm:
             return tr("Click on the palm. Esc cancels.")
         if self.placing and self.placed_base:
@@ -55,7 +57,7 @@ class Tools(QObject):
         if handle := self.hovered or self.selected:
             how = tr("Arrow keys nudge it.") if handle == self.selected else tr("Drag it.")
             return f"{_name(handle)}. {how}"
-        if self.detection and not self.detection.fingers:
+        if not self.detection.fingers:
             return tr("Drag the threshold, press P and click the palm, or press N and place a finger.")
         return tr("Drag a mark to correct it, or right-click a finger.")
 

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workstation.capture.photos import decode
 from workstation.detection.picture import Picture
@@ -45,14 +45,12 @@ class StageView(QWidget):
         self.caption, self.hint = label(role="heading"), label(role="caption")
         for words in (self.caption, self.hint):
             words.setMinimumWidth(1)
-        self._stack = QStackedLayout()
-        self._stack.addWidget(empty)
-        self._stack.addWidget(self.image)
+        # Nothing is shown or hidden in the page's own layouts, which would lay all of it out again.
+        self._empty = empty
+        self.image.viewport().setLayout(column(empty))
         self.buttons = {name: ToolButton.of(actions[name]) for name in TOOLS}
-        self._toolbar = QWidget()  # shown as one: each widget that appears lays the page out again
-        self._toolbar.setLayout(row(*self.buttons.values(), gap_px=2))
-        heading = row(self.caption, self._toolbar, gap_px=2, grow=self.caption)
-        image_card = Card(column(heading, self._stack, self.hint, gap_px=6, grow=self._stack))
+        heading = row(self.caption, *self.buttons.values(), gap_px=2, grow=self.caption)
+        image_card = Card(column(heading, self.image, self.hint, gap_px=6, grow=self.image))
         upper, strips = row(image_card, self.threshold, grow=image_card), row()
         for card in self.strips:
             strips.addWidget(card, 1)
@@ -118,13 +116,11 @@ class StageView(QWidget):
     def show_detection(self, detection: Detection | None) -> None:
         """Another answer for the same image. The zoom stays."""
         self.tools.detection = detection
-        self._stack.setCurrentIndex(int(detection is not None))
-        for part in (self._toolbar, self.hint):
-            part.setVisible(detection is not None)
+        self._empty.setVisible(detection is None)
         self.caption.setText(_caption(detection) if detection else "")
         self.threshold.show_detection(detection)
-        if detection:
-            self.image.show_marks(detection)
+        self.image.show_marks(detection)
+        self._show_hint()
         is_single = detection is not None and placed_names(detection) == ["single"]
         names: tuple[FingerName, ...] = ("single",) if is_single else HAND_FINGERS
         for name, card in zip(names, self.strips, strict=False):

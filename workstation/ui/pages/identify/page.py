@@ -31,7 +31,7 @@ from workstation.workflows.identification import (
 )
 from workstation.workflows.text import clean_text
 
-SEARCH_PAUSE_MS = 400  # between searches during a drag, which leaves time for drawing
+SEARCH_PAUSE_MS = 300  # from an answer to the next search of a drag, which leaves time for drawing
 
 
 class IdentifyPage(SamplePage):
@@ -71,6 +71,7 @@ class IdentifyPage(SamplePage):
         self.pair.answered.connect(self._decide)
         self._loader.busy_changed.connect(self.changed)
         self._matcher.busy_changed.connect(self.changed)
+        self._matcher.busy_changed.connect(self._pause.start)
         offers = (ActionButton(actions[it], "quiet") for it in ("reveal", "compare", "enroll_stranger"))
         ranking = Card(column(self.candidates, row(*offers, gap_px=0), gap_px=2))
         side = column(self.claim_field, self.banner, ranking, self.comparison, gap_px=8, grow=self.comparison)
@@ -181,11 +182,10 @@ class IdentifyPage(SamplePage):
             self._search(self.editor.sample.analysis)
 
     def _search_preview(self, detection: Detection | None) -> None:
-        if self._pause.isActive() and self.stage.tools.is_dragging:
+        if (self._pause.isActive() or self._matcher.busy) and self.stage.tools.is_dragging:
             self._unsearched = detection
         elif detection and self.editor.sample:
             self._search(self.editor.sample.analysis, detection)
-            self._pause.start()
 
     def _search(self, analysis: Analysis, preview: Detection | None = None, *, is_new: bool = False) -> None:
         def job() -> tuple[Analysis, Record, Identification]:

@@ -1,5 +1,6 @@
 import threading
 import time
+import weakref
 
 import pytest
 
@@ -37,3 +38,13 @@ def test_progress_cancels_by_raising():
     with pytest.raises(InterruptedError):
         spread(work, range(10_000), cancel)
     assert len(begun) < 10_000
+
+
+def test_a_nested_call_keeps_nothing_alive_while_the_helpers_are_busy():
+    def is_freed(_):
+        held = weakref.ref(large := set())
+        spread(large.isdisjoint, [(), ()])
+        del large
+        return held() is None
+
+    assert sum(spread(is_freed, range(5000))) > 4000  # a helper that has come free may lag behind

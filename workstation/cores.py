@@ -1,9 +1,10 @@
 """The processor's cores, and the one way to share a computation among them."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from workstation.progress import Progress
@@ -14,37 +15,45 @@ Result = TypeVar("Result")
 _ALLOWED = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 CORES = min(_ALLOWED, 8)  # each holds a decoded image or a block of templates
 
-_helpers = ThreadPoolExecutor(max(1, CORES - 1), thread_name_prefix="helper")
+_helpers = ThreadPoolExecutor(CORES, thread_name_prefix="helper")
+_idle_helpers = threading.Semaphore(CORES - 1)
 
 
 def spread(
     work: Callable[[Item], Result], items: Iterable[Item], progress: Progress | None = None
 ) -> list[Result]:
-    """The results in order. The caller works too, and idle helpers join it.
+    """The results in order. The caller works too, and helpers join it as they come free.
 
-    It never waits for a helper to come free, so calls may nest, and a long one holds up no other.
+    Nothing ever queues for a helper, so calls may nest, and a long one holds up no other.
     """
     waiting, results = deque(enumerate(items)), {}
     total = len(waiting)
+    joined: list[Future[None]] = []
 
-    def take_turns(report: Progress | None = None) -> None:
+    def take_turn() -> bool:
         try:
-            while True:
-                try:
-                    place, item = waiting.popleft()
-                except IndexError:
-                    return
-                results[place] = work(item)
-                if report:
-                    report(len(results), total)
+            place, item = waiting.popleft()
+        except IndexError:
+            return False
+        results[place] = work(item)
+        return True
+
+    def help_out() -> None:
+        try:
+            while take_turn():
+                pass
         finally:
             waiting.clear()  # an error stops the others too
+            _idle_helpers.release()
 
-    joined = [_helpers.submit(take_turns) for _ in range(min(CORES, total) - 1)]
     try:
-        take_turns(progress)
+        while waiting:
+            while len(joined) < len(waiting) - 1 and _idle_helpers.acquire(blocking=False):
+                joined.append(_helpers.submit(help_out))
+            if take_turn() and progress:
+                progress(len(results), total)
     finally:
+        waiting.clear()
         for helper in joined:
-            if not helper.cancel():
-                helper.result()
-    return [results.pop(place) for place in range(total)]
+            helper.result()
+    return [results[place] for place in range(total)]

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from workstation.evaluation.svg import LEFT_PX, RIGHT_PX
 from workstation.ui.pages.evaluate.chart import ChartView
-from workstation.ui.pages.evaluate.results import TableView
+from workstation.ui.pages.evaluate.table import TableView
 from workstation.workflows.evaluating import sources
 
 

@@ -1,18 +1,12 @@
-"""The scanner's process: does one job for the connection whose descriptor is its argument."""
+"""The scanner's process: it does one job."""
 
-import os
-import resource
-import sys
 from multiprocessing.connection import Connection
 
 from workstation.capture.scanner_records import Fault, ScannerError
+from workstation.children import connect_to_parent
 
 
-def main(descriptor: int) -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a driver's crash must not leave a hand on disk
-    os.set_inheritable(descriptor, False)
-    connection = Connection(descriptor)
-
+def main(connection: Connection) -> None:
     def send(kind: str, content: object) -> bool:
         try:
             connection.send((kind, content))
@@ -30,4 +24,4 @@ def main(descriptor: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(connect_to_parent())

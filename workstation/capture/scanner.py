@@ -4,17 +4,17 @@ import importlib.util
 import os
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Connection
 from typing import Any, Self
 
 from workstation.capture.photos import MAX_MEGAPIXELS
 from workstation.capture.scan_picture import finish_scan
 from workstation.capture.scanner_records import Device, Fault, Offer, Scan, ScannerError, Settings
+from workstation.children import Child, start_child
 
 __all__ = [
     "Device",
@@ -98,7 +98,7 @@ class Scanner:
             while self._reaper and self._reaper.is_alive():  # the last child still holds the device
                 self._raise_if_cancelled()
                 self._reaper.join(_POLL_S)
-            connection, child = _start_child()
+            connection, child = start_child("workstation.capture.sane_child")
             try:
                 with connection:  # closing it tells the child to cancel
                     connection.send((job, arguments))
@@ -107,9 +107,7 @@ class Scanner:
                 self._reaper = threading.Thread(target=self._reap, args=(child,), name="scanner-reaper")
                 self._reaper.start()
 
-    def _await_answer(
-        self, connection: Connection, child: subprocess.Popen[bytes], progress: ScanProgress | None
-    ) -> Any:
+    def _await_answer(self, connection: Connection, child: Child, progress: ScanProgress | None) -> Any:
         last_heard = time.monotonic()
         while True:
             self._raise_if_cancelled()
@@ -136,7 +134,7 @@ class Scanner:
         if self._cancelled.is_set():
             raise ScannerError(Fault.CANCELLED)
 
-    def _reap(self, child: subprocess.Popen[bytes]) -> None:
+    def _reap(self, child: Child) -> None:
         try:
             child.wait(self._wind_down_s)
         except subprocess.TimeoutExpired:
@@ -144,20 +142,7 @@ class Scanner:
             child.wait()
 
 
-def _start_child() -> tuple[Connection, subprocess.Popen[bytes]]:
-    ours, theirs = Pipe()
-    with theirs:
-        child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "workstation.capture.sane_child", str(theirs.fileno())],
-            pass_fds=[theirs.fileno()],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,  # drivers print
-            start_new_session=True,
-        )
-    return ours, child
-
-
-def _kill(child: subprocess.Popen[bytes]) -> None:
+def _kill(child: Child) -> None:
     """With its process group, as some drivers fork a reader."""
     with suppress(ProcessLookupError):
         os.killpg(child.pid, signal.SIGKILL)

@@ -3,7 +3,10 @@
 import csv
 import itertools
 import sys
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,15 +18,17 @@ from workstation.cli.output import (
     check_replaceable,
     counted,
     say,
+    show_progress,
     warn,
     writing_to,
 )
-from workstation.detection.records import Detection, Parameters
-from workstation.matching.methods import method_named
+from workstation.detection.records import Parameters
+from workstation.matching.methods import Method, method_named
 from workstation.private_files import replacing
 from workstation.workflows.analysis import detect_original, reasons_of
-from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.batch import Failure
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.processes import in_processes
 
 _HEADER = "first,second,score\n"
 
@@ -47,15 +52,17 @@ def compare_command(
     check_replaceable(scores_path, "an earlier comparison", _holds_scores)  # `--scores *.jpg` is an easy slip
     names = list(dict.fromkeys(images))
     method = method_named(method_name)
-    results = in_order(lambda name: method.describe(_usable_detection(name, parameters)), names)
     usable, descriptions = [], []
-    for name, result in counted(results, len(names), "Reading"):
-        if isinstance(result, Failure):
-            warn(name, result.reason)
-        else:
-            usable.append(name)
-            descriptions.append(result)
-    scores = method.fit(descriptions).score_all_pairs(descriptions) if len(usable) > 1 else None
+    with closing(in_processes(partial(_described, parameters, method), names)) as results:
+        for name, result in counted(results, len(names), "Reading"):
+            if isinstance(result, Failure):
+                warn(name, result.reason)
+            else:
+                usable.append(name)
+                descriptions.append(result)
+
+    progress = partial(show_progress, "Comparing:")
+    scores = method.fit(descriptions).score_all_pairs(descriptions, progress) if len(usable) > 1 else None
     with (
         writing_to(scores_path),
         replacing(scores_path) as draft,
@@ -77,8 +84,8 @@ def _holds_scores(path: Path) -> bool:
     return header.rstrip() == _HEADER.rstrip().encode()  # it may have been saved again with any line end
 
 
-def _usable_detection(name: str, parameters: Parameters) -> Detection:
+def _described(parameters: Parameters, method: Method[Any], name: str) -> Any:
     detection = detect_original(read_photo(name), parameters)
     if detection.status == "failed":
         raise RefusedError(" ".join(reasons_of(detection)))
-    return detection
+    return method.describe(detection)

@@ -1,7 +1,10 @@
 """The `inspect` command."""
 
 import sys
+from contextlib import closing
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,8 +15,11 @@ from workstation.cli.output import SOME_INPUT_FAILED, counted, say, say_json, wr
 from workstation.detection.records import Detection, Parameters
 from workstation.private_files import make_private_folder
 from workstation.workflows.analysis import detect_original, reasons_of
-from workstation.workflows.batch import Failure, in_order
-from workstation.workflows.stage_pictures import stems_for, write_stage_pictures
+from workstation.workflows.batch import Failure
+from workstation.workflows.processes import in_processes
+from workstation.workflows.stage_pictures import stage_pictures, stems_for, write_stage_pictures
+
+Record = dict[str, Any]
 
 
 @click.command("inspect")
@@ -35,23 +41,31 @@ def inspect_command(
         with writing_to(folder):
             make_private_folder(folder)
     stems = stems_for(images) if folder else {}
-    results = in_order(lambda name: detect_original(read_photo(name), parameters), images)
     some_failed = False
-    for name, result in counted(results, len(images), "Inspecting"):
-        if folder and not isinstance(result, Failure):
-            with writing_to(folder):
-                write_stage_pictures(result, folder, stems[name])
-        if as_json:
-            say_json({"file": name, **_record(result)})
-        else:
-            say(f"{name}: {_summary(result)}")
-        some_failed |= isinstance(result, Failure) or result.status == "failed"
+    with closing(in_processes(partial(_inspected, parameters, folder is not None), images)) as results:
+        for name, result in counted(results, len(images), "Inspecting"):
+            record, pictures = (_failed(result.reason), {}) if isinstance(result, Failure) else result
+            if folder and pictures:
+                with writing_to(folder):
+                    write_stage_pictures(pictures, folder, stems[name])
+            if as_json:
+                say_json({"file": name, **record})
+            else:
+                say(f"{name}: {_summary(record)}")
+            some_failed |= record["status"] == "failed"
     sys.exit(SOME_INPUT_FAILED if some_failed else 0)
 
 
-def _record(result: Detection | Failure) -> dict[str, object]:
-    if isinstance(result, Failure):
-        return {"status": "failed", "reasons": [result.reason], "side": None, "fingers": []}
+def _inspected(parameters: Parameters, with_pictures: bool, name: str) -> tuple[Record, dict[str, bytes]]:
+    detection = detect_original(read_photo(name), parameters)
+    return _record(detection), stage_pictures(detection) if with_pictures else {}
+
+
+def _failed(reason: str) -> Record:
+    return {"status": "failed", "reasons": [reason], "side": None, "fingers": []}
+
+
+def _record(result: Detection) -> Record:
     fingers = [
         {"name": finger.name, "creases": [[round(float(c), 2) for c in it.point] for it in finger.creases]}
         for finger in result.fingers
@@ -66,9 +80,7 @@ def _record(result: Detection | Failure) -> dict[str, object]:
     }
 
 
-def _summary(result: Detection | Failure) -> str:
-    if isinstance(result, Failure):
-        return f"failed. {result.reason}"
-    side = [f"{result.side} hand"] if result.side else []
-    found = ", ".join([result.status, *side, *(finger.name for finger in result.fingers)])
-    return " ".join([f"{found}.", *reasons_of(result)])
+def _summary(record: Record) -> str:
+    side = [f"{record['side']} hand"] if record["side"] else []
+    found = ", ".join([record["status"], *side, *(finger["name"] for finger in record["fingers"])])
+    return " ".join([f"{found}.", *record["reasons"]])

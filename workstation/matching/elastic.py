@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from workstation.cores import spread
+from workstation.cores import CORES, spread
 from workstation.detection.geometry import Array
 from workstation.matching import calibration
 from workstation.matching.blockwise import BlockScorer, Blockwise
@@ -20,7 +20,8 @@ _SHIFTS = (2 * REACH_ROWS + 1, 2 * REACH_COLUMNS + 1)
 _STEP_PRICE = 0.08  # in correlation, for one cell of shift between neighbouring patches
 _STEP_AXES = (2, 2, 1)  # fingers bend and tilt, so they stretch by two cells a patch and sway by one
 _EMPTY_NORM = 15  # keeps a patch with next to nothing in it from counting as a full one
-_BLOCK, _LONE_PROBE_BLOCK = 512, 32  # templates scored at once, which bounds the memory
+_BLOCK = 512  # templates scored at once, which bounds the memory
+_LEAST_BLOCK = 64  # fewer are not worth another core
 
 
 def _inverse_norm(energy: Array) -> Array:
@@ -88,7 +89,8 @@ class Probe:
         def of_block(block: Sequence[Template]) -> Array:
             return calibration.scores(self.correlations(fixed_patches(block)), self.template, block)
 
-        blocks = (others[it : it + _LONE_PROBE_BLOCK] for it in range(0, len(others), _LONE_PROBE_BLOCK))
+        size = min(max(_LEAST_BLOCK, -(-len(others) // CORES)), _BLOCK)
+        blocks = (others[it : it + size] for it in range(0, len(others), size))
         return np.concatenate([np.empty(0), *spread(of_block, blocks)], dtype=np.float32)
 
 

@@ -1,6 +1,6 @@
 """Tables of any length: they load what they paint, and only that."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from workstation.ui.text import plain_tooltip
 from workstation.ui.theme import colours
 from workstation.ui.workers import OnError, Worker
 
@@ -125,3 +126,28 @@ def paint_two_lines(painter: QPainter, place: QRect, title: str, detail: str) ->
         painter.setPen(QColor(ink))
         shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, line.width())
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+class TitledModel(QAbstractTableModel):
+    """Cells of plain text under column titles. A tooltip gives what a cell cuts short."""
+
+    def __init__(self, parent: QObject, titles: Sequence[str]) -> None:
+        super().__init__(parent)
+        self._titles = titles
+
+    def text_at(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self._titles)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        is_title = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return self._titles[section] if is_title else None
+
+    def data(self, index: Index, role: int = 0) -> str | None:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.text_at(index.row(), index.column())
+        if role == Qt.ItemDataRole.ToolTipRole and (text := self.text_at(index.row(), index.column())):
+            return plain_tooltip(text)
+        return None

@@ -34,25 +34,30 @@ def in_order(
     One bad input does not stop the rest; a fault of the database does. Closing the iterator cancels.
     """
     cv2.setNumThreads(1)  # whole images in parallel beat parts of one
-    under_way: deque[Future[tuple[Item, Result | Failure]]] = deque()
+    under_way: deque[tuple[Item, Future[Result | Failure]]] = deque()
     pool = ThreadPoolExecutor(CORES, thread_name_prefix="batch")
+
+    def oldest() -> tuple[Item, Result | Failure]:
+        item, future = under_way.popleft()
+        return item, future.result()
+
     try:
         for item in items:
-            under_way.append(pool.submit(_attempt, work, item))
+            under_way.append((item, pool.submit(attempt, work, item)))
             if len(under_way) > 2 * CORES:
-                yield under_way.popleft().result()
+                yield oldest()
         while under_way:
-            yield under_way.popleft().result()
+            yield oldest()
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _attempt(work: Callable[[Item], Result], item: Item) -> tuple[Item, Result | Failure]:
+def attempt(work: Callable[[Item], Result], item: Item) -> Result | Failure:
     try:
-        return item, work(item)
+        return work(item)
     except (PhotoError, RefusedError, ModelError) as error:
-        return item, Failure(str(error))
+        return Failure(str(error))
     except StorageError:
         raise
     except Exception as error:
-        return item, Failure(log_unexpected(error))
+        return Failure(log_unexpected(error))

@@ -1,7 +1,7 @@
 """The rules for adding a sample to a subject."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from workstation.storage import duplicates, review, samples, screening, subjects
@@ -62,7 +62,9 @@ def enroll(
     A new id makes a new subject, who needs a consent note. A doubtful sample is queued for review.
     """
     usable_template(analysis)
-    enrollment = store_sample(desk, subject_id, analysis, consent_note, labels={}, judge=judge)
+    made_with = analysis.parameters.finder, analysis.corrections
+    sample = NewSample(subject_id, analysis.original, findings_of(analysis), analysis.file_name, *made_with)
+    enrollment = store_sample(desk, sample, consent_note, judge)
     if not enrollment.is_new:
         with desk.database.reading() as connection:
             stored = samples.find(connection, enrollment.sample_key)
@@ -75,38 +77,25 @@ def enroll(
 
 
 def store_sample(
-    desk: Desk,
-    subject_id: str,
-    analysis: Analysis,
-    consent_note: str,
-    *,
-    labels: Mapping[str, str],
-    judge: Judge = always_flag,
-    search: GallerySearch | None = None,
+    desk: Desk, sample: NewSample, consent_note: str, judge: Judge, search: GallerySearch | None = None
 ) -> Enrollment:
     """As `enroll`, but a failed sample is kept too: queued for review, and not searched.
 
     `search` is this sample's, if it was done ahead of time.
     """
-    subject_id, purpose, template = clean_subject_id(subject_id), clean_text(consent_note), analysis.template
-    consent = desk.consent_now(purpose) if purpose else None
-    sample = NewSample(
-        subject_id,
-        analysis.original,
-        findings_of(analysis),
-        clean_text(analysis.file_name),
-        analysis.parameters.finder,
-        analysis.corrections,
-        labels,
+    subject_id, purpose = clean_subject_id(sample.subject_id), clean_text(consent_note)
+    sample = replace(sample, subject_id=subject_id, file_name=clean_text(sample.file_name))
+    consent, digest = (
+        desk.consent_now(purpose) if purpose else None,
+        samples.digest_of(sample.original or b""),
     )
     while True:
-        if template and not search:
-            search = search_others(desk, subject_id, template)
+        search = search or search_others(desk, sample)
         with desk.database.writing() as connection:
             known = subjects.find(connection, subject_id)
             if not consent and not (known and known.has_consent):
                 raise RefusedError("No consent is recorded for this subject. Record it first.")
-            if stored := samples.with_digest(connection, samples.digest_of(analysis.original)):
+            if stored := samples.with_digest(connection, digest):
                 check_same_subject(stored, subject_id)
                 assert known is not None
                 return Enrollment(known, stored.key, is_new=False)

@@ -1,7 +1,7 @@
 """Storing many images. Each is its own transaction, so a rerun takes up where a stopped one left off."""
 
 from collections import Counter
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,8 +10,7 @@ from typing import Literal
 
 from workstation.capture.photos import read_photo
 from workstation.storage import samples
-from workstation.storage.records import Sample
-from workstation.workflows.analysis import Analysis, analyse, reasons_of
+from workstation.storage.records import NewSample, Sample
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import (
@@ -24,7 +23,9 @@ from workstation.workflows.enrollment import (
 )
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.import_sources import Entry
+from workstation.workflows.processes import Processes
 from workstation.workflows.screening import GallerySearch, search_others
+from workstation.workflows.templates import findings_in
 from workstation.workflows.text import clean_subject_id
 
 
@@ -55,12 +56,15 @@ class ImportTally:
 
 
 def import_entries(
-    desk: Desk, entries: Iterable[Entry], consent_note: str
+    desk: Desk, entries: Sequence[Entry], consent_note: str
 ) -> Generator[tuple[Entry, Outcome], None, None]:
     """The cores read and search ahead, while this thread stores each sample in turn."""
     judge = for_batch(desk, always_flag)
     met: set[int | None] = set()  # of an image that is listed twice, the first row gives the labels
-    with closing(in_order(partial(_prepare, desk), entries)) as results:
+    with (
+        Processes(len(entries)) as pool,
+        closing(in_order(partial(_prepare, desk, pool), entries)) as results,
+    ):
         for entry, prepared in results:
             if isinstance(prepared, Sample):
                 is_relabelled = prepared.key not in met and _relabel(desk, prepared, entry)
@@ -68,12 +72,12 @@ def import_entries(
             elif isinstance(prepared, Failure):
                 outcome = Outcome("skipped", prepared.reason)
             else:
-                outcome = _store(desk, entry, *prepared, consent_note, judge)
+                outcome = _store(desk, *prepared, consent_note, judge)
             met.add(outcome.sample_key)
             yield entry, outcome
 
 
-def _prepare(desk: Desk, entry: Entry) -> tuple[Analysis, GallerySearch | None] | Sample:
+def _prepare(desk: Desk, pool: Processes, entry: Entry) -> tuple[NewSample, GallerySearch | None] | Sample:
     if entry.problem:
         raise RefusedError(entry.problem)
     subject_id, original = clean_subject_id(entry.subject_id), read_photo(entry.path)
@@ -83,10 +87,11 @@ def _prepare(desk: Desk, entry: Entry) -> tuple[Analysis, GallerySearch | None] 
     if stored:
         check_same_subject(stored, subject_id)
         return stored
-    analysis = analyse(
-        original, desk.parameters, file_name=entry.path.name if Path(entry.name).is_absolute() else entry.name
-    )
-    return analysis, search_others(desk, subject_id, analysis.template) if analysis.template else None
+    name = entry.path.name if Path(entry.name).is_absolute() else entry.name
+    parameters = desk.parameters
+    findings = pool.run(findings_in, original, parameters)
+    sample = NewSample(subject_id, original, findings, name, parameters.finder, labels=entry.labels)
+    return sample, search_others(desk, sample)
 
 
 def _relabel(desk: Desk, stored: Sample, entry: Entry) -> bool:
@@ -99,25 +104,14 @@ def _relabel(desk: Desk, stored: Sample, entry: Entry) -> bool:
 
 
 def _store(
-    desk: Desk,
-    entry: Entry,
-    analysis: Analysis,
-    search: GallerySearch | None,
-    consent_note: str,
-    judge: Judge,
+    desk: Desk, sample: NewSample, search: GallerySearch | None, consent_note: str, judge: Judge
 ) -> Outcome:
     try:
-        enrollment = store_sample(
-            desk, entry.subject_id, analysis, consent_note, labels=entry.labels, judge=judge, search=search
-        )
+        enrollment = store_sample(desk, sample, consent_note, judge, search)
     except RefusedError as error:
         return Outcome("skipped", str(error))
     if not enrollment.is_new:
         return Outcome("known")
-    reasons = [*reasons_of(analysis.detection), *map(describe, enrollment.flagged)]
-    return Outcome(
-        analysis.detection.status,
-        " ".join(reasons),
-        bool(enrollment.flagged),
-        sample_key=enrollment.sample_key,
-    )
+    reasons = [*(doubt.value for doubt in sample.findings.doubts), *map(describe, enrollment.flagged)]
+    is_flagged = bool(enrollment.flagged)
+    return Outcome(sample.findings.status, " ".join(reasons), is_flagged, sample_key=enrollment.sample_key)

@@ -1,5 +1,6 @@
 """A detection's ROIs, made ready for the eye."""
 
+import cv2
 import numpy as np
 
 from workstation.detection.geometry import Array
@@ -28,5 +29,6 @@ def stretched(grey: Array, skin: Array) -> Array:
 
     `skin` is a part of the image that is clear of the finger's dark edges.
     """
-    levels = 150 + (np.arange(256) - skin.mean()) * 28 / max(skin.std(), 4)
-    return levels.clip(0, 255).astype(np.uint8).take(grey)
+    mean, spread = (it.item() for it in cv2.meanStdDev(skin))
+    levels = 150 + (np.arange(256) - mean) * 28 / max(spread, 4)
+    return cv2.LUT(grey, levels.clip(0, 255).astype(np.uint8))

@@ -10,7 +10,7 @@ from workstation.matching.gallery import Candidate, Ranking, rank, scores_by_key
 from workstation.matching.template import Template
 from workstation.storage import duplicates, screening, subjects
 from workstation.storage.database import Connection
-from workstation.storage.records import Sample, Subject
+from workstation.storage.records import NewSample, Sample, Subject
 from workstation.workflows.desk import Desk
 from workstation.workflows.templates import load_templates
 
@@ -49,11 +49,13 @@ class GallerySearch:
     last_entry: int  # of the search index, when the search began
 
 
-def search_others(desk: Desk, subject_id: str, template: Template) -> GallerySearch:
-    """The slow part, done before the transaction that stores a sample."""
+def search_others(desk: Desk, sample: NewSample) -> GallerySearch | None:
+    """The slow part, done before the transaction that stores a sample. None if that has no template."""
+    if sample.findings.template is None:
+        return None
     with desk.database.reading() as connection:
-        last_entry, own = screening.last_entry(connection), subjects.find(connection, subject_id)
-    probe = Probe(template)
+        last_entry, own = screening.last_entry(connection), subjects.find(connection, sample.subject_id)
+    probe = Probe(Template.from_bytes(sample.findings.template))
     return GallerySearch(probe, desk.search(probe, except_subject=own.key if own else None)[0], last_entry)
 
 

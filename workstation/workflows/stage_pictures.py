@@ -29,8 +29,8 @@ def stems_for(names: Iterable[str]) -> dict[str, str]:
     return stems
 
 
-def write_stage_pictures(detection: Detection, folder: Path, stem: str) -> None:
-    """A failed detection gets the stages that it reached."""
+def stage_pictures(detection: Detection) -> dict[str, bytes]:
+    """By stage. A failed detection gets those that it reached."""
     segmentation = detection.hand.segmentation
     pictures = {
         "1-histogram": _histogram(segmentation),
@@ -47,11 +47,14 @@ def write_stage_pictures(detection: Detection, folder: Path, stem: str) -> None:
                 for finger in detection.fingers
             ]
         )
-    else:  # an earlier run's would pass for this image's
-        for stage in ("4-strips", "5-rois"):
-            (folder / f"{stem}.{stage}.png").unlink(missing_ok=True)
-    for stage, pixels in pictures.items():
-        write_private(folder / f"{stem}.{stage}.png", encode_png(pixels))
+    return {stage: encode_png(pixels) for stage, pixels in pictures.items()}
+
+
+def write_stage_pictures(pictures: dict[str, bytes], folder: Path, stem: str) -> None:
+    for stage in {"4-strips", "5-rois"} - pictures.keys():  # an earlier run's would pass for this image's
+        (folder / f"{stem}.{stage}.png").unlink(missing_ok=True)
+    for stage, png in pictures.items():
+        write_private(folder / f"{stem}.{stage}.png", png)
 
 
 def _histogram(segmentation: Segmentation) -> Array:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 
+from workstation.detection.records import Parameters
 from workstation.matching.template import TEMPLATE_VERSION, Template
 from workstation.progress import Progress
 from workstation.storage import review, samples, search_index
 from workstation.storage.database import Connection, Database
 from workstation.storage.records import Findings
-from workstation.workflows.analysis import Analysis
+from workstation.workflows.analysis import Analysis, analyse
 from workstation.workflows.batch import Failure, in_order
 
 
@@ -23,6 +24,10 @@ def findings_of(analysis: Analysis) -> Findings:
         None if template is None else template.to_bytes(),
         None if template is None else template.index_code(),
     )
+
+
+def findings_in(original: bytes, parameters: Parameters) -> Findings:
+    return findings_of(analyse(original, parameters))
 
 
 def load_templates(connection: Connection, sample_keys: Sequence[int]) -> dict[int, Template]:

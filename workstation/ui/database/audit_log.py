@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
+from PySide6.QtCore import QModelIndex, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
 
 from workstation.storage.records import AuditAction, AuditEntry, Mention
 from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
-from workstation.ui.long_table import Index, LongTable
-from workstation.ui.text import local_time, plain_tooltip, tr
+from workstation.ui.long_table import Index, LongTable, TitledModel
+from workstation.ui.text import local_time, tr
 from workstation.ui.widgets import label, row
 from workstation.ui.workers import OnError, Worker
 from workstation.workflows import audit
@@ -71,18 +71,11 @@ def _cells(entries: list[AuditEntry]) -> list[tuple[str, ...]]:
     ]
 
 
-class _Entries(QAbstractTableModel):
+class _Entries(TitledModel):
     def __init__(self, parent: QObject, desk: Desk, worker: Worker, on_error: OnError) -> None:
-        super().__init__(parent)
+        titles = tr("Time"), tr("Operator"), tr("Event"), tr("Outcome"), tr("Subject"), tr("Other subject")
+        super().__init__(parent, titles)
         self._desk, self._worker, self._on_error = desk, worker, on_error
-        self._titles = (
-            tr("Time"),
-            tr("Operator"),
-            tr("Event"),
-            tr("Outcome"),
-            tr("Subject"),
-            tr("Other subject"),
-        )
         self.rows: list[tuple[str, ...]] = []
         self._action: AuditAction | None = None
         self._last_key: int | None = None
@@ -112,18 +105,8 @@ class _Entries(QAbstractTableModel):
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.rows)
 
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self._titles)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        is_title = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return self._titles[section] if is_title else None
-
-    def data(self, index: Index, role: int = 0) -> str | None:
-        text = self.rows[index.row()][index.column()]
-        if role == Qt.ItemDataRole.ToolTipRole and text:
-            return plain_tooltip(text)
-        return text if role == Qt.ItemDataRole.DisplayRole else None
+    def text_at(self, row: int, column: int) -> str:
+        return self.rows[row][column]
 
 
 class AuditLog(Sheet):

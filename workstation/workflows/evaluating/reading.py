@@ -5,13 +5,16 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
+from workstation.detection.corrections import Corrections
+from workstation.detection.records import Parameters
 from workstation.evaluation import papers
 from workstation.evaluation.settings import Settings
-from workstation.matching.methods import ALL_ROIS, METHOD_NAMES
+from workstation.matching.methods import ALL_ROIS, METHOD_NAMES, Method, Selection
 from workstation.progress import Progress
-from workstation.workflows.analysis import reasons_of
+from workstation.workflows.analysis import detect_original, reasons_of
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.evaluating.sources import AUTOMATIC, CORRECTED, LabelledSample
+from workstation.workflows.processes import Processes
 
 
 @dataclass(frozen=True)
@@ -32,19 +35,14 @@ def read_all(
     in_papers = set(papers.chosen_samples(subject_ids, settings.seed).tolist() if settings.papers else ())
 
     def read(job: tuple[int, str]) -> Reading:
-        detection = samples[job[0]].detect(job[1])
-        if detection.status == "failed":
-            return Reading(failure=" ".join(reasons_of(detection)))
-        wanted = {*needs, *(papers.NEEDS if job[0] in in_papers else ())}
-        described: dict[Hashable, Any] = {
-            (name, selection): methods[name].describe(detection, selection) for name, selection in wanted
-        }
-        return Reading(described, detection.side, detection.status == "doubtful")
+        (place, version), sample = job, samples[job[0]]
+        wanted = {it: methods[it[0]] for it in (*needs, *(papers.NEEDS if place in in_papers else ()))}
+        return pool.run(_read, sample.read(), sample.parameters, sample.corrections_in(version), wanted)
 
     jobs = [(place, AUTOMATIC) for place in range(len(samples))]
     jobs += [(place, CORRECTED) for place, it in enumerate(samples) if it.is_edited]
     readings: dict[tuple[int, str], Reading] = {}
-    with closing(in_order(read, jobs)) as results:
+    with Processes(len(jobs)) as pool, closing(in_order(read, jobs)) as results:
         for job, result in results:
             readings[job] = Reading(failure=result.reason) if isinstance(result, Failure) else result
             tick(len(readings), len(jobs))
@@ -52,3 +50,16 @@ def read_all(
         version: [readings.get((place, version), readings[place, AUTOMATIC]) for place in range(len(samples))]
         for version in dict.fromkeys(version for _, version in jobs)
     }
+
+
+def _read(
+    original: bytes,
+    parameters: Parameters,
+    corrections: Corrections,
+    methods: dict[tuple[str, Selection], Method[Any]],
+) -> Reading:
+    detection = detect_original(original, parameters, corrections)
+    if detection.status == "failed":
+        return Reading(failure=" ".join(reasons_of(detection)))
+    described: dict[Hashable, Any] = {need: it.describe(detection, need[1]) for need, it in methods.items()}
+    return Reading(described, detection.side, detection.status == "doubtful")

@@ -41,13 +41,15 @@ class LabelledSample:
     def is_edited(self) -> bool:
         return bool(self.corrections or self.rejection)
 
+    def corrections_in(self, version: str) -> Corrections:
+        """Raises RefusedError."""
+        if version == CORRECTED and self.rejection:
+            raise RefusedError(f"Rejected in review: {self.rejection}")
+        return self.corrections if version == CORRECTED else NO_CORRECTIONS
+
     def detect(self, version: str) -> Detection:
         """Raises PhotoError or RefusedError."""
-        if version == AUTOMATIC:
-            return detect_original(self.read(), self.parameters)
-        if self.rejection:
-            raise RefusedError(f"Rejected in review: {self.rejection}")
-        return detect_original(self.read(), self.parameters, self.corrections)
+        return detect_original(self.read(), self.parameters, self.corrections_in(version))
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from html import escape
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPlainTextEdit, QScrollArea, QTabWidget, QWidget
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QPlainTextEdit, QScrollArea, QTabWidget, QWidget
 
 from workstation.evaluation.charts import Chart
 from workstation.evaluation.outcome import Outcome
-from workstation.evaluation.sections import Cell, Section, Table
+from workstation.evaluation.sections import Section, Table
 from workstation.ui.pages.evaluate.chart import ChartView
+from workstation.ui.pages.evaluate.table import TableView
 from workstation.ui.text import tr
-from workstation.ui.theme import Colours, Repaint
 from workstation.ui.widgets import Card, column, label
 
 _CARD_INTERVAL_MS = 45  # longer than a card takes to draw, or two would fall into one turn of the loop
@@ -76,27 +75,6 @@ class Results(QTabWidget):
             view.tail_clicked.connect(partial(self.tail_clicked.emit, chart.tails.system))
             note = tr("Click a tail to see its worst pairs.")
         return _titled(chart.title, note, view)
-
-
-class TableView(QLabel):
-    def __init__(self, table: Table) -> None:
-        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.table = table
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        Repaint(self, self._write)
-
-    def _write(self, now: Colours) -> None:
-        small = f"font-size: 12px; color: {now.muted}"
-
-        def shown(cell: Cell) -> str:
-            text, detail = escape(cell.text), escape(cell.detail)
-            words = f'<b>{text}</b><br><span style="{small}">{detail}</span>' if detail else text
-            return f'<td style="border-top: 1px solid {now.border}">{words}</td>'
-
-        head = "".join(f'<td style="{small}">{escape(tr(it))}</td>' for it in self.table.columns)
-        rows = "".join(f"<tr>{''.join(map(shown, row))}</tr>" for row in self.table.rows)
-        frame = 'width="100%" cellpadding="4" style="border-collapse: collapse"'
-        self.setText(f"<table {frame}><tr>{head}</tr>{rows}</table>")
 
 
 def _table(table: Table) -> Card:

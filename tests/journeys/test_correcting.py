@@ -210,8 +210,8 @@ def test_the_match_follows_a_drag(enrolled, hand_file):
     before = shown()
     move, let_go = grab(enrolled, TIP)
     move(60, 20)
-    enrolled.settle()
-    assert all(now != then for now, then in zip(shown(), before, strict=True))
+    enrolled.wait_for(lambda: all(now != then for now, then in zip(shown(), before, strict=True)))
+    assert page.stage.tools.is_dragging
     enrolled.press("Esc")
     let_go()
     assert shown() == before

@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 # python-sane may be absent, and PySide6 pins its own shiboken6.
 NOT_LOOKED_UP = {"sane": "python-sane", "_sane": "python-sane", "shiboken6": "PySide6-Essentials"}
+READ_AS_FILES = {"qtawesome"}
 
 
 def canonical(name):
@@ -33,7 +34,7 @@ def imported_modules():
 def test_the_dependencies_are_exactly_what_is_imported():
     owners = packages_distributions() | {module: [name] for module, name in NOT_LOOKED_UP.items()}
     outside = {name.split(".")[0] for name in imported_modules()} - sys.stdlib_module_names - {"workstation"}
-    assert {canonical(owners[module][0]) for module in outside} == declared()
+    assert {canonical(owners[module][0]) for module in outside} == declared() - READ_AS_FILES
 
 
 def test_every_dependency_has_its_licence_listed():

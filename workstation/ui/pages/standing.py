@@ -23,7 +23,7 @@ class Standing:
 
     @property
     def in_short(self) -> str:
-        causes = ", ".join(reason.partition(". ")[0].rstrip(".") for reason in self.reasons)
+        causes = ". ".join(reason.partition(". ")[0].rstrip(".") for reason in self.reasons)
         return f"{self.word}: {causes}" if causes else self.word
 
 

@@ -85,7 +85,7 @@ class ThresholdPanel(QWidget):
         self._dress_line()
         self.level.setText(str(stage.threshold))
         decided = tr("By {channel}. The hand lies right of the line.").format(channel=tr(stage.channel))
-        undecided = tr("It did not place these fingers. Drag it, and it will.")
+        undecided = tr("It did not place the fingers. Drag it, and it will.")
         self.note.setText(decided if stage.decided else undecided)
         inks = np.array([(ink.red(), ink.green(), ink.blue()) for ink in map(QColor, (now.well, now.accent))])
         by_level = inks.astype(np.uint8).take(np.arange(256)[:, None], axis=0, mode="clip")

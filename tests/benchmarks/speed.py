@@ -106,11 +106,16 @@ def compare(scratch):
 
 def search(scratch, count=100_000):
     path, probes = simulated.database(scratch, count), simulated.real_hands(scratch)[1][::12]
-    desk = Desk.open(path, simulated.PASSPHRASE)
-    ours = median_ms(lambda it: desk.search(Probe(it)), [probe.template for probe in probes])
-    desk.close()
     theirs = round(baseline_speed(photos(scratch, count=9), 100_000)["search_ms"])
-    report(f"search {count}", ms=ours, baseline_ms_for_100000=theirs, ratio=round(ours / theirs, 3))
+    with path.open("rb") as file:
+        os.fsync(file)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    desk = Desk.open(path, simulated.PASSPHRASE)
+    for source in ("disk", "the system's cache"):
+        ours = median_ms(lambda it: desk.search(Probe(it)), [probe.template for probe in probes])
+        ratio = round(ours / theirs, 3)
+        report(f"search {count}, from {source}", ms=ours, baseline_ms_for_100000=theirs, ratio=ratio)
+    desk.close()
     report(
         f"crease identify, {count}, whole process",
         **run(*CREASE, "identify", probes[0].path, "--db", path)[1],

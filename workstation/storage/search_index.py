@@ -34,8 +34,10 @@ def changes_since(connection: Connection, position: IndexPosition, version: int)
 
 def templates(connection: Connection, sample_keys: Sequence[int], version: int) -> dict[int, bytes]:
     """Samples that are gone, or have no template of this version, are left out."""
-    query = """SELECT key, template FROM samples JOIN templates ON sample_key = key
-        WHERE key IN (SELECT value FROM json_each(?)) AND +version = ?"""  # +: look up by key, not version
+    # The index answers for `samples`, which saves a page from disk for each key.
+    query = """SELECT key, template FROM samples INDEXED BY samples_by_version
+        JOIN templates ON sample_key = key
+        WHERE key IN (SELECT value FROM json_each(?)) AND version = ?"""
     return dict(connection.execute(query, (json.dumps(list(map(int, sample_keys))), version)))
 
 

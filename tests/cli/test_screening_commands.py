@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import cv2
 import pytest
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
@@ -23,6 +24,16 @@ def test_the_other_hand_is_flagged_only_for_a_subject_who_was_there_before(creas
     assert "Flagged" not in both.stdout
     crease("enroll", "b", "002_0.png", *CONSENT)
     assert "other hand of subject b" in crease("enroll", "b", str(hand_file(3, 0, "left")), *CONSENT).stdout
+    assert "other hand of subject b" in crease("enroll", "b", str(hand_file(3, 1, "left")), *CONSENT).stdout
+
+
+def test_a_refusal_says_whose_hands_were_compared_and_what_is_wrong_with_the_picture(crease):
+    crease("enroll", "a", "001_0.png", *CONSENT)
+    assert "not an enrolled hand of that id" in crease("verify", "a", "002_0.png", status=3).stdout
+    cv2.imwrite("dark.png", cv2.imread("002_0.png") // 6)
+    answer = json.loads(crease("identify", "dark.png", "--json").stdout)
+    assert answer["decision"] == "no_match"
+    assert "may be enrolled" in answer["reason"] and "Too dark" in answer["reason"]
 
 
 def test_an_import_flags_and_never_refuses(crease):

@@ -13,7 +13,7 @@ from workstation.workflows.duplicates import (
     record_different,
 )
 from workstation.workflows.enrollment import ConcernError, always_flag, enroll
-from workstation.workflows.identification import identify
+from workstation.workflows.identification import identify, verify
 from workstation.workflows.import_sources import read_source
 from workstation.workflows.importing import import_entries
 from workstation.workflows.subject_editing import move_sample
@@ -50,6 +50,28 @@ def test_a_flag_names_nobody_and_lasts_until_it_is_judged(desk, hand):
     record_different(desk, pair)
     review.accept(desk, key)
     assert find_duplicates(desk) == review.queue(desk, "waiting") == []
+
+
+def test_a_second_picture_of_a_wrong_hand_names_nobody_either(desk, hand):
+    enroll(desk, "a", hand(1), "Study")
+    keys = [enroll(desk, "a", hand(2, it), judge=always_flag).sample_key for it in (0, 1)]
+    assert sorted(review.queue(desk, "waiting")) == keys
+    review.reject(desk, keys[0], "Wrong person")
+    assert identify(desk, hand(2, 2)).decision == "review"
+    assert not enroll(desk, "a", hand(1, 1)).flagged
+    review.accept(desk, keys[1])
+    assert not enroll(desk, "a", hand(2, 2)).flagged
+
+
+def test_a_claim_is_not_verified_by_a_hand_that_a_flagged_duplicate_holds_too(desk, hand):
+    enroll(desk, "earlier", hand(1), "Study")
+    enroll(desk, "later", hand(2), "Study")
+    key = enroll(desk, "later", hand(1, 1), judge=always_flag).sample_key
+    review.accept(desk, key)
+    assert [verify(desk, it, hand(1, 2)).decision for it in ("earlier", "later")] == ["review", "review"]
+    assert verify(desk, "later", hand(2, 1)).decision == "match"
+    review.reject(desk, key, "Wrong person")
+    assert verify(desk, "earlier", hand(1, 2)).decision == "match"
 
 
 def searches_in_finding_duplicates(desk):

@@ -12,6 +12,8 @@ _REVIEW_RISK_FACTOR = 30
 _DOUBT_MARGIN = 1.0  # in score: a doubtful sample must be ten times as sure
 _RIVAL_MARGIN = 1.0  # the first candidate must be ten times as sure as the second
 
+TWO_SUBJECTS = "Two subjects are like this hand. They may be one person."
+
 Decision = Literal["match", "review", "no_match"]
 
 
@@ -42,5 +44,5 @@ def decide(ranking: Ranking, *, risk: float = DEFAULT_RISK, doubtful: bool = Fal
     if doubtful and best < needed + _DOUBT_MARGIN:
         return Verdict("review", "A close call on a doubtful sample. Take it again.", stranger_risk)
     if rival >= needed or best - rival < _RIVAL_MARGIN:
-        return Verdict("review", "Two subjects are like this hand. They may be one person.", stranger_risk)
+        return Verdict("review", TWO_SUBJECTS, stranger_risk)
     return Verdict("match", "The creases agree.", stranger_risk)

@@ -25,6 +25,12 @@ def flagged(connection: Connection) -> list[tuple[int, int, float]]:
     return connection.execute(query).fetchall()
 
 
+def flagged_with(connection: Connection, subject_key: int) -> list[int]:
+    query = """SELECT second_key FROM duplicate_flags WHERE first_key = :key
+        UNION SELECT first_key FROM duplicate_flags WHERE second_key = :key"""
+    return [key for (key,) in connection.execute(query, {"key": subject_key})]
+
+
 def mark_different(connection: Connection, one_key: int, other_key: int) -> None:
     unflag(connection, one_key, other_key)
     connection.execute("INSERT OR IGNORE INTO different_pairs VALUES (?, ?)", sorted((one_key, other_key)))

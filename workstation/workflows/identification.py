@@ -3,18 +3,20 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from workstation.matching.decision import Decision, decide
-from workstation.storage import samples, subjects
+from workstation.matching.decision import TWO_SUBJECTS, Decision, decide
+from workstation.storage import duplicates, samples, subjects
 from workstation.workflows import audit
 from workstation.workflows.analysis import Analysis, reasons_of
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.method_gallery import MethodGallery
 from workstation.workflows.risk import stored_risk
-from workstation.workflows.screening import is_contradicted
+from workstation.workflows.screening import is_flagged, look_alikes
 from workstation.workflows.text import clean_text
 
 CONTRADICTED = "The sample that fits is unlike that subject's others. Check it on the Review page."
+NOT_THEIRS = "This is not an enrolled hand of that id. Ask which hand they enrolled."
+TOO_POOR = "The sample is poor, so they may be enrolled all the same."
 RANKS_ONLY = (
     "This method only ranks: it is not calibrated, and a stranger has a first candidate too. "
     "Use elastic for a verdict."
@@ -116,13 +118,28 @@ def _search(
         return _search(desk, probe, only_subject, gallery, risk)  # another program removed one just now
     if gallery.method.is_calibrated or not ranking.candidates:
         risk = risk or stored_risk(desk)
-        verdict = decide(ranking, risk=risk, doubtful=probe.detection.status == "doubtful")
+        is_doubtful = probe.detection.status == "doubtful"
+        verdict = decide(ranking, risk=risk, doubtful=is_doubtful)
         answer = Identification(verdict.decision, verdict.reason, (), float(verdict.stranger_risk), risk)
-        if answer.decision == "match" and nearest and is_contradicted(nearest):
-            answer = replace(answer, decision="review", reason=CONTRADICTED)
+        match answer.decision:
+            case "match" if nearest and is_flagged(nearest, "mismatch"):
+                answer = replace(answer, decision="review", reason=CONTRADICTED)
+            case "match" if only_subject and _fits_a_duplicate(desk, probe, only_subject, gallery):
+                answer = replace(answer, decision="review", reason=TWO_SUBJECTS)
+            case "no_match" if candidates and is_doubtful:
+                answer = replace(answer, reason=TOO_POOR)
+            case "no_match" if only_subject and not unsearched:
+                answer = replace(answer, reason=NOT_THEIRS)
     else:
         answer = Identification("review", RANKS_ONLY)
-    reason = answer.reason
+    reason = " ".join([answer.reason, *reasons_of(probe.detection)])
     if unsearched:
         reason += f" Stored samples that could not be searched: {unsearched}. They wait in Review."
     return replace(answer, reason=reason, candidates=candidates, unsearched_samples=unsearched)
+
+
+def _fits_a_duplicate(desk: Desk, probe: Analysis, claimed: int, gallery: MethodGallery) -> bool:
+    """A claim searches one subject, so it would never meet the rival that `identify` does."""
+    with desk.database.reading() as connection:
+        rivals = duplicates.flagged_with(connection, claimed)
+    return any(look_alikes(gallery.search(probe, only_subject=rival)[0]) for rival in rivals)

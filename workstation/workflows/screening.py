@@ -12,6 +12,7 @@ from workstation.storage import duplicates, screening, subjects
 from workstation.storage.database import Connection
 from workstation.storage.records import NewSample, Sample, Subject
 from workstation.workflows.desk import Desk
+from workstation.workflows.existing import existing_sample
 from workstation.workflows.templates import load_templates
 
 Kind = Literal["duplicate", "mismatch", "other_hand"]
@@ -23,7 +24,7 @@ MOST_LATECOMERS = 256  # with more, the gallery is searched again
 REASONS: dict[Kind, str] = {
     "duplicate": "This hand looks like another subject's. Find duplicates on the Subjects page.",
     "mismatch": "This hand does not match the subject's other samples. Check the id.",
-    "other_hand": "The first sample of the subject's other hand, so it could not be checked. Check the id.",
+    "other_hand": "This is the subject's other hand, so it could not be checked. Check the id.",
 }
 
 
@@ -79,13 +80,13 @@ def concerns_about(
         is_settled = own and (own.key == key or duplicates.are_different(connection, own.key, key))
         if not is_settled and (other := subjects.with_key(connection, key)):
             concerns.setdefault(key, Concern("duplicate", other, candidate.sample_key, candidate.score))
-    about_own = _against_own(own, search.probe.template, own_samples, scores) if own and own_samples else None
+    about_own = _against_own(connection, own, search.probe.template, own_samples, scores) if own else None
     return [*concerns.values(), *filter(None, [about_own])]
 
 
-def is_contradicted(sample: Sample) -> bool:
-    """Whether it is unlike its subject's other samples, and nobody has judged it since."""
-    return sample.review_state == "queued" and REASONS["mismatch"] in sample.review_reason
+def is_flagged(sample: Sample, kind: Kind) -> bool:
+    """Whether it was stored despite this concern, and nobody has judged it since."""
+    return sample.review_state == "queued" and REASONS[kind] in sample.review_reason
 
 
 def look_alikes(ranking: Ranking) -> list[Candidate]:
@@ -99,13 +100,24 @@ def own_templates(connection: Connection, subject_key: int) -> dict[int, Templat
 
 
 def _against_own(
-    own: Subject, template: Template, stored: Mapping[int, Template], scores: Mapping[int, float]
+    connection: Connection,
+    own: Subject,
+    template: Template,
+    stored: Mapping[int, Template],
+    scores: Mapping[int, float],
 ) -> Concern | None:
     """Both mappings are by sample key."""
+    if not stored:
+        return None
     same_hand = {key: scores[key] for key, it in stored.items() if not template.is_other_hand(it)}
     if not same_hand:
         return Concern("other_hand", own, max(stored), 0.0)
     ranking = rank(same_hand, dict.fromkeys(same_hand, own.key), len(same_hand))
     [best] = ranking.candidates
-    is_stranger = decide(ranking).decision == "no_match"
-    return Concern("mismatch", own, best.sample_key, best.score) if is_stranger else None
+    if decide(ranking).decision == "no_match":
+        return Concern("mismatch", own, best.sample_key, best.score)
+    # A flagged sample passes its flag on, or a second picture of a wrong hand would get in on its word.
+    witness = existing_sample(connection, best.sample_key)
+    if is_flagged(witness, "mismatch"):
+        return Concern("mismatch", own, first := min(same_hand), scores[first])
+    return Concern("other_hand", own, min(stored), 0.0) if is_flagged(witness, "other_hand") else None

@@ -1,7 +1,6 @@
 """How the answer of a search is put to the operator."""
 
 from workstation.ui.pages.identify.choices import risk_in_words
-from workstation.ui.pages.page import reasons
 from workstation.ui.text import tr
 from workstation.ui.widgets import Tone
 from workstation.workflows.analysis import Analysis
@@ -13,10 +12,6 @@ Saying = tuple[Tone, str, str, str]  # for Banner.say
 def verdict_of(probe: Analysis, answer: Identification, claimed_id: str | None) -> Saying:
     """Only a match names anybody."""
     detail = tr(answer.reason)
-    if claimed_id and answer.decision == "no_match" and not answer.unsearched_samples:
-        detail = tr("This is not an enrolled hand of that id. Ask which hand they enrolled.")
-    if probe.detection.status == "doubtful":
-        detail += f" {reasons(probe)}"
     if answer.risk and answer.decision == "match":
         detail += f" {risk_in_words(answer.risk)}."
     match answer.decision:
@@ -30,6 +25,7 @@ def verdict_of(probe: Analysis, answer: Identification, claimed_id: str | None) 
             return "warn", "help-circle", headline.format(subject=claimed_id), detail
         case "no_match":
             headline = tr("Not verified as {subject}") if claimed_id else tr("No match")
-            return "bad", "account-off", headline.format(subject=claimed_id), detail
+            tone: Tone = "warn" if probe.detection.status == "doubtful" else "bad"
+            return tone, "account-off", headline.format(subject=claimed_id), detail
         case "unusable":
-            return "bad", "close-circle", tr("Not usable"), reasons(probe)
+            return "bad", "close-circle", tr("Not usable"), detail

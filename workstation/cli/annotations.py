@@ -42,6 +42,8 @@ def _import(source: Path, replace: bool, db_path: Path | None) -> None:
         f"Applied the corrections and decisions of {counts['applied']} of {len(records)} samples. "
         f"{counts['unchanged']} had them already, {counts['skipped']} skipped."
     )
+    if not records:
+        summary = "No sample in that export is corrected or judged, so there is nothing to apply."
     if counts["conflict"]:
         summary += f" {counts['conflict']} are corrected or judged otherwise: --replace overwrites those."
     _finish(summary, report.problems)

@@ -1,6 +1,8 @@
 """The commands that add samples: `enroll` and `import`, and `roster` for those who are expected."""
 
 import sys
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -24,7 +26,7 @@ from workstation.workflows.enrollment import (
     for_batch,
 )
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.import_sources import Naming, read_source
+from workstation.workflows.import_sources import Entry, Naming, read_source
 from workstation.workflows.importing import ImportTally, import_entries
 from workstation.workflows.roster import read_roster, store_roster
 from workstation.workflows.text import clean_consent_note, clean_subject_id
@@ -101,13 +103,12 @@ def import_command(
     """Store the images of a labels file (CSV or xlsx) or a folder. A rerun adds nothing."""
     entries = read_source(source, subject_column, subject_from)
     say_unlisted(source, subject_from)
-    tally = ImportTally(len(entries))
     with unlocked(db_path, parameters, create=True) as desk:
-        for entry, outcome in counted(import_entries(desk, entries, consent_note), len(entries), "Importing"):
-            tally.add(entry, outcome)
-            if outcome.reason:
-                warn(entry.place, f"{'flagged' if outcome.is_flagged else outcome.kind}. {outcome.reason}")
-    counts = tally.counts
+        try:
+            counts = _import(desk, entries, consent_note).counts
+        except KeyboardInterrupt:
+            say("Stopped. What was stored is kept: run the same command again to go on.", err=True)
+            raise
     stored = counts["ok"] + counts["doubtful"] + counts["failed"]
     say(
         f"Stored {stored} of {len(entries)} images: {counts['ok']} ok, {counts['doubtful']} doubtful, "
@@ -118,6 +119,16 @@ def import_command(
     if counts["flagged"]:
         say(f"Flagged for review: {counts['flagged']}. `crease duplicates` lists the likely duplicates.")
     sys.exit(SOME_INPUT_FAILED if counts["failed"] or counts["skipped"] else 0)
+
+
+def _import(desk: Desk, entries: Sequence[Entry], consent_note: str) -> ImportTally:
+    tally = ImportTally(len(entries))
+    with closing(import_entries(desk, entries, consent_note)) as outcomes:
+        for entry, outcome in counted(outcomes, len(entries), "Importing"):
+            tally.add(entry, outcome)
+            if outcome.reason:
+                warn(entry.place, f"{'flagged' if outcome.is_flagged else outcome.kind}. {outcome.reason}")
+    return tally
 
 
 @click.command("roster")

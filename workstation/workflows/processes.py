@@ -43,7 +43,9 @@ class Processes:
             result = connection.recv()
         except (EOFError, OSError) as error:
             _end(connection, child)
-            raise RefusedError("Reading this image crashed. Save it again in another program.") from error
+            raise RefusedError(
+                "Reading this image crashed. Try again; if it repeats, save the image in another program."
+            ) from error
         self._idle.put((connection, child))
         if isinstance(result, Failure):
             raise RefusedError(result.reason)

@@ -31,11 +31,17 @@ def test_a_good_hand_is_ok(judge, hand):
     assert detection.quality > 0.5
 
 
+def blurred_in_dim_light(pixels):
+    noise = np.random.default_rng(0).normal(0, 6, (*pixels.shape[:2], 1))
+    return (0.4 * cv2.GaussianBlur(pixels, (0, 0), 7) + noise).clip(0, 255).astype(np.uint8)
+
+
 @pytest.mark.parametrize(
     ("spoil", "doubt"),
     [
         (lambda pixels: pixels * 0.17, Doubt.TOO_DARK),
         (lambda pixels: cv2.GaussianBlur(pixels, (0, 0), 6), Doubt.BLURRED),
+        (blurred_in_dim_light, Doubt.BLURRED),
         (
             lambda pixels: cv2.resize(pixels, None, fx=0.2, fy=0.2, interpolation=cv2.INTER_AREA),
             Doubt.TOO_SMALL,

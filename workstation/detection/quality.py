@@ -8,7 +8,7 @@ import numpy as np
 
 from workstation.detection import anatomy
 from workstation.detection.doubts import Doubt
-from workstation.detection.geometry import normal
+from workstation.detection.geometry import Array, normal
 from workstation.detection.records import Detection, Finger
 from workstation.detection.segmentation import LOGARITHM
 from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
@@ -31,7 +31,7 @@ class _Check:
 _CREASE_DEPTH = _Check(Doubt.NO_CREASES, 0.005, 0.03)  # as a share of the skin's brightness
 _WIDTH_PX = _Check(Doubt.TOO_SMALL, 20, 40)
 _BRIGHTNESS = _Check(Doubt.TOO_DARK, 32, 70)
-_SHARPNESS = _Check(Doubt.BLURRED, 0.31, 0.45)
+_SHARPNESS = _Check(Doubt.BLURRED, 0.26, 0.38)
 _WHITE_SHARE = _Check(Doubt.GLARE, 0.12, 0)
 _CONFIDENCE = _Check(Doubt.UNSURE, 0.5, 0.8)
 _LEAST_WIDTH_PX = 10  # nothing of a crease is left below it
@@ -63,20 +63,21 @@ def _measure(finger: Finger) -> tuple[float, float, float, float, float]:
     """Crease depth, width, brightness, sharpness and the share of white."""
     half = int(np.clip(0.28 * finger.width_px / finger.strip.frame.step_px, 4, 20))
     core = finger.strip.pixels[CENTRE_ROW - half : CENTRE_ROW + half + 1, BASE_COLUMN + 36 : TIP_COLUMN - 23]
-    profile = cv2.LUT(core, LOGARITHM).mean(axis=0)[None]
-    fine, coarse = (
-        float((cv2.GaussianBlur(profile, (0, 1), sigma) - cv2.GaussianBlur(profile, (0, 1), 2 * sigma)).std())
-        for sigma in (0.8, 2)
-    )
     # The operator's word that a crease is there does not make it visible.
     depth = np.mean([finger.projection.take(round(it.column), mode="clip") for it in finger.creases])
-    return (
-        float(depth),
-        finger.width_px,
-        float(core.mean()),
-        fine / (coarse + 1e-6),
-        float((core >= 250).mean()),
+    return float(depth), finger.width_px, float(core.mean()), _sharpness(core), float((core >= 250).mean())
+
+
+def _sharpness(core: Array) -> float:
+    """Fine detail along the finger, as a share of coarse detail."""
+    lanes = cv2.resize(cv2.LUT(core, LOGARITHM), (core.shape[1], 4), interpolation=cv2.INTER_AREA)
+    fine, coarse = (
+        cv2.GaussianBlur(lanes, (0, 1), sigma) - cv2.GaussianBlur(lanes, (0, 1), 2 * sigma)
+        for sigma in (1.2, 5)
     )
+    # A line runs on into the next lane. A dim picture's noise does not, or it would pass for detail.
+    shared = max((fine[1:] * fine[:-1]).mean(), 0)
+    return float(np.sqrt(shared) / (coarse.mean(axis=0).std() + 1e-6))
 
 
 def _touch(fingers: tuple[Finger, ...]) -> bool:

@@ -135,9 +135,8 @@ class Desk:
     ) -> tuple[Ranking, int]:
         """The ranking, and the count that `refresh` returns."""
         unsearched = self.refresh()
-        return self._gallery.search(
-            probe, only_subject=only_subject, except_subject=except_subject
-        ), unsearched
+        ranking = self._gallery.search(probe, only_subject=only_subject, except_subject=except_subject)
+        return ranking, unsearched
 
     def _follow_index(self) -> bool:
         with self.database.reading() as connection:

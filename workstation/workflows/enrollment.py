@@ -85,10 +85,8 @@ def store_sample(
     """
     subject_id, purpose = clean_subject_id(sample.subject_id), clean_text(consent_note)
     sample = replace(sample, subject_id=subject_id, file_name=clean_text(sample.file_name))
-    consent, digest = (
-        desk.consent_now(purpose) if purpose else None,
-        samples.digest_of(sample.original or b""),
-    )
+    consent = desk.consent_now(purpose) if purpose else None
+    digest = samples.digest_of(sample.original or b"")
     while True:
         search = search or search_others(desk, sample)
         with desk.database.writing() as connection:

@@ -88,9 +88,8 @@ def look_up(desk: Desk, typed: str) -> Lookup:
         words = text.split()[:MOST_SEARCHED_WORDS]
         ids = roster.holding(connection, words, MOST_SUGGESTIONS)
         if len(ids) < MOST_SUGGESTIONS:
-            ids = list(dict.fromkeys(ids + subjects.named(connection, words, MOST_SUGGESTIONS)))[
-                :MOST_SUGGESTIONS
-            ]
+            named = subjects.named(connection, words, MOST_SUGGESTIONS)
+            ids = list(dict.fromkeys(ids + named))[:MOST_SUGGESTIONS]
         found = tuple(person for it in ids if (person := _person(connection, it)))
         return Lookup(None, found, roster.has_anybody(connection))
 

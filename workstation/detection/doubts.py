@@ -9,6 +9,7 @@ class Doubt(Enum):
     NO_HAND = "No hand found. Show the palm side of one hand, fingers spread."
     NO_FINGERS = "No finger is left to use. Restore or place one, or take the sample again."
     NO_CREASES = "No finger creases are visible. Show the palm side, in focus."
+    TWO_HANDS = "Two hands are in the picture. Show one alone, or click the one that is meant."
     TOO_SMALL = "The hand is too small. Move closer or scan at a higher resolution."
     TOO_DARK = "Too dark. Take it again in more light."
     BLURRED = "Blurred. Take it again, still and in focus."

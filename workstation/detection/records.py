@@ -133,5 +133,10 @@ class Detection:
             return "failed"
         return "doubtful" if self.doubts else "ok"
 
+    @property
+    def is_usable(self) -> bool:
+        """Whether it may be matched. One of two hands may not, until someone says which is meant."""
+        return self.status != "failed" and Doubt.TWO_HANDS not in self.doubts
+
     def finger(self, name: FingerName) -> Finger | None:
         return next((finger for finger in self.fingers if finger.name == name), None)

@@ -1,7 +1,36 @@
 """Queries on the audit log. It holds record ids; ids and names are looked up on reading."""
 
+from dataclasses import dataclass
+from typing import Literal
+
 from workstation.storage.database import Connection
-from workstation.storage.records import AuditAction, AuditEntry, AuditOutcome, Mention
+
+AuditAction = Literal[
+    "enroll", "search", "verify", "decision", "export", "erase", "edit", "move", "merge_records",
+    "merge_database", "backup", "restore", "passphrase", "retention", "risk", "failed_unlock", "handover",
+    "correction", "abandoned", "vouch", "accept", "reject",
+]  # fmt: skip
+AuditOutcome = Literal["", "match", "review", "no_match", "unusable", "same", "different", "refused"]
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A person in the audit log. Of an erased one, only the record id is left."""
+
+    record_id: str
+    subject_id: str | None  # None if erased
+    name: str
+
+
+@dataclass(frozen=True)
+class AuditEntry:
+    key: int
+    at: str
+    operator: str
+    action: AuditAction
+    outcome: AuditOutcome
+    subject: Mention | None
+    other: Mention | None
 
 
 def add(

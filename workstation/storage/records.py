@@ -12,11 +12,6 @@ from workstation.detection.records import FinderName, Side, Status
 ReviewState = Literal["none", "queued", "accepted", "rejected"]
 JUDGED = ("accepted", "rejected")
 ReviewFilter = Literal["waiting", "all", "corrected", "rejected"]
-AuditAction = Literal[
-    "enroll", "search", "verify", "decision", "export", "erase", "edit", "move", "merge_records",
-    "merge_database", "backup", "restore", "passphrase", "retention",
-]  # fmt: skip
-AuditOutcome = Literal["", "match", "review", "no_match", "unusable", "same", "different"]
 CopyKind = Literal["backup", "export", "annotations", "evaluation", "replaced", "merged"]
 
 
@@ -36,26 +31,6 @@ class Subject:
     created_at: str
     name: str = ""
     notes: str = ""
-
-
-@dataclass(frozen=True)
-class Mention:
-    """A person in the audit log. Of an erased one, only the record id is left."""
-
-    record_id: str
-    subject_id: str | None  # None if erased
-    name: str
-
-
-@dataclass(frozen=True)
-class AuditEntry:
-    key: int
-    at: str
-    operator: str
-    action: AuditAction
-    outcome: AuditOutcome
-    subject: Mention | None
-    other: Mention | None
 
 
 @dataclass(frozen=True)

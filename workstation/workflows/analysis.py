@@ -19,7 +19,7 @@ class Analysis:
     parameters: Parameters
     corrections: Corrections
     detection: Detection
-    template: Template | None  # None if the detection failed
+    template: Template | None  # None unless the detection is usable
     first_pass: Detection  # on the default decoding, which tells how fine a one the fingers need
 
 
@@ -74,7 +74,7 @@ def _analysis(original: bytes, file_name: str, first_pass: Detection) -> Analysi
 
 
 def _template(detection: Detection) -> Template | None:
-    return None if detection.status == "failed" else make_template(detection)
+    return make_template(detection) if detection.is_usable else None
 
 
 def analyse_file(path: Path, parameters: Parameters) -> Analysis:

@@ -1,8 +1,8 @@
 """The audit log: who did what, and when. It takes no free text, since that could name someone."""
 
 from workstation.storage import audit
+from workstation.storage.audit import AuditAction, AuditEntry, AuditOutcome
 from workstation.storage.database import Connection
-from workstation.storage.records import AuditAction, AuditEntry, AuditOutcome
 from workstation.workflows.desk import Desk
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
 
-from workstation.storage.records import AuditAction, AuditEntry, Mention
+from workstation.storage.audit import AuditAction, AuditEntry, Mention
 from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
 from workstation.ui.long_table import Index, LongTable, TitledModel
@@ -36,6 +36,14 @@ def _events() -> dict[AuditAction, str]:
         "merge_database": tr("Database merged"),
         "passphrase": tr("Passphrase changed"),
         "retention": tr("Retention period set"),
+        "risk": tr("Risk changed"),
+        "failed_unlock": tr("Failed unlock"),
+        "handover": tr("Handover"),
+        "correction": tr("Sample corrected"),
+        "abandoned": tr("Enrollment abandoned"),
+        "vouch": tr("Other hand confirmed"),
+        "accept": tr("Sample accepted"),
+        "reject": tr("Sample rejected"),
     }
 
 
@@ -57,6 +65,7 @@ def _cells(entries: list[AuditEntry]) -> list[tuple[str, ...]]:
         "unusable": tr("Not usable"),
         "same": tr("Same person"),
         "different": tr("Different people"),
+        "refused": tr("Refused"),
     }
     return [
         (

@@ -1,10 +1,8 @@
-"""The tables, as the steps that lead from an empty file to today's format."""
-
-APPLICATION_ID = int.from_bytes(b"CRSE")
+"""The tables of Crease 0.1. Released, so never to be changed."""
 
 # AUTOINCREMENT: a key that another program still holds must never come to mean another person.
 # record_id is random, so that it names a record across databases and says nothing about it.
-_FIRST_FORMAT = (
+STATEMENTS = (
     """CREATE TABLE subjects (
         key INTEGER PRIMARY KEY AUTOINCREMENT,
         record_id TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
@@ -125,6 +123,3 @@ _FIRST_FORMAT = (
         PRIMARY KEY (subject_key, copy_key)) WITHOUT ROWID""",
     "CREATE INDEX copy_subjects_by_copy ON copy_subjects (copy_key)",
 )
-
-# A file of format n has had the first n steps. To change the format, append one.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_FORMAT,)

@@ -1,0 +1,11 @@
+"""The tables, as the steps that lead from an empty file to today's format."""
+
+from workstation.storage.schema import format_1, format_2_records, format_2_samples
+
+APPLICATION_ID = int.from_bytes(b"CRSE")
+
+# A file of format n has had the first n steps. To change the format, append one.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    format_1.STATEMENTS,
+    format_2_samples.STATEMENTS + format_2_records.STATEMENTS,
+)

@@ -1,0 +1,3 @@
+"""Format 2: what a sample is flagged for, as codes."""
+
+STATEMENTS: tuple[str, ...] = ()

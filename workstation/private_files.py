@@ -1,12 +1,27 @@
-"""Files and folders that only their owner can read, and that appear whole or not at all."""
+"""Files and folders that only their owner can read, and that appear whole or not at all.
+
+Each is written as a draft. A note in the state folder says where that lies, and its writer holds a lock,
+which the system releases however the program ends. So a draft whose note is not locked is abandoned.
+"""
 
 import os
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from platformdirs import user_state_path
+
 DRAFT_MARK = ".unfinished-"  # not hidden: what a crash leaves behind may not be encrypted
+DRAFT_ENDINGS = ("", "-wal", "-shm", "-journal")  # SQLite keeps such files beside the draft of a database
+TOKEN_CHARS = 8
+
+_own_drafts: set[Path] = set()
+
+
+def state_folder() -> Path:
+    return user_state_path("crease", appauthor=False)
 
 
 def make_private_folder(folder: Path) -> None:
@@ -17,13 +32,17 @@ def make_private_folder(folder: Path) -> None:
 @contextmanager
 def private_draft(path: Path) -> Iterator[Path]:
     """An empty file beside the path, or beside the target of a link. It is removed unless it was renamed."""
-    path = path.resolve()
-    handle, name = tempfile.mkstemp(prefix=path.name + DRAFT_MARK, dir=path.parent)  # mode 0600
-    os.close(handle)
-    try:
-        yield Path(name)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    with _draft_name(path.resolve(), DRAFT_MARK) as draft:
+        draft.touch(mode=0o600, exist_ok=False)
+        yield draft
+
+
+@contextmanager
+def scratch_folder(beside: Path, mark: str = DRAFT_MARK) -> Iterator[Path]:
+    """An empty folder whose name begins as the path's does. It is removed with all that it holds."""
+    with _draft_name(beside.parent.resolve() / beside.name, mark) as folder:
+        folder.mkdir(mode=0o700)
+        yield folder
 
 
 @contextmanager
@@ -40,3 +59,93 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_private(path: Path, content: bytes) -> None:
     with replacing(path) as draft:
         draft.write_bytes(content)
+
+
+def remove_abandoned_drafts() -> None:
+    """Those of this user's programs that were killed. Never raises: what resists is tried again next time."""
+    with suppress(OSError):
+        for note in list(_notes_folder().glob("*.draft")):
+            with suppress(OSError), _locked(note):
+                _remove_noted(note)
+
+
+def remove_own_drafts() -> None:
+    """For a program that is about to end without finishing them."""
+    for draft in _own_drafts.copy():
+        with suppress(OSError):
+            _remove_with_companions(draft)
+
+
+def is_noted(token: str) -> bool:
+    """Whether the draft whose name ends so is one that `remove_abandoned_drafts` looks after."""
+    return _note_of(token).exists()
+
+
+def remove_draft(draft: Path) -> None:
+    if not os.path.lexists(draft):
+        return
+    if draft.is_dir() and not draft.is_symlink():
+        shutil.rmtree(draft)
+    else:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _draft_name(beside: Path, mark: str) -> Iterator[Path]:
+    token = secrets.token_hex(TOKEN_CHARS // 2)
+    draft = beside.parent / f"{beside.name}{mark}{token}"
+    with ExitStack() as stack:
+        note = _note_of(token)
+        if _own_drafts.isdisjoint(draft.parents):  # else it goes with the folder around it
+            with suppress(OSError):  # a full home must not stop a backup to another disk
+                make_private_folder(note.parent)
+                stack.enter_context(_locked(note))
+                note.touch(mode=0o600)
+                # Without the output's own name, which is often a person's.
+                note.write_bytes(os.fsencode(draft.parent / f"{mark}{token}"))
+        _own_drafts.add(draft)
+        try:
+            yield draft
+        finally:
+            _remove_with_companions(draft)
+            _own_drafts.discard(draft)
+            with suppress(OSError):
+                note.unlink()
+
+
+def _remove_with_companions(draft: Path) -> None:
+    for ending in DRAFT_ENDINGS:
+        remove_draft(Path(f"{draft}{ending}"))
+
+
+def _remove_noted(note: Path) -> None:
+    noted = Path(os.fsdecode(note.read_bytes()))
+    if noted.name.endswith(note.stem) and noted.parent.is_dir():  # a kill may have cut the note short
+        endings = tuple(noted.name + ending for ending in DRAFT_ENDINGS)
+        for path in list(noted.parent.iterdir()):
+            if path.name.endswith(endings):
+                remove_draft(path)
+    note.unlink()
+
+
+def _notes_folder() -> Path:
+    return state_folder() / "drafts"
+
+
+def _note_of(token: str) -> Path:
+    return _notes_folder() / f"{token}.draft"
+
+
+@contextmanager
+def _locked(note: Path) -> Iterator[None]:
+    """Raises TimeoutError, a kind of OSError, while another holds it."""
+    from filelock import FileLock  # slow to import
+
+    path = note.with_suffix(".lock")
+    try:
+        with FileLock(path, blocking=False, mode=0o600, thread_local=False):
+            yield
+    finally:
+        with suppress(OSError):
+            if not note.exists():
+                path.unlink()

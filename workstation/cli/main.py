@@ -10,6 +10,7 @@ import click
 
 from workstation.cli.options import db_option
 from workstation.cli.output import CannotRunError, silence_native_libraries
+from workstation.private_files import remove_abandoned_drafts
 from workstation.storage.errors import StorageError
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.log import log_unexpected
@@ -60,6 +61,7 @@ class _Verbs(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         tune_process()
         silence_native_libraries()
+        remove_abandoned_drafts()
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

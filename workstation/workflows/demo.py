@@ -3,6 +3,8 @@
 import itertools
 import secrets
 import tempfile
+import weakref
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
@@ -10,6 +12,7 @@ from string import ascii_uppercase
 from workstation.capture.drawn import draw_hand
 from workstation.capture.photos import encode_png
 from workstation.detection.records import Parameters
+from workstation.private_files import scratch_folder
 from workstation.workflows.analysis import Analysis, analyse
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
@@ -37,9 +40,11 @@ class Demo:
     """Making one blocks for a moment. The database is deleted by `close`, or else at exit."""
 
     def __init__(self) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="crease-demo-")
+        cleanup = ExitStack()
+        folder = cleanup.enter_context(scratch_folder(Path(tempfile.gettempdir(), "crease"), mark="-demo-"))
+        self._remove_folder = weakref.finalize(self, cleanup.close)
         # Nobody ever learns the passphrase, so what a crash leaves behind cannot be read.
-        self.desk = Desk.create(Path(self._folder.name, "demo.db"), secrets.token_hex(), Parameters())
+        self.desk = Desk.create(folder / "demo.db", secrets.token_hex(), Parameters())
         self._samples = itertools.count(1)
         self._strangers = itertools.count(FIRST_STRANGER)
         self._walk_ups = itertools.count(1)
@@ -70,7 +75,7 @@ class Demo:
 
     def close(self) -> None:
         self.desk.close()
-        self._folder.cleanup()
+        self._remove_folder()
 
     def _hand(self, person: int) -> DemoHand:
         return DemoHand(encode_png(draw_hand(person, next(self._samples)).pixels), person)

@@ -1,13 +1,14 @@
 """What every export needs: a new private folder that appears whole."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from workstation.private_files import DRAFT_MARK, make_private_folder
+from workstation.private_files import make_private_folder, scratch_folder
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.file_names import safe_name
+
+INNER_FOLDER = "export"
 
 
 @contextmanager
@@ -18,9 +19,8 @@ def new_folder(folder: Path) -> Iterator[Path]:
         if folder.exists() and any(folder.iterdir()):
             raise RefusedError(f"{folder} is not empty. Name a new folder.")
         folder.parent.mkdir(parents=True, exist_ok=True)
-        prefix = safe_name(folder.name) + DRAFT_MARK
-        with tempfile.TemporaryDirectory(prefix=prefix, dir=folder.parent) as scratch:
-            draft = Path(scratch, "export")
+        with scratch_folder(folder.parent / safe_name(folder.name)) as scratch:
+            draft = scratch / INNER_FOLDER
             make_private_folder(draft)
             yield draft
             draft.replace(folder)

@@ -11,9 +11,7 @@ from collections.abc import Iterator
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from platformdirs import user_state_path
-
-from workstation.private_files import make_private_folder
+from workstation.private_files import make_private_folder, state_folder
 
 MAX_BYTES = 256 * 1024
 OLDER_FILES = 2
@@ -32,7 +30,7 @@ class _PrivateLog(RotatingFileHandler):
 
 
 def log_path() -> Path:
-    return user_state_path("crease", appauthor=False) / "crease.log"
+    return state_folder() / "crease.log"
 
 
 def log_unexpected(error: BaseException) -> str:

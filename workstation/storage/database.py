@@ -1,8 +1,10 @@
 """The encrypted file: creating it, opening it, and transactions on it."""
 
 import os
+import tempfile
 import threading
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
@@ -12,10 +14,12 @@ import sqlcipher3
 
 from workstation.progress import Progress
 from workstation.storage import files, schema
-from workstation.storage.errors import InUseError, StorageError, WrongPassphraseError
+from workstation.storage.errors import DamagedError, InUseError, StorageError, WrongPassphraseError
 
 Connection: TypeAlias = Any  # sqlcipher3 has no type hints
-Access = Literal["shared", "alone", "read"]  # "read" leaves the file and its folder as they are
+# "read" and "as_stored" leave the file and its folder as they are. "read" shows an older format through a
+# migrated copy; "as_stored" and "alone" show it as it is, to queries that hold for every format.
+Access = Literal["shared", "alone", "read", "as_stored"]
 
 PAGE_BYTES = 4096
 BUSY_TIMEOUT_S = 30.0  # how long to wait for another program's write
@@ -33,9 +37,15 @@ _PRAGMAS = (
 class Database:
     """One connection, which threads take turns at. The queries live in the modules beside this one."""
 
-    def __init__(self, path: Path, passphrase: str, access: Access = "shared") -> None:
-        """Opens an existing database. Any other file is refused and left as it is."""
+    def __init__(
+        self, path: Path, passphrase: str, access: Access = "shared", *, scratch: Path | None = None
+    ) -> None:
+        """Opens an existing database. Any other file is refused and left as it is.
+
+        `scratch` is a folder with room for a migrated copy, by default the temporary one.
+        """
         self.path, self.passphrase = path, passphrase
+        self._scratch = scratch
         self._lock = threading.RLock()
         self._open(access)
 
@@ -49,7 +59,7 @@ class Database:
 
     def reader(self) -> "closing[Database]":
         """A connection of its own, for long work that must not hold up the others."""
-        return closing(Database(self.path, self.passphrase, "read"))
+        return closing(Database(self.path, self.passphrase, "read", scratch=self._scratch))
 
     def reading(self) -> AbstractContextManager[Connection]:
         """Everything read inside sees one state of the file."""
@@ -109,12 +119,14 @@ class Database:
         check_file(path)
         with explained(path):
             found = path.stat()
-            if access != "read":
+            only_reads = access in ("read", "as_stored")
+            if not only_reads:
                 files.unlock_companions(path)
             # Without a WAL nobody has the file open, and reading it the usual way would leave one behind.
-            is_idle = access == "read" and not files.companion(path, "-wal").exists()
+            is_read_only = only_reads or (access == "shared" and not files.is_writable(path))
+            is_idle = is_read_only and not files.companion(path, "-wal").exists()
             self._idle_since_ns = found.st_mtime_ns if is_idle else None
-            mode = "immutable=1" if is_idle else "mode=ro" if access == "read" else "mode=rw"
+            mode = "immutable=1" if is_idle else "mode=ro" if only_reads else "mode=rw"
             self._connection = _connect(path, self.passphrase, mode)
             try:
                 if access == "alone":
@@ -122,16 +134,31 @@ class Database:
                 is_current = _format_of(self._connection, path) == len(schema.MIGRATIONS)
                 if not os.path.samestat(found, path.stat()):
                     raise StorageError(f"Another program has just replaced {path}. Try again.")
-                if access != "read":
+                if not is_read_only:
                     self._connection.execute("PRAGMA journal_mode = WAL")  # readers do not block the writer
                 for pragma in _PRAGMAS:
                     self._connection.execute(f"PRAGMA {pragma}")
-                if not is_current:
+                if is_current or access in ("alone", "as_stored"):
+                    return
+                if is_read_only:
+                    self._turn_to_migrated_copy()
+                else:
                     with self.writing() as connection:
                         _migrate(connection)
             except BaseException:
                 self.close()
                 raise
+
+    def _turn_to_migrated_copy(self) -> None:
+        """The copy loses its name once it is open, so it goes with the connection, or with the program."""
+        place = (self._scratch or Path(tempfile.gettempdir())) / "crease-migrated.db"
+        with explained(place.parent, "write a migrated copy to"), files.draft_beside(place) as draft:
+            self.copy_to(draft, self.passphrase)
+            with closing(Database(draft, self.passphrase)) as migrated:
+                migrated.empty_wal()
+            self._connection.close()
+            self._connection = _connect(draft, self.passphrase, "immutable=1")
+            self._connection.execute("PRAGMA temp_store = MEMORY")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
@@ -152,6 +179,18 @@ def check_unused(path: Path) -> None:
     if path.exists() and files.companion(path, "-wal").exists():
         with explained(path), closing(_connect(path, "any")) as connection:
             _take_alone(connection, path)
+
+
+def is_plainly_damaged(path: Path, passphrase: str) -> bool:
+    """Of an unused file that the passphrase does not open. False if another passphrase might."""
+    with explained(path):
+        with path.open("rb") as file:
+            first_page = file.read(PAGE_BYTES)
+        if len(zlib.compress(first_page)) < PAGE_BYTES:  # what is encrypted does not compress
+            return True
+        with closing(_connect(path, passphrase, "immutable=1")) as connection:
+            failed_pages = sum(1 for _ in connection.execute("PRAGMA cipher_integrity_check"))
+        return 0 < failed_pages < path.stat().st_size // PAGE_BYTES  # a wrong key fails on every page
 
 
 def _take_alone(connection: Connection, path: Path) -> None:
@@ -177,7 +216,7 @@ def check_file(path: Path) -> None:
 
 
 def _foreign(path: Path) -> StorageError:
-    return StorageError(f"{path} is not a Crease database, or is cut short. Choose another file.")
+    return DamagedError(f"{path} is not a Crease database, or is cut short. Choose another file.")
 
 
 def _connect(path: Path, passphrase: str, mode: str = "mode=rw") -> Connection:
@@ -257,12 +296,17 @@ def explained(path: Path, doing: str = "use the database") -> Iterator[None]:
         yield
     except (sqlcipher3.Error, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        raise StorageError(f"Cannot {doing} {path}: {cause}. {_advice(str(error))}") from error
+        kind = DamagedError if _tells_of_damage(str(error)) else StorageError
+        raise kind(f"Cannot {doing} {path}: {cause}. {_advice(str(error))}") from error
+
+
+def _tells_of_damage(cause: str) -> bool:
+    return "malformed" in cause or "not a database" in cause
 
 
 def _advice(cause: str) -> str:
     if "locked" in cause:
         return "Another program is writing to it. Try again when that is done."
-    if "malformed" in cause or "not a database" in cause:
+    if _tells_of_damage(cause):
         return "The file is damaged. Go back to a copy of it."
     return "Check that the disk has room and that you may write to the file and its folder."

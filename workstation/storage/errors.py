@@ -9,5 +9,9 @@ class WrongPassphraseError(StorageError):
     """The one fault worth asking again for."""
 
 
+class DamagedError(StorageError):
+    """The file is plainly not a whole Crease database."""
+
+
 class InUseError(StorageError):
     """The work needs the file alone, and another program has it open."""

@@ -15,6 +15,11 @@ def companion(path: Path, suffix: str) -> Path:
     return Path(f"{path.resolve()}{suffix}")
 
 
+def is_writable(path: Path) -> bool:
+    """A database needs its folder too, for the WAL."""
+    return os.access(path, os.W_OK) and os.access(path.resolve().parent, os.W_OK)
+
+
 def unlock_companions(path: Path) -> None:
     """Those made while the database was read-only took its mode, and would keep it read-only."""
     for suffix in ("-wal", "-shm"):

@@ -19,6 +19,12 @@ def subject_keys(connection: Connection, record_ids: Iterable[str]) -> list[int]
     return list(dict.fromkeys(key for it in record_ids for (key,) in connection.execute(query, (it,))))
 
 
+def owner_id(connection: Connection, sample_key: int) -> str:
+    """The typed id of the sample's subject. It holds for every format."""
+    query = "SELECT id FROM subjects JOIN samples ON subject_key = subjects.key WHERE samples.key = ?"
+    return connection.execute(query, (sample_key,)).fetchone()[0]
+
+
 def add_aliases(connection: Connection, key: int, record_ids: Iterable[str]) -> None:
     """Ids that name a subject already are passed over."""
     unknown = [(it, key) for it in record_ids if not subject_keys(connection, [it])]

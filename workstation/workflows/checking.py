@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workstation.matching.template import TEMPLATE_VERSION, Template
 from workstation.progress import Progress
-from workstation.storage import erasure, integrity, samples, subjects
+from workstation.storage import erasure, integrity, record_ids, samples, subjects
 from workstation.storage.database import Connection, Database
 from workstation.storage.errors import StorageError
 from workstation.workflows.desk import Desk
@@ -36,7 +36,7 @@ def check(desk: Desk, progress: Progress | None = None) -> CheckReport:
 
 def check_copy(path: Path, passphrase: str, progress: Progress | None = None) -> CheckReport:
     """Leaves out templates and index: a flaw in a cache is no reason to refuse a copy of the originals."""
-    with closing(Database(path, passphrase, "read")) as copy:
+    with closing(Database(path, passphrase, "as_stored")) as copy:
         return _check(copy, progress, with_caches=False)
 
 
@@ -85,6 +85,4 @@ def _agree(code: bytes, expected: bytes) -> bool:
 
 
 def _about(connection: Connection, key: int, flaw: str) -> str:
-    sample = samples.find(connection, key)
-    assert sample is not None
-    return f"Sample {key} of {sample.subject_id}: {flaw}."
+    return f"Sample {key} of {record_ids.owner_id(connection, key)}: {flaw}."

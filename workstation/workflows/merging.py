@@ -48,7 +48,7 @@ def merge(
     passphrase = passphrase or desk.database.passphrase
     if problems := check_copy(path, passphrase, progress).problems:
         raise RefusedError(f"{path} failed its check. {problems[0]} Fetch a new copy of it.")
-    with closing(Database(path, passphrase, "read")) as other:
+    with closing(Database(path, passphrase, "read", scratch=desk.database.path.parent)) as other:
         return merge_open(desk, other, progress)
 
 

@@ -61,7 +61,7 @@ def restore(
             passphrase = backup_passphrase
             legacy = _hold_old_file(stack, db_path, passphrase)
         draft = stack.enter_context(files.draft_beside(db_path))
-        with closing(Database(backup_path, backup_passphrase, "read")) as source:
+        with closing(Database(backup_path, backup_passphrase, "as_stored")) as source:
             total = checked_copy(source, draft, passphrase, progress).subject_count
         kept = _place_to_keep(db_path.resolve()) if db_path.exists() else None
         with closing(Database(draft, passphrase)) as restored:

@@ -8,7 +8,7 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.import_sources import read_source
 from workstation.workflows.importing import import_entries
 from workstation.workflows.processes import Processes
-from workstation.workflows.templates import load_templates
+from workstation.workflows.stored_templates import load_templates
 
 
 @pytest.fixture(autouse=True)

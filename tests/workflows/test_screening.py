@@ -44,12 +44,12 @@ def test_a_flag_names_nobody_and_lasts_until_it_is_judged(desk, hand):
     key = enroll(desk, "later", hand(1, 1), "Study", judge=always_flag).sample_key
     review.detect_again(desk, key, "auto")
     assert review.queue(desk, "waiting") == [key]
-    assert "earlier" not in review.describe(desk, [key])[key].review_reason
+    assert review.describe(desk, [key])[key].flags == {"duplicate"}
     [pair] = flagged_duplicates(desk)
     assert nearest_samples(desk, pair) == (first, key)
     record_different(desk, pair)
     review.accept(desk, key)
-    assert find_duplicates(desk) == review.queue(desk, "waiting") == []
+    assert review.queue(desk, "waiting") == []
 
 
 def test_a_second_picture_of_a_wrong_hand_names_nobody_either(desk, hand):

@@ -17,13 +17,17 @@ from workstation.workflows.analysis import Analysis, analyse_file, reasons_of
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import (
+    UNCHECKABLE,
+    Batch,
     ConcernError,
+    Enrollment,
     Judge,
     always_flag,
     cautiously,
     describe,
     enroll,
-    for_batch,
+    log_abandoned,
+    vouching,
 )
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.import_sources import Entry, Naming, read_source
@@ -46,6 +50,11 @@ consent_option = click.option(
 @images_argument
 @consent_option
 @click.option("--force", is_flag=True, help="Store a likely duplicate or mismatch, and flag it for review.")
+@click.option(
+    "--other-hand",
+    is_flag=True,
+    help="Vouch that a hand which cannot be checked against the subject's samples is theirs.",
+)
 @db_option
 @finder_option
 def enroll_command(
@@ -53,28 +62,38 @@ def enroll_command(
     images: tuple[str, ...],
     consent_note: str,
     force: bool,
+    other_hand: bool,
     db_path: Path | None,
     parameters: Parameters,
 ) -> None:
     """Add images of one subject's hands. Creates the database if there is none."""
     some_failed = False
     with unlocked(db_path, parameters, create=True) as desk:
-        judge = for_batch(desk, always_flag if force else cautiously)
+        batch = Batch(desk)
+        judge: Judge = always_flag if force else cautiously
+        judge = batch.judge(vouching(judge) if other_hand else judge)
         analyses = in_order(lambda name: analyse_file(Path(name), parameters), images)
         for name, analysis in counted(analyses, len(images), "Enrolling"):
             try:
-                say(f"{name}: {_enroll(desk, subject, analysis, consent_note, judge)}")
+                if isinstance(analysis, Failure):
+                    raise RefusedError(analysis.reason)
+                enrollment = enroll(desk, subject, analysis, consent_note, judge=judge)
+                batch.note(enrollment)
+                say(f"{name}: {_describe(enrollment, analysis)}")
             except RefusedError as error:
-                advice = " Check the id, or add --force." if isinstance(error, ConcernError) else ""
+                advice = ""
+                if isinstance(error, ConcernError):
+                    log_abandoned(desk, subject, error.concerns, is_refused=True)
+                    advice = " Check the id, or add --force."
                 warn(name, f"not enrolled. {error}{advice}")
                 some_failed = True
     sys.exit(SOME_INPUT_FAILED if some_failed else 0)
 
 
-def _enroll(desk: Desk, subject: str, analysis: Analysis | Failure, consent_note: str, judge: Judge) -> str:
-    if isinstance(analysis, Failure):
-        raise RefusedError(analysis.reason)
-    enrollment = enroll(desk, subject, analysis, consent_note, judge=judge)
+def _describe(enrollment: Enrollment, analysis: Analysis) -> str:
+    subject = enrollment.subject.id
+    if enrollment.is_vouched_now:
+        return f"already enrolled for {subject}, and now vouched for."
     if not enrollment.is_new:
         return f"already enrolled for {subject}."
     done = f"enrolled as sample {enrollment.subject.sample_count} of {subject}."
@@ -82,6 +101,10 @@ def _enroll(desk: Desk, subject: str, analysis: Analysis | Failure, consent_note
         done = " ".join([done, "Doubtful, and queued for review:", *doubts])
     if enrollment.flagged:
         done = " ".join([done, "Flagged for review:", *map(describe, enrollment.flagged)])
+    if any(it.kind in UNCHECKABLE for it in enrollment.flagged):
+        done += (
+            " It names nobody yet. If it is theirs, repeat this with --other-hand, or accept it in Review."
+        )
     return done
 
 

@@ -19,6 +19,7 @@ from workstation.workflows.duplicates import find_duplicates
 from workstation.workflows.identification import Identification, claimed_subject_key, identify, verify
 from workstation.workflows.method_gallery import MethodGallery
 from workstation.workflows.risk import one_in, parse_risk
+from workstation.workflows.screening import likeness
 
 risk_option = click.option(
     "--risk",
@@ -96,14 +97,20 @@ def subjects_command(as_json: bool, db_path: Path | None) -> None:
 @json_option
 @db_option
 def duplicates_command(as_json: bool, db_path: Path | None) -> None:
-    """List the pairs of subjects that look like one hand, the most alike first."""
+    """List the pairs of subjects that look like one hand, the most alike first.
+
+    A strong likeness stays listed although the two were judged to be different people.
+    """
     with unlocked(db_path) as desk:
         pairs = find_duplicates(desk, partial(show_progress, "Searching:"))
     for pair in pairs:
         if as_json:
-            say_json({"first": pair.first.id, "second": pair.second.id, "score": pair.score})
+            record = {"first": pair.first.id, "second": pair.second.id, "score": pair.score}
+            more = {"likeness": likeness(pair.score), "judged_different": pair.is_judged_different}
+            say_json(record | more)
         else:
-            say(f"{pair.first.id}\t{pair.second.id}\t{pair.score:.1f}")
+            remark = ", though judged different" if pair.is_judged_different else ""
+            say(f"{pair.first.id}\t{pair.second.id}\t{pair.score:.1f}\t{likeness(pair.score)}{remark}")
     if not pairs:
         say("No two subjects look like one hand.", err=True)
 

@@ -4,14 +4,13 @@ from workstation.storage.database import Connection
 
 
 def flag(connection: Connection, one_key: int, other_key: int, score: float) -> None:
-    """Keeps the pair's highest score. A pair that was judged different, or is gone, is not flagged."""
-    if not are_different(connection, one_key, other_key):
-        connection.execute(
-            """INSERT INTO duplicate_flags SELECT first.key, second.key, ?
-            FROM subjects first, subjects second WHERE first.key = ? AND second.key = ?
-            ON CONFLICT DO UPDATE SET score = max(score, excluded.score)""",
-            (score, *sorted((one_key, other_key))),
-        )
+    """Keeps the pair's highest score, also if it was judged different. A pair that is gone is passed over."""
+    connection.execute(
+        """INSERT INTO duplicate_flags SELECT first.key, second.key, ?
+        FROM subjects first, subjects second WHERE first.key = ? AND second.key = ?
+        ON CONFLICT DO UPDATE SET score = max(score, excluded.score)""",
+        (score, *sorted((one_key, other_key))),
+    )
 
 
 def unflag(connection: Connection, one_key: int, other_key: int) -> None:
@@ -32,8 +31,13 @@ def flagged_with(connection: Connection, subject_key: int) -> list[int]:
 
 
 def mark_different(connection: Connection, one_key: int, other_key: int) -> None:
-    unflag(connection, one_key, other_key)
     connection.execute("INSERT OR IGNORE INTO different_pairs VALUES (?, ?)", sorted((one_key, other_key)))
+
+
+def unscored_different_pairs(connection: Connection) -> list[tuple[int, int]]:
+    query = """SELECT first_key, second_key FROM different_pairs
+        EXCEPT SELECT first_key, second_key FROM duplicate_flags"""
+    return connection.execute(query).fetchall()
 
 
 def are_different(connection: Connection, one_key: int, other_key: int) -> bool:

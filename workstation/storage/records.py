@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.doubts import Doubt
@@ -11,6 +11,10 @@ from workstation.detection.records import FinderName, Side, Status
 
 ReviewState = Literal["none", "queued", "accepted", "rejected"]
 JUDGED = ("accepted", "rejected")
+Flag = Literal["duplicate", "mismatch", "other_hand", "unchecked", "not_rebuilt"]
+FLAGS: tuple[Flag, ...] = get_args(Flag)
+# Each says that the hand may not be its subject's, and so holds back their name.
+HOLDING_FLAGS: frozenset[Flag] = frozenset({"mismatch", "other_hand", "unchecked"})
 ReviewFilter = Literal["waiting", "all", "corrected", "rejected"]
 CopyKind = Literal["backup", "export", "annotations", "evaluation", "replaced", "merged"]
 
@@ -78,9 +82,29 @@ class Sample:
     quality: float
     side: Side | None
     review_state: ReviewState
-    review_reason: str  # why it was rejected, or flagged
+    review_reason: str  # the operator's own words for a rejection
     corrections: Corrections
     labels: Mapping[str, str]
+    flags: frozenset[Flag]  # they outlast a rejection, and end with acceptance
+    is_vouched: bool  # somebody said that this hand is its subject's, or it fits one of which they did
+
+    @property
+    def names_subject(self) -> bool:
+        return self.is_vouched and self.flags.isdisjoint(HOLDING_FLAGS)
+
+    @property
+    def judgement(self) -> "Judgement":
+        return Judgement(self.review_state, self.review_reason, self.flags, self.is_vouched)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """All of a sample that accepting or rejecting it may change."""
+
+    state: ReviewState
+    reason: str = ""
+    flags: frozenset[Flag] = frozenset()
+    is_vouched: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """Queries for the review queue and the operator's judgements."""
 
 import json
+from collections.abc import Set
 
 from workstation.storage.database import Connection
-from workstation.storage.records import ReviewFilter, ReviewState
-
-NOT_REBUILT = "Its template could not be rebuilt, so it is not searched. Correct it, or reject it."
+from workstation.storage.records import Flag, Judgement, ReviewFilter
 
 _CONDITIONS: dict[ReviewFilter, str] = {
     "waiting": "review_state = 'queued'",
@@ -26,15 +25,28 @@ def waiting_count(connection: Connection) -> int:
     return connection.execute(f"SELECT count(*) FROM samples WHERE {_CONDITIONS['waiting']}").fetchone()[0]
 
 
-def judge(connection: Connection, key: int, state: ReviewState, reason: str) -> None:
+def judge(connection: Connection, key: int, judgement: Judgement) -> None:
     """A rejected sample leaves the search index, and keeps its template."""
-    update = "UPDATE samples SET review_state = ?, review_reason = ? WHERE key = ?"
-    connection.execute(update, (state, reason, key))
-    if state == "rejected":
+    connection.execute(
+        "UPDATE samples SET review_state = ?, review_reason = ?, flags = ?, is_vouched = ? WHERE key = ?",
+        (judgement.state, judgement.reason, _codes(judgement.flags), judgement.is_vouched, key),
+    )
+    if judgement.state == "rejected":
         connection.execute("DELETE FROM index_entries WHERE sample_key = ?", (key,))
 
 
-def flag(connection: Connection, sample_key: int, reason: str) -> None:
-    """It waits in Review until it is judged."""
-    update = "UPDATE samples SET review_state = 'queued', review_reason = ? WHERE key = ?"
-    connection.execute(update, (reason, sample_key))
+def set_flags(connection: Connection, key: int, flags: Set[Flag], *, is_vouched: bool) -> None:
+    """Unless it is rejected, a flagged sample waits in Review; so does a doubtful one until it is judged."""
+    connection.execute(
+        """UPDATE samples SET flags = :flags, is_vouched = :is_vouched, review_state = CASE
+            WHEN review_state = 'rejected' THEN 'rejected'
+            WHEN :flags != '' THEN 'queued'
+            WHEN review_state = 'accepted' THEN 'accepted'
+            ELSE iif(status = 'ok', 'none', 'queued') END
+        WHERE key = :key""",
+        {"flags": _codes(flags), "is_vouched": is_vouched, "key": key},
+    )
+
+
+def _codes(flags: Set[Flag]) -> str:
+    return " ".join(sorted(flags))

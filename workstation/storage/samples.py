@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -10,12 +11,13 @@ from workstation.detection.doubts import Doubt
 from workstation.detection.records import FinderName
 from workstation.storage import review, subjects
 from workstation.storage.database import Connection
-from workstation.storage.records import Consent, Findings, NewSample, Sample
+from workstation.storage.records import HOLDING_FLAGS, Consent, Findings, NewSample, Sample
 
 # The columns are in the order of the fields of Sample.
 _SELECT = """SELECT samples.key, subjects.id, samples.created_at, file_name, finder, status, doubts,
-    quality, side, review_state, review_reason, coalesce(overrides, '{}'), labels FROM samples
-    JOIN subjects ON subjects.key = subject_key LEFT JOIN corrections ON sample_key = samples.key"""
+    quality, side, review_state, review_reason, coalesce(overrides, '{}'), labels, flags, is_vouched
+    FROM samples JOIN subjects ON subjects.key = subject_key
+    LEFT JOIN corrections ON sample_key = samples.key"""
 
 
 def digest_of(original: bytes) -> bytes:
@@ -58,22 +60,22 @@ def set_finder(connection: Connection, key: int, finder: FinderName) -> None:
 
 def set_findings(connection: Connection, key: int, findings: Findings) -> None:
     """Replaces the cache of one sample. Unless the operator has judged it, doubts queue it for review."""
-    unflag = "UPDATE samples SET review_reason = '' WHERE key = ? AND review_reason = ?"
-    connection.execute(unflag, (key, review.NOT_REBUILT))
     connection.execute(
-        """UPDATE samples SET version = ?, status = ?, doubts = ?, quality = ?, side = ?,
-        review_state = iif(review_state IN ('accepted', 'rejected') OR review_reason != '', review_state, ?)
-        WHERE key = ?""",
+        "UPDATE samples SET version = ?, status = ?, doubts = ?, quality = ?, side = ? WHERE key = ?",
         (
             findings.version,
             findings.status,
-            " ".join(doubt.name for doubt in findings.doubts),
+            _names(findings.doubts),
             float(findings.quality),
             findings.side,
-            "none" if findings.status == "ok" else "queued",
             key,
         ),
     )
+    if sample := find(connection, key):
+        flags = sample.flags - {"not_rebuilt"}
+        if findings.template and not sample.is_vouched and flags.isdisjoint(HOLDING_FLAGS):
+            flags |= {"unchecked"}  # it had no template to check when it was stored
+        review.set_flags(connection, key, flags, is_vouched=sample.is_vouched)
     connection.execute("DELETE FROM templates WHERE sample_key = ?", (key,))
     connection.execute("DELETE FROM index_entries WHERE sample_key = ?", (key,))
     if findings.template is None:
@@ -82,6 +84,14 @@ def set_findings(connection: Connection, key: int, findings: Findings) -> None:
         "INSERT INTO templates SELECT key, ? FROM samples WHERE key = ?", (findings.template, key)
     )
     add_to_index(connection, key, findings.index_code)
+
+
+def set_doubts(connection: Connection, key: int, doubts: tuple[Doubt, ...]) -> None:
+    connection.execute("UPDATE samples SET doubts = ? WHERE key = ?", (_names(doubts), key))
+
+
+def _names(doubts: tuple[Doubt, ...]) -> str:
+    return " ".join(doubt.name for doubt in doubts)
 
 
 def add_to_index(connection: Connection, key: int, index_code: bytes | None) -> None:
@@ -101,8 +111,16 @@ def with_digest(connection: Connection, digest: bytes) -> Sample | None:
     return next(iter(_select(connection, "sha256 = ?", digest)), None)
 
 
+def with_any_digest(connection: Connection, digests: Iterable[bytes]) -> Sample | None:
+    return next(filter(None, (with_digest(connection, digest) for digest in digests)), None)
+
+
 def of_subject(connection: Connection, subject_id: str) -> list[Sample]:
     return _select(connection, "subjects.id = ?", subject_id)
+
+
+def subject_key(connection: Connection, key: int) -> int:
+    return connection.execute("SELECT subject_key FROM samples WHERE key = ?", (key,)).fetchone()[0]
 
 
 def original(connection: Connection, key: int) -> bytes | None:
@@ -120,4 +138,6 @@ def _sample(row: tuple[Any, ...]) -> Sample:
     stored["doubts"] = tuple(Doubt[name] for name in stored["doubts"].split())
     stored["corrections"] = Corrections.from_json(json.loads(stored["corrections"]))
     stored["labels"] = json.loads(stored["labels"])
+    stored["flags"] = frozenset(stored["flags"].split())
+    stored["is_vouched"] = bool(stored["is_vouched"])
     return Sample(**stored)

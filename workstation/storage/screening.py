@@ -2,6 +2,10 @@
 
 from workstation.storage import policy
 from workstation.storage.database import Connection
+from workstation.storage.records import HOLDING_FLAGS
+
+_IS_SEARCHED = "status != 'failed' AND review_state != 'rejected'"
+_NAMES_SUBJECT = " AND ".join(["is_vouched", *(f"NOT instr(flags, '{it}')" for it in sorted(HOLDING_FLAGS))])
 
 
 def last_entry(connection: Connection) -> int:
@@ -18,12 +22,26 @@ def subjects_since(connection: Connection, entry: int, limit: int) -> dict[int, 
     return dict(connection.execute(query, (entry, limit)))
 
 
-def searched_samples(connection: Connection, subject_key: int, limit_a_side: int) -> list[int]:
+def searched_samples(
+    connection: Connection, subject_key: int, limit_a_side: int, *, only_naming: bool = False
+) -> list[int]:
     """The latest of each hand that have a template and are not rejected."""
-    query = """SELECT key FROM (
+    query = f"""SELECT key FROM (
         SELECT key, row_number() OVER (PARTITION BY side ORDER BY key DESC) AS place FROM samples
-        WHERE subject_key = ? AND status != 'failed' AND review_state != 'rejected') WHERE place <= ?"""
+        WHERE subject_key = ? AND {_IS_SEARCHED} AND {_NAMES_SUBJECT if only_naming else "TRUE"})
+        WHERE place <= ?"""
     return [key for (key,) in connection.execute(query, (subject_key, limit_a_side))]
+
+
+def has_held_samples(connection: Connection, subject_key: int) -> bool:
+    """Whether any is searched that may not name the subject."""
+    query = f"SELECT 1 FROM samples WHERE subject_key = ? AND {_IS_SEARCHED} AND NOT ({_NAMES_SUBJECT})"
+    return connection.execute(query, (subject_key,)).fetchone() is not None
+
+
+def sample_keys(connection: Connection, subject_key: int) -> list[int]:
+    query = "SELECT key FROM samples WHERE subject_key = ? ORDER BY key"
+    return [key for (key,) in connection.execute(query, (subject_key,))]
 
 
 def last_screened_entry(connection: Connection) -> int:

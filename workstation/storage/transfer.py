@@ -1,6 +1,6 @@
 """Queries that carry subjects and samples from one database to another, record ids and times included."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from workstation.storage import record_ids, samples, subjects
@@ -65,9 +65,9 @@ def add_sample(connection: Connection, offer: Offer, subject_id: str, original: 
     key = samples.add(connection, new, None)
     update = "UPDATE samples SET record_id = ?, created_at = ? WHERE key = ?"
     connection.execute(update, (offer.record_id, it.created_at, key))
-    judge(connection, key, it.review_state, it.review_reason)  # first: a rejected one has no index code
+    judge(connection, key, it.judgement)  # first: a rejected one has no index code
     samples.set_findings(connection, key, offer.findings)
-    judge(connection, key, it.review_state, it.review_reason)
+    judge(connection, key, it.judgement)
 
 
 def update_sample(connection: Connection, ours: Sample, offer: Offer) -> Update:
@@ -79,10 +79,15 @@ def update_sample(connection: Connection, ours: Sample, offer: Offer) -> Update:
         corrected_both and ours.corrections != theirs.corrections
     ):
         return "conflict"
-    takes_judgement = theirs.review_state in JUDGED and not judged_both
+    # A mismatch was found among the samples here, which the other desk may never have seen.
+    is_contradicted = theirs.review_state == "accepted" and "mismatch" in ours.flags
+    takes_judgement = theirs.review_state in JUDGED and not judged_both and not is_contradicted
     takes_corrections = bool(theirs.corrections) and not corrected_both
     if takes_judgement:
-        judge(connection, ours.key, theirs.review_state, theirs.review_reason)
+        judgement = theirs.judgement
+        if judgement.state == "rejected":
+            judgement = replace(ours.judgement, state="rejected", reason=judgement.reason)
+        judge(connection, ours.key, judgement)
     if takes_corrections:
         samples.set_finder(connection, ours.key, theirs.finder)
         samples.set_corrections(connection, ours.key, theirs.corrections)

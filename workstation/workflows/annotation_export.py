@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from workstation.capture.photo_place import without_place
 from workstation.capture.photos import decode, encode_png
 from workstation.detection.records import Detection
 from workstation.detection.rois import cut_roi
@@ -20,6 +21,7 @@ from workstation.workflows.copies import recording
 from workstation.workflows.desk import Desk
 from workstation.workflows.export_files import new_folder
 from workstation.workflows.file_names import safe_name
+from workstation.workflows.flags import review_record
 from workstation.workflows.geometry_formats import COCO_CATEGORIES, FORMAT, Json, coco_annotation, geometry_of
 
 GEOMETRY_FILE = "geometry.json"
@@ -91,13 +93,13 @@ def _export(desk: Desk, sample: Sample) -> _Exported:
     record = {
         "id": sample.key,
         "sha256": digest_of(analysis.original).hex(),
+        "file_sha256": digest_of(without_place(analysis.original)).hex(),
         "subject": sample.subject_id,
         "file_name": sample.file_name,
         "width": width,
         "height": height,
         "labels": sample.labels,
-        "review_state": sample.review_state,
-        "review_reason": sample.review_reason,
+        **review_record(sample),
         "finder": analysis.parameters.finder,
         "corrections": analysis.corrections.to_json() if analysis.corrections else None,
         **{version: geometry_of(detection) for version, detection in detections.items()},

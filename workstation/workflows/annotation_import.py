@@ -8,17 +8,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+from workstation.capture.photo_place import without_place
 from workstation.detection.corrections import Corrections
 from workstation.detection.records import FINDER_NAMES
 from workstation.progress import Progress
 from workstation.storage import samples
-from workstation.storage.records import JUDGED
+from workstation.storage.database import Connection
+from workstation.storage.records import JUDGED, Sample
 from workstation.workflows import review
 from workstation.workflows.annotation_export import GEOMETRY_FILE
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.existing import existing_sample
 from workstation.workflows.geometry_formats import FORMAT, Json
+from workstation.workflows.text import clean_text
 
 MAX_MEGABYTES = 1000
 Kind = Literal["applied", "unchanged", "conflict"]
@@ -68,9 +72,9 @@ def import_corrections(
 
 
 def _apply(desk: Desk, replace: bool, record: Json) -> Kind:
-    digest, corrections = _validated(record)
+    digests, corrections = _validated(record)
     with desk.database.reading() as connection:
-        stored = samples.with_digest(connection, digest)
+        stored = _sample_of(connection, digests, str(record.get("subject")))
     if stored is None:
         raise RefusedError("No sample here has this very image. Import the original first.")
     judgement = _judgement(record)
@@ -85,22 +89,41 @@ def _apply(desk: Desk, replace: bool, record: Json) -> Kind:
         review.store_reanalysed(desk, stored, analysis)
     if judges and judgement == "rejected":
         review.reject(desk, stored.key, str(record.get("review_reason") or "Rejected in the export"))
-    elif judges and not (stored.review_state == "queued" and stored.review_reason):
+    elif judges and _is_beyond_doubt(desk, stored.key):
         review.accept(desk, stored.key)
     else:
         judges = False  # a flag raised here concerns people whom the other reviewer may never have seen
     return "applied" if corrects or judges else "unchanged"
 
 
+def _sample_of(connection: Connection, digests: list[bytes], subject_id: str) -> Sample | None:
+    """The corrections may have been made on an exported picture, which has lost its place."""
+    if stored := samples.with_any_digest(connection, digests):
+        return stored
+    for sample in samples.of_subject(connection, clean_text(subject_id)):
+        original = samples.original(connection, sample.key)
+        if original and samples.digest_of(without_place(original)) in digests:
+            return sample
+    return None
+
+
+def _is_beyond_doubt(desk: Desk, sample_key: int) -> bool:
+    """Read anew, since the imported correction may have raised a flag. `accept` refuses a failed one."""
+    with desk.database.reading() as connection:
+        sample = existing_sample(connection, sample_key)
+    return sample.status == "failed" or (sample.is_vouched and not sample.flags)
+
+
 def _judgement(record: Json) -> str | None:
     return next((state for state in JUDGED if state == record.get("review_state")), None)
 
 
-def _validated(record: dict[str, Any]) -> tuple[bytes, Corrections]:
+def _validated(record: dict[str, Any]) -> tuple[list[bytes], Corrections]:
     try:
         if record.get("finder") not in FINDER_NAMES:
             raise ValueError("it names no known finder")
-        return bytes.fromhex(record.get("sha256", "")), Corrections.from_json(record.get("corrections") or {})
+        digests = [bytes.fromhex(record.get(key, "")) for key in ("sha256", "file_sha256")]
+        return digests, Corrections.from_json(record.get("corrections") or {})
     except (ValueError, TypeError, OverflowError) as error:
         raise RefusedError(f"The entry is not valid: {error}. Mend it, or export it again.") from error
 

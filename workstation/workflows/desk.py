@@ -20,7 +20,8 @@ from workstation.storage.records import Consent, IndexPosition, Sample, Subject
 from workstation.workflows.analysis import Analysis, analyse, default_parameters
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing import existing_sample
-from workstation.workflows.templates import Rebuilder, load_templates
+from workstation.workflows.stored_templates import load_templates
+from workstation.workflows.templates import Rebuilder
 from workstation.workflows.text import clean_text
 
 MOST_PREFETCHED = 4

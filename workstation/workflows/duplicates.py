@@ -10,8 +10,8 @@ from workstation.storage.records import Subject
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.screening import look_alikes, own_templates
-from workstation.workflows.templates import load_templates
+from workstation.workflows.screening import is_strong, look_alikes
+from workstation.workflows.stored_templates import load_templates, own_templates
 
 _SEARCHES_A_COMMIT = 16
 _Flag = tuple[int, int, float]  # two subject keys and their score
@@ -22,21 +22,41 @@ class DuplicatePair:
     first: Subject  # the earlier record
     second: Subject
     score: float
+    is_judged_different: bool = False
 
 
 def flagged_duplicates(desk: Desk) -> list[DuplicatePair]:
-    """What enrollments and the last full search have flagged, the most alike first. Searches nothing."""
+    """What enrollments and the last full search have flagged, the most alike first.
+
+    A pair that was judged different is left out, unless the likeness is strong.
+    """
+    _score_different_pairs(desk)
     with desk.database.reading() as connection:
-        return [
-            DuplicatePair(first, second, score)
+        pairs = [
+            DuplicatePair(first, second, score, duplicates.are_different(connection, first_key, second_key))
             for first_key, second_key, score in duplicates.flagged(connection)
             if (first := subjects.with_key(connection, first_key))
             and (second := subjects.with_key(connection, second_key))
         ]
+    return [pair for pair in pairs if is_strong(pair.score) or not pair.is_judged_different]
+
+
+def _score_different_pairs(desk: Desk) -> None:
+    """Those of format 1 and of another desk come without a score."""
+    with desk.database.reading() as connection:
+        unscored = duplicates.unscored_different_pairs(connection)
+    if unscored:
+        desk.refresh()
+    for keys in unscored:
+        with desk.database.reading() as connection:
+            first, second = (list(own_templates(connection, key).values()) for key in keys)
+        score = float(elastic.score(first, second).max()) if first and second else 0.0
+        with desk.database.writing() as connection:
+            duplicates.flag(connection, *keys, score)
 
 
 def find_duplicates(desk: Desk, progress: Progress | None = None) -> list[DuplicatePair]:
-    """Every pair that looks like one hand, except those judged different.
+    """Every pair that looks like one hand, as `flagged_duplicates` lists them.
 
     An enrollment is searched for as it is stored. That leaves what was corrected, moved, merged or rebuilt,
     and the flagged pairs, which may no longer hold. A stopped run keeps what it has done.
@@ -83,7 +103,7 @@ def nearest_samples(desk: Desk, pair: DuplicatePair) -> tuple[int, int]:
 
 
 def record_different(desk: Desk, pair: DuplicatePair) -> None:
-    """Logged. The pair is never flagged or asked about again. Raises RefusedError."""
+    """Logged. Nobody is asked about the pair again, though a strong one stays listed. Raises RefusedError."""
     keys = pair.first.key, pair.second.key
     with desk.database.writing() as connection:
         if not all(subjects.with_key(connection, key) for key in keys):

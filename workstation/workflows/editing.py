@@ -7,12 +7,12 @@ from typing import NamedTuple
 from workstation.detection.corrections import Corrections
 from workstation.detection.records import Detection, FinderName
 from workstation.storage import samples
+from workstation.storage.records import Judgement
 from workstation.workflows import review
 from workstation.workflows.analysis import Analysis, reanalyse, redetect
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import Enrollment, Judge, cautiously, enroll
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.review import Judgement
 from workstation.workflows.templates import findings_of
 
 Change = Callable[[Detection], Corrections]
@@ -187,6 +187,4 @@ class Editor:
                 raise RefusedError("This sample is no longer in the database.")
             if _State(stored.finder, stored.corrections) != _State.of(old):
                 raise OutdatedError("This sample was changed elsewhere. Check it, then correct it again.")
-            samples.set_finder(connection, key, new.parameters.finder)
-            samples.set_corrections(connection, key, new.corrections)
-            samples.set_findings(connection, key, findings)
+            review.store_correction(self._desk, connection, stored, new, findings)

@@ -1,17 +1,29 @@
 """The rules for adding a sample to a subject."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from workstation.detection.doubts import Doubt
 from workstation.storage import duplicates, review, samples, screening, subjects
+from workstation.storage.audit import AuditOutcome
 from workstation.storage.database import Connection
-from workstation.storage.records import Consent, NewSample, Sample, Subject
+from workstation.storage.records import HOLDING_FLAGS, Consent, Flag, NewSample, Sample, Subject
 from workstation.workflows import audit
 from workstation.workflows.analysis import Analysis, usable_template
 from workstation.workflows.desk import Desk
+from workstation.workflows.erased_pictures import check_not_erased
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.screening import REASONS, Concern, GallerySearch, concerns_about, search_others
+from workstation.workflows.existing import existing_sample
+from workstation.workflows.screening import (
+    Concern,
+    GallerySearch,
+    Kind,
+    concerns_about,
+    likeness,
+    rescreen,
+    search_others,
+)
 from workstation.workflows.templates import findings_of
 from workstation.workflows.text import clean_subject_id, clean_text
 
@@ -19,6 +31,8 @@ from workstation.workflows.text import clean_subject_id, clean_text
 # logged. "flag" leaves it to Review, "pass" drops it, and "ask" stores nothing.
 Ruling = Literal["same", "different", "flag", "pass", "ask"]
 Judge = Callable[[Concern], Ruling]
+# No picture can settle these, only somebody's word.
+UNCHECKABLE: tuple[Kind, ...] = ("other_hand", "unchecked")
 
 
 @dataclass(frozen=True)
@@ -27,6 +41,8 @@ class Enrollment:
     sample_key: int
     is_new: bool  # False if the subject had this very image already
     flagged: tuple[Concern, ...] = ()
+    passed: tuple[Concern, ...] = ()
+    is_vouched_now: bool = False  # it was stored before, and held back until now
 
 
 class ConcernError(RefusedError):
@@ -40,18 +56,25 @@ class ConcernError(RefusedError):
 def describe(concern: Concern) -> str:
     subject_id = concern.subject.id
     return {
-        "duplicate": f"Likely duplicate: this hand looks like that of subject {subject_id}.",
+        "duplicate": f"Likely duplicate: this hand looks like that of subject {subject_id} "
+        f"({likeness(concern.score)} likeness, score {concern.score:.1f}).",
         "mismatch": f"Mismatch: this hand does not match the samples of subject {subject_id}.",
         "other_hand": f"This is the other hand of subject {subject_id}, so it could not be checked.",
+        "unchecked": f"Subject {subject_id} has no usable, vouched sample to check this hand against.",
     }[concern.kind]
 
 
 def cautiously(concern: Concern) -> Ruling:
-    return "flag" if concern.kind == "other_hand" else "ask"
+    return "flag" if concern.kind in UNCHECKABLE else "ask"
 
 
 def always_flag(concern: Concern) -> Ruling:
     return "flag"
+
+
+def vouching(judge: Judge) -> Judge:
+    """The caller says that a hand which cannot be checked is the subject's. A mismatch is still one."""
+    return lambda it: "same" if it.kind in UNCHECKABLE else judge(it)
 
 
 def enroll(
@@ -77,12 +100,19 @@ def enroll(
 
 
 def store_sample(
-    desk: Desk, sample: NewSample, consent_note: str, judge: Judge, search: GallerySearch | None = None
+    desk: Desk,
+    sample: NewSample,
+    consent_note: str,
+    judge: Judge,
+    search: GallerySearch | None = None,
+    brought_flags: frozenset[Flag] = frozenset(),
 ) -> Enrollment:
     """As `enroll`, but a failed sample is kept too: queued for review, and not searched.
 
-    `search` is this sample's, if it was done ahead of time.
+    `search` is this sample's, if it was done ahead of time. `brought_flags` are those it had in an export.
     """
+    if Doubt.TWO_HANDS in sample.findings.doubts:
+        raise RefusedError(Doubt.TWO_HANDS.value)
     subject_id, purpose = clean_subject_id(sample.subject_id), clean_text(consent_note)
     sample = replace(sample, subject_id=subject_id, file_name=clean_text(sample.file_name))
     consent = desk.consent_now(purpose) if purpose else None
@@ -90,17 +120,36 @@ def store_sample(
     while True:
         search = search or search_others(desk, sample)
         with desk.database.writing() as connection:
+            if sample.original is not None:
+                check_not_erased(connection, sample.original)
             known = subjects.find(connection, subject_id)
             if not consent and not (known and known.has_consent):
                 raise RefusedError("No consent is recorded for this subject. Record it first.")
             if stored := samples.with_digest(connection, digest):
                 check_same_subject(stored, subject_id)
                 assert known is not None
-                return Enrollment(known, stored.key, is_new=False)
+                is_vouched_now = _vouch_for_stored(desk, connection, known, stored, judge)
+                return Enrollment(known, stored.key, is_new=False, is_vouched_now=is_vouched_now)
             concerns = concerns_about(connection, known, search) if search else []
             if concerns is not None:
-                return _add(desk, connection, sample, consent, {it: judge(it) for it in concerns})
+                rulings = {it: "pass" if it.is_judged_different else judge(it) for it in concerns}
+                return _add(desk, connection, sample, consent, rulings, brought_flags)
         search = None
+
+
+def _vouch_for_stored(desk: Desk, connection: Connection, own: Subject, stored: Sample, judge: Judge) -> bool:
+    if (
+        stored.review_state == "rejected"
+        or stored.flags.isdisjoint(UNCHECKABLE)
+        or "mismatch" in stored.flags
+    ):
+        return False
+    if judge(Concern("other_hand", own, stored.key, 0.0)) != "same":
+        return False
+    review.set_flags(connection, stored.key, stored.flags - HOLDING_FLAGS, is_vouched=True)
+    rescreen(connection, [stored.key], keeps_vouching=True)  # another hand of this side may have come since
+    audit.record(desk, connection, "vouch", own.key)
+    return existing_sample(connection, stored.key).names_subject
 
 
 def _add(
@@ -109,6 +158,7 @@ def _add(
     sample: NewSample,
     consent: Consent | None,
     rulings: Mapping[Concern, Ruling],
+    brought_flags: frozenset[Flag],
 ) -> Enrollment:
     if unanswered := [concern for concern, ruling in rulings.items() if ruling == "ask"]:
         is_known = subjects.find(connection, sample.subject_id) is not None
@@ -125,24 +175,51 @@ def _add(
         other_key = concern.subject.key if concern.kind == "duplicate" else None
         if ruling == "same" or ruling == "different":
             audit.record(desk, connection, "decision", subject.key, other_key, outcome=ruling)
-        if other_key is not None and ruling == "different":
-            duplicates.mark_different(connection, subject.key, other_key)
-        elif other_key is not None:
+        if concern.kind in UNCHECKABLE and ruling == "same":
+            audit.record(desk, connection, "vouch", subject.key)
+        if other_key is not None:
             duplicates.flag(connection, subject.key, other_key, concern.score)
+            if ruling == "different":
+                duplicates.mark_different(connection, subject.key, other_key)
     # One key overrules a mismatch, so it gets a second look.
     flagged = tuple(
         it for it, said in rulings.items() if said == "flag" or (it.kind, said) == ("mismatch", "same")
     )
-    if flagged:
-        review.flag(connection, key, " ".join(dict.fromkeys(REASONS[it.kind] for it in flagged)))
-    return Enrollment(subject, key, is_new=True, flagged=flagged)
+    flags = brought_flags.union(it.kind for it in flagged)
+    is_vouched = sample.findings.template is not None and flags.isdisjoint(HOLDING_FLAGS)
+    review.set_flags(connection, key, flags, is_vouched=is_vouched)
+    passed = tuple(it for it, said in rulings.items() if said == "pass")
+    return Enrollment(subject, key, is_new=True, flagged=flagged, passed=passed)
 
 
-def for_batch(desk: Desk, judge: Judge) -> Judge:
-    """A subject that the batch itself makes may bring both hands: that id was not somebody else's."""
-    with desk.database.reading() as connection:
-        last_key = screening.last_subject_key(connection)
-    return lambda it: "pass" if it.kind == "other_hand" and it.subject.key > last_key else judge(it)
+class Batch:
+    """One call that stores several samples. The id of a subject that it makes was not somebody else's."""
+
+    def __init__(self, desk: Desk) -> None:
+        with desk.database.reading() as connection:
+            self._last_earlier_key = screening.last_subject_key(connection)
+        self._made: set[int] = set()
+
+    def note(self, enrollment: Enrollment) -> None:
+        """Another program may make subjects meanwhile, so each enrollment of the batch is told here."""
+        subject = enrollment.subject
+        if enrollment.is_new and subject.sample_count == 1 and subject.key > self._last_earlier_key:
+            self._made.add(subject.key)
+
+    def judge(self, otherwise: Judge, vouched: Collection[Kind] = UNCHECKABLE) -> Judge:
+        """For a subject that the batch made, the `vouched` kinds of concern are dropped."""
+        return lambda it: "pass" if it.kind in vouched and it.subject.key in self._made else otherwise(it)
+
+
+def log_abandoned(desk: Desk, subject_id: str, concerns: Iterable[Concern], *, is_refused: bool) -> None:
+    """Somebody offered an enrolled hand under another id, and nothing was stored. The log names its owner."""
+    with desk.database.writing() as connection:
+        claimed = subjects.find(connection, subject_id)
+        claimed_key = claimed.key if claimed else None
+        outcome: AuditOutcome = "refused" if is_refused else ""
+        for concern in concerns:
+            if concern.kind == "duplicate":
+                audit.record(desk, connection, "abandoned", concern.subject.key, claimed_key, outcome=outcome)
 
 
 def check_same_subject(stored: Sample, subject_id: str) -> None:

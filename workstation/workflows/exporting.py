@@ -7,6 +7,7 @@ import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from workstation.capture.photo_place import without_place
 from workstation.cells import as_text
 from workstation.private_files import make_private_folder, write_private
 from workstation.progress import Progress
@@ -17,9 +18,11 @@ from workstation.workflows.copies import recording
 from workstation.workflows.desk import Desk
 from workstation.workflows.existing import existing_subject
 from workstation.workflows.export_files import new_folder
+from workstation.workflows.exported_samples import SUBJECT_FILE
 from workstation.workflows.file_names import safe_name
+from workstation.workflows.flags import review_record
 
-LABELS_FILE, SUBJECT_FILE = "labels.csv", "subject.json"
+LABELS_FILE = "labels.csv"
 _OWN_COLUMNS = ("file", "subject", "name")
 _SUFFIXES = {
     b"\xff\xd8": "jpg",
@@ -79,38 +82,34 @@ def _write_subject(
     for sample in desk.samples(subject.id):
         with desk.database.reading() as connection:
             original = samples.original(connection, sample.key)
-        name = None
+        name = written = None
         if original is not None:
             name = f"{sample.key:06}_{safe_name(Path(sample.file_name).stem)}.{_suffix(original)}"
-            write_private(root / folder / name, original)
+            written = without_place(original)
+            write_private(root / folder / name, written)
             report.image_count += 1
             if sample.review_state != "rejected":  # importing it again would make it searchable
                 labels = {f"label_{k}" if k in _OWN_COLUMNS else k: v for k, v in sample.labels.items()}
                 rows.append(
                     {"file": f"{folder}/{name}", "subject": subject.id, "name": subject.name, **labels}
                 )
-        records.append(_sample_record(sample, name, original))
+        records.append(_sample_record(sample, name, original, written))
     document = json.dumps({**described, "samples": records}, indent=1, ensure_ascii=False)
     write_private(root / folder / SUBJECT_FILE, document.encode(errors="backslashreplace"))
     report.subject_count += 1
     return rows
 
 
-def _sample_record(sample: Sample, name: str | None, original: bytes | None) -> dict[str, object]:
-    plain = (
-        "file_name",
-        "created_at",
-        "finder",
-        "status",
-        "quality",
-        "side",
-        "review_state",
-        "review_reason",
-    )
+def _sample_record(
+    sample: Sample, name: str | None, original: bytes | None, written: bytes | None
+) -> dict[str, object]:
+    plain = ("file_name", "created_at", "finder", "status", "quality", "side")
     return {
         "file": name,
         "sha256": None if original is None else samples.digest_of(original).hex(),
+        "file_sha256": None if written is None else samples.digest_of(written).hex(),
         **{field: getattr(sample, field) for field in plain},
+        **review_record(sample),
         "doubts": [doubt.name.lower() for doubt in sample.doubts],
         "labels": sample.labels,
         "corrections": sample.corrections.to_json() if sample.corrections else None,

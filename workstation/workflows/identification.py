@@ -4,17 +4,21 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from workstation.matching.decision import TWO_SUBJECTS, Decision, decide
-from workstation.storage import duplicates, samples, subjects
+from workstation.matching.elastic import Probe
+from workstation.matching.gallery import Ranking, rank, scores_by_key
+from workstation.storage import duplicates, samples, screening, subjects
 from workstation.workflows import audit
-from workstation.workflows.analysis import Analysis, reasons_of
+from workstation.workflows.analysis import Analysis, reasons_of, usable_template
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.method_gallery import MethodGallery
 from workstation.workflows.risk import stored_risk
-from workstation.workflows.screening import is_flagged, look_alikes
+from workstation.workflows.screening import look_alikes
+from workstation.workflows.stored_templates import own_templates
 from workstation.workflows.text import clean_text
 
 CONTRADICTED = "The sample that fits is unlike that subject's others. Check it on the Review page."
+UNVOUCHED = "Nobody has vouched that the hand that fits is that subject's. Check it on the Review page."
 NOT_THEIRS = "This is not an enrolled hand of that id. Ask which hand they enrolled."
 TOO_POOR = "The sample is poor, so they may be enrolled all the same."
 RANKS_ONLY = (
@@ -113,7 +117,6 @@ def _search(
             for it in ranking.candidates
             if (subject := subjects.with_key(connection, int(it.subject_key)))
         )
-        nearest = samples.find(connection, candidates[0].sample_key) if candidates else None
     if len(candidates) < len(ranking.candidates):
         return _search(desk, probe, only_subject, gallery, risk)  # another program removed one just now
     if gallery.method.is_calibrated or not ranking.candidates:
@@ -122,10 +125,8 @@ def _search(
         verdict = decide(ranking, risk=risk, doubtful=is_doubtful)
         answer = Identification(verdict.decision, verdict.reason, (), float(verdict.stranger_risk), risk)
         match answer.decision:
-            case "match" if nearest and is_flagged(nearest, "mismatch"):
-                answer = replace(answer, decision="review", reason=CONTRADICTED)
-            case "match" if only_subject and _fits_a_duplicate(desk, probe, only_subject, gallery):
-                answer = replace(answer, decision="review", reason=TWO_SUBJECTS)
+            case "match" if objection := _objection(desk, probe, ranking, risk, is_claim=bool(only_subject)):
+                answer = replace(answer, decision="review", reason=objection)
             case "no_match" if candidates and is_doubtful:
                 answer = replace(answer, reason=TOO_POOR)
             case "no_match" if only_subject and not unsearched:
@@ -138,8 +139,22 @@ def _search(
     return replace(answer, reason=reason, candidates=candidates, unsearched_samples=unsearched)
 
 
-def _fits_a_duplicate(desk: Desk, probe: Analysis, claimed: int, gallery: MethodGallery) -> bool:
-    """A claim searches one subject, so it would never meet the rival that `identify` does."""
+def _objection(desk: Desk, probe: Analysis, ranking: Ranking, risk: float, *, is_claim: bool) -> str | None:
+    """Why the first candidate may not be named, though the creases agree."""
+    best = ranking.candidates[0]
+    scorer = Probe(usable_template(probe))
     with desk.database.reading() as connection:
-        rivals = duplicates.flagged_with(connection, claimed)
-    return any(look_alikes(gallery.search(probe, only_subject=rival)[0]) for rival in rivals)
+        nearest = samples.find(connection, best.sample_key)
+        is_any_held = screening.has_held_samples(connection, best.subject_key)
+        naming = own_templates(connection, best.subject_key, only_naming=True) if is_any_held else {}
+        flagged_rivals = duplicates.flagged_with(connection, best.subject_key)
+    if is_any_held:  # the vouched samples must earn the match by themselves
+        owners = dict.fromkeys(naming, best.subject_key)
+        vouched = rank(scores_by_key(scorer, naming) if naming else {}, owners, ranking.comparisons)
+        if decide(vouched, risk=risk, doubtful=probe.detection.status == "doubtful").decision != "match":
+            return CONTRADICTED if nearest and "mismatch" in nearest.flags else UNVOUCHED
+    # A claim has searched one subject only. A flagged rival is searched by itself: no shortlist may miss it.
+    rankings = [desk.search(scorer, except_subject=best.subject_key)[0] if is_claim else ranking]
+    rankings += [desk.search(scorer, only_subject=rival)[0] for rival in flagged_rivals]
+    fitting = {it.subject_key for found in rankings for it in look_alikes(found)}
+    return TWO_SUBJECTS if fitting - {best.subject_key} else None

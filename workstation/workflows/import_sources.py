@@ -20,6 +20,9 @@ LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
 Naming = Literal["labels", "subfolder", "parent", "file"]
 NAMINGS: tuple[Naming, ...] = get_args(Naming)
 
+# Where one id came from. A labels file gives it outright, and a file's name leaves it to a guess.
+IdOrigin = Literal["labels", "folder", "file"]
+
 # The number must be set apart: p001 and p002 are two people, not two samples of p.
 _NUMBERED = re.compile(r"(.+?)(?:[ _.-]+\d+|[ _-]*\(\d+\))")
 _CAMERA_NAME = re.compile(r"(_?(img|dsc[nf]?|pxl)|image|photo|picture|scan|screenshot)[\d _.()-]*", re.I)
@@ -34,6 +37,7 @@ class Entry:
     subject_id: str
     labels: Mapping[str, str] = field(default_factory=dict)  # the other columns
     problem: str = ""  # why it cannot be imported
+    id_origin: IdOrigin = "file"
 
 
 def read_source(source: Path, subject_column: str | None = None, naming: Naming | None = None) -> list[Entry]:
@@ -104,7 +108,7 @@ def _listed_entry(labels: Path, row: Row, subject_key: str) -> Entry:
     place = f"{labels.name}, row {row.number}" + (f", {name}" if name else "")
     path = _locate(labels.parent, name)
     shown = path.relative_to(labels.parent) if path.is_relative_to(labels.parent) else path
-    return Entry(place, path, str(shown), subject_id, others, problem)
+    return Entry(place, path, str(shown), subject_id, others, problem, "labels")
 
 
 def _locate(folder: Path, name: str) -> Path:
@@ -139,9 +143,9 @@ def _is_visible(name: str) -> bool:
 def _named_entry(path: Path, relative: Path, naming: Naming) -> Entry:
     entry = partial(Entry, str(relative), path, str(relative))
     if naming == "parent":
-        return entry(Path(os.path.normpath(path.absolute())).parent.name)
+        return entry(Path(os.path.normpath(path.absolute())).parent.name, id_origin="folder")
     if naming == "subfolder" and len(relative.parts) > 1:
-        return entry(relative.parts[0])
+        return entry(relative.parts[0], id_origin="folder")
     if _CAMERA_NAME.fullmatch(path.stem):  # or everybody would become the subject IMG
         problem = "The name tells no subject. Put each subject's images in a folder, or add a labels.csv."
         return entry("", problem=problem)

@@ -8,23 +8,28 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from workstation.capture.photo_place import without_place
 from workstation.capture.photos import read_photo
-from workstation.storage import samples
+from workstation.detection.records import Side
+from workstation.storage import review, samples
 from workstation.storage.records import NewSample, Sample
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import (
-    Judge,
+    UNCHECKABLE,
+    Batch,
+    Enrollment,
     always_flag,
     check_same_subject,
     describe,
-    for_batch,
     store_sample,
 )
+from workstation.workflows.erased_pictures import check_not_erased
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.exported_samples import ExportedSample, exported_sample
 from workstation.workflows.import_sources import Entry
 from workstation.workflows.processes import Processes
-from workstation.workflows.screening import GallerySearch, search_others
+from workstation.workflows.screening import GallerySearch, Kind, search_others
 from workstation.workflows.templates import findings_in
 from workstation.workflows.text import clean_subject_id
 
@@ -55,11 +60,18 @@ class ImportTally:
             self.bad_files.append((entry.place, outcome.reason))
 
 
+@dataclass(frozen=True)
+class _Prepared:
+    sample: NewSample
+    search: GallerySearch | None
+    exported: ExportedSample | None
+
+
 def import_entries(
     desk: Desk, entries: Sequence[Entry], consent_note: str
 ) -> Generator[tuple[Entry, Outcome], None, None]:
     """The cores read and search ahead, while this thread stores each sample in turn."""
-    judge = for_batch(desk, always_flag)
+    storing = _Storing(desk, consent_note)
     met: set[int | None] = set()  # of an image that is listed twice, the first row gives the labels
     with (
         Processes(len(entries)) as pool,
@@ -72,18 +84,22 @@ def import_entries(
             elif isinstance(prepared, Failure):
                 outcome = Outcome("skipped", prepared.reason)
             else:
-                outcome = _store(desk, *prepared, consent_note, judge)
+                outcome = storing.store(entry, prepared)
             met.add(outcome.sample_key)
             yield entry, outcome
 
 
-def _prepare(desk: Desk, pool: Processes, entry: Entry) -> tuple[NewSample, GallerySearch | None] | Sample:
+def _prepare(desk: Desk, pool: Processes, entry: Entry) -> _Prepared | Sample:
     if entry.problem:
         raise RefusedError(entry.problem)
     subject_id, original = clean_subject_id(entry.subject_id), read_photo(entry.path)
     digest = samples.digest_of(original)
+    exported = exported_sample(entry.path, digest)
+    # An export's picture has lost its place, so one picture may be stored under any of these.
+    digests = [digest, exported.stored_digest if exported else samples.digest_of(without_place(original))]
     with desk.database.reading() as connection:
-        stored = samples.with_digest(connection, digest)
+        check_not_erased(connection, original, entry.path)
+        stored = samples.with_any_digest(connection, digests)
     if stored:
         check_same_subject(stored, subject_id)
         return stored
@@ -91,7 +107,7 @@ def _prepare(desk: Desk, pool: Processes, entry: Entry) -> tuple[NewSample, Gall
     parameters = desk.parameters
     findings = pool.run(findings_in, original, parameters)
     sample = NewSample(subject_id, original, findings, name, parameters.finder, labels=entry.labels)
-    return sample, search_others(desk, sample)
+    return _Prepared(sample, search_others(desk, sample), exported)
 
 
 def _relabel(desk: Desk, stored: Sample, entry: Entry) -> bool:
@@ -103,15 +119,56 @@ def _relabel(desk: Desk, stored: Sample, entry: Entry) -> bool:
     return True
 
 
-def _store(
-    desk: Desk, sample: NewSample, search: GallerySearch | None, consent_note: str, judge: Judge
-) -> Outcome:
-    try:
-        enrollment = store_sample(desk, sample, consent_note, judge, search)
-    except RefusedError as error:
-        return Outcome("skipped", str(error))
-    if not enrollment.is_new:
-        return Outcome("known")
-    reasons = [*(doubt.value for doubt in sample.findings.doubts), *map(describe, enrollment.flagged)]
-    is_flagged = bool(enrollment.flagged)
-    return Outcome(sample.findings.status, " ".join(reasons), is_flagged, sample_key=enrollment.sample_key)
+class _Storing:
+    """Stores the samples of one import, and decides which second hands it vouches for."""
+
+    def __init__(self, desk: Desk, consent_note: str) -> None:
+        self._desk = desk
+        self._consent_note = consent_note
+        self._batch = Batch(desk)
+        self._vouched_by_folder: dict[str, Side | None] = {}  # the second hand, by subject id
+        self._mixed: set[str] = set()  # ids whose folder holds several people
+
+    def store(self, entry: Entry, prepared: _Prepared) -> Outcome:
+        sample, exported = prepared.sample, prepared.exported
+        judge = self._batch.judge(always_flag, self._vouched_kinds(entry, prepared))
+        brought = exported.holding_flags if exported else frozenset()
+        try:
+            enrollment = store_sample(self._desk, sample, self._consent_note, judge, prepared.search, brought)
+        except RefusedError as error:
+            return Outcome("skipped", str(error))
+        if not enrollment.is_new:
+            return Outcome("known")
+        self._batch.note(enrollment)
+        if entry.id_origin == "folder" and not exported:
+            self._watch_folder(enrollment, sample.findings.side)
+        reasons = [*(doubt.value for doubt in sample.findings.doubts), *map(describe, enrollment.flagged)]
+        if brought:
+            reasons.append("Nobody had vouched for this hand when it was exported.")
+        is_flagged = bool(enrollment.flagged or brought)
+        return Outcome(
+            sample.findings.status, " ".join(reasons), is_flagged, sample_key=enrollment.sample_key
+        )
+
+    def _vouched_kinds(self, entry: Entry, prepared: _Prepared) -> tuple[Kind, ...]:
+        if prepared.exported and entry.id_origin == "labels":
+            return (*UNCHECKABLE, "mismatch") if prepared.exported.is_accepted else UNCHECKABLE
+        if entry.id_origin == "file" or prepared.sample.subject_id in self._mixed:
+            return ("unchecked",)  # the first usable hand, after pictures that failed
+        return UNCHECKABLE
+
+    def _watch_folder(self, enrollment: Enrollment, side: Side | None) -> None:
+        """A folder is somebody's word that its pictures show one person, until a mismatch belies it."""
+        subject = enrollment.subject
+        if any(it.kind == "other_hand" for it in enrollment.passed):
+            self._vouched_by_folder[subject.id] = side
+        if any(it.kind == "mismatch" for it in enrollment.flagged):
+            self._mixed.add(subject.id)
+            if second_side := self._vouched_by_folder.pop(subject.id, None):
+                self._withdraw_vouching(subject.id, second_side)
+
+    def _withdraw_vouching(self, subject_id: str, side: Side) -> None:
+        with self._desk.database.writing() as connection:
+            for it in samples.of_subject(connection, subject_id):
+                if it.side == side and it.names_subject:
+                    review.set_flags(connection, it.key, it.flags | {"other_hand"}, is_vouched=False)

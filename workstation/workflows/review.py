@@ -2,24 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
 from workstation.detection.corrections import Corrections
 from workstation.detection.records import FinderName
 from workstation.storage import review, samples
 from workstation.storage.database import Connection
-from workstation.storage.records import ReviewFilter, ReviewState, Sample
+from workstation.storage.records import Findings, Judgement, ReviewFilter, Sample
+from workstation.workflows import audit
 from workstation.workflows.analysis import Analysis, analyse
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing import existing_sample
-from workstation.workflows.templates import findings_of, load_templates
+from workstation.workflows.own_samples import store_findings
+from workstation.workflows.stored_templates import load_templates
+from workstation.workflows.templates import findings_of
 from workstation.workflows.text import clean_text
-
-
-class Judgement(NamedTuple):
-    state: ReviewState
-    reason: str
 
 
 def queue(desk: Desk, shown: ReviewFilter) -> list[int]:
@@ -40,12 +37,15 @@ def describe(desk: Desk, sample_keys: Iterable[int]) -> dict[int, Sample]:
 
 
 def accept(desk: Desk, sample_key: int) -> tuple[Judgement, Judgement]:
-    """Takes the sample off the queue, and returns how it stood before and after. Raises RefusedError."""
+    """Takes the sample off the queue and vouches for it. Raises RefusedError.
+
+    Returns how it stood before and after.
+    """
     with desk.database.writing() as connection:
         sample = existing_sample(connection, sample_key)
         if sample.status == "failed":
             raise RefusedError("This sample has nothing to match. Place its fingers, or reject it.")
-        return _judge(connection, sample, Judgement("accepted", ""))
+        return _judge(desk, connection, sample, Judgement("accepted"))
 
 
 def reject(desk: Desk, sample_key: int, reason: str) -> tuple[Judgement, Judgement]:
@@ -53,22 +53,30 @@ def reject(desk: Desk, sample_key: int, reason: str) -> tuple[Judgement, Judgeme
     if not (reason := clean_text(reason)):
         raise RefusedError("There is no reason. Say why the sample is rejected.")
     with desk.database.writing() as connection:
-        return _judge(connection, existing_sample(connection, sample_key), Judgement("rejected", reason))
+        sample = existing_sample(connection, sample_key)
+        return _judge(desk, connection, sample, replace(sample.judgement, state="rejected", reason=reason))
 
 
 def take_back(desk: Desk, sample_key: int, made: Judgement, earlier: Judgement) -> None:
     """Raises RefusedError."""
     with desk.database.writing() as connection:
-        if _judge(connection, existing_sample(connection, sample_key), earlier)[0] != made:
+        if _judge(desk, connection, existing_sample(connection, sample_key), earlier)[0] != made:
             raise RefusedError("That sample has been judged elsewhere since, so it stays as it is.")
 
 
-def _judge(connection: Connection, sample: Sample, new: Judgement) -> tuple[Judgement, Judgement]:
-    review.judge(connection, sample.key, *new)
+def _judge(desk: Desk, connection: Connection, sample: Sample, new: Judgement) -> tuple[Judgement, Judgement]:
+    review.judge(connection, sample.key, new)
+    subject_key = samples.subject_key(connection, sample.key)
+    if new.state == "accepted":
+        audit.record(desk, connection, "accept", subject_key)
+        if not sample.names_subject:
+            audit.record(desk, connection, "vouch", subject_key)
+    else:  # a judgement that is taken back counts as a correction
+        audit.record(desk, connection, "reject" if new.state == "rejected" else "correction", subject_key)
     if sample.review_state == "rejected":  # a stale template joins the index when it is rebuilt
         for template in load_templates(connection, [sample.key]).values():
             samples.add_to_index(connection, sample.key, template.index_code())
-    return Judgement(sample.review_state, sample.review_reason), new
+    return sample.judgement, new
 
 
 def detect_again(desk: Desk, sample_key: int, finder: FinderName) -> None:
@@ -88,9 +96,18 @@ def reanalyse(
 
 
 def store_reanalysed(desk: Desk, sample: Sample, analysis: Analysis) -> None:
+    findings = findings_of(analysis)
     with desk.database.writing() as connection:
-        if existing_sample(connection, sample.key).corrections != sample.corrections:
+        stored = existing_sample(connection, sample.key)
+        if stored.corrections != sample.corrections:
             raise RefusedError("The sample was corrected meanwhile. Try again.")
-        samples.set_finder(connection, sample.key, analysis.parameters.finder)
-        samples.set_corrections(connection, sample.key, analysis.corrections)
-        samples.set_findings(connection, sample.key, findings_of(analysis))
+        store_correction(desk, connection, stored, analysis, findings)
+
+
+def store_correction(
+    desk: Desk, connection: Connection, stored: Sample, analysis: Analysis, findings: Findings
+) -> None:
+    samples.set_finder(connection, stored.key, analysis.parameters.finder)
+    samples.set_corrections(connection, stored.key, analysis.corrections)
+    store_findings(connection, stored, findings)
+    audit.record(desk, connection, "correction", samples.subject_key(connection, stored.key))

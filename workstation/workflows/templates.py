@@ -1,23 +1,29 @@
-"""Templates as a cache in the database: what is stored, reading it, and rebuilding it when it is stale."""
+"""Templates as a cache in the database: what is stored, and rebuilding it when it is stale."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 
+from workstation.detection.doubts import Doubt
 from workstation.detection.records import Parameters
-from workstation.matching.template import TEMPLATE_VERSION, Template
+from workstation.matching.template import TEMPLATE_VERSION
 from workstation.progress import Progress
 from workstation.storage import review, samples, search_index
-from workstation.storage.database import Connection, Database
-from workstation.storage.records import Findings
+from workstation.storage.database import Database
+from workstation.storage.records import Findings, Flag
 from workstation.workflows.analysis import Analysis, analyse
 from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.own_samples import store_findings
+
+# They say nothing about the picture: a missing model, say, gives them too.
+_NOTHING_FOUND = (Doubt.NO_HAND, Doubt.NO_FINGERS, Doubt.NO_CREASES)
 
 
 def findings_of(analysis: Analysis) -> Findings:
     detection, template = analysis.detection, analysis.template
     return Findings(
         TEMPLATE_VERSION,
-        detection.status,
+        "failed" if template is None else detection.status,
         detection.doubts,
         detection.quality,
         detection.side,
@@ -28,11 +34,6 @@ def findings_of(analysis: Analysis) -> Findings:
 
 def findings_in(original: bytes, parameters: Parameters) -> Findings:
     return findings_of(analyse(original, parameters))
-
-
-def load_templates(connection: Connection, sample_keys: Sequence[int]) -> dict[int, Template]:
-    stored = search_index.templates(connection, sample_keys, TEMPLATE_VERSION)
-    return {key: Template.from_bytes(data) for key, data in stored.items()}
 
 
 class Rebuilder:
@@ -64,8 +65,9 @@ class Rebuilder:
         with self._database.writing() as connection:
             for key in resisting:
                 sample = samples.find(connection, key)
-                if sample and sample.review_state != "rejected" and not sample.review_reason:
-                    review.flag(connection, key, review.NOT_REBUILT)
+                if sample and sample.review_state != "rejected":
+                    flags: set[Flag] = {*sample.flags, "not_rebuilt"}
+                    review.set_flags(connection, key, flags, is_vouched=sample.is_vouched)
         self._beyond_rebuilding.update(resisting)
 
     def _store(self, key: int, analysis: Analysis) -> bool:
@@ -74,7 +76,17 @@ class Rebuilder:
             sample = samples.find(connection, key)
             if sample is None or (sample.corrections, sample.finder) != made_with:
                 return True  # another program has dealt with it meanwhile
+            doubts = analysis.detection.doubts
             if analysis.template is None and sample.status != "failed":
-                return False
-            samples.set_findings(connection, key, findings_of(analysis))
+                if not any(map(_rules_out, doubts)):
+                    samples.set_doubts(connection, key, doubts)
+                    return False
+                if sample.review_state != "rejected":
+                    # An acceptance was given without this reason, and may have meant either of two hands.
+                    review.judge(connection, key, replace(sample.judgement, state="queued", is_vouched=False))
+            store_findings(connection, sample, findings_of(analysis))
             return True
+
+
+def _rules_out(doubt: Doubt) -> bool:
+    return doubt is Doubt.TWO_HANDS or (doubt.is_fatal and doubt not in _NOTHING_FOUND)

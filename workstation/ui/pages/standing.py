@@ -12,6 +12,7 @@ from workstation.ui.long_table import TWO_LINES_PX, paint_two_lines
 from workstation.ui.text import local_time, term, tr
 from workstation.ui.theme import colours
 from workstation.ui.widgets import Banner, Tone
+from workstation.workflows.flags import flag_reasons
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,8 @@ def standing_of(sample: Sample) -> Standing:
         return Standing("bad", "close-circle", tr("Failed"), doubts)
     if sample.review_state == "accepted":
         return Standing("good", "check-decagram", tr("Accepted"), doubts)
-    if sample.review_reason:
-        return Standing("warn", "flag", tr("Flagged"), [tr(sample.review_reason), *doubts])
+    if sample.flags:
+        return Standing("warn", "flag", tr("Flagged"), [*map(tr, flag_reasons(sample)), *doubts])
     if sample.status == "doubtful":
         return Standing("warn", "alert", tr("Doubtful"), doubts)
     return Standing("good", "check-circle", tr("Good"), [])

@@ -50,6 +50,11 @@ class Question:
         elif self.concern.kind == "other_hand":
             headline = tr("The other hand of {own}?")
             detail = tr("One hand cannot vouch for the other. Ask who they are.\nS stores it; D discards it.")
+        elif self.concern.kind == "unchecked":
+            headline = tr("The hand of {own}?")
+            detail = tr(
+                "None of their samples can confirm it. Ask who they are.\nS stores it; D discards it."
+            )
         elif self.error.fits_own_samples:
             headline = tr("Also enrolled as {other}?")
             detail = tr("S stores it and flags the two records for merging.\nD stores it as somebody else’s.")

@@ -1,0 +1,90 @@
+"""Whether a hand is its subject's, going by those of their samples that somebody has vouched for."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from workstation.matching.decision import decide
+from workstation.matching.elastic import Probe
+from workstation.matching.gallery import rank, scores_by_key
+from workstation.storage import review, samples, screening
+from workstation.storage.database import Connection
+from workstation.storage.records import HOLDING_FLAGS, Findings, Sample
+from workstation.workflows.existing import existing_sample
+from workstation.workflows.stored_templates import load_templates, own_templates
+
+MisfitKind = Literal["mismatch", "other_hand", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Misfit:
+    kind: MisfitKind
+    sample_key: int  # of the subject's, to show beside the hand
+    score: float = 0.0
+
+
+def misfit_of(
+    connection: Connection, subject_key: int, probe: Probe, besides: Collection[int] = ()
+) -> Misfit | None:
+    """None if the hand fits a vouched one, or is the subject's first.
+
+    A sample that is held back is no witness, or a second picture of a wrong hand would get in on its word.
+    """
+    naming = own_templates(connection, subject_key, only_naming=True, spare=len(besides))
+    witnesses = {key: template for key, template in naming.items() if key not in besides}
+    if not witnesses:
+        others = [key for key in screening.sample_keys(connection, subject_key) if key not in besides]
+        return Misfit("unchecked", others[0]) if others else None
+    comparable = {key: it for key, it in witnesses.items() if not probe.template.is_other_hand(it)}
+    if not comparable:
+        return Misfit("other_hand", max(witnesses))
+    ranking = rank(scores_by_key(probe, comparable), dict.fromkeys(comparable, subject_key), len(comparable))
+    if decide(ranking).decision != "no_match":
+        return None
+    other_side = witnesses.keys() - comparable.keys()
+    if other_side and all(it.side is None for it in comparable.values()):  # lone fingers, of either hand
+        return Misfit("other_hand", max(other_side))
+    [best] = ranking.candidates
+    return Misfit("mismatch", best.sample_key, best.score)
+
+
+def rescreen(connection: Connection, sample_keys: Iterable[int], *, keeps_vouching: bool = False) -> None:
+    """Checks samples that have come to a subject against that subject's others, and sets their flags.
+
+    They are no witnesses for one another, and stay as they are if the subject has no others. Whoever
+    vouched for one meant its former subject, unless `keeps_vouching` says that this is the same person.
+    """
+    keys = set(sample_keys)
+    for key in sorted(keys):
+        sample = existing_sample(connection, key)
+        if not keys.issuperset(screening.sample_keys(connection, samples.subject_key(connection, key))):
+            _check(connection, sample, keys, is_vouched=keeps_vouching and sample.names_subject)
+
+
+def store_findings(connection: Connection, before: Sample, findings: Findings) -> None:
+    """Follows a correction or a rebuild. Where that may have changed whose hand it is, it is checked anew."""
+    samples.set_findings(connection, before.key, findings)
+    sample = existing_sample(connection, before.key)
+    is_changed = (
+        before.status == "failed"
+        or before.side != sample.side
+        or before.corrections.palm != sample.corrections.palm
+    )
+    if findings.template and is_changed:
+        _check(connection, sample, [sample.key], is_vouched=sample.is_vouched)
+
+
+def _check(connection: Connection, sample: Sample, besides: Collection[int], *, is_vouched: bool) -> None:
+    flags = sample.flags - HOLDING_FLAGS
+    subject_key = samples.subject_key(connection, sample.key)
+    template = load_templates(connection, [sample.key]).get(sample.key)
+    if template is None:  # `set_findings` flags it when it has one
+        review.set_flags(connection, sample.key, flags, is_vouched=is_vouched)
+        return
+    misfit = misfit_of(connection, subject_key, Probe(template), besides)
+    is_alone = screening.sample_keys(connection, subject_key) == [sample.key]
+    if is_alone and not is_vouched and sample.flags & {"mismatch", "other_hand"}:
+        return  # what spoke against it is gone, and nothing speaks for it
+    if misfit and (misfit.kind == "mismatch" or not is_vouched):
+        flags |= {misfit.kind}
+    review.set_flags(connection, sample.key, flags, is_vouched=is_vouched or misfit is None)

@@ -1,8 +1,12 @@
 import json
+from contextlib import closing
 from pathlib import Path
 
 import cv2
 import pytest
+
+from workstation.workflows import audit
+from workstation.workflows.desk import Desk
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
 
@@ -17,6 +21,7 @@ def test_a_duplicate_or_mismatch_is_refused_unless_forced(crease):
     crease("enroll", "b", "001_1.png", *CONSENT, "--force")
     pair = json.loads(crease("duplicates", "--json").stdout)
     assert (pair["first"], pair["second"]) == ("a", "b") and pair["score"] > 5
+    assert (pair["likeness"], pair["judged_different"]) == ("strong", False)
 
 
 def test_the_other_hand_is_flagged_only_for_a_subject_who_was_there_before(crease, hand_file):
@@ -25,6 +30,26 @@ def test_the_other_hand_is_flagged_only_for_a_subject_who_was_there_before(creas
     crease("enroll", "b", "002_0.png", *CONSENT)
     assert "other hand of subject b" in crease("enroll", "b", str(hand_file(3, 0, "left")), *CONSENT).stdout
     assert "other hand of subject b" in crease("enroll", "b", str(hand_file(3, 1, "left")), *CONSENT).stdout
+
+
+def test_only_other_hand_vouches_for_a_later_second_hand(crease, hand_file):
+    second, probe = (str(hand_file(3, it, "left")) for it in (0, 1))
+    crease("enroll", "a", "001_0.png", *CONSENT)
+    assert "--other-hand" in crease("enroll", "a", second, *CONSENT, "--force").stdout
+    assert ": review" in crease("verify", "a", probe, status=3).stdout
+    assert "now vouched for" in crease("enroll", "a", second, *CONSENT, "--other-hand").stdout
+    crease("verify", "a", probe)
+    assert "Mismatch" in crease("enroll", "a", "002_0.png", *CONSENT, "--other-hand", status=1).stderr
+
+
+def test_a_refused_duplicate_is_logged(crease):
+    crease("enroll", "a", "001_0.png", *CONSENT, "--db", "desk.db")
+    assert (
+        "strong likeness" in crease("enroll", "b", "001_1.png", *CONSENT, "--db", "desk.db", status=1).stderr
+    )
+    with closing(Desk.open(Path("desk.db"), "secret")) as desk:
+        [entry] = audit.entries(desk, action="abandoned")
+    assert (entry.subject.subject_id, entry.outcome) == ("a", "refused")
 
 
 def test_a_refusal_says_whose_hands_were_compared_and_what_is_wrong_with_the_picture(crease):

@@ -131,7 +131,59 @@ def test_a_duplicate_who_is_different_is_asked_about_once(with_first, hand_file)
     with_first.press("D")
     assert with_first.stored() == {"first": 1, "second": 2} and decisions(with_first) == ["different"]
     desk = with_first.page.context.desk
-    assert flagged_duplicates(desk) == find_duplicates(desk) == []
+    for find in (flagged_duplicates, find_duplicates):
+        assert [(it.second.id, it.is_judged_different) for it in find(desk)] == [("second", True)]
+
+
+def abandoned(desk):
+    return [(it.subject.subject_id, it.outcome) for it in audit.entries(desk, action="abandoned")]
+
+
+@pytest.fixture
+def asked(with_first, hand_file):
+    with_first.admit("second", "")
+    with_first.drop(hand_file(1, 1), hand_file(1, 2))
+    assert with_first.headline == "Already enrolled as first?" and "Strong likeness" in with_first.detail
+    return with_first
+
+
+@pytest.mark.parametrize("by_key", [True, False])
+def test_a_duplicate_can_be_refused(asked, by_key):
+    asked.press("X") if by_key else asked.click(asked.page.refuse)
+    assert asked.headline == "Enrollment refused" and asked.page.form.subject.text() == ""
+    assert asked.stored() == {"first": 1} and not asked.page.refuse.isVisible()
+    assert abandoned(asked.page.context.desk) == [("first", "refused")]
+
+
+@pytest.mark.parametrize("way", ["Esc", "Ctrl+N", "Ctrl+2", "Ctrl+Shift+L", "badge", "close"])
+def test_walking_away_from_a_duplicate_is_logged_once(asked, way):
+    if way == "close":
+        asked.quit()
+        asked.start()
+    elif way == "badge":
+        asked.badge("third")
+        asked.settle()
+    else:
+        asked.press(way)
+    assert abandoned(asked.page.context.desk) == [("first", "")]
+    assert asked.stored() == {"first": 1}
+
+
+@pytest.mark.parametrize("key", ["S", "D"])
+def test_an_answered_duplicate_is_not_abandoned(asked, key):
+    asked.press(key)
+    asked.press("Esc")
+    assert abandoned(asked.page.context.desk) == []
+
+
+def test_a_second_hand_that_was_confirmed_names_its_subject(with_first, hand_file):
+    with_first.admit("first", "")
+    with_first.drop(hand_file(1, 0, "left"))
+    with_first.press("S")
+    with_first.press("Ctrl+2")
+    with_first.drop(hand_file(1, 1, "left"))
+    assert with_first.headline == "Match: first"
+    assert len(audit.entries(with_first.page.context.desk, action="vouch")) == 1
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def enroll_command(
             except RefusedError as error:
                 advice = ""
                 if isinstance(error, ConcernError):
-                    log_abandoned(desk, subject, error.concerns, is_refused=True)
+                    log_abandoned(desk, subject, error.owner_keys, is_refused=True)
                     advice = " Check the id, or add --force."
                 warn(name, f"not enrolled. {error}{advice}")
                 some_failed = True

@@ -59,6 +59,8 @@ def _table() -> dict[str, list[Entry]]:
             Entry("same", tr("Same"), "S", "account-check-outline", tr("The two are the same person")),
             Entry("different", tr("Different"), "D", "account-multiple-outline",
                   tr("The two are different people")),
+            Entry("refuse", tr("Refuse"), "X", "account-cancel-outline",
+                  tr("Refuse to enroll a hand that is enrolled already")),
             Entry("enroll_stranger", tr("Enroll"), "E", "account-plus-outline",
                   tr("Enroll a stranger from the same scan")),
         ],

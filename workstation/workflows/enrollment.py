@@ -52,6 +52,11 @@ class ConcernError(RefusedError):
         super().__init__(" ".join(map(describe, concerns)))
         self.concerns, self.fits_own_samples = concerns, fits_own_samples
 
+    @property
+    def owner_keys(self) -> list[int]:
+        """The other subjects who seem to hold this hand."""
+        return [concern.subject.key for concern in self.concerns if concern.kind == "duplicate"]
+
 
 def describe(concern: Concern) -> str:
     subject_id = concern.subject.id
@@ -211,15 +216,14 @@ class Batch:
         return lambda it: "pass" if it.kind in vouched and it.subject.key in self._made else otherwise(it)
 
 
-def log_abandoned(desk: Desk, subject_id: str, concerns: Iterable[Concern], *, is_refused: bool) -> None:
-    """Somebody offered an enrolled hand under another id, and nothing was stored. The log names its owner."""
+def log_abandoned(desk: Desk, subject_id: str, owner_keys: Iterable[int], *, is_refused: bool) -> None:
+    """A hand that these subjects hold was offered under another id, and nothing was stored."""
+    outcome: AuditOutcome = "refused" if is_refused else ""
     with desk.database.writing() as connection:
         claimed = subjects.find(connection, subject_id)
         claimed_key = claimed.key if claimed else None
-        outcome: AuditOutcome = "refused" if is_refused else ""
-        for concern in concerns:
-            if concern.kind == "duplicate":
-                audit.record(desk, connection, "abandoned", concern.subject.key, claimed_key, outcome=outcome)
+        for owner_key in owner_keys:
+            audit.record(desk, connection, "abandoned", owner_key, claimed_key, outcome=outcome)
 
 
 def check_same_subject(stored: Sample, subject_id: str) -> None:

@@ -16,6 +16,7 @@ from workstation.workflows.analysis import Analysis
 from workstation.workflows.desk import Desk
 from workstation.workflows.overlay import overlay
 from workstation.workflows.roi_pictures import Rois, cut_rois, roi_of
+from workstation.workflows.screening import is_strong
 
 PHOTO_PX = 800
 
@@ -30,6 +31,12 @@ class Record:
 
 def named(subject_id: str, name: str) -> str:
     return f"{subject_id} · {name}" if name else subject_id
+
+
+def likeness_in_words(score: float) -> str:
+    if is_strong(score):
+        return tr("Strong likeness ({score:.1f}): almost certainly one hand.").format(score=score)
+    return tr("Moderate likeness ({score:.1f}): compare the creases.").format(score=score)
 
 
 def record_of(title: str, caption: str, analysis: Analysis) -> Record:

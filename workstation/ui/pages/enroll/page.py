@@ -3,9 +3,11 @@
 import math
 import time
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 
 from workstation.storage.records import Sample
 from workstation.ui.actions import Handlers
@@ -21,7 +23,7 @@ from workstation.ui.widgets import ActionButton, EmptyState, column
 from workstation.workflows import review
 from workstation.workflows.analysis import Analysis
 from workstation.workflows.editing import OpenSample
-from workstation.workflows.enrollment import ConcernError, Enrollment, Ruling
+from workstation.workflows.enrollment import ConcernError, Enrollment, Ruling, log_abandoned
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.identification import decide_by_eye
 from workstation.workflows.screening import Topic
@@ -51,19 +53,24 @@ class EnrollPage(SamplePage):
         self.form.entered.connect(lambda: None if self._visit else self._prompt())
         self.form.edited.connect(self._withdraw)
         self._question: Question | None = None  # on show, until the operator answers or moves on
+        self._unanswered: Question | None = None  # the same, from before its pictures are loaded
         self.pair, self.roster = PairView(context.actions), RosterImport(self)
         self.pair.answered.connect(self._answer)
         self.samples, self._keep = SamplesCard(context.actions), ActionButton(context.actions["keep"])
-        side = column(self.form, self.banner, self._keep, self.samples, grow=self.samples)
+        self.refuse = ActionButton(context.actions["refuse"])
+        side = column(self.form, self.banner, self._keep, self.refuse, self.samples, grow=self.samples)
         names = ("import_roster", "open", "scan")
         self.lay_out(tr("A subject, their consent, three samples"), side, names, pair=self.pair)
         self.changed.connect(lambda: self._keep.setVisible("keep" in self.handlers()))
+        self.changed.connect(lambda: self.refuse.setVisible("refuse" in self.handlers()))
         self._next_person()
 
     def handlers(self) -> Handlers:
         handlers = super().handlers() | {"next": self._next_person, "import_roster": self.roster.choose}
         if self._question:
             handlers |= self.pair.handlers()
+            if self._question.concern.kind == "duplicate":
+                handlers["refuse"] = self._refuse_person
         if self._is_working:
             handlers.pop("scan", None)
         if self._held and self._visit and self._held.analysis.template and not self.stage.tools.is_dragging:
@@ -79,6 +86,19 @@ class EnrollPage(SamplePage):
             (self.pair if self._question else self.stage).setFocus()
         else:
             self.form.prompt()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.window().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close:  # the workers have stopped by the time the page is hidden
+            self._abandon()
+        return False
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Another page, or the lock: an open duplicate must not wait unlogged for whoever comes next."""
+        if not event.spontaneous() and self._unanswered and self._unanswered.owner_keys:
+            self.cancel()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Nothing wanted this key. It may be the start of the next id, typed during the last scan."""
@@ -110,6 +130,7 @@ class EnrollPage(SamplePage):
     def cancel(self) -> None:
         self._waiting.clear()
         self._held = None
+        self._abandon()
         self._drop_question()
         super().cancel()
         self._prompt()
@@ -218,7 +239,7 @@ class EnrollPage(SamplePage):
         if analysis.detection.status == "failed":
             self._say_failed(analysis)
             self._pass_over(visit, analysis.file_name)
-        elif visit is None:
+        elif visit is None or analysis.template is None:
             self._held = sample
             self._prompt()
         elif analysis.detection.status == "doubtful":
@@ -229,6 +250,9 @@ class EnrollPage(SamplePage):
             self._enroll(visit, sample, {})
 
     def _say_failed(self, analysis: Analysis) -> None:
+        if analysis.detection.status == "doubtful":  # it waits for a word on which hand is meant
+            self.banner.say("warn", "help-circle", tr("Not enrolled yet"), reasons(analysis))
+            return
         detail = f"{reasons(analysis)}\n{tr('Take another, or correct this one by hand.')}"
         self.banner.say("bad", "close-circle", tr("Not usable, not enrolled"), detail)
 
@@ -264,10 +288,13 @@ class EnrollPage(SamplePage):
 
         def refused(error: BaseException) -> None:
             self._storing.remove(sample)
-            if isinstance(error, ConcernError) and visit is self._visit and sample is self.editor.sample:
-                self._ask(Question(visit, sample, error, answers))
-            else:
-                self._refuse(visit, sample.analysis.file_name, error)
+            if isinstance(error, ConcernError):
+                question = Question(visit, sample, error, answers)
+                if visit is self._visit and sample is self.editor.sample:
+                    self._ask(question)
+                    return
+                self._log_abandoned(question)
+            self._refuse(visit, sample.analysis.file_name, error)
 
         self._held, rulings = None, visit.settled | answers
         self._storing.append(sample)
@@ -290,9 +317,31 @@ class EnrollPage(SamplePage):
             self.turn_to_pair(True)
             self.pair.setFocus()
 
-        self.preview.replace(
-            load, show, partial(self._refuse, question.visit, question.sample.analysis.file_name)
-        )
+        def unshown(error: BaseException) -> None:
+            self._abandon()
+            self._refuse(question.visit, question.sample.analysis.file_name, error)
+
+        self._abandon()
+        self._unanswered = question
+        self.preview.replace(load, show, unshown)
+
+    def _abandon(self, *, is_refused: bool = False) -> None:
+        if question := self._unanswered:
+            self._unanswered = None
+            self._log_abandoned(question, is_refused=is_refused)
+
+    def _log_abandoned(self, question: Question, *, is_refused: bool = False) -> None:
+        if owner_keys := question.owner_keys:
+            subject_id = question.visit.subject_id
+            self._log(
+                partial(log_abandoned, self.context.desk, subject_id, owner_keys, is_refused=is_refused)
+            )
+
+    def _refuse_person(self) -> None:
+        self._abandon(is_refused=True)
+        self._next_person()
+        detail = tr("This sample was not stored, and the refusal is logged. Type the next id.")
+        self.banner.say("bad", "account-cancel-outline", tr("Enrollment refused"), detail)
 
     def _drop_question(self) -> None:
         if self._question:
@@ -305,6 +354,7 @@ class EnrollPage(SamplePage):
     def _answer(self, is_same: bool) -> None:
         if (question := self._question) is None:
             return
+        self._unanswered = None
         self._drop_question()
         visit, sample, concern = question.visit, question.sample, question.concern
         is_duplicate = concern.kind == "duplicate"
@@ -319,12 +369,15 @@ class EnrollPage(SamplePage):
             )
         else:
             self._log_decision(concern.subject.key, is_same)
+            self._log_abandoned(question)
             self.editor.clear()
             self.notify(tr("Not enrolled"), tr("Ctrl+N takes another id; Space takes another sample."))
             self._pass_over(visit, sample.analysis.file_name)
 
     def _log_decision(self, subject_key: int, is_same: bool) -> None:
-        job = partial(decide_by_eye, self.context.desk, subject_key, is_same=is_same)
+        self._log(partial(decide_by_eye, self.context.desk, subject_key, is_same=is_same))
+
+    def _log(self, job: Callable[[], None]) -> None:
         self.editor.worker.submit(job, lambda _: None, partial(self.show_error, tr("Not logged")))
 
     def _enrolled(self, visit: Visit, sample: OpenSample, enrollment: Enrollment) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from workstation.detection.geometry import Array
 from workstation.ui.actions import Actions
+from workstation.ui.pages.pair import likeness_in_words
 from workstation.ui.text import tr
 from workstation.ui.widgets import ActionButton, Card, Thumbnail, column, label, row
 from workstation.workflows.editing import OpenSample
@@ -40,6 +41,11 @@ class Question:
     def concern(self) -> Concern:
         return self.error.concerns[0]
 
+    @property
+    def owner_keys(self) -> list[int]:
+        """The other subjects who seem to hold this hand, also those asked about before."""
+        return [*(key for kind, key in self.answers if kind == "duplicate"), *self.error.owner_keys]
+
     def wording(self) -> tuple[str, str]:
         """A headline, and what each answer does."""
         if self.concern.kind == "mismatch":
@@ -62,7 +68,10 @@ class Question:
             headline = tr("Already enrolled as {other}?")
             detail = tr("S: the same person. Go on as {other}.\nD: two people. Go on as {own}.")
         ids = {"own": self.visit.subject_id, "other": self.concern.subject.id}
-        return headline.format(**ids), detail.format(**ids)
+        lines = [detail.format(**ids)]
+        if self.concern.kind == "duplicate":
+            lines = [likeness_in_words(self.concern.score), *lines, tr("X: refuse. Nothing is stored.")]
+        return headline.format(**ids), "\n".join(lines)
 
 
 class SamplesCard(Card):

@@ -6,14 +6,23 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from workstation.ui.actions import Actions, Handlers
-from workstation.ui.pages.pair import PairView, Record, stored_record
+from workstation.ui.pages.pair import PairView, Record, likeness_in_words, stored_record
 from workstation.ui.text import tr
 from workstation.ui.widgets import Card, EmptyState, column, label, row
 from workstation.ui.workers import OnError, Worker
 from workstation.workflows.desk import Desk
 from workstation.workflows.duplicates import DuplicatePair, flagged_duplicates, nearest_samples
+from workstation.workflows.screening import is_strong
 
 LIST_WIDTH_PX = 240
+
+
+def _listed_as(pair: DuplicatePair) -> str:
+    if pair.is_judged_different:
+        likeness = tr("Strong ({score:.1f}), judged different")
+    else:
+        likeness = tr("Strong ({score:.1f})") if is_strong(pair.score) else tr("Moderate ({score:.1f})")
+    return f"{pair.first.id} · {pair.second.id}\n{likeness.format(score=pair.score)}"
 
 
 class DuplicatesView(QWidget):
@@ -60,7 +69,7 @@ class DuplicatesView(QWidget):
         place = pairs.index(self._shown) if self._shown in pairs else self.listed.currentRow()
         self.pairs = pairs
         self.listed.clear()
-        self.listed.addItems([f"{it.first.id} · {it.second.id}  ({it.score:.1f})" for it in pairs])
+        self.listed.addItems([_listed_as(pair) for pair in pairs])
         self.listed.setCurrentRow(min(max(place, 0), len(pairs) - 1))
         self._stack.setCurrentIndex(int(bool(pairs)))
 
@@ -78,4 +87,6 @@ class DuplicatesView(QWidget):
 
     def _show(self, records: tuple[Record, Record]) -> None:
         self.pair.show_pair(*records)
+        if self._shown:
+            self.pair.question.setText(f"{likeness_in_words(self._shown.score)}\n{self.pair.question.text()}")
         self.changed.emit()

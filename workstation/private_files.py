@@ -65,7 +65,7 @@ def remove_abandoned_drafts() -> None:
     """Those of this user's programs that were killed. Never raises: what resists is tried again next time."""
     with suppress(OSError):
         for note in list(_notes_folder().glob("*.draft")):
-            with suppress(OSError), _locked(note):
+            with suppress(OSError), holding_lock(note):
                 _remove_noted(note)
 
 
@@ -99,7 +99,7 @@ def _draft_name(beside: Path, mark: str) -> Iterator[Path]:
         if _own_drafts.isdisjoint(draft.parents):  # else it goes with the folder around it
             with suppress(OSError):  # a full home must not stop a backup to another disk
                 make_private_folder(note.parent)
-                stack.enter_context(_locked(note))
+                stack.enter_context(holding_lock(note))
                 note.touch(mode=0o600)
                 # Without the output's own name, which is often a person's.
                 note.write_bytes(os.fsencode(draft.parent / f"{mark}{token}"))
@@ -137,8 +137,8 @@ def _note_of(token: str) -> Path:
 
 
 @contextmanager
-def _locked(note: Path) -> Iterator[None]:
-    """Raises TimeoutError, a kind of OSError, while another holds it."""
+def holding_lock(note: Path) -> Iterator[None]:
+    """Shows that the note's writer lives. Raises TimeoutError, a kind of OSError, while another holds it."""
     from filelock import FileLock  # slow to import
 
     path = note.with_suffix(".lock")

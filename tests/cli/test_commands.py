@@ -42,6 +42,16 @@ def test_inspect_pictures_keep_images_of_one_name_apart(crease):
     assert len(list(Path("stages").glob("001_0-2.*.png"))) == 3
 
 
+def test_compare_writes_no_formula_and_other_names_as_typed(crease):
+    names = ["=1+1.png", "'a.png", "a\r=1;=2.png"]
+    for name, old in zip(names, ("001_0.png", "001_1.png", "002_0.png"), strict=True):
+        Path(old).rename(name)
+    crease("compare", *names, "--scores", "out.csv")
+    with Path("out.csv").open(newline="") as file:
+        pairs = [row[:2] for row in csv.reader(file)][1:]
+    assert pairs == [["'=1+1.png", names[1]], ["'=1+1.png", names[2]], names[1:]]
+
+
 def test_compare_scores_each_usable_pair_once(crease):
     Path("002_0.png").rename('a, "b".png')
     crease("compare", "./001_0.png", "blank.png", "001_1.png", 'a, "b".png', "--scores", "out.csv", status=1)

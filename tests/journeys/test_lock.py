@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
 from tests.journeys.driver import PASSPHRASE
 from workstation.ui.pages.review.dialogs import ProblemsDialog
-from workstation.workflows import analysis, locking, passphrases
+from workstation.workflows import analysis, audit, locking, passphrases
 from workstation.workflows.desk import login_name
 from workstation.workflows.settings import remember_setting
 
@@ -144,6 +144,7 @@ def test_name_and_idle_time_can_be_changed_after_the_keyring_has_opened_it(opera
     operator.admit("0412")
     operator.drop(hand_file(1))
     assert consenting_operators(operator, "0412") == ["Desk B"]
+    assert [it.operator for it in audit.entries(operator.page.context.desk, action="handover")] == ["Desk B"]
     stand_idle(operator, 2)
     assert operator.window.lock.is_locked
 
@@ -152,3 +153,18 @@ def test_a_spoilt_setting_leaves_the_lock_on():
     for spoilt in ("never", -1, False, 10**9):
         remember_setting("lock_after_minutes", spoilt)
         assert locking.idle_minutes() == locking.USUAL_IDLE_MINUTES
+
+
+def test_a_window_that_was_closed_locked_asks_in_spite_of_the_keyring(operator, monkeypatch):
+    monkeypatch.setattr("keyring.get_password", lambda *_: PASSPHRASE)
+    operator.press("Ctrl+Shift+L")
+    operator.window.close()
+    operator.launch()
+    assert operator.dialog.isVisible() and operator.dialog.passphrase.isEnabled()
+    operator.enter(PASSPHRASE)
+    operator.reach_window()
+    operator.press("Ctrl+Shift+L")
+    unlock(operator)
+    operator.quit()
+    operator.launch()
+    operator.reach_window()

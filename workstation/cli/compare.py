@@ -1,7 +1,5 @@
 """The `compare` command."""
 
-import csv
-import itertools
 import sys
 from contextlib import closing
 from functools import partial
@@ -11,6 +9,7 @@ from typing import Any
 import click
 
 from workstation.capture.photos import read_photo
+from workstation.cells import csv_cell, defused
 from workstation.cli.detecting import finder_option, method_option
 from workstation.cli.options import images_argument
 from workstation.cli.output import (
@@ -69,11 +68,11 @@ def compare_command(
         draft.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file,
     ):
         file.write(_HEADER)
-        writer = csv.writer(file, lineterminator="\n")
+        cells = [csv_cell(defused(name)) for name in usable]
         if scores is not None:
-            for row, first in enumerate(usable):
-                later = (f"{score:.6f}" for score in scores[row, row + 1 :].tolist())
-                writer.writerows(zip(itertools.repeat(first), usable[row + 1 :], later))
+            for row, first in enumerate(cells):
+                later = zip(cells[row + 1 :], scores[row, row + 1 :].tolist(), strict=True)
+                file.writelines(f"{first},{second},{score:.6f}\n" for second, score in later)
     say(f"Compared {len(usable)} of {len(names)} images.", err=True)
     sys.exit(SOME_INPUT_FAILED if len(usable) < len(names) else 0)
 

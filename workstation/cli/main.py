@@ -11,6 +11,7 @@ import click
 from workstation.cli.options import db_option
 from workstation.cli.output import CannotRunError, silence_native_libraries
 from workstation.private_files import remove_abandoned_drafts
+from workstation.stopping import stopping_on_signals, unwind
 from workstation.storage.errors import StorageError
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.log import log_unexpected
@@ -62,7 +63,8 @@ class _Verbs(click.Group):
         tune_process()
         silence_native_libraries()
         remove_abandoned_drafts()
-        return super().main(*args, **kwargs)
+        with stopping_on_signals(unwind):
+            return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

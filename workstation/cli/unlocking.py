@@ -14,7 +14,7 @@ from workstation.cli.output import CannotRunError, say
 from workstation.detection.records import Parameters
 from workstation.storage.database import check_file
 from workstation.storage.errors import WrongPassphraseError
-from workstation.workflows import passphrases
+from workstation.workflows import opening, passphrases
 from workstation.workflows.desk import Desk
 from workstation.workflows.passphrases import PASSPHRASE_VARIABLE
 
@@ -60,17 +60,17 @@ def new_passphrase(variable: str) -> tuple[str, str]:
 
 def _open(path: Path, parameters: Parameters | None) -> Desk:
     if PASSPHRASE_VARIABLE in os.environ:
-        return Desk.open(path, os.environ[PASSPHRASE_VARIABLE], parameters)
+        return opening.open_given(path, os.environ[PASSPHRASE_VARIABLE], parameters)
     check_file(path)  # before asking for a passphrase in vain
     if remembered := passphrases.recall_passphrase(path):
         with suppress(WrongPassphraseError):
-            return Desk.open(path, remembered, parameters)
+            return opening.open_remembered(path, remembered, parameters)
     for _ in range(ATTEMPTS - 1):
         try:
-            return Desk.open(path, _ask("Passphrase"), parameters)
+            return opening.open_given(path, _ask("Passphrase"), parameters)
         except WrongPassphraseError as error:
             say(str(error), err=True)
-    return Desk.open(path, _ask("Passphrase"), parameters)
+    return opening.open_given(path, _ask("Passphrase"), parameters)
 
 
 def _create(path: Path, parameters: Parameters | None) -> Desk:
@@ -78,7 +78,7 @@ def _create(path: Path, parameters: Parameters | None) -> Desk:
     given = os.environ.get(PASSPHRASE_VARIABLE)
     passphrase, repeated = new_passphrase(PASSPHRASE_VARIABLE)
     passphrases.check_new_passphrase(passphrase, repeated)
-    desk = Desk.create(path, passphrase, parameters)
+    desk = opening.create(path, passphrase, parameters)
     if given is None and passphrases.keyring_available():
         wanted = click.confirm("Remember it in the system keyring?", err=True)
         if wanted and not passphrases.remember_passphrase(path, passphrase):

@@ -1,6 +1,5 @@
 """An evaluation's folder: report, scores, figures and settings. Only the owner can read them."""
 
-import csv
 import json
 import tempfile
 from collections.abc import Callable
@@ -11,14 +10,14 @@ from typing import TextIO
 
 import numpy as np
 
-from workstation.cells import as_text
+from workstation.cells import as_text, csv_cell
 from workstation.evaluation.errors import EvaluationError
+from workstation.evaluation.file_names import FIGURES, NAMES, REPORT, SCORES, SETTINGS
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.report import Jpeg, as_html
 from workstation.private_files import make_private_folder, replacing
 from workstation.progress import Progress
 
-REPORT, SCORES, FIGURES, SETTINGS = NAMES = "report.html", "scores.csv", "figures.json", "run.toml"
 _MARK = "# Repeat this evaluation with: crease evaluate --settings run.toml --out DIR\n"
 _ROWS_AT_ONCE = 2_000
 
@@ -71,12 +70,11 @@ def _figures(outcome: Outcome) -> dict[str, object]:
 
 
 def _write_scores(outcome: Outcome, file: TextIO, tick: Progress) -> None:
-    names, hands = (
-        np.array([as_text(it.name) for it in outcome.cohort.members], object),
-        outcome.cohort.hands,
-    )
-    writer, pairs = csv.writer(file, lineterminator="\n"), outcome.pairs[0]
-    writer.writerow(["first", "second", "same_hand", *(it.name for it in outcome.figures.systems)])
+    names = np.array([csv_cell(as_text(it.name)) for it in outcome.cohort.members], object)
+    hands = outcome.cohort.hands
+    pairs = outcome.pairs[0]
+    systems = (csv_cell(as_text(it.name)) for it in outcome.figures.systems)
+    file.write(",".join(["first", "second", "same_hand", *systems]) + "\n")
     for start in range(0, len(pairs), _ROWS_AT_ONCE):
         tick(start, len(pairs))
         rows = np.s_[start : start + _ROWS_AT_ONCE]
@@ -84,5 +82,6 @@ def _write_scores(outcome: Outcome, file: TextIO, tick: Progress) -> None:
         scores = (
             ["" if s == -np.inf else f"{s:.9g}" for s in it.scores[rows].tolist()] for it in outcome.pairs
         )
-        same_hand = (hands[first] == hands[second]).astype(int).tolist()
-        writer.writerows(zip(names[first], names[second], same_hand, *scores, strict=True))
+        same_hand = (hands[first] == hands[second]).astype(int).astype(str).tolist()
+        lines = zip(names[first], names[second], same_hand, *scores, strict=True)
+        file.writelines(",".join(cells) + "\n" for cells in lines)

@@ -1,7 +1,6 @@
 """Starts the window, on a database or on the demo."""
 
 import gc
-import signal
 import sys
 from functools import partial
 from importlib import import_module
@@ -15,6 +14,7 @@ from workstation.ui import theme
 from workstation.ui.database.restore import RestoreWindow
 from workstation.ui.faults import LastResort, explain
 from workstation.ui.qt_start import start_qt
+from workstation.ui.signals import run_until_closed
 from workstation.ui.sources.scanner import ScannerSource
 from workstation.ui.sources.source import Source
 from workstation.ui.text import tr
@@ -106,7 +106,7 @@ def run_window(db_path: Path | None) -> int:
     app = _application()
     start = Start(db_path or default_database_path())
     _import_pages()
-    app.exec()
+    run_until_closed(app)
     return 2 if start.window is None and start.dialog.problem.text() else 0
 
 
@@ -114,7 +114,7 @@ def run_demo() -> int:
     app = _application()
     start = DemoStart()
     _import_pages()
-    app.exec()
+    run_until_closed(app)
     return 0 if start.main else 1
 
 
@@ -138,7 +138,6 @@ def _build_window(desk: Desk, source: Source, title: str, *, is_demo: bool = Fal
 
 
 def _application() -> QApplication:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C in the terminal
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     app = start_qt(sys.stderr)
     LastResort(app)

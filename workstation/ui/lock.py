@@ -13,7 +13,7 @@ from workstation.ui.text import tr
 from workstation.ui.unlock import operator_field, secret_field
 from workstation.ui.widgets import Icon, button, column, label, row
 from workstation.ui.workers import Worker
-from workstation.workflows import locking
+from workstation.workflows import locking, passphrases
 from workstation.workflows.desk import Desk
 from workstation.workflows.text import clean_text
 
@@ -74,6 +74,9 @@ class Lock(QStackedWidget):
     def __init__(self, window: QMainWindow, content: QWidget, desk: Desk, *, by_itself: bool) -> None:
         super().__init__()
         self._window, self._content, self.cover = window, content, LockScreen(desk)
+        self._db_path = desk.database.path
+        self._bar: locking.KeyringBar | None = None
+        self.worker = Worker(self)
         self._hidden: list[QWidget] = []
         self._focus: QWidget | None = None
         self.addWidget(content)
@@ -89,6 +92,7 @@ class Lock(QStackedWidget):
     def lock(self) -> None:
         if self.is_locked:
             return
+        self._bar_keyring()
         self.idle.timer.stop()
         self._focus = self._window.focusWidget()
         shown = [it for it in QApplication.topLevelWidgets() if it.isVisible() and it is not self._window]
@@ -100,6 +104,13 @@ class Lock(QStackedWidget):
             app.installEventFilter(self)
         self.cover.ask()
         self.changed.emit()
+
+    def _bar_keyring(self) -> None:
+        """Two empty files, and not on a worker: a window that looks locked may be killed at once."""
+        try:
+            self._bar = locking.KeyringBar(self._db_path)
+        except OSError:
+            self.worker.submit(partial(passphrases.forget_passphrase, self._db_path), lambda _: None, explain)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A job that ends behind the lock may open a dialog, or move the cursor into one of its fields."""
@@ -117,6 +128,9 @@ class Lock(QStackedWidget):
 
     def release(self) -> None:
         """Stops watching, as the window closes or unlocks."""
+        if self._bar:
+            self._bar.abandon()
+            self._bar = None
         self.idle.timer.stop()
         if app := QApplication.instance():
             app.removeEventFilter(self)
@@ -136,6 +150,8 @@ class Lock(QStackedWidget):
         self._hidden = [other for other in self._hidden if other is not dialog]
 
     def _unlock(self) -> None:
+        if self._bar:
+            self._bar.lift()
         self.release()
         self.setCurrentWidget(self._content)
         self._window.menuBar().show()
@@ -160,9 +176,11 @@ def _depth(widget: QWidget) -> int:
 class OperatorDialog(Sheet):
     """Who is at the desk, and how soon the window locks."""
 
-    def __init__(self, parent: QWidget, desk: Desk, idle: IdleWatch) -> None:
+    def __init__(self, parent: QWidget, desk: Desk, lock: Lock) -> None:
         super().__init__(parent, tr("Operator and lock"))
-        self._desk, self._idle = desk, idle
+        self._desk = desk
+        self._worker = lock.worker
+        self._idle = idle = lock.idle
         self.operator = operator_field(desk.operator)
         self.minutes = QSpinBox(maximum=locking.MOST_IDLE_MINUTES, suffix=tr(" min"), value=idle.minutes)
         self.minutes.setSpecialValueText(tr("Never"))
@@ -178,6 +196,8 @@ class OperatorDialog(Sheet):
         self.accepted.connect(self._use)
 
     def _use(self) -> None:
-        self._desk.operator = locking.operator_name(self.operator.text())
+        if (name := locking.operator_name(self.operator.text())) != self._desk.operator:
+            self._desk.operator = name
+            self._worker.submit(partial(locking.log_handover, self._desk), lambda _: None, explain)
         self._idle.minutes = self.minutes.value()
         locking.set_idle_minutes(self._idle.minutes)

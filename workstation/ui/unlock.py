@@ -11,7 +11,7 @@ from workstation.ui.text import tr
 from workstation.ui.theme import app_icon
 from workstation.ui.widgets import Banner, button, column, label, row
 from workstation.ui.workers import Worker
-from workstation.workflows import locking, passphrases
+from workstation.workflows import locking, opening, passphrases
 from workstation.workflows.desk import Desk, login_name
 
 WIDTH_PX = 460
@@ -85,14 +85,17 @@ class UnlockDialog(QDialog):
         self.setFixedHeight(self.heightForWidth(WIDTH_PX))
 
     def _open(self, passphrase: str) -> Desk:
-        return (Desk.create if self._is_new else Desk.open)(self._path, passphrase)
+        return (opening.create if self._is_new else opening.open_given)(self._path, passphrase)
 
     def _open_unasked(self) -> Desk | None:
         if passphrase := os.environ.get(passphrases.PASSPHRASE_VARIABLE):
-            return self._open(passphrase)
-        if not self._is_new and (passphrase := passphrases.recall_passphrase(self._path)):
-            return self._open(passphrase)
-        return None
+            desk = self._open(passphrase)
+        elif not self._is_new and (passphrase := passphrases.recall_passphrase(self._path)):
+            desk = opening.open_remembered(self._path, passphrase)
+        else:
+            return None
+        locking.take_desk(desk, login_name())
+        return desk
 
     def _submit(self) -> None:
         if self.operator.hasFocus() and not self.passphrase.text():
@@ -119,7 +122,7 @@ class UnlockDialog(QDialog):
             if self._is_new:
                 passphrases.check_new_passphrase(passphrase, repeated)
             desk = self._open(passphrase)
-            desk.operator = name
+            locking.take_desk(desk, name)
             return desk, remember and not passphrases.remember_passphrase(self._path, passphrase)
 
         self.problem.clear()

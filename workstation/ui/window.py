@@ -171,7 +171,7 @@ class MainWindow(QMainWindow):
             action.setEnabled(not self.lock.is_locked and (action.isChecked() or not self.source.worker.busy))
 
     def _ask_operator(self) -> None:
-        dialog = OperatorDialog(self, self._desk, self.lock.idle)
+        dialog = OperatorDialog(self, self._desk, self.lock)
         dialog.accepted.connect(self._show_operator)
         dialog.open()
 

@@ -86,16 +86,17 @@ def check_model() -> Health:
 def check_database(path: Path) -> Health:
     """Never asks for the passphrase."""
     from workstation.storage.database import check_file
-    from workstation.workflows.desk import Desk
+    from workstation.workflows.opening import open_given, open_remembered
 
     if not os.path.lexists(path):
         return Health("note", f"There is none at {path} yet. Open the window or enroll someone to make it.")
     check_file(path)
     if not (os.access(path, os.R_OK | os.W_OK) and os.access(path.parent, os.W_OK)):
         return Health("problem", f"{path} or its folder is closed to you. Check their permissions.")
-    if not (passphrase := os.environ.get(PASSPHRASE_VARIABLE) or recall_passphrase(path)):
+    given = os.environ.get(PASSPHRASE_VARIABLE)
+    if not (passphrase := given or recall_passphrase(path)):
         return Health("note", f"{path} is there, but was not opened. Set {PASSPHRASE_VARIABLE} to try that.")
-    with closing(Desk.open(path, passphrase)) as desk:
+    with closing((open_given if given else open_remembered)(path, passphrase)) as desk:
         return check_open_database(desk)
 
 

@@ -8,7 +8,7 @@ from workstation.progress import Progress
 from workstation.storage import files
 from workstation.storage.database import explained
 from workstation.storage.errors import WrongPassphraseError
-from workstation.workflows import audit, passphrases
+from workstation.workflows import audit, failed_unlocks, passphrases
 from workstation.workflows.backup import checked_copy
 from workstation.workflows.desk import Desk
 
@@ -28,6 +28,7 @@ def change_passphrase(
     Raises RefusedError, WrongPassphraseError, and InUseError while another program has the file open.
     """
     if not is_passphrase(desk, current):
+        failed_unlocks.log(desk)
         raise WrongPassphraseError("That is not the current passphrase. Type it again.")
     passphrases.check_new_passphrase(new, repeated)
     database = desk.database
@@ -37,7 +38,7 @@ def change_passphrase(
         files.swap(draft, database.path)
         database.passphrase = new
     state: KeyringState = "unused"
-    if passphrases.recall_passphrase(database.path) is not None:
+    if passphrases.is_remembered(database.path):
         state = "updated" if passphrases.remember_passphrase(database.path, new) else "outdated"
     with database.writing() as connection:
         audit.record(desk, connection, "passphrase")

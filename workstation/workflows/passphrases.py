@@ -1,8 +1,10 @@
 """The rule for a new passphrase, and the system keyring. Keyring calls may block on a system dialog."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.marks import marks
 
 SERVICE = "Crease"
 SOUND_LENGTH = 12  # whoever has a copy of the file can guess without limit
@@ -39,6 +41,22 @@ def remember_passphrase(db_path: Path, passphrase: str) -> bool:
 
 
 def recall_passphrase(db_path: Path) -> str | None:
+    """None while a window is locked on this database, or was left so."""
+    return None if marks(db_path, "locked") else _in_keyring(db_path)
+
+
+def is_remembered(db_path: Path) -> bool:
+    return _in_keyring(db_path) is not None
+
+
+def forget_passphrase(db_path: Path) -> None:
+    import keyring
+
+    with suppress(Exception):  # as above, or there is none
+        keyring.delete_password(SERVICE, str(db_path.resolve()))
+
+
+def _in_keyring(db_path: Path) -> str | None:
     import keyring
 
     try:

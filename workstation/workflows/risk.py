@@ -2,6 +2,7 @@
 
 from workstation.matching.decision import DEFAULT_RISK
 from workstation.storage import policy
+from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 
@@ -16,7 +17,10 @@ def stored_risk(desk: Desk) -> float:
 
 def store_risk(desk: Desk, risk: float) -> None:
     with desk.database.writing() as connection:
+        former = policy.get(connection, "risk") or DEFAULT_RISK
         policy.put(connection, "risk", _checked(risk))
+        if risk != former:
+            audit.record(desk, connection, "risk")
 
 
 def parse_risk(text: str) -> float:

@@ -14,6 +14,7 @@ from workstation.evaluation import files, papers
 from workstation.evaluation.cohort import Cohort, Member
 from workstation.evaluation.errors import EvaluationError
 from workstation.evaluation.figures import Counts, Figures
+from workstation.evaluation.file_names import REPORT
 from workstation.evaluation.intervals import Resampler
 from workstation.evaluation.outcome import WORST_PAIRS, Outcome, Tails
 from workstation.evaluation.scoring import DescriptionSets, different_pair_count
@@ -123,7 +124,7 @@ def save(evaluation: Evaluation, folder: Path, progress: StepProgress) -> Path:
 
             stack.enter_context(recording(evaluation.desk, "evaluation", folder))
         files.write_folder(outcome, folder, jpeg, tick)
-    return folder / files.REPORT
+    return folder / REPORT
 
 
 def _with_column_keys(settings: Settings) -> Settings:

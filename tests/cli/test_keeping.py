@@ -40,6 +40,40 @@ def test_a_file_with_another_passphrase(crease):
     crease("merge", "copy.db", env={"CREASE_OTHER_PASSPHRASE": "new"})
 
 
+def test_a_merge_erases_only_when_told_to(crease, monkeypatch):
+    crease("enroll", "1", "001_0.png", "--consent", "agreed")
+    crease("backup", "practice.db")
+    crease("erase", "1", "--yes", "--db", "practice.db")
+    crease("enroll", "2", "002_0.png", "--consent", "agreed", "--db", "practice.db")
+    assert "  1 (samples: 1)" in crease("merge", "practice.db", status=1).stdout
+    with monkeypatch.context() as patch:
+        patch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True, raising=False)
+        assert "for good?" in crease("merge", "practice.db", input="n\n", status=1).stderr
+    assert subjects(crease) == {"1": 1, "2": 1}
+    assert "Erased here" in crease("merge", "practice.db", "--yes").stdout
+    assert subjects(crease) == {"2": 1}
+    assert "erased" in crease("enroll", "1", "001_0.png", "--consent", "agreed", status=1).stderr
+
+
+def test_a_restore_replaces_an_unopened_database_only_with_yes(crease):
+    crease("enroll", "1", "001_0.png", "--consent", "agreed")
+    crease("backup", "copy.db")
+    crease("erase", "1", "--yes")
+    crease("passphrase", env={"CREASE_NEW_PASSPHRASE": "new"})
+    assert "--yes" in crease("restore", "copy.db", status=2).stderr
+    assert "Erase again" in crease("restore", "copy.db", "--yes").stderr
+
+
+def test_an_erasure_says_what_is_left_of_each_copy(crease):
+    crease("enroll", "1", "001_0.png", "--consent", "agreed")
+    for name in ("there", "moved", "stuck"):
+        crease("export", name)
+    Path("moved").rename("elsewhere")
+    Path("stuck").rename("stuck.unfinished-x")
+    there, moved, stuck = crease("erase", "1", "--yes").stdout.splitlines()[2:]
+    assert "not there" not in there + stuck and "not there" in moved and "stuck.unfinished-x" in stuck
+
+
 def test_an_export_is_safe_to_open_and_imports_again(crease):
     ids = {"=1+1": "001_0.png", "../x": "002_0.png", "007": "003_0.png"}
     for subject_id, image in ids.items():

@@ -77,6 +77,26 @@ def test_a_merge_asks_for_the_other_passphrase_and_reports_clashes(keeper, stick
     assert "The id <b>x</b> was taken" in keeper.face_dialog().text.toPlainText()
 
 
+def test_a_merge_asks_before_it_erases(keeper, stick, hand_png):
+    def ask():
+        menu(keeper, "merge_database")
+        give_path(keeper, path)
+        agree(keeper)
+        return keeper.face_dialog()
+
+    with closing(Desk.create(path := stick / "other.db", PASSPHRASE)) as other:
+        put(other, "gone", hand_png(1))
+        put(other, "new", hand_png(2))
+        erase(other, other.subject("gone").key)
+    assert "<b>x</b>" in ask().people.toPlainText()
+    keeper.press("Return")
+    assert keeper.stored() == {"<b>x</b>": 1}
+    keeper.click(ask().keep)
+    assert keeper.stored() == {"<b>x</b>": 1, "new": 1}
+    keeper.click(ask().confirm)
+    assert keeper.stored() == {"new": 1} and "Erased here: 1" in result(keeper)
+
+
 def test_export_and_check(keeper, stick):
     menu(keeper, "export_all")
     give_path(keeper, stick)

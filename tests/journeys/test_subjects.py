@@ -108,17 +108,42 @@ def test_a_sample_is_corrected_and_moved_to_the_right_person(keeper):
         assert [bool(it.corrections) for it in desk.samples("0977")] == [True, False]
 
 
-def test_two_records_are_merged_under_the_chosen_id(keeper):
-    menu(keeper, "merge_records")
-    dialog = keeper.face_dialog()
-    keeper.press("Down")
-    assert not dialog.confirm.isEnabled()  # the record itself
-    keeper.press("Down")
-    keeper.press("Return")
-    keeper.face_dialog()
-    keeper.press("Down")
-    keeper.press("Return")
-    assert keeper.stored() == {"0977": 3} and keeper.page.listing.count.text() == "1 listed"
+def test_hands_that_differ_are_shown_before_a_merge_which_can_be_undone(keeper):
+    def ask_to_merge():
+        keeper.face(keeper.window)
+        search(keeper, "0412")
+        menu(keeper, "merge_records")
+        picker = keeper.face_dialog()
+        keeper.press("Down")
+        assert not picker.confirm.isEnabled()  # the record itself
+        keeper.press("Down")
+        keeper.press("Return")
+        return keeper.face_dialog()
+
+    def merge_into_the_other():
+        ask_to_merge().kept[0].setFocus()
+        keeper.press("Down")
+        agree(keeper)
+        keeper.face(keeper.window)
+        assert keeper.stored() == {"0977": 3}
+
+    dialog = ask_to_merge()
+    assert (
+        "differ" in dialog.finding.text() and [it.photo.pixels is None for it in dialog.hands] == [False] * 2
+    )
+    keeper.press("Return")  # a habit merges nothing
+    assert len(keeper.stored()) == 2
+    merge_into_the_other()
+    keeper.click(keeper.page.deeds.buttons[0])
+    assert keeper.stored() == {"0412": 2, "0977": 1}
+    merge_into_the_other()
+    menu(keeper, "audit_log")
+    assert keeper.face_dialog().entries.rows[-1][4] == "0412 (now 0977)"
+    keeper.press("Esc")
+    search(keeper, "0977")
+    keeper.click(keeper.page.record.undo_merge)
+    agree(keeper)
+    assert keeper.stored() == {"0412": 2, "0977": 1} and not keeper.page.record.undo_merge.isVisible()
 
 
 def test_duplicates_are_found_and_decided_side_by_side(keeper, hand_png):
@@ -130,12 +155,15 @@ def test_duplicates_are_found_and_decided_side_by_side(keeper, hand_png):
     view = keeper.page.duplicates
     assert view.listed.count() == 2 and view.pair.first.photo.pixels is not None
     keeper.press("D")
+    assert "stay listed" in keeper.page.deeds.status.text()
+    view.listed.setFocus()
+    keeper.press("Down")
     kept, absorbed = view.pair.first.title.text(), view.pair.second.title.text()
     keeper.press("S")
     agree(keeper)
     assert len(stored := keeper.stored()) == 3 and kept in stored and absorbed not in stored
     menu(keeper, "find_duplicates")
-    assert view.listed.count() == 0
+    assert [it.is_judged_different for it in view.pairs] == [True]
 
 
 def test_those_past_the_retention_period_are_listed_until_they_consent_again(keeper):

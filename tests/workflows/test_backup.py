@@ -15,7 +15,7 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.identification import identify
 from workstation.workflows.merging import merge
 from workstation.workflows.passphrase_change import change_passphrase
-from workstation.workflows.restoring import restore
+from workstation.workflows.restoring import MayBeSoundError, restore
 from workstation.workflows.roster import Roster, look_up, store_roster
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
@@ -89,13 +89,41 @@ def test_a_restore_keeps_the_old_file_and_revives_nobody(desk, saved, hand):
         assert audit.entries(restored, action="restore")
 
 
-@pytest.mark.parametrize("damage", [lambda path: flip(path, 200), lambda path: path.write_bytes(b"cut")])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: flip(path, 200),
+        lambda path: path.write_bytes(b"cut"),
+        lambda path: path.write_bytes(path.read_bytes()[:8192]),
+        lambda path: path.write_bytes(bytes(8192)),
+    ],
+)
 def test_a_ruined_database_is_restored_and_kept(desk, saved, damage):
     desk.close()
     damage(path := desk.database.path)
     ruin = path.read_bytes()
     done = restore(path, saved, "secret")
     assert not done.knows_erasures and done.kept.read_bytes() == ruin and ids_in(path) == ["1", "2"]
+
+
+def test_a_database_that_may_be_sound_is_replaced_only_on_request(desk, saved):
+    erase(desk, desk.subject("1").key)
+    change_passphrase(desk, "secret", "new", "new")
+    desk.close()
+    path = desk.database.path
+    before = {it: it.read_bytes() for it in path.parent.glob("desk*")}
+    with pytest.raises(MayBeSoundError, match="passphrase does not open"):
+        restore(path, saved, "secret")
+    assert {it: it.read_bytes() for it in path.parent.glob("desk*")} == before
+    assert not restore(path, saved, "secret", replaces_unopened=True).knows_erasures
+
+
+def test_a_database_of_a_newer_format_is_not_taken_for_a_ruined_one(desk, saved):
+    with desk.database.writing() as connection:
+        connection.execute("PRAGMA user_version = 99")
+    desk.close()
+    with pytest.raises(MayBeSoundError, match="newer"):
+        restore(desk.database.path, saved, "secret")
 
 
 def test_a_mistyped_first_passphrase_revives_nobody(desk, saved):

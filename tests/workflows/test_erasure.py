@@ -26,7 +26,8 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.run import evaluate, save
 from workstation.workflows.exporting import export
 from workstation.workflows.identification import identify
-from workstation.workflows.subject_editing import edit_subject, merge_subjects, move_sample
+from workstation.workflows.record_merging import merge_subjects
+from workstation.workflows.subject_editing import edit_subject, move_sample
 
 PAGE, RESERVED = 4096, 80  # each page ends in its IV and HMAC
 
@@ -134,8 +135,8 @@ def test_undo_keeps_only_the_steps_of_those_who_stay(desk, hand):
 def test_the_log_names_the_living_and_keeps_only_a_record_id_of_the_erased(desk, hand):
     desk.operator = "operator 2"
     one, two = (enroll(desk, str(n), hand(n), "agreed").subject for n in (1, 2))
-    merge_subjects(desk, one.key, two.key)
-    assert [it.subject.subject_id for it in audit.entries(desk, action="enroll")] == ["1", "1"]
+    merge_subjects(desk, one.key, two.key, though_hands_differ=True)
+    assert [it.subject.subject_id for it in audit.entries(desk, action="enroll")] == ["2", "1"]
     erasure.erase(desk, one.key)
     log = audit.entries(desk)
     assert [it.action for it in log] == ["erase", "merge_records", "enroll", "enroll"]

@@ -18,10 +18,13 @@ from workstation.workflows.analysis import analyse
 from workstation.workflows.backup import backup
 from workstation.workflows.checking import check, check_copy
 from workstation.workflows.desk import Desk
+from workstation.workflows.doctor import check_database
 from workstation.workflows.duplicates import flagged_duplicates
 from workstation.workflows.erasure import retention_days
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.identification import verify
+from workstation.workflows.import_sources import read_source
+from workstation.workflows.importing import import_entries
 from workstation.workflows.merging import merge
 from workstation.workflows.restoring import restore
 from workstation.workflows.roster import look_up
@@ -80,12 +83,15 @@ def assert_people_are_whole(desk, hand_png):
     assert decision("plain", 1) == "match"
     assert decision("duplicate", 2) == "review"
     assert decision("flagged", 3) == "review"
+    assert decision("flagged", 4, "left") == "review"
     assert check(desk).problems == []
 
 
 def assert_desk_is_whole(desk, hand_png):
     assert len(audit.entries(desk, action="enroll")) == 10
     assert audit.entries(desk, action="erase")[0].subject.subject_id is None
+    verified = audit.entries(desk, action="verify")[-1].subject
+    assert (verified.subject_id, verified.now) == ("", ("kept", ""))  # format 1 did not keep the absorbed id
     assert look_up(desk, "expected").exact.name == "Name Expected"
     assert retention_days(desk) == 365
     assert_people_are_whole(desk, hand_png)
@@ -125,9 +131,21 @@ def test_on_a_read_only_medium_it_is_read_checked_and_backed_up(medium, tmp_path
             connection.execute("DELETE FROM subjects")
 
 
+def test_the_doctor_does_not_migrate_it(old, monkeypatch):
+    monkeypatch.setenv("CREASE_PASSPHRASE", "secret")
+    assert "Subjects: 5" in check_database(old).text
+    assert [it.read_bytes() for it in old.parent.iterdir()] == [(FROZEN / "desk.db").read_bytes()]
+
+
 def test_the_file_that_a_restore_keeps_is_not_migrated(old, desk, tmp_path):
     done = restore(old, backup(desk, tmp_path / "saved.db").path, "secret")
     assert done.knows_erasures and done.kept.read_bytes() == (FROZEN / "desk.db").read_bytes()
+
+
+def test_somebody_whom_it_erased_does_not_come_back_from_its_export(old):
+    with opened(old) as desk:
+        [(_, outcome)] = import_entries(desk, read_source(FROZEN / "export"), "agreed")
+        assert "erased" in outcome.reason and counts(desk) == COUNTS
 
 
 def test_a_damaged_one_is_refused(old, desk):

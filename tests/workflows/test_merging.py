@@ -6,14 +6,17 @@ from workstation.detection.corrections import Corrections
 from workstation.detection.records import Parameters
 from workstation.storage.errors import WrongPassphraseError
 from workstation.workflows import review
+from workstation.workflows.backup import backup
 from workstation.workflows.checking import check
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import always_flag, enroll
 from workstation.workflows.erasure import copies_holding, erase
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.identification import identify
+from workstation.workflows.identification import identify, verify
 from workstation.workflows.merging import MergeReport, merge
-from workstation.workflows.subject_editing import edit_subject, merge_subjects, move_sample
+from workstation.workflows.record_merging import merge_subjects
+from workstation.workflows.restoring import restore
+from workstation.workflows.subject_editing import edit_subject, move_sample
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
 
@@ -22,6 +25,10 @@ pytestmark = pytest.mark.usefixtures("quick_keys")
 def other(empty_database, tmp_path):
     with closing(Desk.open(empty_database(tmp_path / "other" / "other.db"), "secret", Parameters())) as other:
         yield other
+
+
+def agreeing(listed):
+    return True
 
 
 def counts(desk):
@@ -81,9 +88,9 @@ def test_erasures_hold_in_both_directions_and_through_merged_records(desk, other
     enroll(other, "1b", hand(1, 2), judge=always_flag)
     erase(other, other.subject("2").key)
 
-    report = merge(desk, other.database.path)
+    report = merge(desk, other.database.path, agrees=agreeing)
     assert (report.erased_here, report.left_out, counts(desk)) == (1, 2, {"3": 1})
-    assert merge(other, desk.database.path).erased_here == 2
+    assert merge(other, desk.database.path, agrees=agreeing).erased_here == 2
     assert counts(other) == {"3": 1}
 
 
@@ -92,9 +99,74 @@ def test_a_sample_that_was_moved_before_the_erasure_survives_it_at_both_desks(de
     merge(desk, other.database.path)
     move_sample(other, wrong.sample_key, right.subject.key)
     erase(other, wrong.subject.key)
-    merge(desk, other.database.path)
+    merge(desk, other.database.path, agrees=agreeing)
     merge(other, desk.database.path)
     assert counts(desk) == counts(other) == {"2": 2}
+
+
+def test_an_erasure_that_nobody_agreed_to_erases_nobody_now_or_later(desk, other, hand, tmp_path):
+    for number in (1, 2):
+        enroll(desk, str(number), hand(number), "agreed")
+    saved = backup(desk, tmp_path / "saved.db").path
+    merge(other, saved)
+    erase(other, other.subject("1").key)
+    enroll(other, "3", hand(3), "agreed")
+    report = merge(desk, other.database.path)
+    assert [(it.subject_id, it.sample_count, it.is_whole) for it in report.not_erased] == [("1", 1, True)]
+    assert (report.erased_here, counts(desk)) == (0, {"1": 1, "2": 1, "3": 1})
+    assert merge(desk, saved) == MergeReport()
+    desk.close()
+    assert restore(desk.database.path, saved, "secret").erased_count == 0
+
+
+def test_a_merge_that_is_called_off_at_the_question_brings_nobody(desk, other, hand):
+    enroll(desk, "1", hand(1), "agreed")
+    erase(other, enroll(other, "theirs", hand(1), "agreed").subject.key)  # the same picture, another record
+    enroll(other, "2", hand(2), "agreed")
+    with pytest.raises(ZeroDivisionError):
+        merge(desk, other.database.path, agrees=lambda _: 1 / 0)
+    assert counts(desk) == {"1": 1}
+    assert merge(desk, other.database.path, agrees=agreeing).erased_here == 1
+    assert counts(desk) == {"2": 1}
+
+
+def test_a_single_sample_is_not_erased_unasked_either(desk, other, hand):
+    enroll(other, "1", hand(1), "agreed")
+    stray = enroll(other, "1", hand(2, 1), judge=always_flag).sample_key
+    owner = enroll(other, "2", hand(2), "agreed", judge=always_flag).subject
+    merge(desk, other.database.path)
+    move_sample(other, stray, owner.key)
+    erase(other, owner.key)
+    listed = merge(desk, other.database.path).not_erased
+    assert [(it.subject_id, it.is_whole) for it in listed] == [("1", False), ("2", True)]
+    assert counts(desk) == {"1": 2, "2": 1}
+    merge(desk, other.database.path, agrees=agreeing)
+    assert counts(desk) == {"1": 1}
+
+
+def test_records_that_were_merged_there_are_merged_here_unless_their_hands_differ(desk, other, hand):
+    people = (("1", hand(1)), ("1b", hand(1, 1)), ("2", hand(2)), ("3", hand(3)))
+    keys = [enroll(other, *it, "agreed", judge=always_flag).subject.key for it in people]
+    merge(desk, other.database.path)
+    merge_subjects(other, *keys[:2])
+    merge_subjects(other, *keys[2:], though_hands_differ=True)
+    report = merge(desk, other.database.path)
+    assert report.joined == [("1b", "1")] and "hands differ" in report.conflicts[0]
+    assert counts(desk) == {"1": 2, "2": 1, "3": 1}
+
+
+def test_stale_templates_still_give_duplicates_and_mismatches(desk, other, hand):
+    enroll(desk, "1", hand(1), "agreed")
+    enroll(other, "2", hand(2), "agreed")
+    merge(desk, other.database.path)
+    enroll(other, "again", hand(1, 1), "agreed")
+    review.accept(other, enroll(other, "2", hand(3), judge=always_flag).sample_key)
+    with other.database.writing() as connection:
+        connection.execute("UPDATE samples SET version = version - 1")
+        connection.execute("UPDATE templates SET template = x'00'")
+    assert merge(desk, other.database.path).duplicates == [("1", "again")]
+    assert verify(desk, "2", hand(3, 1)).decision == "review"
+    assert check(desk).problems == []
 
 
 def test_another_passphrase_is_asked_for_and_the_file_itself_refused(desk, tmp_path, hand):

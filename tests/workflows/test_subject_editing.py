@@ -6,8 +6,9 @@ from workstation.workflows.duplicates import flagged_duplicates
 from workstation.workflows.enrollment import always_flag, enroll
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.identification import identify
+from workstation.workflows.record_merging import merge_subjects
 from workstation.workflows.roster import Roster, look_up, store_roster
-from workstation.workflows.subject_editing import edit_subject, merge_subjects, move_sample
+from workstation.workflows.subject_editing import edit_subject, move_sample
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
 
@@ -22,11 +23,12 @@ def test_an_edited_subject_is_found_by_id_or_name_and_no_id_is_given_twice(desk,
         edit_subject(desk, two.key, "007", "", "")
 
 
-def test_a_moved_sample_is_named_as_its_new_subject_at_once(desk, hand):
+def test_a_moved_sample_is_its_new_subjects_at_once_and_is_checked_against_them(desk, hand):
     wrong, right = enroll(desk, "1", hand(1), "agreed"), enroll(desk, "2", hand(2), "agreed")
     assert identify(desk, hand(1, 1)).candidates[0].subject_id == "1"
     move_sample(desk, wrong.sample_key, right.subject.key)
     assert identify(desk, hand(1, 1)).candidates[0].subject_id == "2"
+    assert identify(desk, hand(1, 1)).decision == "review"  # it is unlike that subject's own hand
     assert check(desk).problems == []
 
 
@@ -42,7 +44,8 @@ def test_merged_records_lose_nothing(desk, hand):
     merged = merge_subjects(desk, kept.key, absorbed.key)
     assert (merged.sample_count, merged.name, merged.notes) == (2, "Name One", "a\nb\nName Two")
     assert [it.purpose for it in desk.consents(merged)] == ["first note", "second note"]
-    assert desk.subject("2") is None and flagged_duplicates(desk) == []
+    assert desk.subject("2") is None
+    assert [it.is_judged_different for it in flagged_duplicates(desk)] == [True]
     assert identify(desk, hand(1, 2)).decision == "match"
     assert check(desk).problems == []
 

@@ -13,7 +13,7 @@ from workstation.storage.records import Findings, NewSample
 from workstation.workflows import merging
 from workstation.workflows.desk import Desk
 from workstation.workflows.erasure import erase
-from workstation.workflows.subject_editing import merge_subjects
+from workstation.workflows.record_merging import merge_subjects
 
 NO_FINDINGS = Findings(0, "failed", (), 0, None, None, None)
 ACTS = ["enroll", "enroll", "add", "join", "erase", "merge", "merge"]
@@ -50,7 +50,7 @@ def store(desk, subject_id, person):
 
 
 def merge(desk, other):
-    return merging.merge_open(desk, other.database)
+    return merging.merge_open(desk, other.database, agrees=lambda _: True)
 
 
 def play(desks, history):

@@ -46,8 +46,14 @@ def say_copies(copies: list[Copy]) -> None:
     if copies:
         say("These earlier copies still hold erased data. Delete or replace them:")
     for copy in copies:
-        missing = "" if os.path.lexists(copy.path) else "; not there now"
-        say(f"  {copy.path} ({_KINDS[copy.kind]}, {copy.made_at[:10]}{missing})")
+        about = f"{_KINDS[copy.kind]}, {copy.made_at[:10]}"
+        drafts = erasure.drafts_of(copy)
+        if os.path.lexists(copy.path):
+            say(f"  {copy.path} ({about})")
+        elif not drafts:
+            say(f"  {copy.path} ({about}; not there now: deleted, moved, never finished, or on another disk)")
+        for draft in drafts:
+            say(f"  {draft} ({about}; unfinished)")
 
 
 @click.command("retention")

@@ -15,9 +15,10 @@ from workstation.workflows.backup import backup
 from workstation.workflows.checking import check
 from workstation.workflows.exporting import export
 from workstation.workflows.identification import claimed_subject_key
+from workstation.workflows.merge_erasures import ErasedThere
 from workstation.workflows.merging import merge
 from workstation.workflows.passphrase_change import change_passphrase
-from workstation.workflows.restoring import restore
+from workstation.workflows.restoring import MayBeSoundError, restore
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -38,14 +39,23 @@ def backup_command(out: str, db_path: Path | None) -> None:
 
 @click.command("restore")
 @click.argument("source", type=_PATH, metavar="BACKUP")
+@click.option(
+    "--yes",
+    is_flag=True,
+    help="Replace even a database that the passphrase does not open. Its erasures are lost.",
+)
 @db_option
-def restore_command(source: Path, db_path: Path | None) -> None:
+def restore_command(source: Path, yes: bool, db_path: Path | None) -> None:
     """Put a backup in the database's place. The old file is kept beside it."""
     path, progress = database_path(db_path), partial(show_progress, "Restoring:")
     passphrase = unlocking.current_passphrase(path)
-    done = with_other_passphrase(
-        source, lambda own: restore(path, source, passphrase, progress, backup_passphrase=own)
-    )
+    work = partial(restore, path, source, passphrase, progress, replaces_unopened=yes)
+    try:
+        done = with_other_passphrase(source, lambda own: work(backup_passphrase=own))
+    except MayBeSoundError as error:
+        raise CannotRunError(
+            f"{error} Nothing is restored. To replace it all the same, add --yes."
+        ) from error
     say(f"Restored {path} from {source}. Subjects: {done.subject_count}.")
     if done.erased_count:
         say(f"Left out, because they were erased since the backup: {done.erased_count}.")
@@ -59,27 +69,49 @@ def restore_command(source: Path, db_path: Path | None) -> None:
 
 @click.command("merge")
 @click.argument("other", type=_PATH)
+@click.option("--yes", is_flag=True, help="Do not ask before erasing those whom the other desk has erased.")
 @db_option
-def merge_command(other: Path, db_path: Path | None) -> None:
-    """Bring in another desk's database, and its erasures. That file is left as it is."""
+def merge_command(other: Path, yes: bool, db_path: Path | None) -> None:
+    """Bring in another desk's database. That file is left as it is.
+
+    Those whom that desk has erased are listed, and erased here if you agree. With no terminal and no --yes,
+    the rest is merged, nobody is erased, and the exit status is 1.
+    """
     progress = partial(show_progress, "Merging:")
     with unlocked(db_path) as desk:
-        done = with_other_passphrase(other, lambda own: merge(desk, other, progress, passphrase=own))
+        work = partial(merge, desk, other, progress, agrees=partial(_agrees_to_erase, yes=yes))
+        done = with_other_passphrase(other, lambda own: work(passphrase=own))
     say(
         f"Subjects added: {done.added_subjects}. Samples added: {done.added_samples}, "
         f"updated: {done.updated_samples}."
     )
     for there, here in done.clashes:
         say(f"Id clash: {there} is another record here. The other desk's is now {here}.")
+    for absorbed, kept in done.joined:
+        say(f"Merged, as at the other desk: {absorbed} is now part of {kept}. The Subjects page can undo it.")
     for first, second in done.duplicates:
         say(f"Likely duplicate: {first} and {second} look like one hand.")
     for conflict in done.conflicts:
         say(f"Kept as it is here: {conflict}")
     if done.left_out:
         say(f"Left out, because they were erased: {done.left_out}. A merge the other way erases them there.")
+    if done.left_out_samples:
+        say(f"Samples left out, because they are an erased person's: {done.left_out_samples}.")
     if done.erased_here:
         say(f"Erased here, because the other desk erased them: {done.erased_here}.")
     say_copies(done.erased_copies)
+    if done.not_erased:
+        say(f"Erased there, and still here: {len(done.not_erased)}. To erase them, merge again with --yes.")
+        sys.exit(SOME_INPUT_FAILED)
+
+
+def _agrees_to_erase(listed: list[ErasedThere], *, yes: bool) -> bool:
+    is_asked = not yes and sys.stdin.isatty()
+    say("The other desk has erased these, who are enrolled here:", err=is_asked)
+    for it in listed:
+        extent = "samples" if it.is_whole else "stays, but for samples of an erased person"
+        say(f"  {it.subject_id} {it.name}".rstrip() + f" ({extent}: {it.sample_count})", err=is_asked)
+    return click.confirm("Erase them here too, for good?", err=True) if is_asked else yes
 
 
 @click.command("export")

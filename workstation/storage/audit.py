@@ -3,23 +3,25 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from workstation.storage import former_names
 from workstation.storage.database import Connection
 
 AuditAction = Literal[
     "enroll", "search", "verify", "decision", "export", "erase", "edit", "move", "merge_records",
     "merge_database", "backup", "restore", "passphrase", "retention", "risk", "failed_unlock", "handover",
-    "correction", "abandoned", "vouch", "accept", "reject",
+    "correction", "abandoned", "vouch", "accept", "reject", "undo_merge",
 ]  # fmt: skip
 AuditOutcome = Literal["", "match", "review", "no_match", "unusable", "same", "different", "refused"]
 
 
 @dataclass(frozen=True)
 class Mention:
-    """A person in the audit log. Of an erased one, only the record id is left."""
+    """A person in the audit log, as they were called then. Of an erased one, only the record id is left."""
 
     record_id: str
-    subject_id: str | None  # None if erased
+    subject_id: str | None  # None if erased, and empty if it is no longer known
     name: str
+    now: tuple[str, str] | None = None  # the id and name that the record has today, if they are others
 
 
 @dataclass(frozen=True)
@@ -58,18 +60,27 @@ def newest_first(
         {"before": before_key, "action": action, "limit": limit},
     ).fetchall()
     return [
-        AuditEntry(key, at, operator, done, outcome, _mention(connection, one), _mention(connection, other))
+        AuditEntry(
+            key, at, operator, done, outcome, _mention(connection, one, key), _mention(connection, other, key)
+        )
         for key, at, operator, done, outcome, one, other in rows
     ]
 
 
-def _mention(connection: Connection, record_id: str | None) -> Mention | None:
+def _mention(connection: Connection, record_id: str | None, entry_key: int) -> Mention | None:
     if record_id is None:
         return None
-    query = """SELECT id, name FROM subjects
+    query = """SELECT id, name, record_id = ?1 FROM subjects
         WHERE record_id = ?1 OR key = (SELECT subject_key FROM aliases WHERE record_id = ?1)"""
-    subject_id, name = connection.execute(query, (record_id,)).fetchone() or (None, "")
-    return Mention(record_id, subject_id, name)
+    row = connection.execute(query, (record_id,)).fetchone()
+    if row is None:
+        return Mention(record_id, None, "")
+    subject_id, name, is_own_record = row
+    now = subject_id, name
+    # A merge in format 1 kept nothing of the absorbed record's id.
+    then = former_names.at_entry(connection, record_id, entry_key) or (now if is_own_record else ("", ""))
+    id_then, name_then = then
+    return Mention(record_id, id_then, name_then, None if then == now else now)
 
 
 def latest(connection: Connection, action: AuditAction) -> AuditEntry | None:
@@ -79,5 +90,6 @@ def latest(connection: Connection, action: AuditAction) -> AuditEntry | None:
 def first_change_after(connection: Connection, key: int) -> str | None:
     """When the oldest work was done that a backup made at this entry lacks."""
     query = """SELECT min((SELECT at FROM audit WHERE action = value AND audit.key > ? ORDER BY audit.key))
-        FROM json_each('["enroll", "erase", "edit", "move", "merge_records", "merge_database"]')"""
+        FROM json_each('["enroll", "erase", "edit", "move", "merge_records", "undo_merge",
+            "merge_database", "correction", "accept", "reject", "vouch"]')"""
     return connection.execute(query, (key,)).fetchone()[0]

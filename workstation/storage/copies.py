@@ -1,6 +1,7 @@
 """Queries on backups and exports: where they went, and whom they hold."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from workstation.storage.database import Connection
@@ -67,6 +68,18 @@ def pass_on(connection: Connection, from_key: int, to_key: int) -> None:
 def inherit(connection: Connection, absorbed_key: int, kept_key: int) -> None:
     insert = f"INSERT OR IGNORE INTO copy_subjects SELECT :kept, key FROM copies WHERE {_HOLDS}"
     connection.execute(insert, {"subject": absorbed_key, "kept": kept_key})
+
+
+def keys_naming(connection: Connection, subject_key: int) -> list[int]:
+    """The copies that are noted for this subject in particular."""
+    query = "SELECT copy_key FROM copy_subjects WHERE subject_key = ?"
+    return [key for (key,) in connection.execute(query, (subject_key,))]
+
+
+def name_only_in(connection: Connection, subject_key: int, copy_keys: Iterable[int]) -> None:
+    connection.execute("DELETE FROM copy_subjects WHERE subject_key = ?", (subject_key,))
+    insert = "INSERT OR IGNORE INTO copy_subjects SELECT ?, key FROM copies WHERE key = ?"
+    connection.executemany(insert, [(subject_key, key) for key in copy_keys])
 
 
 def forget_unheld(connection: Connection) -> None:

@@ -1,30 +1,53 @@
 """Removing a person from the file for good, and the tombstones that keep them from coming back."""
 
-from collections.abc import Callable, Iterable
+import hashlib
+from collections.abc import Iterable
 from contextlib import suppress
 
-from workstation.storage import audit, copies, files, policy, record_ids, subjects, unfinished_import
+from workstation.storage import (
+    audit,
+    copies,
+    files,
+    former_names,
+    policy,
+    record_ids,
+    subjects,
+    unfinished_import,
+)
 from workstation.storage.database import Connection, Database
 from workstation.storage.errors import StorageError
 
+_PICTURE = "picture:"  # begins a tombstone that is no record id
 
-def erase_subject(
-    connection: Connection, key: int, operator: str, is_spared: Callable[[str], bool] = lambda _: False
-) -> None:
-    """Follow the transaction with `wipe`. A spared sample is deleted too, but gets no tombstone."""
-    of_samples = connection.execute("SELECT record_id FROM samples WHERE subject_key = ?", (key,)).fetchall()
-    doomed = [record_id for (record_id,) in of_samples if not is_spared(record_id)]
+
+def picture_tombstone(digest: bytes) -> str:
+    """One-way, and not the picture's own SHA-256, which other programs may have on record."""
+    return _PICTURE + hashlib.sha256(b"Crease erased picture" + digest).hexdigest()
+
+
+def is_of_picture(tombstone: str) -> bool:
+    return tombstone.startswith(_PICTURE)
+
+
+def has_picture_tombstones(connection: Connection) -> bool:
+    query = f"SELECT 1 FROM tombstones WHERE record_id GLOB '{_PICTURE}*'"
+    return connection.execute(query).fetchone() is not None
+
+
+def erase_subject(connection: Connection, key: int, operator: str, of_samples: Iterable[str]) -> None:
+    """Follow the transaction with `wipe`. `of_samples` are the tombstones that their samples leave."""
     audit.add(connection, operator, "erase", "", key, None)
-    add_tombstones(connection, [*record_ids.of_subject(connection, key), *doomed])
+    add_tombstones(connection, [*record_ids.of_subject(connection, key), *of_samples])
+    former_names.blank_borrowed(connection, key)
     subjects.remove(connection, key)
     unfinished_import.set_plan(connection, None)  # resuming it could bring them back
     copies.forget_unheld(connection)
     _note_erasure(connection)
 
 
-def erase_sample(connection: Connection, record_id: str) -> None:
+def erase_sample(connection: Connection, key: int) -> None:
     """One that was found to be an erased person's. Follow the transaction with `wipe`."""
-    if connection.execute("DELETE FROM samples WHERE record_id = ?", (record_id,)).rowcount:
+    if connection.execute("DELETE FROM samples WHERE key = ?", (key,)).rowcount:
         _note_erasure(connection)
 
 

@@ -1,9 +1,17 @@
-"""Queries on the random ids that name a subject across databases, and on joining two records."""
+"""Queries on the random ids that name a subject across databases."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
-from workstation.storage import copies, subjects
+from workstation.storage import copies
 from workstation.storage.database import Connection
+
+
+class StoredSample(NamedTuple):
+    key: int
+    subject_key: int
+    record_id: str
+    digest: bytes | None
 
 
 def of_subject(connection: Connection, key: int) -> list[str]:
@@ -25,6 +33,13 @@ def owner_id(connection: Connection, sample_key: int) -> str:
     return connection.execute(query, (sample_key,)).fetchone()[0]
 
 
+def of_samples(connection: Connection, subject_key: int | None = None) -> list[StoredSample]:
+    """Of one subject, or of all."""
+    condition = "?1 IS NULL" if subject_key is None else "subject_key = ?1"
+    query = f"SELECT key, subject_key, record_id, sha256 FROM samples WHERE {condition}"
+    return [StoredSample(*row) for row in connection.execute(query, (subject_key,))]
+
+
 def add_aliases(connection: Connection, key: int, record_ids: Iterable[str]) -> None:
     """Ids that name a subject already are passed over."""
     unknown = [(it, key) for it in record_ids if not subject_keys(connection, [it])]
@@ -42,37 +57,7 @@ def move_sample(connection: Connection, sample_key: int, subject_key: int) -> No
         connection.execute(insert, (sample_key, subject_key, version, code))
 
 
-def join(connection: Connection, kept_key: int, absorbed_key: int) -> None:
-    """Everything of the absorbed record goes to the kept one, except its id."""
-    keys = {"kept": kept_key, "absorbed": absorbed_key}
-    record_ids = of_subject(connection, absorbed_key)
-    for (key,) in connection.execute(
-        "SELECT key FROM samples WHERE subject_key = :absorbed", keys
-    ).fetchall():
-        move_sample(connection, key, kept_key)
-    copies.inherit(connection, absorbed_key, kept_key)
-    connection.execute("UPDATE consents SET subject_key = :kept WHERE subject_key = :absorbed", keys)
-    for table, more in (("different_pairs", ""), ("duplicate_flags", ", score")):
-        other = "first_key + second_key - :absorbed"
-        connection.execute(
-            f"""INSERT OR IGNORE INTO {table} SELECT min(:kept, {other}), max(:kept, {other}){more}
-            FROM {table} WHERE (first_key = :absorbed OR second_key = :absorbed) AND {other} != :kept""",
-            keys,
-        )
-    connection.execute(
-        """DELETE FROM duplicate_flags WHERE (first_key = :kept OR second_key = :kept)
-        AND (first_key, second_key) IN (SELECT first_key, second_key FROM different_pairs)""",
-        keys,
-    )
-    # A differing name goes to the notes: nothing typed is lost.
-    connection.execute(
-        """UPDATE subjects SET created_at = min(subjects.created_at, old.created_at),
-        name = iif(subjects.name = '', old.name, subjects.name),
-        folded_name = iif(subjects.name = '', old.folded_name, subjects.folded_name),
-        notes = concat_ws(char(10), nullif(subjects.notes, ''), nullif(nullif(old.notes, subjects.notes), ''),
-            iif(subjects.name IN ('', old.name), NULL, nullif(old.name, '')))
-        FROM subjects AS old WHERE subjects.key = :kept AND old.key = :absorbed""",
-        keys,
-    )
-    subjects.remove(connection, absorbed_key)
-    add_aliases(connection, kept_key, record_ids)
+def living(connection: Connection) -> set[str]:
+    """Those of every subject, and of the records that were merged into them."""
+    query = "SELECT record_id FROM subjects UNION ALL SELECT record_id FROM aliases"
+    return {record_id for (record_id,) in connection.execute(query)}

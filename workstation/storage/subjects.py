@@ -1,5 +1,6 @@
 """Queries on subjects and their consent."""
 
+import itertools
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -57,6 +58,12 @@ def ensure(connection: Connection, subject_id: str) -> int:
     (name,) = connection.execute("SELECT name FROM roster WHERE id = ?", (subject_id,)).fetchone() or ("",)
     insert = "INSERT INTO subjects (id, folded_id, name, folded_name) VALUES (?, ?, ?, ?)"
     return connection.execute(insert, (subject_id, subject_id.casefold(), name, name.casefold())).lastrowid
+
+
+def free_id(connection: Connection, stem: str) -> str:
+    """The first of `stem (2)`, `stem (3)` and so on that nobody has."""
+    ids = (f"{stem} ({number})" for number in itertools.count(2))
+    return next(it for it in ids if find(connection, it) is None)
 
 
 def set_details(connection: Connection, key: int, subject_id: str, name: str, notes: str) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from workstation.storage.errors import StorageError
+from workstation.storage.errors import StorageError, WrongPassphraseError
 from workstation.workflows.log import log_path, log_unexpected
 from workstation.workflows.passphrases import PASSPHRASE_VARIABLE, recall_passphrase
 
@@ -84,9 +84,10 @@ def check_model() -> Health:
 
 
 def check_database(path: Path) -> Health:
-    """Never asks for the passphrase."""
-    from workstation.storage.database import check_file
-    from workstation.workflows.opening import open_given, open_remembered
+    """Never asks for the passphrase, and leaves the file as it is."""
+    from workstation.storage.database import Database, check_file
+    from workstation.workflows import failed_unlocks
+    from workstation.workflows.desk import Desk
 
     if not os.path.lexists(path):
         return Health("note", f"There is none at {path} yet. Open the window or enroll someone to make it.")
@@ -96,7 +97,13 @@ def check_database(path: Path) -> Health:
     given = os.environ.get(PASSPHRASE_VARIABLE)
     if not (passphrase := given or recall_passphrase(path)):
         return Health("note", f"{path} is there, but was not opened. Set {PASSPHRASE_VARIABLE} to try that.")
-    with closing((open_given if given else open_remembered)(path, passphrase)) as desk:
+    try:
+        database = Database(path, passphrase, "as_stored")
+    except WrongPassphraseError:
+        if given:  # the keyring's is nobody's guess
+            failed_unlocks.note(path)
+        raise
+    with closing(Desk(database)) as desk:
         return check_open_database(desk)
 
 

@@ -1,13 +1,19 @@
 """Erasing a person, learning that somebody was erased, and who is due."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
-from workstation.storage import copies, erasure, policy, subjects
+from workstation.private_files import DRAFT_MARK, remove_abandoned_drafts
+from workstation.storage import copies, erasure, policy, record_ids, subjects
 from workstation.storage.records import Copy, Subject
 from workstation.workflows import audit
+from workstation.workflows.copies import remove_unfinished_copies
 from workstation.workflows.desk import Desk
+from workstation.workflows.erased_pictures import tombstones_of_sample
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing import existing_subject
+from workstation.workflows.file_names import safe_name
 
 WIPE_WAIT_S = 3.0  # for readers of the state before the erasure
 MOST_RETENTION_DAYS = 36_500
@@ -25,12 +31,29 @@ def copies_holding(desk: Desk, subject_key: int) -> list[Copy]:
         return copies.holding(connection, subject_key)
 
 
+def remove_leftovers(desk: Desk) -> None:
+    """What killed programs left half-written, which no list of copies would show."""
+    remove_abandoned_drafts()
+    remove_unfinished_copies(desk)
+
+
+def drafts_of(copy: Copy) -> list[Path]:
+    """Half-written files and folders of this copy, which are still being written or could not be removed."""
+    starts = tuple(name + DRAFT_MARK for name in (copy.path.name, safe_name(copy.path.name)))
+    with suppress(OSError):
+        return sorted(it for it in copy.path.parent.iterdir() if it.name.startswith(starts))
+    return []
+
+
 def erase(desk: Desk, subject_key: int) -> Erasure:
     """Final. Raises RefusedError if the subject is gone already."""
+    remove_leftovers(desk)
     with desk.database.writing() as connection:
         subject = existing_subject(connection, subject_key)
         holders = copies.holding(connection, subject_key)
-        erasure.erase_subject(connection, subject_key, desk.operator)
+        held = record_ids.of_samples(connection, subject_key)
+        tombstones = [it for sample in held for it in tombstones_of_sample(connection, sample)]
+        erasure.erase_subject(connection, subject_key, desk.operator, tombstones)
     is_wiped = erasure.wipe(desk.database, WIPE_WAIT_S)
     desk.forget_erased()
     return Erasure(subject.sample_count, holders, is_wiped)

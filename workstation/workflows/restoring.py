@@ -5,15 +5,31 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workstation.progress import Progress
-from workstation.storage import audit, copies, erasure, files, record_ids, roster, unfinished_import
-from workstation.storage.database import Database, check_unused, explained
-from workstation.storage.errors import InUseError, StorageError
+from workstation.storage import (
+    audit,
+    copies,
+    erasure,
+    files,
+    joins,
+    record_ids,
+    roster,
+    subjects,
+    unfinished_import,
+)
+from workstation.storage.database import Database, check_unused, explained, is_plainly_damaged
+from workstation.storage.errors import DamagedError, InUseError, StorageError, WrongPassphraseError
 from workstation.storage.records import Copy
+from workstation.workflows import failed_unlocks
 from workstation.workflows.backup import checked_copy
 from workstation.workflows.checking import check_copy
 from workstation.workflows.desk import login_name
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.file_names import unused_dated_path
+from workstation.workflows.shared_erasures import Survivors, carry_out, part_from_erased, reach_of
+
+
+class MayBeSoundError(RefusedError):
+    """The database does not open, and shows no damage. Its erasures would be lost with it."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +46,10 @@ class _Legacy:
     """What must outlive the old file."""
 
     opened: bool = False
+    error: StorageError | None = None
     tombstones: set[str] | None = None
+    survivors: Survivors = field(default_factory=lambda: Survivors(set(), set()))
+    separations: set[joins.Separation] = field(default_factory=set)
     roster_ids: set[str] = field(default_factory=set)
     copies: list[tuple[Copy, bool, list[str]]] = field(default_factory=list)
 
@@ -43,10 +62,12 @@ def restore(
     *,
     backup_passphrase: str | None = None,
     operator: str | None = None,
+    replaces_unopened: bool = False,
 ) -> Restoration:
     """Close the desk first. The current passphrase stays, if it opens the old file.
 
-    Raises WrongPassphraseError only for the backup, InUseError, StorageError and RefusedError.
+    Raises WrongPassphraseError only for the backup, InUseError, StorageError and RefusedError:
+    a MayBeSoundError unless `replaces_unopened`.
     """
     if db_path.is_dir():
         raise RefusedError(f"{db_path} is a folder. Name the database file.")
@@ -56,21 +77,24 @@ def restore(
     if problems := check_copy(backup_path, backup_passphrase, progress).problems:
         raise RefusedError(f"{backup_path} failed its check. {problems[0]} Choose another backup.")
     with ExitStack() as stack, explained(db_path):
+        tried = {passphrase, backup_passphrase} - {""}
         legacy = _hold_old_file(stack, db_path, passphrase)
         if not legacy.opened and passphrase != backup_passphrase:  # the first may have been mistyped
             passphrase = backup_passphrase
             legacy = _hold_old_file(stack, db_path, passphrase)
+        if not legacy.opened and not replaces_unopened:
+            _check_beyond_use(db_path, legacy.error, tried)
         draft = stack.enter_context(files.draft_beside(db_path))
         with closing(Database(backup_path, backup_passphrase, "as_stored")) as source:
-            total = checked_copy(source, draft, passphrase, progress).subject_count
+            checked_copy(source, draft, passphrase, progress)
         kept = _place_to_keep(db_path.resolve()) if db_path.exists() else None
         with closing(Database(draft, passphrase)) as restored:
-            erased = _catch_up(restored, legacy, backup_path, kept, operator or login_name())
+            erased, left = _catch_up(restored, legacy, backup_path, kept, operator or login_name())
             restored.empty_wal()
         if not legacy.opened:
             check_unused(db_path)
         files.swap(draft, db_path, kept)
-    return Restoration(passphrase, kept, total - erased, erased, legacy.tombstones is not None)
+    return Restoration(passphrase, kept, left, erased, legacy.tombstones is not None)
 
 
 def _hold_old_file(stack: ExitStack, path: Path, passphrase: str) -> _Legacy:
@@ -82,17 +106,36 @@ def _hold_old_file(stack: ExitStack, path: Path, passphrase: str) -> _Legacy:
             legacy.tombstones = erasure.tombstones(connection)
             legacy.roster_ids = roster.ids(connection)
             legacy.copies = copies.described(connection)
+            legacy.separations = joins.separations(connection)
+            legacy.survivors = Survivors.of(connection, legacy.tombstones)
         old.empty_wal()
     except InUseError:
         raise
-    except StorageError:
-        pass  # a lost or damaged file is the usual reason for a restore
+    except StorageError as error:  # a lost or damaged file is the usual reason for a restore
+        legacy.error = error
     return legacy
+
+
+def _check_beyond_use(path: Path, error: StorageError | None, passphrases: set[str]) -> None:
+    if not path.exists() or isinstance(error, DamagedError):
+        return
+    check_unused(path)
+    cause = str(error)
+    if isinstance(error, WrongPassphraseError):
+        if any(is_plainly_damaged(path, it) for it in passphrases):
+            return
+        failed_unlocks.note(path)
+        cause = f"The passphrase does not open {path}. Give its own passphrase."
+    raise MayBeSoundError(
+        f"{cause} That file may be sound, and replacing it unread would bring back everybody who was erased "
+        "since the backup."
+    )
 
 
 def _catch_up(
     restored: Database, legacy: _Legacy, backup_path: Path, kept: Path | None, operator: str
-) -> int:
+) -> tuple[int, int]:
+    """Returns how many subjects were erased, and how many are left."""
     with restored.writing() as connection:
         audit.add(connection, operator, "restore", "", None, None)
         for copy, is_whole, held in [*legacy.copies, *copies.described(connection)]:
@@ -105,15 +148,12 @@ def _catch_up(
             # Someone who was enrolled after the backup, and then erased, has no record here to be found by.
             roster.keep_only(connection, legacy.roster_ids)
             unfinished_import.set_plan(connection, None)
-        doomed = record_ids.subject_keys(connection, tombstones)
-        for key in doomed:
-            # The samples that were theirs at the erasure have tombstones; others were moved away before it.
-            erasure.erase_subject(connection, key, operator, is_spared=lambda _: True)
-        for record_id in tombstones:
-            erasure.erase_sample(connection, record_id)
+        part_from_erased(connection, operator, legacy.separations, tombstones)
+        reach = reach_of(connection, tombstones - erasure.tombstones(connection), legacy.survivors)
+        carry_out(connection, operator, reach, legacy.survivors)
         erasure.add_tombstones(connection, tombstones)
         copies.forget_unheld(connection)
-    return len(doomed)
+        return len(reach.subject_keys), subjects.count(connection)
 
 
 def _place_to_keep(path: Path) -> Path:

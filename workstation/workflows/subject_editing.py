@@ -3,12 +3,13 @@
 Subjects go by key: an id may have passed to someone else since it was shown.
 """
 
-from workstation.storage import record_ids, roster, subjects
+from workstation.storage import former_names, record_ids, roster, subjects
 from workstation.storage.records import Subject
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing import existing_sample, existing_subject
+from workstation.workflows.screening import rescreen
 from workstation.workflows.text import clean_name, clean_subject_id, clean_text
 
 MAX_NOTES_CHARS = 10_000
@@ -28,6 +29,8 @@ def edit_subject(desk: Desk, subject_key: int, subject_id: str, name: str, notes
         if subject_id != old.id and name == old.name and name in ("", roster.name_of(connection, old.id)):
             name = roster.name_of(connection, subject_id) or name  # it came with the mistyped id
         if (old.id, old.name, old.notes) != (subject_id, name, notes):
+            if subject_id != old.id or old.name not in ("", name):
+                former_names.note(connection, subject_key)
             subjects.set_details(connection, subject_key, subject_id, name, notes)
             if subject_id != old.id:  # an erasure would not know of it
                 subjects.forget_former_id(connection, old.id, name)
@@ -36,6 +39,8 @@ def edit_subject(desk: Desk, subject_key: int, subject_id: str, name: str, notes
 
 
 def move_sample(desk: Desk, sample_key: int, to_subject_key: int) -> None:
+    """A hand that does not fit its new subject waits in Review, and names nobody meanwhile."""
+    desk.refresh()
     with desk.database.writing() as connection:
         source = subjects.find(connection, existing_sample(connection, sample_key).subject_id)
         assert source is not None
@@ -45,16 +50,5 @@ def move_sample(desk: Desk, sample_key: int, to_subject_key: int) -> None:
         if not target.has_consent:
             raise RefusedError(f"No consent is recorded for {target.id}. Record it first.")
         record_ids.move_sample(connection, sample_key, target.key)
+        rescreen(connection, [sample_key])
         audit.record(desk, connection, "move", source.key, target.key)
-
-
-def merge_subjects(desk: Desk, kept_key: int, absorbed_key: int) -> Subject:
-    """Two records of one person become one, under the kept record's id."""
-    if kept_key == absorbed_key:
-        raise RefusedError("This is one record already. Choose another to merge it with.")
-    with desk.database.writing() as connection:
-        for key in (kept_key, absorbed_key):
-            existing_subject(connection, key)
-        audit.record(desk, connection, "merge_records", kept_key, absorbed_key)
-        record_ids.join(connection, kept_key, absorbed_key)
-        return existing_subject(connection, kept_key)

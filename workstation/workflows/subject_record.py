@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workstation.storage import samples, subjects
+from workstation.storage import joins, samples, subjects
 from workstation.storage.records import Consent, Subject
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
@@ -17,6 +17,7 @@ class SubjectRecord:
     subject: Subject
     consents: list[Consent]
     sample_keys: list[int]
+    last_merge: joins.Join | None  # which can be undone
 
 
 def load_record(desk: Desk, subject_key: int) -> SubjectRecord | None:
@@ -25,7 +26,8 @@ def load_record(desk: Desk, subject_key: int) -> SubjectRecord | None:
         if (subject := subjects.with_key(connection, subject_key)) is None:
             return None
         keys = [sample.key for sample in samples.of_subject(connection, subject.id)]
-        return SubjectRecord(subject, subjects.consents(connection, subject_key), keys)
+        consents = subjects.consents(connection, subject_key)
+        return SubjectRecord(subject, consents, keys, joins.latest(connection, subject_key))
 
 
 def edit_field(desk: Desk, subject_key: int, field: str, text: str) -> None:

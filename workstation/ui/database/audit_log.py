@@ -9,6 +9,7 @@ from workstation.storage.audit import AuditAction, AuditEntry, Mention
 from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
 from workstation.ui.long_table import Index, LongTable, TitledModel
+from workstation.ui.pages.pair import named
 from workstation.ui.text import local_time, tr
 from workstation.ui.widgets import label, row
 from workstation.ui.workers import OnError, Worker
@@ -29,6 +30,7 @@ def _events() -> dict[AuditAction, str]:
         "edit": tr("Record edited"),
         "move": tr("Sample moved"),
         "merge_records": tr("Records merged"),
+        "undo_merge": tr("Merge undone"),
         "erase": tr("Erasure"),
         "export": tr("Export"),
         "backup": tr("Backup"),
@@ -52,7 +54,8 @@ def _person(mention: Mention | None) -> str:
         return ""
     if mention.subject_id is None:
         return tr("Erased (record {id})").format(id=mention.record_id[:8])
-    return " · ".join(filter(None, (mention.subject_id, mention.name)))
+    then = named(mention.subject_id or tr("Record {id}").format(id=mention.record_id[:8]), mention.name)
+    return tr("{then} (now {now})").format(then=then, now=named(*mention.now)) if mention.now else then
 
 
 def _cells(entries: list[AuditEntry]) -> list[tuple[str, ...]]:

@@ -20,6 +20,7 @@ from workstation.workflows.checking import CheckReport, check, check_copy
 from workstation.workflows.desk import Desk
 from workstation.workflows.exporting import Export, export
 from workstation.workflows.file_names import unused_dated_path
+from workstation.workflows.merge_erasures import ErasedThere
 from workstation.workflows.merging import MergeReport, merge
 from workstation.workflows.passphrase_change import KeyringState, change_passphrase
 from workstation.workflows.text import clean_text
@@ -27,6 +28,14 @@ from workstation.workflows.text import clean_text
 
 def _shown(path: Path) -> str:
     return clean_text(str(path))
+
+
+class _UnaskedError(Exception):
+    """Calls a merge off before it has begun, so that the window can ask."""
+
+    def __init__(self, listed: list[ErasedThere]) -> None:
+        super().__init__()
+        self.listed = listed
 
 
 class DatabaseBar(JobBar):
@@ -115,8 +124,8 @@ class DatabaseBar(JobBar):
 
     def _ask_merge(self, path: Path) -> None:
         text = tr(
-            "The people in {path} are added here, and those whom that desk has erased are erased here too. "
-            "It cannot be undone. That file stays as it is."
+            "The people in {path} are added here. It cannot be undone. If that desk has erased somebody who "
+            "is enrolled here, you are asked first. That file stays as it is."
         )
         confirm(
             self.window(),
@@ -126,9 +135,28 @@ class DatabaseBar(JobBar):
             lambda: self._merge(path),
         )
 
-    def _merge(self, path: Path, passphrase: str | None = None) -> None:
-        job = partial(merge, self._desk, path, self.job.report, passphrase=passphrase)
-        self.run(tr("Merging"), job, self._merged, partial(self._retry, self._merge, path))
+    def _merge(
+        self,
+        path: Path,
+        passphrase: str | None = None,
+        shown: list[ErasedThere] | None = None,
+        erases: bool = False,
+    ) -> None:
+        def agrees(listed: list[ErasedThere]) -> bool:
+            if listed != shown:
+                raise _UnaskedError(listed)
+            return erases
+
+        def stopped(error: BaseException) -> None:
+            if isinstance(error, _UnaskedError):
+                self.dismiss()
+                again = partial(self._merge, path, passphrase, error.listed)
+                dialogs.ErasedThereDialog(self.window(), error.listed, again).open()
+            else:
+                self._retry(self._merge, path, error)
+
+        job = partial(merge, self._desk, path, self.job.report, passphrase=passphrase, agrees=agrees)
+        self.run(tr("Merging"), job, self._merged, stopped)
 
     def _merged(self, result: MergeReport) -> None:
         text = tr(
@@ -140,10 +168,16 @@ class DatabaseBar(JobBar):
         counts = {name: len(getattr(result, name)) for name in ("clashes", "duplicates", "conflicts")}
         clash = tr("The id {0} was taken, so that desk’s subject is {1} here.")
         alike = tr("{0} and {1} look like one hand. Decide under Subjects, Likely duplicates.")
+        joined = tr("{0} is now part of {1}, as at the other desk. You can undo it on that record.")
+        kept = tr("Erased there, and kept here: {0}")
+        left_out = tr("Samples left out, because they are an erased person’s: {0:,}.")
         details = [
             *(clash.format(*ids) for ids in result.clashes),
+            *(joined.format(*ids) for ids in result.joined),
             *(alike.format(*ids) for ids in result.duplicates),
             *result.conflicts,
+            *(kept.format(it) for it in dialogs.erased_there_lines(result.not_erased)),
+            *([left_out.format(result.left_out_samples)] if result.left_out_samples else []),
             *(f"{tr('Still holds an erased person:')} {it}" for it in copy_lines(result.erased_copies)),
         ]
         self._conclude(text.format(result, **counts), details)

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workstation.ui.dialogs import WIDTH_PX, Sheet
 from workstation.ui.faults import explain
+from workstation.ui.pages.pair import named
+from workstation.ui.pages.subjects.dialogs import SubjectSheet
 from workstation.ui.text import tr
 from workstation.ui.unlock import secret_field
-from workstation.ui.widgets import label
+from workstation.ui.widgets import button, label
 from workstation.workflows import passphrases
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.merge_erasures import ErasedThere
 from workstation.workflows.passphrase_change import is_passphrase
 from workstation.workflows.text import clean_text
 
@@ -27,6 +30,39 @@ class OtherPassphraseDialog(Sheet):
             label(text.format(file=clean_text(path.name)), wrap=True), self.passphrase, confirm=tr("Open")
         )
         self.accepted.connect(lambda: on_passphrase(self.passphrase.text()))
+
+
+def erased_there_lines(listed: list[ErasedThere]) -> list[str]:
+    whole = tr("{subject} (samples: {count})")
+    partly = tr("{subject} stays, but for samples of an erased person ({count})")
+    return [
+        (whole if it.is_whole else partly).format(
+            subject=named(it.subject_id, it.name), count=it.sample_count
+        )
+        for it in listed
+    ]
+
+
+class ErasedThereDialog(SubjectSheet):
+    def __init__(
+        self, parent: QWidget, listed: list[ErasedThere], on_answer: Callable[[bool], object]
+    ) -> None:
+        """`on_answer` hears whether to erase them. Cancel merges nothing."""
+        super().__init__(parent, tr("Erase these people here too?"))
+        note = tr(
+            "They are enrolled here, and were erased in the other file. Erasing cannot be undone. "
+            "If that file is a practice copy, keep them."
+        )
+        self.people = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.people.setPlainText("\n".join(erased_there_lines(listed)))
+        self.keep = button(tr("Keep them, and merge"))
+        self.lay_out(
+            label(note, wrap=True), self.people, confirm=tr("Erase and merge"), aside=(None, self.keep)
+        )
+        self.make_deliberate()
+        self.accepted.connect(lambda: on_answer(True))
+        self.keep.clicked.connect(self.reject)
+        self.keep.clicked.connect(lambda: on_answer(False))
 
 
 class NewPassphraseDialog(Sheet):

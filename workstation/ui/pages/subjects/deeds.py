@@ -5,13 +5,15 @@ from functools import partial
 
 from workstation.storage.records import Copy, Sample, Subject
 from workstation.ui.dialogs import ListSheet
-from workstation.ui.job_bar import JobBar
+from workstation.ui.job_bar import JobBar, Reply
+from workstation.ui.pages.pair import stored_record
 from workstation.ui.pages.subjects import dialogs
 from workstation.ui.pages.subjects.listing import title_of
 from workstation.ui.text import tr
 from workstation.ui.workers import Worker
-from workstation.workflows import duplicates, erasure, subject_editing
+from workstation.workflows import duplicates, erasure, record_merging, subject_editing
 from workstation.workflows.desk import Desk
+from workstation.workflows.screening import is_strong
 from workstation.workflows.subject_record import SubjectRecord, record_consent
 
 
@@ -21,8 +23,8 @@ class Deeds(JobBar):
         self._desk, self._errands = desk, Worker(self)
         self.names_people = False  # in what it says now
 
-    def _tell(self, text: str) -> None:
-        self.report(text)
+    def _tell(self, text: str, *replies: Reply) -> None:
+        self.report(text, *replies)
         self.names_people = True
 
     def complain(self, error: BaseException) -> None:
@@ -62,15 +64,48 @@ class Deeds(JobBar):
             self._merge(pair.first, pair.second)
         else:
             text = tr("{first} and {second} are two people, and will not be flagged again.")
+            if is_strong(pair.score):
+                text = tr(
+                    "{first} and {second} are judged two people. They are so alike that they stay listed."
+                )
             job = partial(duplicates.record_different, self._desk, pair)
             self._do(job, text.format(first=pair.first.id, second=pair.second.id))
 
     def _merge(self, one: Subject, other: Subject) -> None:
-        def store(kept: Subject, absorbed: Subject) -> None:
-            job = partial(subject_editing.merge_subjects, self._desk, kept.key, absorbed.key)
-            self._do(job, tr("{absorbed} is now part of {kept}.").format(absorbed=absorbed.id, kept=kept.id))
+        def compare() -> dialogs.ComparedHands | None:
+            if (hands := record_merging.compare_hands(self._desk, one.key, other.key)) is None:
+                return None
+            first = stored_record(self._desk, one, hands.sample_keys[0])
+            second = stored_record(self._desk, other, hands.sample_keys[1])
+            return dialogs.ComparedHands((first, second), hands.differ)
 
-        dialogs.MergeDialog(self.window(), one, other, store).open()
+        def ask(hands: dialogs.ComparedHands | None) -> None:
+            self.dismiss()
+            store = partial(self._store_merge, was_warned=bool(hands and hands.differ))
+            dialogs.MergeDialog(self.window(), one, other, hands, store).open()
+
+        self.run(tr("Comparing the hands"), compare, ask, can_cancel=False)
+
+    def _store_merge(self, kept: Subject, absorbed: Subject, *, was_warned: bool) -> None:
+        keys = kept.key, absorbed.key
+        job = partial(record_merging.merge_subjects, self._desk, *keys, though_hands_differ=was_warned)
+        text = tr("{absorbed} is now part of {kept}.").format(absorbed=absorbed.id, kept=kept.id)
+        self._do(job, text, (tr("Undo"), partial(self._undo_merge, *keys)))
+
+    def ask_undo_merge(self, record: SubjectRecord) -> None:
+        if record.last_merge and not self.busy:
+            dialog = dialogs.UndoMergeDialog(self.window(), record.subject, record.last_merge)
+            dialog.accepted.connect(
+                partial(self._undo_merge, record.subject.key, record.last_merge.absorbed.key)
+            )
+            dialog.open()
+
+    def _undo_merge(self, kept_key: int, absorbed_key: int) -> None:
+        def done(back: Subject) -> None:
+            self._tell(tr("{subject} is a record of its own again.").format(subject=title_of(back)))
+
+        job = partial(record_merging.undo_merge, self._desk, kept_key, absorbed_key)
+        self.run(tr("Storing"), job, done, can_cancel=False)
 
     def erase(self, subject: Subject) -> None:
         def ask(copies: list[Copy]) -> None:
@@ -114,5 +149,5 @@ class Deeds(JobBar):
 
         self.run(tr("Comparing"), partial(duplicates.find_duplicates, self._desk, self.job.report), done)
 
-    def _do(self, job: Callable[[], object], outcome: str) -> None:
-        self.run(tr("Storing"), job, lambda _: self._tell(outcome), can_cancel=False)
+    def _do(self, job: Callable[[], object], outcome: str, *replies: Reply) -> None:
+        self.run(tr("Storing"), job, lambda _: self._tell(outcome, *replies), can_cancel=False)

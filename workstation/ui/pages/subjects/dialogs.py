@@ -1,19 +1,24 @@
 """The questions that the Subjects page asks."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QSpinBox, QWidget
 
+from workstation.storage.joins import Join
 from workstation.storage.records import Copy, Subject
 from workstation.ui.dialogs import WIDTH_PX, Sheet
 from workstation.ui.faults import explain
+from workstation.ui.pages.pair import Record, RecordView, named
 from workstation.ui.pages.subjects.listing import Selection, SubjectList, title_of
 from workstation.ui.text import local_time, tr
-from workstation.ui.widgets import label, row
+from workstation.ui.widgets import holding, label, row
 from workstation.ui.workers import Worker
 from workstation.workflows.desk import Desk
 from workstation.workflows.erasure import MOST_RETENTION_DAYS
 from workstation.workflows.text import clean_text
+
+MERGE_SIZE_PX = 900, 680
 
 
 def copy_lines(copies: Sequence[Copy]) -> list[str]:
@@ -72,17 +77,45 @@ class PickDialog(SubjectSheet):
         self.confirm.setEnabled(self._picked is not None)
 
 
+@dataclass(frozen=True)
+class ComparedHands:
+    records: tuple[Record, Record]
+    differ: bool
+
+
 class MergeDialog(SubjectSheet):
     def __init__(
-        self, parent: QWidget, one: Subject, other: Subject, on_merge: Callable[[Subject, Subject], object]
+        self,
+        parent: QWidget,
+        one: Subject,
+        other: Subject,
+        hands: ComparedHands | None,
+        on_merge: Callable[[Subject, Subject], object],
     ) -> None:
         """`on_merge` takes the record that is kept, then the one that goes into it."""
         super().__init__(parent, tr("Merge two records"))
         self.kept = [QRadioButton(self._option(it)) for it in (one, other)]
         self.kept[0].setChecked(True)
-        note = tr("Samples, consents and notes go into one record. It cannot be undone. Which id stays?")
-        self.lay_out(label(note, wrap=True), *self.kept, confirm=tr("Merge"))
+        self.hands = [RecordView() for _ in hands.records] if hands else []
+        differ = bool(hands and hands.differ)
+        if hands is None:
+            finding = tr("The two records have no hand of the same side, so they could not be compared.")
+        elif differ:
+            finding = tr("These hands differ. The records are most likely two people.")
+        else:
+            finding = tr("These hands are alike.")
+        self.finding = label(finding, "error" if differ else "strong", wrap=True)
+        note = tr("Samples, consents and notes go into one record. You can undo it there. Which id stays?")
+        halves = holding(row(*self.hands, gap_px=20))
+        verb = tr("Merge anyway") if differ else tr("Merge")
+        self.lay_out(self.finding, halves, label(note, wrap=True), *self.kept, confirm=verb, grow=halves)
+        if hands:
+            for view, record in zip(self.hands, hands.records, strict=True):
+                view.show_record(record)
+            self.resize(*MERGE_SIZE_PX)
         self.kept[0].setFocus()
+        if differ:
+            self.make_deliberate()
         self.accepted.connect(lambda: on_merge(*((one, other) if self.kept[0].isChecked() else (other, one))))
 
     def _option(self, subject: Subject) -> str:
@@ -90,6 +123,18 @@ class MergeDialog(SubjectSheet):
             subject=title_of(subject), count=subject.sample_count
         )
         return text[:100].replace("&", "&&")
+
+
+class UndoMergeDialog(SubjectSheet):
+    def __init__(self, parent: QWidget, subject: Subject, made: Join) -> None:
+        super().__init__(parent, tr("Undo the merge?"))
+        text = tr(
+            "{absorbed} was merged into {kept} on {time}. It becomes a record of its own again. "
+            "A sample taken since then goes with the hand that it shows."
+        )
+        absorbed = named(made.absorbed.id, made.absorbed.name)
+        text = text.format(absorbed=absorbed, kept=title_of(subject), time=local_time(made.joined_at))
+        self.lay_out(label(text, wrap=True), confirm=tr("Undo the merge"))
 
 
 class EraseDialog(SubjectSheet):

@@ -11,7 +11,7 @@ from workstation.ui.actions import Actions
 from workstation.ui.faults import explain
 from workstation.ui.pages.contact_sheet import ContactSheet
 from workstation.ui.text import local_time, tr
-from workstation.ui.widgets import ActionButton, Card, EmptyState, column, label, row
+from workstation.ui.widgets import ActionButton, Card, EmptyState, button, column, label, row
 from workstation.ui.workers import OnError, Worker
 from workstation.workflows.desk import Desk
 from workstation.workflows.subject_record import SubjectRecord, edit_field, load_record
@@ -58,6 +58,7 @@ class RecordView(QStackedWidget):
         self.heading, self.samples = label(role="heading"), ContactSheet(desk, on_error)
         self.problem = label(role="error", wrap=True)
         self.problem.hide()
+        self.undo_merge = button(tr("Undo merge…"))
         self.empty = EmptyState("account-group-outline", tr("No subject to show"), "")
         self.addWidget(Card(column(self.empty)))
         self.addWidget(self._build(actions))
@@ -84,7 +85,10 @@ class RecordView(QStackedWidget):
             box.setFixedHeight(BOX_HEIGHT_PX)
         self.consents.setPlaceholderText(tr("None is on record."))
         deeds = row(
-            *map(act, ("record_consent", "merge_records", "export_subject")), None, act("erase", "danger")
+            *map(act, ("record_consent", "merge_records", "export_subject")),
+            self.undo_merge,
+            None,
+            act("erase", "danger"),
         )
         heading = row(self.heading, None, act("open_sample", "quiet"))
         samples = Card(column(heading, self.samples, gap_px=4, grow=self.samples))
@@ -112,6 +116,7 @@ class RecordView(QStackedWidget):
         if record != self.record:
             self.samples.tiles.expire()
         self.record = record
+        self.undo_merge.setVisible(bool(record and record.last_merge))
         for name, field in self._fields.items():
             text = getattr(record.subject, name) if record else ""
             is_untouched = field.text() == self._given[name] and not self._edits.busy

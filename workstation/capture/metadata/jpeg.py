@@ -1,0 +1,76 @@
+"""JPEG: the first picture, up to its end marker. Further pictures and a motion photo's video lie beyond."""
+
+import re
+from collections.abc import Iterator
+
+from workstation.capture.metadata.orientation import EXIF_PREFIX, bare_exif
+from workstation.capture.metadata.spans import Span, is_padding
+
+_SOI, _EOI, _SOS, _APP0, _APP1, _APP2, _APP14 = 0xD8, 0xD9, 0xDA, 0xE0, 0xE1, 0xE2, 0xEE
+_MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")  # restart markers belong to the coded data
+_VIDEO = re.compile(rb"\0\0\0.ftyp", re.S)
+_JFIF_BYTES = 12  # without the thumbnail and its size
+_ADOBE_BYTES = 12
+
+
+def stripped(data: bytes) -> bytes:
+    parts = [data[:2]]
+    exif = bare_exif(data)
+    reached = 2
+    is_coded = False
+    for marker, start, end in _segments(data):
+        gap = data[reached:start]
+        if is_coded and (video := _VIDEO.search(gap)):  # the end marker is missing
+            return b"".join([*parts, gap[: video.start()]])
+        if is_coded or not gap.strip(b"\0\xff"):
+            parts.append(gap)
+        if exif and marker != _APP0:
+            parts.append(_segment(_APP1, EXIF_PREFIX + exif))
+            exif = b""
+        parts.append(data[start:end] if marker < _APP0 else _needed_of(marker, data[start + 4 : end]))
+        is_coded = marker == _SOS
+        reached = end
+    if is_padding(data[reached:]):
+        parts.append(data[reached:])
+    return b"".join(parts)
+
+
+def blank_embedded(file: bytearray, span: Span) -> None:
+    """Zeroes the metadata of a JPEG stream that lies inside another file."""
+    offset, limit = span
+    if file[offset : offset + 2] != b"\xff\xd8":
+        return
+    data = bytes(file[offset:limit])
+    for marker, start, end in _segments(data):
+        content = data[start + 4 : end]
+        if marker >= _APP0 and not _needed_of(marker, content):
+            file[offset + start + 4 : offset + start + 4 + len(content)] = bytes(len(content))
+
+
+def _segments(data: bytes) -> Iterator[tuple[int, int, int]]:
+    """Marker, start and end. The last is the end marker, and empty if the file lacks one."""
+    position = 2
+    while (found := _MARKER.search(data, position)) and (marker := found[0][1]) != _SOI:
+        if marker == _EOI:
+            yield marker, *found.span()
+            return
+        length = int.from_bytes(data[found.end() : found.end() + 2])
+        position = found.end() + max(length, 2)
+        yield marker, found.start(), position
+    end = found.start() if found else len(data)
+    yield _EOI, end, end
+
+
+def _needed_of(marker: int, content: bytes) -> bytes:
+    """Of an application segment or a comment: what decides the colours or the size."""
+    if marker == _APP0 and content.startswith(b"JFIF\0"):
+        return _segment(marker, content[:_JFIF_BYTES] + bytes(len(content[_JFIF_BYTES:][:2])))
+    if marker == _APP2 and content.startswith(b"ICC_PROFILE\0"):
+        return _segment(marker, content)
+    if marker == _APP14 and content.startswith(b"Adobe"):
+        return _segment(marker, content[:_ADOBE_BYTES])
+    return b""
+
+
+def _segment(marker: int, content: bytes) -> bytes:
+    return bytes([0xFF, marker]) + (len(content) + 2).to_bytes(2) + content

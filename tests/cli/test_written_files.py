@@ -51,6 +51,13 @@ def test_stage_pictures_are_private_and_none_is_left_from_an_earlier_image(creas
     assert len(list(Path("stages").iterdir())) == 3
 
 
+def test_stage_pictures_replace_no_other_file(crease):
+    mine = Path("001_0.5-rois.png")
+    mine.write_bytes(Path("002_0.png").read_bytes())
+    crease("inspect", "001_0.png", "--pictures", ".", status=2)
+    assert mine.read_bytes() == Path("002_0.png").read_bytes()
+
+
 def test_a_backup_into_a_missing_folder_does_not_become_a_file(crease, empty_database):
     crease("backup", "stick/", "--db", str(empty_database(Path("desk.db"))), status=2)
     assert not Path("stick").exists()

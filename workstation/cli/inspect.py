@@ -11,13 +11,18 @@ import click
 from workstation.capture.photos import read_photo
 from workstation.cli.detecting import finder_option
 from workstation.cli.options import images_argument, json_option
-from workstation.cli.output import SOME_INPUT_FAILED, counted, say, say_json, writing_to
+from workstation.cli.output import SOME_INPUT_FAILED, CannotRunError, counted, say, say_json, writing_to
 from workstation.detection.records import Detection, Parameters
 from workstation.private_files import make_private_folder
 from workstation.workflows.analysis import detect_original, reasons_of
 from workstation.workflows.batch import Failure
 from workstation.workflows.processes import in_processes
-from workstation.workflows.stage_pictures import stage_pictures, stems_for, write_stage_pictures
+from workstation.workflows.stage_pictures import (
+    foreign_files,
+    stage_pictures,
+    stems_for,
+    write_stage_pictures,
+)
 
 Record = dict[str, Any]
 
@@ -37,10 +42,13 @@ def inspect_command(
     images: tuple[str, ...], as_json: bool, folder: Path | None, parameters: Parameters
 ) -> None:
     """Find the fingers and creases in each image."""
+    stems = stems_for(images) if folder else {}
     if folder:
         with writing_to(folder):
             make_private_folder(folder)
-    stems = stems_for(images) if folder else {}
+            foreign = [path for stem in stems.values() for path in foreign_files(folder, stem)]
+        if foreign:
+            raise CannotRunError(f"{foreign[0]} exists, and is not a stage's picture. Choose another folder.")
     some_failed = False
     with closing(in_processes(partial(_inspected, parameters, folder is not None), images)) as results:
         for name, result in counted(results, len(images), "Inspecting"):

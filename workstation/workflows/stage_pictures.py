@@ -1,10 +1,12 @@
 """Each stage of a detection as a PNG file, for those who work without the window."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from workstation.capture.photos import encode_png
 from workstation.detection.geometry import Array
@@ -14,6 +16,8 @@ from workstation.private_files import write_private
 
 AXIS, BOX, CURVE, PAPER = (0, 200, 255), (255, 190, 0), (225, 225, 225), (28, 30, 34)
 PLOT_WIDTH_PX, PLOT_HEIGHT_PX, ROI_PX, MAX_OVERLAY_PX = 512, 120, 128, 1400
+STAGES = ("1-histogram", "2-mask", "3-axes", "4-strips", "5-rois")
+_SOFTWARE = "Crease stage"
 
 
 def stems_for(names: Iterable[str]) -> dict[str, str]:
@@ -47,14 +51,33 @@ def stage_pictures(detection: Detection) -> dict[str, bytes]:
                 for finger in detection.fingers
             ]
         )
-    return {stage: encode_png(pixels) for stage, pixels in pictures.items()}
+    return {stage: encode_png(pixels, software=_SOFTWARE) for stage, pixels in pictures.items()}
+
+
+def foreign_files(folder: Path, stem: str) -> list[Path]:
+    """Those that bear the name of a stage's picture, and are none."""
+    paths = [_path(folder, stem, stage) for stage in STAGES]
+    if _header(paths[0]) == (None, (PLOT_WIDTH_PX, PLOT_HEIGHT_PX)):  # version 0.1 did not sign its pictures
+        return []
+    return [path for path in paths if path.exists() and _header(path)[0] != _SOFTWARE]
+
+
+def _header(path: Path) -> tuple[str | None, tuple[int, int] | None]:
+    """The program that wrote it, and its size."""
+    with suppress(OSError, ValueError), Image.open(path, formats=("PNG",)) as image:
+        return image.info.get("Software"), image.size
+    return None, None
+
+
+def _path(folder: Path, stem: str, stage: str) -> Path:
+    return folder / f"{stem}.{stage}.png"
 
 
 def write_stage_pictures(pictures: dict[str, bytes], folder: Path, stem: str) -> None:
-    for stage in {"4-strips", "5-rois"} - pictures.keys():  # an earlier run's would pass for this image's
-        (folder / f"{stem}.{stage}.png").unlink(missing_ok=True)
+    for stage in set(STAGES) - pictures.keys():  # an earlier run's would pass for this image's
+        _path(folder, stem, stage).unlink(missing_ok=True)
     for stage, png in pictures.items():
-        write_private(folder / f"{stem}.{stage}.png", png)
+        write_private(_path(folder, stem, stage), png)
 
 
 def _histogram(segmentation: Segmentation) -> Array:

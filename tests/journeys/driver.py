@@ -116,6 +116,7 @@ class Operator:
         self.wait_for(lambda: not any(guard.busy for guard in guards))
 
     def badge(self, subject_id):
+        self._pause()
         for key in [*subject_id, Qt.Key.Key_Return]:
             QTest.keyClick(QApplication.focusWidget() or QApplication.activeWindow(), key)
 

@@ -1,15 +1,15 @@
 """Tells a badge scanner, which types an id and Enter in one burst, from the operator's own keys."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-KEY_GAP_MS = 70  # scanners type faster than this, and people slower. A bare key waits this long.
-BURST_GAP_MS = 200  # once it is plainly a scanner, which may stutter
+KEY_GAP_MS = 70  # most scanners type faster than this, and people slower. A bare key waits this long.
+SLOW_GAP_MS = 200  # the slowest scanner that is told from a person. A key that may begin an id waits so long.
 CATCH_UP_MS = 2  # keys that queued up while the window was drawing get their turn
-LEAST_BADGE_CHARS = 3  # at the end of other text in a field: two keys may be a typist's roll
+LEAST_BADGE_CHARS = 3  # typed slowly, or after other text in a field: two keys may be a typist's roll
 
 _ENDINGS = ("\r", "\n", "\t")
 _SHIFTS = (Qt.Key.Key_Shift, Qt.Key.Key_CapsLock, Qt.Key.Key_AltGr)
@@ -21,19 +21,31 @@ class BadgeField(QLineEdit):
 
 
 class BadgeGuard(QObject):
-    """Holds each bare key back for a moment. One that stays alone acts; a burst never does.
+    """Holds each bare key back for a moment. The operator's keys then act; a badge's never do.
 
-    The keys of the `prompt` actions do not wait: they are harmless, or no id begins with them.
+    Keys in quick succession are a scanner's. Slower ones are if there are several, and Enter ends them.
     """
 
     scanned = Signal(str)
 
-    def __init__(self, window: QWidget, prompt: Collection[QAction]) -> None:
+    def __init__(
+        self, window: QWidget, prompt: Mapping[QAction, QAction | None], typed_after: Collection[QAction]
+    ) -> None:
+        """The `prompt` actions do not wait. Each comes with what takes it back, if its key can begin an id.
+
+        Those in `typed_after` put the cursor in a field, so the keys that follow are the operator's.
+        """
         super().__init__(window)
-        self._prompt, self._has_acted = prompt, False
-        self._window, self._is_replaying, self._has_caught_up = window, False, False
+        self._window = window
+        self._prompt = prompt
+        self._typed_after = typed_after
+        self._is_replaying = False
+        self._has_caught_up = False
+        self._has_paused = False  # since the last key, for longer than a quick scanner does
+        self._is_quick = False
         self._typed = ""
-        self._held: tuple[QWidget, QKeyEvent] | None = None
+        self._held: list[tuple[QWidget, QKeyEvent]] = []
+        self._acted: list[QAction] = []
         self._field: tuple[BadgeField, str] | None = None  # where the burst began, and its text before
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._time_out)
@@ -69,55 +81,90 @@ class BadgeGuard(QObject):
             return False
         elif self._held or not widget.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
             if not is_override:
-                self._held = widget, QKeyEvent(event.type(), event.key(), event.modifiers(), event.text())
-                self._note(event.text(), BURST_GAP_MS if self._typed else KEY_GAP_MS)
-                if len(self._typed) == 1 and _action_of(*self._held) in self._prompt:
-                    self._has_acted = True
-                    self._replay(*self._held)
+                self._hold(widget, QKeyEvent(event.type(), event.key(), event.modifiers(), event.text()))
         else:
+            if self._acted:
+                self._forget()
             if isinstance(widget, BadgeField) and not is_override:
                 self._field = self._field or (widget, widget.text())
-                self._note(event.text(), KEY_GAP_MS)
+                self._note(event.text())
             return False
         event.accept()  # an accepted override keeps the key from the shortcuts
         return True
 
-    def _is_badge(self) -> bool:
-        if self._held or not self._field:
-            return bool(self._typed.strip())
-        is_whole = len(self._typed) >= LEAST_BADGE_CHARS or self._field[0].text() == self._typed
-        return is_whole and " " not in self._typed  # or a text expander's note would be an id
+    def _hold(self, widget: QWidget, key: QKeyEvent) -> None:
+        self._is_quick |= bool(self._typed) and not self._has_paused
+        self._note(key.text())
+        action = _action_of(widget, key)
+        if action and action in self._prompt and not (self._held or self._is_quick):
+            self._acted.append(action)
+            self._replay(widget, key)
+        else:
+            self._held.append((widget, key))
 
-    def _note(self, character: str, gap_ms: int) -> None:
-        self._typed, self._has_caught_up = self._typed + character, False
-        self._timer.start(gap_ms)
+    def _is_badge(self) -> bool:
+        is_long = len(self._typed) >= LEAST_BADGE_CHARS
+        if self._field and not self._held:
+            is_whole = is_long or self._field[0].text() == self._typed
+            return is_whole and " " not in self._typed  # or a text expander's note would be an id
+        is_scanned = self._is_quick or not self._has_paused or (is_long and bool(self._held))
+        return is_scanned and bool(self._typed.strip())
+
+    def _note(self, character: str) -> None:
+        self._typed += character
+        self._has_paused = False
+        self._wait(KEY_GAP_MS)
+
+    def _wait(self, time_ms: int) -> None:
+        self._has_caught_up = False
+        self._timer.start(time_ms)
 
     def _announce(self, widget: QWidget) -> None:
         typed = self._typed
+        undoing = [self._prompt[action] for action in reversed(self._acted)]
         if self._field:
             self._field[0].setText(self._field[1])
         self._forget()
+        for action in filter(None, undoing):
+            action.trigger()
         if widget.window() is self._window:
             self.scanned.emit(typed)
 
     def _time_out(self) -> None:
-        if self._has_caught_up:
-            self._release()
-        else:
+        if not self._has_caught_up:
             self._has_caught_up = True
             self._timer.start(CATCH_UP_MS)
+        elif self._has_paused or not self._may_be_badge():
+            self._release()
+        else:
+            self._has_paused = True
+            self._wait(SLOW_GAP_MS - KEY_GAP_MS)
+
+    def _may_be_badge(self) -> bool:
+        """In a field, a slow scanner cannot be told from a typist. No id begins with Space, + or ]."""
+        if self._typed.isspace() or not (self._held or self._acted):
+            return False
+        if len(self._typed) > 1 or not self._held:
+            return True
+        action = _action_of(*self._held[0])
+        return action is None or (self._typed.isalnum() and action not in self._typed_after)
 
     def _release(self) -> None:
-        held = self._held if len(self._typed) == 1 and not self._has_acted else None
+        held = [] if self._is_quick else self._held
         self._forget()
-        # A key that was meant for something that has since gone must not act on what took its place.
-        focus = QApplication.focusWidget() or self._window
-        if held and (held[0] is focus or isinstance(focus, BadgeField)):  # there it is only text
-            self._replay(focus, held[1])
+        for widget, key in held:
+            # A key that was meant for something that has since gone must not act on what took its place.
+            focus = QApplication.focusWidget() or self._window
+            if widget is focus or isinstance(focus, BadgeField):  # there it is only text
+                self._replay(focus, key)
 
     def _forget(self) -> None:
         self._timer.stop()
-        self._typed, self._held, self._field, self._has_acted = "", None, None, False
+        self._typed = ""
+        self._held = []
+        self._acted = []
+        self._field = None
+        self._is_quick = False
 
     def _replay(self, widget: QWidget, key: QKeyEvent) -> None:
         """In Qt's own order: the widget may claim the key, then a shortcut has it, then the widget."""

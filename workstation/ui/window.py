@@ -70,8 +70,9 @@ class MainWindow(QMainWindow):
         self.pages = [make(Context(desk, self.commands, source)) for make in PAGES]
         self._review = self._page_of(ReviewPage)
         self._connect_pages()
-        steps = [self.commands[name] for name in ("previous_sample", "next_sample", "accept")]
-        BadgeGuard(self, prompt=steps).scanned.connect(self._take_badge)
+        back, on = self.commands["previous_sample"], self.commands["next_sample"]
+        prompt = {back: on, on: back, self.commands["accept"]: None}
+        BadgeGuard(self, prompt, typed_after=[self.commands["claim"]]).scanned.connect(self._take_badge)
         self._page_actions = QActionGroup(self)
         for page in self.pages:
             action = self._page_actions.addAction(self.commands.add_page(page.title, page.icon))

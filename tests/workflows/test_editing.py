@@ -11,7 +11,7 @@ from workstation.detection.records import Parameters
 from workstation.storage import samples
 from workstation.storage.errors import StorageError
 from workstation.workflows import desk as desk_module
-from workstation.workflows import editing, templates
+from workstation.workflows import editing, stored_templates, templates
 from workstation.workflows.analysis import analyse
 from workstation.workflows.editing import Editor, OpenSample, OutdatedError
 from workstation.workflows.enrollment import enroll
@@ -68,7 +68,7 @@ def test_an_edit_outlasts_a_template_rebuild(desk, editor, sample, hand, monkeyp
     automatic = identify(desk, hand(1, 1)).candidates[0].score
     editor.edit(sample, without_ring)
     corrected = identify(desk, hand(1, 1)).candidates[0].score
-    for module in (desk_module, templates):
+    for module in (desk_module, templates, stored_templates):
         monkeypatch.setattr(module, "TEMPLATE_VERSION", module.TEMPLATE_VERSION + 1)
     rebuilt = []
     desk.refresh(lambda done, total: rebuilt.append(done))

@@ -157,6 +157,21 @@ def test_samples_that_are_moved_do_not_vouch_for_one_another(desk, hand, left):
     assert answers(desk, left(3, 2)) == HELD
 
 
+def test_a_sample_that_is_moved_while_stale_is_checked_when_rebuilt(desk, hand, left):
+    subject = enroll(desk, "a", hand(1), "Study").subject
+    keys = [
+        enroll(desk, f"b{n}", it, "Study", judge=lambda _: "pass").sample_key
+        for n, it in enumerate((left(3), hand(1, 1)))
+    ]
+    with desk.database.writing() as connection:
+        for key in keys:
+            connection.execute("UPDATE samples SET version = -1 WHERE key = ?", (key,))
+            record_ids.move_sample(connection, key, subject.key)
+        screening.rescreen(connection, keys)
+    assert answers(desk, left(3, 1)) == HELD
+    assert review.queue(desk, "waiting") == keys[:1]
+
+
 def test_a_database_merge_carries_the_state(desk, other_desk, left, slipped_in):
     merge_open(other_desk, desk.database)
     assert answers(other_desk, left(3, 1)) == HELD

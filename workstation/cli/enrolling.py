@@ -49,7 +49,9 @@ consent_option = click.option(
 @click.argument("subject", callback=lambda _context, _argument, typed: clean_subject_id(typed))
 @images_argument
 @consent_option
-@click.option("--force", is_flag=True, help="Store a likely duplicate or mismatch, and flag it for review.")
+@click.option(
+    "--force", is_flag=True, help="Store a likely duplicate or mismatch for review. It vouches for nothing."
+)
 @click.option(
     "--other-hand",
     is_flag=True,

@@ -67,6 +67,7 @@ def store_findings(connection: Connection, before: Sample, findings: Findings) -
     sample = existing_sample(connection, before.key)
     is_changed = (
         before.status == "failed"
+        or not (before.is_vouched or before.flags & HOLDING_FLAGS)  # it came here with a stale template
         or before.side != sample.side
         or before.corrections.palm != sample.corrections.palm
     )
@@ -75,16 +76,16 @@ def store_findings(connection: Connection, before: Sample, findings: Findings) -
 
 
 def _check(connection: Connection, sample: Sample, besides: Collection[int], *, is_vouched: bool) -> None:
-    flags = sample.flags - HOLDING_FLAGS
     subject_key = samples.subject_key(connection, sample.key)
     template = load_templates(connection, [sample.key]).get(sample.key)
-    if template is None:  # `set_findings` flags it when it has one
-        review.set_flags(connection, sample.key, flags, is_vouched=is_vouched)
+    if template is None:  # it is checked when it has one
+        review.set_flags(connection, sample.key, sample.flags, is_vouched=is_vouched)
         return
     misfit = misfit_of(connection, subject_key, Probe(template), besides)
     is_alone = screening.sample_keys(connection, subject_key) == [sample.key]
     if is_alone and not is_vouched and sample.flags & {"mismatch", "other_hand"}:
         return  # what spoke against it is gone, and nothing speaks for it
+    flags = sample.flags - HOLDING_FLAGS
     if misfit and (misfit.kind == "mismatch" or not is_vouched):
         flags |= {misfit.kind}
     review.set_flags(connection, sample.key, flags, is_vouched=is_vouched or misfit is None)

@@ -109,13 +109,14 @@ class PairView(Card):
 
     def handlers(self) -> Handlers:
         handlers: Handlers = {"overlay": self._views.turn}
-        if self.question.text():
+        if self._asks:
             handlers["same"] = partial(self.answered.emit, True)
             handlers["different"] = partial(self.answered.emit, False)
         return handlers
 
     def show_pair(self, first: Record, second: Record, *, asks: bool = True) -> None:
         self._records = first, second
+        self._asks = asks
         self.first.show_record(first)
         self.second.show_record(second)
         self.question.setText(tr("Same person (S) or different (D)?") if asks else "")

@@ -64,6 +64,7 @@ class DuplicatesView(QWidget):
 
     def _list(self, pairs: list[DuplicatePair]) -> None:
         self.count.setText(tr("Pairs, most alike first: {count:,}").format(count=len(pairs)))
+        pairs = sorted(pairs, key=lambda pair: pair.is_judged_different)  # so that D brings the next one
         if pairs == self.pairs:
             return
         place = pairs.index(self._shown) if self._shown in pairs else self.listed.currentRow()

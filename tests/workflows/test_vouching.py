@@ -10,6 +10,7 @@ import pytest
 from workstation.detection.corrections import Corrections, FingerCorrection
 from workstation.detection.doubts import Doubt
 from workstation.detection.records import HAND_FINGERS, Parameters
+from workstation.matching.gallery import scores_by_key
 from workstation.storage import duplicates, record_ids
 from workstation.storage.records import NewSample
 from workstation.workflows import (
@@ -18,6 +19,7 @@ from workstation.workflows import (
     audit,
     exporting,
     importing,
+    own_samples,
     review,
     screening,
 )
@@ -97,6 +99,17 @@ def test_vouching_for_the_true_second_hand_leaves_the_wrong_one_held(desk, left,
     assert answers(desk, left(1, 1)) == NAMED
     assert not enroll(desk, "a", left(3), judge=vouching(cautiously)).is_vouched_now
     assert answers(desk, left(3, 1)) == HELD
+
+
+def test_a_faint_likeness_does_not_free_a_hand_that_is_held(desk, hand, monkeypatch):
+    def at_least_faint(probe, templates):
+        return {key: max(score, 4.0) for key, score in scores_by_key(probe, templates).items()}
+
+    enroll(desk, "a", hand(1), "Study")
+    enroll(desk, "a", hand(2), judge=always_flag)
+    monkeypatch.setattr(own_samples, "scores_by_key", at_least_faint)
+    enroll(desk, "a", hand(2, 1), judge=always_flag)
+    assert answers(desk, hand(2, 2)) == HELD
 
 
 def test_a_rejection_that_is_taken_back_does_not_vouch(desk, left, slipped_in):

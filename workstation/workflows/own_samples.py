@@ -39,13 +39,27 @@ def misfit_of(
     if not comparable:
         return Misfit("other_hand", max(witnesses))
     ranking = rank(scores_by_key(probe, comparable), dict.fromkeys(comparable, subject_key), len(comparable))
-    if decide(ranking).decision != "no_match":
+    decision = decide(ranking).decision
+    if decision == "match":
+        return None
+    if decision == "review" and not _fits_held_sample(connection, subject_key, probe, {*naming, *besides}):
         return None
     other_side = witnesses.keys() - comparable.keys()
     if other_side and all(it.side is None for it in comparable.values()):  # lone fingers, of either hand
         return Misfit("other_hand", max(other_side))
     [best] = ranking.candidates
     return Misfit("mismatch", best.sample_key, best.score)
+
+
+def _fits_held_sample(
+    connection: Connection, subject_key: int, probe: Probe, besides: Collection[int]
+) -> bool:
+    """Then a faint likeness to a vouched hand is not enough: each new picture would be another chance."""
+    if not screening.has_held_samples(connection, subject_key):
+        return False
+    held = {key: it for key, it in own_templates(connection, subject_key).items() if key not in besides}
+    scores = scores_by_key(probe, held) if held else {}
+    return decide(rank(scores, dict.fromkeys(held, subject_key), len(held))).decision == "match"
 
 
 def rescreen(connection: Connection, sample_keys: Iterable[int], *, keeps_vouching: bool = False) -> None:

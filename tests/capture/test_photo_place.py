@@ -141,6 +141,14 @@ def test_a_tiff_with_a_wrong_byte_count_keeps_its_pixels():
     assert np.array_equal(upright(cleaned), PIXELS)
 
 
+def test_a_tiff_that_counts_too_many_tags_keeps_its_pixels():
+    original = bytearray(saved("TIFF", exif=exif(1)))
+    original[9] = 2
+    cleaned = without_place(bytes(original))
+    assert not holds_place(cleaned)
+    assert np.array_equal(upright(cleaned), PIXELS)
+
+
 @settings(max_examples=200)
 @given(
     st.sampled_from(list(PLACED)), st.dictionaries(st.integers(2, 500), st.integers(0, 255)), st.integers(0)

@@ -1,6 +1,7 @@
 """Real programs, stopped while they write."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from workstation.workflows.analysis import analyse
 from workstation.workflows.copies import remove_unfinished_copies
 from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import enroll
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.export_files import new_folder
 
 PAUSING_COMMAND = """
 import time
@@ -121,3 +124,10 @@ def test_a_draft_without_a_note_stays_while_it_grows(database, tmp_path, monkeyp
             copies.add(connection, "backup", tmp_path / "out/b.db")
         remove_unfinished_copies(desk)
     assert draft.exists()
+
+
+def test_an_export_whose_draft_was_removed_does_not_appear_in_part(tmp_path):
+    with pytest.raises(RefusedError), new_folder(tmp_path / "copy") as draft:
+        shutil.rmtree(draft)
+        (draft / "second subject").mkdir(parents=True)
+    assert not list(tmp_path.iterdir())

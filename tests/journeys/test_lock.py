@@ -168,3 +168,15 @@ def test_a_window_that_was_closed_locked_asks_in_spite_of_the_keyring(operator, 
     operator.quit()
     operator.launch()
     operator.reach_window()
+
+
+def test_a_lock_that_cannot_be_noted_takes_the_passphrase_out_of_the_keyring(operator, monkeypatch):
+    def full(*_):
+        raise OSError
+
+    forgotten = []
+    monkeypatch.setattr(locking, "new_mark", full)
+    monkeypatch.setattr("keyring.delete_password", lambda _, path: forgotten.append(path))
+    operator.press("Ctrl+Shift+L")
+    assert forgotten == [str(operator.database)]
+    unlock(operator)

@@ -22,7 +22,10 @@ def new_folder(folder: Path) -> Iterator[Path]:
         with scratch_folder(folder.parent / safe_name(folder.name)) as scratch:
             draft = scratch / INNER_FOLDER
             make_private_folder(draft)
+            witness = draft / "unfinished"
+            witness.touch(mode=0o600)
             yield draft
+            witness.unlink()  # fails if the draft was removed meanwhile, and only its later part written anew
             draft.replace(folder)
     except OSError as error:
         raise RefusedError(f"Cannot write {folder}: {error.strerror}. Choose another place.") from error

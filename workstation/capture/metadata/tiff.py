@@ -149,7 +149,15 @@ class _Tiff:
         first = offset + self._count_bytes
         count = min(self._read(offset, self._count_bytes), (len(self._data) - first) // self._entry_bytes)
         end = first + max(count, 0) * self._entry_bytes
-        entries = [self._entry(at) for at in range(first, end, self._entry_bytes)]
+        entries: list[_Entry] = []
+        values_start = end
+        for at in range(first, end, self._entry_bytes):
+            entry = self._entry(at)
+            if at + self._entry_bytes > values_start and entry.tag <= entries[-1].tag:
+                return _Directory(offset, entries, 0)  # the count is too high, which readers forgive
+            entries.append(entry)
+            if entry.is_needed and entry.value[0] >= at + self._entry_bytes:
+                values_start = min(values_start, entry.value[0])
         return _Directory(offset, entries, self._read(end, self.word_bytes))
 
     def _entry(self, offset: int) -> _Entry:

@@ -156,8 +156,6 @@ def test_duplicates_are_found_and_decided_side_by_side(keeper, hand_png):
     assert view.listed.count() == 2 and view.pair.first.photo.pixels is not None
     keeper.press("D")
     assert "stay listed" in keeper.page.deeds.status.text()
-    view.listed.setFocus()
-    keeper.press("Down")
     kept, absorbed = view.pair.first.title.text(), view.pair.second.title.text()
     keeper.press("S")
     agree(keeper)

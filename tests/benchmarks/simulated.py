@@ -42,7 +42,7 @@ def _warped(finger, picture, rng):
     origin = finger.placement.to_original(rng.normal(0, (4, 1.5)))
     placement = Frame.along(direction, finger.placement.step_px * rng.uniform(0.88, 1.12), origin, (0, 0))
     axis = Axis(as_point(origin), as_point(origin + direction))
-    cells = features.extract(replace(finger, axis=axis, placement=placement), picture)
+    cells = features.extract(replace(finger, axis=axis, placement=placement), picture, ())
     return cells[:, ::-1] * np.array([1, -1], np.int8)[:, None, None] if rng.random() < 0.5 else cells
 
 

@@ -1,5 +1,7 @@
 """Chooses and runs a finder."""
 
+from pathlib import Path
+
 from workstation.detection import landmarks, luo_lin, model_files, naming, outline, xu
 from workstation.detection.corrections import Corrections
 from workstation.detection.geometry import Point
@@ -28,17 +30,21 @@ def find_hand(
     return outline.find_at_level(scene, name, values, level, palm)
 
 
+def model_at_hand(parameters: Parameters) -> Path | None:
+    folder = parameters.model_folder
+    return folder if folder and model_files.is_complete(folder) else None
+
+
 def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand:
     if parameters.finder == "threshold":
         return luo_lin.find(scene, palm)
     if parameters.finder == "meanshift":
         return xu.find(scene, palm)
-    folder = parameters.model_folder
     if parameters.finder == "landmarks":
-        return landmarks.find(
-            folder or model_files.default_folder(), scene.picture, outline.find(scene, palm, quick=True), palm
-        )
-    if parameters.finder == "outline" or folder is None or not model_files.is_complete(folder):
+        wanted = parameters.model_folder or model_files.default_folder()
+        return landmarks.find(wanted, scene.picture, outline.find(scene, palm, quick=True), palm)
+    folder = model_at_hand(parameters)
+    if parameters.finder == "outline" or folder is None:
         return outline.find(scene, palm)
     plain = outline.find(scene, palm, quick=True)
     is_open = len(plain.places) == 4 and plain.length_spread <= naming.OPEN_HAND_SPREAD

@@ -7,17 +7,22 @@ from workstation.detection.corrections import Corrections, FingerCorrection
 from workstation.detection.geometry import as_point
 from workstation.detection.picture import Picture
 from workstation.detection.placement import place_fingers
-from workstation.detection.records import CREASE_NAMES, Crease, CreaseName, Finger, FingerPlace, Strip
+from workstation.detection.records import CREASE_NAMES, Crease, CreaseName, Finger, FingerPlace, Strip, Waves
 from workstation.detection.rois import roi_box
+from workstation.detection.stripe_removal import clean_strip
 from workstation.detection.strips import CENTRE_ROW, cut_strip
 
 
 def measure_fingers(
-    picture: Picture, places: Sequence[FingerPlace], corrections: Corrections, length_spread: float
+    picture: Picture,
+    places: Sequence[FingerPlace],
+    corrections: Corrections,
+    length_spread: float,
+    waves: Waves,
 ) -> tuple[Finger, ...]:
     if not places:
         return ()
-    strips = [cut_strip(picture, place.axis) for place in places]
+    strips = [clean_strip(cut_strip(picture, place.axis), place.width_px, waves) for place in places]
     searches = [
         _search(place, strip, corrections.of(place.name)) for place, strip in zip(places, strips, strict=True)
     ]

@@ -14,6 +14,7 @@ import numpy as np
 from workstation.detection import model_files
 from workstation.detection.geometry import Array, Box, as_point, normal
 from workstation.detection.picture import Picture
+from workstation.detection.records import Side
 
 _PALM_PX, _HAND_PX = 192, 224
 _STEADY_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # those that hardly move when fingers bend
@@ -35,6 +36,17 @@ _ANCHORS = _anchors()
 class Landmarks:
     points: Array  # 21 x 2: the wrist, then four joints for the thumb and each finger, outwards
     presence: float  # the model's belief that the crop holds a hand
+    rightness: float  # its belief that this is a right hand, whichever face of it shows
+
+    @property
+    def side_if_palm(self) -> Side:
+        """By the turning order of the wrist and the outer knuckles."""
+        return "left" if np.linalg.det(self.points[[5, 17]] - self.points[0]) > 0 else "right"
+
+    @property
+    def backness(self) -> float:
+        """From 0 to 1. A left hand's back has the shape of a right palm, and the model sees through that."""
+        return self.rightness if self.side_if_palm == "left" else 1 - self.rightness
 
 
 def _brightening(pixels: Array) -> Array:
@@ -93,10 +105,9 @@ def find_palms(folder: Path, picture: Picture, view: Box, most: int = 2) -> list
 
 
 def read_landmarks(folder: Path, picture: Picture, crop: Box) -> Landmarks:
-    points, presence, *_ = _run(folder, model_files.LANDMARK_FILE, picture, crop, _HAND_PX)
-    return Landmarks(
-        crop.frame(_HAND_PX, _HAND_PX).to_original(points.reshape(21, 3)[:, :2] - 0.5), float(presence[0])
-    )
+    joints, presence, rightness, *_ = _run(folder, model_files.LANDMARK_FILE, picture, crop, _HAND_PX)
+    points = crop.frame(_HAND_PX, _HAND_PX).to_original(joints.reshape(21, 3)[:, :2] - 0.5)
+    return Landmarks(points, float(presence[0]), float(rightness[0]))
 
 
 def crop_around(points: Array) -> Box:

@@ -1,7 +1,7 @@
 """The `landmarks` finder: places the fingers by MediaPipe's 21 joints."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from workstation.detection.landmark_model import (
     upright_crop,
 )
 from workstation.detection.picture import Picture
-from workstation.detection.records import HAND_FINGERS, Evidence, FingerPlace, Hand, Side
+from workstation.detection.records import HAND_FINGERS, Evidence, FingerPlace, Hand
 
 _KNUCKLES = (5, 9, 13, 17)
 # In lengths from the middle finger's knuckle to its last landmark.
@@ -25,21 +25,26 @@ _TIP_BEYOND, _CREASE_BEYOND, _HAND_LENGTH = 0.065, 0.02, 0.89
 _SETTLED = 0.035  # how far the joints may move from one pass to the next
 _CONFIRMED = 0.08  # of a finger's length
 LEAST_PRESENCE = 0.5
+_SURE_PRESENCE = 0.9
+_FACE_ZOOM = 1.15  # fitted: the model tells back from palm best in a crop so much wider than its usual one
+_LEAST_BACKNESS = 0.45  # fitted
 
 
 def _unit(points: Array) -> float:
     return max(math.dist(points[9], points[12]), 0.6 * math.dist(points[0], points[9]), 1)
 
 
+def _crop_of(hand: Hand) -> Box:
+    length = anatomy.hand_length_px(hand.places)
+    up = anatomy.pointing(hand.places)
+    bases = np.mean([place.axis.base for place in hand.places], axis=0)
+    return upright_crop(bases - 0.22 * length * up, 3 * length, up)
+
+
 def _crops(folder: Path, picture: Picture, hint: Hand, palm: Point | None) -> Iterator[Box]:
     """Where to look. The detector misses some hands as they lie and finds them turned or enlarged."""
     if len(hint.places) > 2:  # saves running the detector
-        length = anatomy.hand_length_px(hint.places)
-        up = np.mean([place.axis.direction for place in hint.places], axis=0)
-        up /= math.hypot(*up)
-        yield upright_crop(
-            np.mean([it.axis.base for it in hint.places], axis=0) - 0.22 * length * up, 3 * length, up
-        )
+        yield _crop_of(hint)
     width, height = picture.size_px
     centre, side = palm or (width / 2, height / 2), max(width, height)
     for turn, zoom in ((0, 1), (180, 0.8), (90, 1), (270, 0.62), (45, 1.25)):
@@ -60,7 +65,7 @@ def _confirms(hint: Hand, found: Landmarks) -> bool:
 def _settle(folder: Path, picture: Picture, crop: Box, hint: Hand) -> tuple[Landmarks, float]:
     """Run the model on its own crop until it agrees with itself. Returns the joints and a confidence."""
     found, moved = read_landmarks(folder, picture, crop), math.inf
-    if found.presence > 0.9 and _confirms(hint, found):
+    if found.presence > _SURE_PRESENCE and _confirms(hint, found):
         return found, found.presence
     for _ in range(3):
         if found.presence < 0.02 or moved < _SETTLED:
@@ -85,9 +90,32 @@ def _places(points: Array) -> Iterator[FingerPlace]:
 
 def find(folder: Path, picture: Picture, hint: Hand, palm: Point | None = None) -> Hand:
     """`hint` is what the outline gave. It says where to look first, and lends its mask to the stage view."""
+    return _best_of(_crops(folder, picture, hint, palm), folder, picture, hint)
+
+
+def find_another(folder: Path, picture: Picture, rest: Picture, hint: Hand, least_length_px: float) -> Hand:
+    """One look at `rest`, in which a hand is painted over, for another with fingers of this length.
+
+    Its joints are read in the true picture, since the model also sees a hand in the paint.
+    """
+    width, height = picture.size_px
+    side = max(width, height)
+    crops = find_palms(folder, rest, Box((width / 2, height / 2), side, side, 0))
+    return _best_of((it for it in crops if it.length_px > 2 * least_length_px), folder, picture, hint)
+
+
+def shows_back(folder: Path, picture: Picture, hand: Hand) -> bool:
+    joints = hand.evidence.landmarks
+    crop = crop_around(joints) if len(joints) else _crop_of(hand)
+    side_px = _FACE_ZOOM * crop.length_px
+    found = read_landmarks(folder, picture, replace(crop, length_px=side_px, width_px=side_px))
+    return found.presence > LEAST_PRESENCE and found.backness > _LEAST_BACKNESS
+
+
+def _best_of(crops: Iterable[Box], folder: Path, picture: Picture, hint: Hand) -> Hand:
     shown = replace(hint.segmentation, decided=False)
     best, confidence = None, 0.0
-    for crop in _crops(folder, picture, hint, palm):
+    for crop in crops:
         found, belief = _settle(folder, picture, crop, hint)
         if belief > confidence and found.presence > LEAST_PRESENCE:
             best, confidence = found, belief
@@ -95,8 +123,6 @@ def find(folder: Path, picture: Picture, hint: Hand, palm: Point | None = None) 
             break
     if best is None:
         return Hand("landmarks", shown)
-    points = best.points
-    side: Side = "left" if np.linalg.det(points[[5, 17]] - points[0]) > 0 else "right"
-    return Hand(
-        "landmarks", shown, Evidence(landmarks=points), tuple(_places(points)), side, confidence, 0.05
-    )
+    places = tuple(_places(best.points))
+    evidence = Evidence(landmarks=best.points)
+    return Hand("landmarks", shown, evidence, places, best.side_if_palm, confidence, 0.05)

@@ -1,15 +1,18 @@
 """The whole of detection, from a picture to eight ROIs."""
 
-from workstation.detection import quality
+from dataclasses import replace
+
+from workstation.detection import landmarks, quality, second_hand
 from workstation.detection.axis import trace
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
-from workstation.detection.finders import find_hand
+from workstation.detection.finders import find_hand, model_at_hand
 from workstation.detection.fingers import measure_fingers
 from workstation.detection.geometry import Point
 from workstation.detection.identities import corrected_places, side_of
 from workstation.detection.picture import Picture
 from workstation.detection.plausibility import keep_real_fingers
 from workstation.detection.records import Detection, Hand, Parameters, Segmentation
+from workstation.detection.stripes import find_waves
 
 _WITHOUT_MODEL = Parameters()
 
@@ -38,7 +41,19 @@ def _locate(
     picture: Picture, parameters: Parameters, corrections: Corrections, shown: Segmentation | None
 ) -> Hand:
     """Where the fingers are: roughly by a threshold or by landmarks, then exactly by their own edges."""
-    rough = find_hand(picture, parameters, corrections, shown)
+    model_folder = model_at_hand(parameters)
+    hand = _traced(picture, find_hand(picture, parameters, corrections, shown))
+    other = second_hand.find(picture, hand, model_folder)
+    if other and corrections.palm:
+        clicked = corrections.palm
+        if second_hand.distance_px(other, clicked) < second_hand.distance_px(hand, clicked):
+            hand, other = _traced(picture, other), hand
+    if model_folder and len(hand.places) > 1:
+        hand = replace(hand, shows_back=landmarks.shows_back(model_folder, picture, hand))
+    return replace(hand, other=other)
+
+
+def _traced(picture: Picture, rough: Hand) -> Hand:
     traced = [trace(picture, place, may_extend=rough.finder != "landmarks") for place in rough.places]
     return keep_real_fingers(picture, rough, traced)
 
@@ -48,9 +63,10 @@ def _measure(picture: Picture, parameters: Parameters, corrections: Corrections,
     places = corrected_places(hand, corrections)
     left_out = tuple(place for place in places if corrections.of(place.name).left_out)
     used = [place for place in places if place not in left_out]
-    fingers = measure_fingers(picture, used, corrections, hand.length_spread)
+    stripes = find_waves(picture, places)
+    fingers = measure_fingers(picture, used, corrections, hand.length_spread, stripes)
     side = corrections.side or side_of(places)
-    return quality.assess(Detection(picture, parameters, corrections, hand, fingers, left_out, side))
+    return quality.assess(Detection(picture, parameters, corrections, hand, fingers, left_out, side, stripes))
 
 
 def _view_of(detection: Detection) -> tuple[Picture, Parameters, Point | None]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from workstation.detection import anatomy
+from workstation.detection import anatomy, bare_skin
 from workstation.detection.doubts import Doubt
 from workstation.detection.geometry import Array, normal
 from workstation.detection.records import Detection, Finger
@@ -34,6 +34,7 @@ _BRIGHTNESS = _Check(Doubt.TOO_DARK, 32, 70)
 _SHARPNESS = _Check(Doubt.BLURRED, 0.26, 0.38)
 _WHITE_SHARE = _Check(Doubt.GLARE, 0.12, 0)
 _CONFIDENCE = _Check(Doubt.UNSURE, 0.5, 0.8)
+_MAY_MISLEAD = {Doubt.TWO_HANDS, Doubt.TOO_DARK, Doubt.GLARE}  # still worth saying of the wrong thing
 _LEAST_WIDTH_PX = 10  # nothing of a crease is left below it
 _MOST_DISAGREEMENT = 0.2  # between one finger's creases and its hand's
 
@@ -45,7 +46,7 @@ def assess(detection: Detection) -> Detection:
     checks = (_CREASE_DEPTH, _WIDTH_PX, _BRIGHTNESS, _SHARPNESS, _WHITE_SHARE)
     typical = np.median([_measure(finger) for finger in fingers], axis=0)
     merits = {check.doubt: check.merit(value) for check, value in zip(checks, typical, strict=True)}
-    if not all(finger.axis_corrected for finger in fingers):
+    if not _is_placed_by_operator(detection):
         unsure = Doubt.SPREAD_FINGERS if _touch(fingers) else Doubt.UNSURE
         merits[unsure] = _CONFIDENCE.merit(detection.hand.confidence if _agree(fingers) else 0.4)
     doubts = {doubt for doubt, merit in merits.items() if merit < 0.5}
@@ -55,8 +56,35 @@ def assess(detection: Detection) -> Detection:
         doubts.add(Doubt.OUT_OF_FRAME)
     if fingers[0].name != "single" and len(fingers) + len(detection.left_out) < 4:
         doubts.add(Doubt.OUT_OF_FRAME if _cut_off(detection) else Doubt.FEWER_FINGERS)
+    if detection.stripes:
+        doubts.add(Doubt.STRIPES)
+    if detection.hand.other and not _is_chosen(detection):
+        doubts.add(Doubt.TWO_HANDS)
+    wrong_thing = _wrong_thing(detection)
+    if wrong_thing and not (wrong_thing is Doubt.NOT_BARE and Doubt.NO_CREASES in doubts):
+        doubts = {wrong_thing} | (doubts & _MAY_MISLEAD)
     quality = min(*merits.values(), 0.49 if doubts else 1)
     return replace(detection, doubts=tuple(doubt for doubt in Doubt if doubt in doubts), quality=quality)
+
+
+def _is_chosen(detection: Detection) -> bool:
+    """Whether the operator has said which hand is meant, by a click or by placing every finger."""
+    return detection.corrections.palm is not None or _is_placed_by_operator(detection)
+
+
+def _is_placed_by_operator(detection: Detection) -> bool:
+    return all(finger.axis_corrected for finger in detection.fingers)
+
+
+def _wrong_thing(detection: Detection) -> Doubt | None:
+    """What is shown in place of the palm side of bare fingers."""
+    if not bare_skin.is_bare(detection):
+        return Doubt.NOT_BARE
+    if _is_placed_by_operator(detection):
+        return None
+    if detection.hand.shows_back:
+        return Doubt.BACK_OF_HAND
+    return Doubt.THUMB if bare_skin.is_thumb(detection) else None
 
 
 def _measure(finger: Finger) -> tuple[float, float, float, float, float]:

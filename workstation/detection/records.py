@@ -19,6 +19,7 @@ CreaseName = Literal["proximal", "distal"]
 Side = Literal["left", "right"]
 Status = Literal["ok", "doubtful", "failed"]
 FinderName = Literal["auto", "outline", "landmarks", "threshold", "meanshift"]
+Waves = tuple[Point, ...]  # of stripes: each one's frequency, in cycles a pixel of the original
 
 FINGER_NAMES: tuple[FingerName, ...] = get_args(FingerName)
 HAND_FINGERS = FINGER_NAMES[:4]
@@ -83,6 +84,8 @@ class Hand:
     side: Side | None = None
     confidence: float = 0.0  # 0 to 1
     length_spread: float = 0.08  # how far off the fingers' lengths may be, as a share
+    shows_back: bool = False  # only the landmark model can tell
+    other: "Hand | None" = None  # a second one of like size in the picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +127,7 @@ class Detection:
     fingers: tuple[Finger, ...]  # those in use, in the order of FINGER_NAMES
     left_out: tuple[FingerPlace, ...]  # by the operator
     side: Side | None
+    stripes: Waves = ()  # taken out of the strips and of the template
     doubts: tuple[Doubt, ...] = ()  # worst first
     quality: float = 0.0  # 0 to 1, to order a review queue
 

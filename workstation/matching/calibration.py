@@ -15,6 +15,8 @@ _FINE_BANDS = 2
 _AGREEMENT = 0.05  # between the fingers of one pair of different hands
 # The tail is logistic, so it falls off slower than a normal one.
 _SLOPE, _OFFSET = 2.1, -2.5
+WORTH_CHECKING = 3.9  # in spreads, a score of 2.5: less leads to no verdict but "no match"
+_DECOY_WEIGHT = 1.4  # fitted: a pattern fits a decoy less well than it fits itself
 
 
 def excess(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
@@ -32,7 +34,8 @@ def excess(correlations: Array, probe: Template, others: Sequence[Template]) -> 
     return np.where(coverage > 0, (correlations - mean * np.sqrt(coverage)) / spread, np.nan)
 
 
-def scores(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
+def evidence(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
+    """How far each whole hand lies above chance, in spreads. Minus infinity if nothing can be compared."""
     fingers = excess(correlations, probe, others)
     shared = ~np.isnan(fingers)
     count = shared.sum(axis=1)
@@ -41,5 +44,13 @@ def scores(correlations: Array, probe: Template, others: Sequence[Template]) -> 
     singles = probe.is_single + np.array([other.is_single for other in others], int)
     best = fingers.max(axis=1, where=shared, initial=-np.inf) - (singles == 1) * np.log(4) / _SLOPE
     other_hand = np.array([probe.is_other_hand(other) for other in others])
-    evidence = np.where(other_hand | (count == 0), -np.inf, np.where(singles > 0, best, whole))
-    return np.logaddexp(0, _SLOPE * evidence + _OFFSET) / np.log(10)
+    return np.where(other_hand | (count == 0), -np.inf, np.where(singles > 0, best, whole))
+
+
+def less_pattern(found: Array, of_decoys: Array) -> Array:
+    """The evidence left once a shared pattern is allowed for. Without one, decoys lie below chance."""
+    return np.maximum(found - _DECOY_WEIGHT * np.maximum(of_decoys, 0), WORTH_CHECKING)
+
+
+def scores(found: Array) -> Array:
+    return np.logaddexp(0, _SLOPE * found + _OFFSET) / np.log(10)

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from workstation.cores import CORES, spread
 from workstation.detection.geometry import Array
-from workstation.matching import calibration
+from workstation.matching import calibration, decoys
 from workstation.matching.blockwise import BlockScorer, Blockwise
 from workstation.matching.features import COLUMNS, ROWS
 from workstation.matching.template import Template
@@ -85,9 +85,29 @@ class Probe:
         *_, totals = _totals(self._shifted, fixed)
         return totals.max(axis=(1, 2)).T / PATCHES
 
+    def score_block(self, others: Sequence[Template], fixed: Array) -> Array:
+        """`fixed` holds the others' patches."""
+        evidence = calibration.evidence(self.correlations(fixed), self.template, others)
+        if len(high := np.flatnonzero(evidence > calibration.WORTH_CHECKING)):
+            by_pattern = self._best_decoy([others[it] for it in high.tolist()], fixed[:, :, high])
+            evidence[high] = calibration.less_pattern(evidence[high], by_pattern)
+        return calibration.scores(evidence)
+
+    def _best_decoy(self, others: Sequence[Template], fixed: Array) -> Array:
+        cells = fixed.reshape(*fixed.shape[:3], PATCH_COLUMNS, -1, PATCH_ROWS)
+        stacked = np.concatenate(decoys.rearranged(cells), axis=2)
+        correlations = self.correlations(stacked.reshape(*stacked.shape[:3], -1))
+        repeated = list(others) * (len(correlations) // len(others))
+        *turned, swapped = calibration.evidence(correlations, self.template, repeated).reshape(
+            -1, len(others)
+        )
+        # A picture of one finger has it in every place, so swapping changes nothing.
+        swapped[[self.template.is_single or other.is_single for other in others]] = -np.inf
+        return np.max([*turned, swapped], axis=0)
+
     def scores(self, others: Sequence[Template]) -> Array:
         def of_block(block: Sequence[Template]) -> Array:
-            return calibration.scores(self.correlations(fixed_patches(block)), self.template, block)
+            return self.score_block(block, fixed_patches(block))
 
         size = min(max(_LEAST_BLOCK, -(-len(others) // CORES)), _BLOCK)
         blocks = (others[it : it + size] for it in range(0, len(others), size))
@@ -98,7 +118,7 @@ def _prepare(others: Sequence[Template]) -> BlockScorer[Template]:
     fixed = fixed_patches(others)
 
     def scores(probe: Template, count: int) -> Array:
-        return calibration.scores(Probe(probe).correlations(fixed[:, :, :count]), probe, others[:count])
+        return Probe(probe).score_block(others[:count], fixed[:, :, :count])
 
     return lambda probes, count: np.array([scores(probe, count) for probe in probes])
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from workstation.detection.geometry import Array, Frame
 from workstation.detection.picture import Picture
-from workstation.detection.records import Finger
+from workstation.detection.records import Finger, Waves
 from workstation.detection.segmentation import LOGARITHM
+from workstation.detection.stripe_removal import without_local_waves, without_waves
 
 # A feature map is CHANNELS x ROWS x COLUMNS cells. A cell is two steps of the finger's placement.
 CHANNELS, ROWS, COLUMNS = 2, 24, 100
@@ -61,12 +62,14 @@ def _line_directions(strip: Array) -> Array:
     return cv2.merge([xx - 0.7 * yy, 2.8 * xy])
 
 
-def extract(finger: Finger, picture: Picture) -> Array:
+def extract(finger: Finger, picture: Picture, stripes: Waves) -> Array:
     """The finger's feature map, int8."""
     rows, columns = ROWS + 2 * _MARGIN, COLUMNS + 2 * _MARGIN
     crease = (2 * (CREASE_COLUMN + _MARGIN), rows - 0.5)
     frame = Frame.along(finger.axis.direction, finger.placement.step_px, finger.placement.origin, crease)
     strip = cv2.LUT(cv2.extractChannel(picture.cut(frame, 2 * columns, 2 * rows), 1), LOGARITHM)
+    if stripes:
+        strip = without_local_waves(without_waves(strip, frame, finger.width_px, stripes))
     lines = _line_directions(strip)
     strength = cv2.magnitude(lines[..., 0], lines[..., 1])
     middle = np.sort(strength[rows - 12 : rows + 12 : 2, ::2], axis=None)

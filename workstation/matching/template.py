@@ -9,7 +9,7 @@ from workstation.detection.geometry import Array
 from workstation.detection.records import HAND_FINGERS, Detection, Side
 from workstation.matching import features, shortlist
 
-TEMPLATE_VERSION = 2  # raise it when detection or features change, so that stored templates are rebuilt
+TEMPLATE_VERSION = 3  # raise it when detection or features change, so that stored templates are rebuilt
 _SHAPE = (len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS)
 _SIDES: tuple[Side | None, ...] = (None, "left", "right")
 # A stored finger. Its two measures are stored too, since they take as long as scoring it.
@@ -64,7 +64,7 @@ def make_template(detection: Detection) -> Template:
     maps = np.zeros(_SHAPE, np.int8)
     named = [finger for finger in detection.fingers if finger.name != "single"]
     for finger in named:
-        maps[HAND_FINGERS.index(finger.name)] = features.extract(finger, detection.picture)
+        maps[HAND_FINGERS.index(finger.name)] = features.extract(finger, detection.picture, detection.stripes)
     if not named:
-        maps[:] = features.extract(detection.fingers[0], detection.picture)
+        maps[:] = features.extract(detection.fingers[0], detection.picture, detection.stripes)
     return Template(maps, detection.side if named else None, is_single=not named)

@@ -20,7 +20,7 @@ from workstation.ui.text import tr
 
 COARSEST_LEVEL_PX = 400
 MIN_VIEW_PX, MAX_VIEW_WHOLES = 12, 4  # the limits of the zoom: in pixels, and in sizes of the image
-DOUBTS_OF_LOOKS = {Doubt.TOO_SMALL, Doubt.TOO_DARK, Doubt.BLURRED, Doubt.GLARE}
+DOUBTS_OF_LOOKS = {Doubt.TOO_SMALL, Doubt.TOO_DARK, Doubt.BLURRED, Doubt.GLARE, Doubt.STRIPES}
 WHEEL_STEP = 1.25  # a notch
 CURSORS = {"box": Qt.CursorShape.SizeAllCursor, "turn": Qt.CursorShape.PointingHandCursor}
 RESIZE_CURSORS = (
@@ -90,13 +90,17 @@ class ImageView(HandlePlot):
         """Whether the screen could show more detail than the finest level has."""
         return bool(self.pixels.levels[0][1] * self.devicePixelRatioF() > self.pixel_size)
 
+    @property
+    def _takes_a_click(self) -> bool:
+        return self.tools.wants_click or self.tools.shows_two_hands
+
     def toggle_marks(self) -> None:
         self.marks.setVisible(not self.marks.isVisible())
         self.redraw()
 
     def handle_at(self, at: QPointF) -> Handle | None:
         detection = self.tools.detection
-        if detection is None or self.tools.wants_click or not self.marks.isVisible():
+        if detection is None or self._takes_a_click or not self.marks.isVisible():
             return None
         return handle_near(self.tools, detection, self.to_plot(at), self.pixel_size)
 
@@ -104,8 +108,8 @@ class ImageView(HandlePlot):
         detection = self.tools.detection
         if detection is None:
             return Qt.CursorShape.ArrowCursor
-        if handle is None or self.tools.wants_click:
-            return Qt.CursorShape.CrossCursor if self.tools.wants_click else Qt.CursorShape.OpenHandCursor
+        if handle is None or self._takes_a_click:
+            return Qt.CursorShape.CrossCursor if self._takes_a_click else Qt.CursorShape.OpenHandCursor
         finger = detection.finger(handle.finger) if handle.finger else None
         if finger and handle.kind == "corner":
             x, y = handle.on(finger) - handle.box_on(finger).centre
@@ -119,7 +123,7 @@ class ImageView(HandlePlot):
         self._pointer = event.position()
         if event.button() == Qt.MouseButton.RightButton:
             self.menu_wanted.emit(finger_near(tools.detection, point))
-        elif event.button() == Qt.MouseButton.LeftButton and tools.wants_click:
+        elif event.button() == Qt.MouseButton.LeftButton and self._takes_a_click:
             tools.click(point)
         else:
             super().mousePressEvent(event)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from workstation.detection import edits
+from workstation.detection.doubts import Doubt
 from workstation.detection.geometry import Array, Axis, Point, as_point
 from workstation.detection.records import Detection, FingerName
 from workstation.ui.stage.handles import Handle, within_reach
@@ -37,6 +38,11 @@ class Tools(QObject):
         return self.wants_palm or self.placing is not None
 
     @property
+    def shows_two_hands(self) -> bool:
+        """Then a click on the image says which is meant."""
+        return self.detection is not None and Doubt.TWO_HANDS in self.detection.doubts
+
+    @property
     def finger(self) -> FingerName | None:
         return self.selected.finger if self.selected else None
 
@@ -52,6 +58,8 @@ class Tools(QObject):
             return tr("{finger}: click where it leaves the palm. Esc cancels.").format(
                 finger=term(self.placing)
             )
+        if self.shows_two_hands:
+            return tr("Click on the hand that is meant.")
         if self.is_dragging:
             return tr("Let go to keep it. Esc takes it back.")
         if handle := self.hovered or self.selected:

@@ -1,0 +1,117 @@
+"""Tells bare fingers from a glove, a drawing or a thumb, which would match others of their kind.
+
+All limits are fitted, to lie just beyond the worst real fingers.
+"""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from workstation.detection.geometry import Array, Box, as_point, normal
+from workstation.detection.picture import Picture
+from workstation.detection.records import Detection, Finger, Segmentation
+from workstation.detection.segmentation import LOGARITHM
+from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
+
+_FIRST_COLUMN = BASE_COLUMN + 32
+_LAST_COLUMN = TIP_COLUMN - 23
+_COLUMNS = np.arange(_FIRST_COLUMN, _LAST_COLUMN)
+_CREASE_COLUMNS = 12  # on each side of a peak
+
+_LEAST_RELIEF = 0.001
+_COARSE_GRAIN = 0.05
+_FAINT_CREASE = 6.5
+# Redness is the logarithm of red over green. Light can take a palm's away, but hardly reverse it.
+_BLUE = -0.15
+_COLOURLESS = 0.05
+_PALE = 0.15
+_SURE_SHAPE = 0.6  # a finder's confidence
+
+# A lone finger's shape: its length in the picture, in widths; its width near the tip over that at the middle
+# joint; and the logarithm of that joint's crease prominence. A thumb falls short in each.
+_USUAL_FINGER = np.array([3.96, 0.83, 3.18])
+_LONG_ENOUGH = 4.0
+_FINGER_WEIGHTS = np.array([8.75, 18.8, 2.7])
+_THUMB_SHORTFALL = 5.2
+
+
+class _Surface(NamedTuple):
+    redness: float
+    relief: float  # how fast log brightness changes, a step, in the direction where it changes least
+    grain: float  # how far log brightness strays from its surroundings, between the creases
+    crease_prominence: float  # of the fainter crease
+
+
+def is_bare(detection: Detection) -> bool:
+    surfaces = [_surface(detection.picture, finger) for finger in detection.fingers]
+    skin = _Surface(*np.median(surfaces, axis=0))
+    if skin.relief < _LEAST_RELIEF or skin.redness < _BLUE:  # a drawing, or dyed
+        return False
+    if skin.crease_prominence > _FAINT_CREASE:
+        return True
+    # Some people's creases are faint, so it takes a second sign.
+    is_knitted = skin.grain > _COARSE_GRAIN
+    is_colourless = skin.redness < _COLOURLESS and _has_colour(detection.picture)
+    is_limp = 1 < len(detection.hand.places) < 4 or 0 < detection.hand.confidence < _SURE_SHAPE
+    return not (is_knitted or is_colourless or (skin.redness < _PALE and is_limp))
+
+
+def is_thumb(detection: Detection) -> bool:
+    """Of a picture of one finger. Too short a piece of a finger cannot be told from a thumb."""
+    finger = detection.fingers[0]
+    if finger.name != "single":
+        return False
+    from_tip, across = _mask_in_widths(detection.hand.segmentation, finger)
+    near_tip, at_joint = (across[abs(from_tip - widths) < 0.08] for widths in (0.6, 2.4))
+    if not (len(near_tip) and len(at_joint)):
+        return True
+    shape = (
+        min(from_tip.max(), _LONG_ENOUGH),
+        np.ptp(near_tip) / max(np.ptp(at_joint), np.ptp(near_tip), 0.1),
+        math.log(max(_crease_prominences(finger)[0], 1)),
+    )
+    return bool((_USUAL_FINGER - shape) @ _FINGER_WEIGHTS > _THUMB_SHORTFALL)
+
+
+def _mask_in_widths(stage: Segmentation, finger: Finger) -> tuple[Array, Array]:
+    """For each pixel of the mask, how far it lies below the fingertip, and beside the axis."""
+    y, x = np.nonzero(stage.mask)
+    offsets = (stage.frame.to_original(np.c_[x, y]) - finger.axis.tip) / finger.width_px
+    return offsets @ -finger.axis.direction, offsets @ normal(finger.axis.direction)
+
+
+def _has_colour(picture: Picture) -> bool:
+    return bool(np.ptp(picture.reduced(32).pixels, axis=2).max() > 2)
+
+
+def _surface(picture: Picture, finger: Finger) -> _Surface:
+    half = int(np.clip(0.28 * finger.width_px / finger.strip.frame.step_px, 4, 20))
+    core = cv2.LUT(finger.strip.pixels[CENTRE_ROW - half : CENTRE_ROW + half + 1, _COLUMNS], LOGARITHM)
+    detail = cv2.GaussianBlur(core, (0, 0), 1) - cv2.GaussianBlur(core, (0, 0), 4)
+    between = np.all([abs(_COLUMNS - crease.column) > _CREASE_COLUMNS for crease in finger.creases], axis=0)
+    grain = float(np.median(abs(detail[:, between])))
+    return _Surface(_redness(picture, finger), _relief(core), grain, min(_crease_prominences(finger)))
+
+
+def _redness(picture: Picture, finger: Finger) -> float:
+    axis = finger.axis
+    middle = Box(as_point(axis.at(0.55)), 0.6 * axis.length_px, 0.5 * finger.width_px, axis.angle_deg)
+    colours = LOGARITHM[picture.cut(middle.frame(24, 4), 24, 4)]
+    return float(np.median(colours[..., 0] - colours[..., 1]))
+
+
+def _relief(core: Array) -> float:
+    """Flat paint has none, nor have stripes along their own direction."""
+    smooth = cv2.GaussianBlur(core, (0, 0), 2)
+    slopes = np.array(np.gradient(smooth))[:, 2:-2:2, 2:-2:2].reshape(2, -1)
+    slopes -= np.median(slopes, axis=1, keepdims=True)
+    calmest = np.linalg.eigh(slopes @ slopes.T).eigenvectors[:, 0]
+    return float(np.median(abs(calmest @ slopes)))
+
+
+def _crease_prominences(finger: Finger) -> list[float]:
+    """Each peak of the Radon projection over its usual height."""
+    usual = np.median(finger.projection[_COLUMNS]) + 1e-4
+    return [finger.projection.take(round(it.column), mode="clip") / usual for it in finger.creases]

@@ -90,18 +90,14 @@ def _places(points: Array) -> Iterator[FingerPlace]:
 
 def find(folder: Path, picture: Picture, hint: Hand, palm: Point | None = None) -> Hand:
     """`hint` is what the outline gave. It says where to look first, and lends its mask to the stage view."""
-    return _best_of(_crops(folder, picture, hint, palm), folder, picture, hint)
+    return find_in(_crops(folder, picture, hint, palm), folder, picture, hint)
 
 
-def find_another(folder: Path, picture: Picture, rest: Picture, hint: Hand, least_length_px: float) -> Hand:
-    """One look at `rest`, in which a hand is painted over, for another with fingers of this length.
-
-    Its joints are read in the true picture, since the model also sees a hand in the paint.
-    """
+def glance(folder: Path, picture: Picture) -> list[Box]:
+    """Crops that may hold a hand, from one look at the whole picture."""
     width, height = picture.size_px
     side = max(width, height)
-    crops = find_palms(folder, rest, Box((width / 2, height / 2), side, side, 0))
-    return _best_of((it for it in crops if it.length_px > 2 * least_length_px), folder, picture, hint)
+    return find_palms(folder, picture, Box((width / 2, height / 2), side, side, 0))
 
 
 def shows_back(folder: Path, picture: Picture, hand: Hand) -> bool:
@@ -112,7 +108,8 @@ def shows_back(folder: Path, picture: Picture, hand: Hand) -> bool:
     return found.presence > LEAST_PRESENCE and found.backness > _LEAST_BACKNESS
 
 
-def _best_of(crops: Iterable[Box], folder: Path, picture: Picture, hint: Hand) -> Hand:
+def find_in(crops: Iterable[Box], folder: Path, picture: Picture, hint: Hand) -> Hand:
+    """The surest hand in these crops."""
     shown = replace(hint.segmentation, decided=False)
     best, confidence = None, 0.0
     for crop in crops:

@@ -85,6 +85,6 @@ def _holds_scores(path: Path) -> bool:
 
 def _described(parameters: Parameters, method: Method[Any], name: str) -> Any:
     detection = detect_original(read_photo(name), parameters)
-    if detection.status == "failed":
+    if not detection.is_usable:
         raise RefusedError(" ".join(reasons_of(detection)))
     return method.describe(detection)

@@ -13,6 +13,7 @@ class Doubt(Enum):
     THUMB = "This is a thumb, or too little of a finger. Show a whole finger or the whole hand."
     NO_CREASES = "No finger creases are visible. Show the palm side, in focus."
     TWO_HANDS = "Two hands are in the picture. Show one alone, or click the one that is meant."
+    MAYBE_BACK = "This may be the back of a hand. Check that the palm side shows."
     TOO_SMALL = "The hand is too small. Move closer or scan at a higher resolution."
     TOO_DARK = "Too dark. Take it again in more light."
     BLURRED = "Blurred. Take it again, still and in focus."

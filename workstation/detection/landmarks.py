@@ -27,7 +27,6 @@ _CONFIRMED = 0.08  # of a finger's length
 LEAST_PRESENCE = 0.5
 _SURE_PRESENCE = 0.9
 _FACE_ZOOM = 1.15  # fitted: the model tells back from palm best in a crop so much wider than its usual one
-_LEAST_BACKNESS = 0.45  # fitted
 
 
 def _unit(points: Array) -> float:
@@ -100,12 +99,13 @@ def glance(folder: Path, picture: Picture) -> list[Box]:
     return find_palms(folder, picture, Box((width / 2, height / 2), side, side, 0))
 
 
-def shows_back(folder: Path, picture: Picture, hand: Hand) -> bool:
+def backness(folder: Path, picture: Picture, hand: Hand) -> float:
+    """The model's belief that the hand shows its back."""
     joints = hand.evidence.landmarks
     crop = crop_around(joints) if len(joints) else _crop_of(hand)
     side_px = _FACE_ZOOM * crop.length_px
     found = read_landmarks(folder, picture, replace(crop, length_px=side_px, width_px=side_px))
-    return found.presence > LEAST_PRESENCE and found.backness > _LEAST_BACKNESS
+    return found.backness if found.presence > LEAST_PRESENCE else 0.0
 
 
 def find_in(crops: Iterable[Box], folder: Path, picture: Picture, hint: Hand) -> Hand:

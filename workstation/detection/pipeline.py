@@ -49,7 +49,7 @@ def _locate(
         if second_hand.distance_px(other, clicked) < second_hand.distance_px(hand, clicked):
             hand, other = _traced(picture, other), hand
     if model_folder and len(hand.places) > 1:
-        hand = replace(hand, shows_back=landmarks.shows_back(model_folder, picture, hand))
+        hand = replace(hand, backness=landmarks.backness(model_folder, picture, hand))
     return replace(hand, other=other)
 
 

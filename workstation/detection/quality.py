@@ -34,7 +34,9 @@ _BRIGHTNESS = _Check(Doubt.TOO_DARK, 32, 70)
 _SHARPNESS = _Check(Doubt.BLURRED, 0.26, 0.38)
 _WHITE_SHARE = _Check(Doubt.GLARE, 0.12, 0)
 _CONFIDENCE = _Check(Doubt.UNSURE, 0.5, 0.8)
+_BACKNESS = _Check(Doubt.MAYBE_BACK, 0.4, 0.2)
 _MAY_MISLEAD = {Doubt.TWO_HANDS, Doubt.TOO_DARK, Doubt.GLARE}  # still worth saying of the wrong thing
+_SURE_BACK = 0.75
 _LEAST_WIDTH_PX = 10  # nothing of a crease is left below it
 _MOST_DISAGREEMENT = 0.2  # between one finger's creases and its hand's
 
@@ -49,6 +51,7 @@ def assess(detection: Detection) -> Detection:
     if not _is_placed_by_operator(detection):
         unsure = Doubt.SPREAD_FINGERS if _touch(fingers) else Doubt.UNSURE
         merits[unsure] = _CONFIDENCE.merit(detection.hand.confidence if _agree(fingers) else 0.4)
+        merits[Doubt.MAYBE_BACK] = _BACKNESS.merit(detection.hand.backness)
     doubts = {doubt for doubt, merit in merits.items() if merit < 0.5}
     if typical[1] < _LEAST_WIDTH_PX:
         doubts.add(Doubt.NO_CREASES)
@@ -82,7 +85,7 @@ def _wrong_thing(detection: Detection) -> Doubt | None:
         return Doubt.NOT_BARE
     if _is_placed_by_operator(detection):
         return None
-    if detection.hand.shows_back:
+    if detection.hand.backness > _SURE_BACK and not detection.stripes:  # the model takes those for tendons
         return Doubt.BACK_OF_HAND
     return Doubt.THUMB if bare_skin.is_thumb(detection) else None
 

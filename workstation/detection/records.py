@@ -84,7 +84,7 @@ class Hand:
     side: Side | None = None
     confidence: float = 0.0  # 0 to 1
     length_spread: float = 0.08  # how far off the fingers' lengths may be, as a share
-    shows_back: bool = False  # only the landmark model can tell
+    backness: float = 0.0  # the belief that it shows its back, which only the landmark model can tell
     other: "Hand | None" = None  # a second one of like size in the picture
 
 

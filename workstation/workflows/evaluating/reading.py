@@ -59,7 +59,7 @@ def _read(
     methods: dict[tuple[str, Selection], Method[Any]],
 ) -> Reading:
     detection = detect_original(original, parameters, corrections)
-    if detection.status == "failed":
+    if not detection.is_usable:
         return Reading(failure=" ".join(reasons_of(detection)))
     described: dict[Hashable, Any] = {need: it.describe(detection, need[1]) for need, it in methods.items()}
     return Reading(described, detection.side, detection.status == "doubtful")

@@ -5,6 +5,7 @@ which the system releases however the program ends. So a draft whose note is not
 """
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -16,6 +17,10 @@ from platformdirs import user_state_path
 DRAFT_MARK = ".unfinished-"  # not hidden: what a crash leaves behind may not be encrypted
 DRAFT_ENDINGS = ("", "-wal", "-shm", "-journal")  # SQLite keeps such files beside the draft of a database
 TOKEN_CHARS = 8
+# The groups are the name of the output, the token and the ending.
+DRAFT_NAME = re.compile(
+    rf"(.*){re.escape(DRAFT_MARK)}([a-z0-9_]{{{TOKEN_CHARS}}})({'|'.join(DRAFT_ENDINGS)})", re.S
+)
 
 _own_drafts: set[Path] = set()
 

@@ -133,7 +133,7 @@ def test_a_mistyped_first_passphrase_revives_nobody(desk, saved):
 
 
 def test_an_erasure_removes_the_copy_that_a_crash_left(desk, saved):
-    left = saved.rename(desk.database.path.with_name("desk.db.unfinished-x"))
+    left = saved.rename(desk.database.path.with_name("desk.db.unfinished-ab_12xyz"))
     erase(desk, desk.subject("1").key)
     assert not left.exists()
 

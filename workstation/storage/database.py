@@ -25,6 +25,9 @@ PAGE_BYTES = 4096
 BUSY_TIMEOUT_S = 30.0  # how long to wait for another program's write
 _ALONE_TIMEOUT_MS = 500
 _PAGES_A_STEP = 2048
+_PRIMARY_CODE_MASK = 0xFF  # the higher bits of an extended result code tell of variants
+_BUSY_CODES = (sqlcipher3.SQLITE_BUSY, sqlcipher3.SQLITE_LOCKED)
+_DAMAGE_CODES = (sqlcipher3.SQLITE_CORRUPT, sqlcipher3.SQLITE_NOTADB)
 
 _PRAGMAS = (
     "synchronous = FULL",  # what was confirmed survives a power cut
@@ -200,7 +203,7 @@ def _take_alone(connection: Connection, path: Path) -> None:
     try:
         connection.execute("PRAGMA schema_version")
     except sqlcipher3.DatabaseError as error:  # a wrong key or damage is for the next query to report
-        if "locked" in str(error):
+        if _code_of(error) in _BUSY_CODES:
             raise InUseError(f"Another program has {path} open. Close it, then try again.") from error
 
 
@@ -245,7 +248,7 @@ def _format_of(connection: Connection, path: Path) -> int:
         (application_id,) = connection.execute("PRAGMA application_id").fetchone()
         (version,) = connection.execute("PRAGMA user_version").fetchone()
     except sqlcipher3.DatabaseError as error:
-        if "not a database" not in str(error):
+        if _code_of(error) != sqlcipher3.SQLITE_NOTADB:
             raise
         if _is_unencrypted(path):
             raise _foreign(path) from error
@@ -296,17 +299,18 @@ def explained(path: Path, doing: str = "use the database") -> Iterator[None]:
         yield
     except (sqlcipher3.Error, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
-        kind = DamagedError if _tells_of_damage(str(error)) else StorageError
-        raise kind(f"Cannot {doing} {path}: {cause}. {_advice(str(error))}") from error
+        kind = DamagedError if _code_of(error) in _DAMAGE_CODES else StorageError
+        raise kind(f"Cannot {doing} {path}: {cause}. {_advice(_code_of(error))}") from error
 
 
-def _tells_of_damage(cause: str) -> bool:
-    return "malformed" in cause or "not a database" in cause
+def _code_of(error: Exception) -> int:
+    """SQLite's primary result code, or 0 for an error that is not SQLite's own."""
+    return getattr(error, "sqlite_errorcode", 0) & _PRIMARY_CODE_MASK
 
 
-def _advice(cause: str) -> str:
-    if "locked" in cause:
+def _advice(code: int) -> str:
+    if code in _BUSY_CODES:
         return "Another program is writing to it. Try again when that is done."
-    if _tells_of_damage(cause):
+    if code in _DAMAGE_CODES:
         return "The file is damaged. Go back to a copy of it."
     return "Check that the disk has room and that you may write to the file and its folder."

@@ -1,13 +1,18 @@
 """Putting a whole database file in place, so that a crash leaves the old state or the new one."""
 
-import glob
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from workstation.private_files import DRAFT_MARK, make_private_folder, private_draft
+from workstation.private_files import (
+    DRAFT_NAME,
+    is_noted,
+    make_private_folder,
+    private_draft,
+    remove_abandoned_drafts,
+)
 
 
 def companion(path: Path, suffix: str) -> Path:
@@ -41,9 +46,16 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 
 def remove_drafts(path: Path) -> None:
-    """A crash during a restore or a change of passphrase leaves a whole copy of the database."""
-    for draft in path.resolve().parent.glob(f"{glob.escape(path.resolve().name)}{DRAFT_MARK}*"):
-        draft.unlink(missing_ok=True)
+    """A crash during a restore or a change of passphrase leaves a whole copy of the database.
+
+    A running program's draft stays, and so does a user's file of a like name.
+    """
+    remove_abandoned_drafts()
+    path = path.resolve()
+    for draft in list(path.parent.iterdir()):
+        found = DRAFT_NAME.fullmatch(draft.name)
+        if found and found[1] == path.name and not is_noted(found[2]) and draft.is_file():
+            draft.unlink(missing_ok=True)
 
 
 def publish(draft: Path, path: Path) -> bool:

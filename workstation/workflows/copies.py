@@ -1,6 +1,5 @@
 """Keeping track of people's data that leaves the database, so that an erasure can say where it is."""
 
-import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workstation.evaluation.file_names import NAMES as EVALUATION_FILES
-from workstation.private_files import DRAFT_ENDINGS, DRAFT_MARK, TOKEN_CHARS, is_noted, remove_draft
+from workstation.private_files import DRAFT_NAME, is_noted, remove_draft
 from workstation.storage import copies
 from workstation.storage.errors import StorageError
 from workstation.storage.records import CopyKind
@@ -18,9 +17,6 @@ from workstation.workflows.export_files import INNER_FOLDER
 from workstation.workflows.file_names import safe_name
 
 STILL_FOR_S = 2.0  # a draft that nothing has written to for so long has no writer
-_DRAFT = re.compile(
-    rf"(.*){re.escape(DRAFT_MARK)}([a-z0-9_]{{{TOKEN_CHARS}}})({'|'.join(DRAFT_ENDINGS)})", re.S
-)
 
 
 @contextmanager
@@ -59,7 +55,7 @@ def remove_unfinished_copies(desk: Desk) -> None:
 
 
 def _is_unnoted_draft(path: Path, names: set[str]) -> bool:
-    if not (found := _DRAFT.fullmatch(path.name)) or is_noted(found[2]) or path.is_symlink():
+    if not (found := DRAFT_NAME.fullmatch(path.name)) or is_noted(found[2]) or path.is_symlink():
         return False
     if not path.is_dir():
         return found[1] in names

@@ -1,7 +1,10 @@
 import re
 import stat
 
-from workstation.workflows import log
+import pytest
+
+from workstation.storage.audit import first_change_after
+from workstation.workflows import audit, log
 from workstation.workflows.log import log_path, log_unexpected
 
 
@@ -37,3 +40,10 @@ def test_the_log_rotates_and_every_file_is_private(monkeypatch):
 def test_a_log_that_cannot_be_written_is_no_second_error():
     log_path().mkdir(parents=True)
     assert "cannot be written: Is a directory" in log_unexpected(caught())
+
+
+@pytest.mark.parametrize("action", ["correction", "accept", "reject", "vouch", "search"])
+def test_decisions_on_samples_are_work_that_a_backup_lacks(desk, action):
+    with desk.database.writing() as connection:
+        audit.record(desk, connection, action)
+        assert (first_change_after(connection, 0) is None) == (action == "search")

@@ -29,10 +29,11 @@ from workstation.workflows.enrollment import (
     log_abandoned,
     vouching,
 )
+from workstation.workflows.erased_pictures import check_file_not_erased
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.import_sources import Entry, Naming, read_source
 from workstation.workflows.importing import ImportTally, import_entries
-from workstation.workflows.roster import read_roster, store_roster
+from workstation.workflows.roster import named_otherwise, read_roster, store_roster
 from workstation.workflows.text import clean_consent_note, clean_subject_id
 
 consent_option = click.option(
@@ -79,6 +80,7 @@ def enroll_command(
             try:
                 if isinstance(analysis, Failure):
                     raise RefusedError(analysis.reason)
+                check_file_not_erased(desk, analysis.original, Path(name))
                 enrollment = enroll(desk, subject, analysis, consent_note, judge=judge)
                 batch.note(enrollment)
                 say(f"{name}: {_describe(enrollment, analysis)}")
@@ -139,6 +141,8 @@ def import_command(
         f"Stored {stored} of {len(entries)} images: {counts['ok']} ok, {counts['doubtful']} doubtful, "
         f"{counts['failed']} failed. {counts['known']} were stored before, {counts['skipped']} skipped."
     )
+    if counts["erased"]:
+        say(f"Of those skipped, left out as pictures of people who were erased: {counts['erased']}.")
     if counts["relabelled"]:
         say(f"Stored samples that took new labels: {counts['relabelled']}.")
     if counts["flagged"]:
@@ -168,5 +172,10 @@ def roster_command(source: Path, id_column: str | None, replace: bool, db_path: 
         warn(str(source), problem)
     with unlocked(db_path, create=True) as desk:
         total = store_roster(desk, roster, replace=replace)
+        for subject_id in named_otherwise(desk, roster):
+            warn(
+                str(source),
+                f"{subject_id} is enrolled under another name, which stays. Check who they are.",
+            )
     say(f"Read {len(roster.names)} people, {roster.named_count} with a name. The roster lists {total}.")
     sys.exit(SOME_INPUT_FAILED if roster.problems else 0)

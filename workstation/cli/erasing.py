@@ -38,6 +38,10 @@ def erase_command(subject: str, yes: bool, db_path: Path | None) -> None:
         done = erasure.erase(desk, key)
     say(f"Erased {subject}. Samples removed: {done.sample_count}.")
     say_copies(done.copies)
+    if done.mentioned_by:
+        say("The notes or labels of these subjects hold the erased id or name. Check and edit them:")
+    for subject_id in done.mentioned_by:
+        say(f"  {subject_id}")
     if not done.is_wiped:
         say("Another program still reads the old pages. They are overwritten when it is done.", err=True)
 
@@ -63,9 +67,12 @@ def say_copies(copies: list[Copy]) -> None:
 def retention_command(days: int | None, db_path: Path | None, as_json: bool) -> None:
     """List the subjects who are due for erasure."""
     with unlocked(db_path) as desk:
+        is_lifted = days == 0 and erasure.retention_days(desk) is not None
         if days is not None:
             erasure.set_retention_days(desk, days or None)
         days, due = erasure.retention_days(desk), erasure.due_for_erasure(desk)
+    if is_lifted:
+        say("The limit is lifted: nobody becomes due for erasure.", err=True)
     period = f"Retention in days: {days}. Due for erasure: {len(due)}."
     say(period if days else "No retention period is set. Set one with --days.", err=True)
     for subject in due:

@@ -18,7 +18,7 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.duplicates import find_duplicates
 from workstation.workflows.identification import Identification, claimed_subject_key, identify, verify
 from workstation.workflows.method_gallery import MethodGallery
-from workstation.workflows.risk import one_in, parse_risk
+from workstation.workflows.risk import log_risk_of_call, one_in, parse_risk
 from workstation.workflows.screening import likeness
 
 risk_option = click.option(
@@ -124,6 +124,7 @@ def _answers(
             return identify(desk, probe, gallery=gallery, risk=risk)
         return verify(desk, claimed, probe, gallery=gallery, risk=risk)
 
+    log_risk_of_call(desk, risk)
     gallery = MethodGallery(desk, method_name, partial(show_progress, "Preparing stored samples:"))
     gallery.refresh(None if claimed is None else claimed_subject_key(desk, claimed))
     for name, result in counted(in_order(answer, images), len(images), "Searching"):

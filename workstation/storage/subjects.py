@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from workstation.storage import traces
@@ -49,6 +49,21 @@ def named(connection: Connection, words: Sequence[str], limit: int) -> list[str]
 def ids_by_key(connection: Connection, keys: Sequence[int]) -> dict[int, str]:
     query = "SELECT key, id FROM subjects WHERE key IN (SELECT value FROM json_each(?))"
     return dict(connection.execute(query, (json.dumps(list(map(int, keys))),)))
+
+
+def names_by_id(connection: Connection) -> dict[str, str]:
+    """Of those who have a name."""
+    return dict(connection.execute("SELECT id, name FROM subjects WHERE name != ''"))
+
+
+def free_texts(connection: Connection, but_key: int) -> Iterator[tuple[str, str]]:
+    """The others' notes, and their samples' labels and reasons for rejection, each after its subject's id."""
+    query = """SELECT id, notes FROM subjects WHERE key != ?1 AND notes != ''
+        UNION SELECT subjects.id, review_reason FROM samples JOIN subjects ON subjects.key = subject_key
+            WHERE subject_key != ?1 AND review_reason != ''
+        UNION SELECT subjects.id, label.value FROM samples JOIN subjects ON subjects.key = subject_key,
+            json_each(samples.labels) AS label WHERE subject_key != ?1"""
+    return connection.execute(query, (but_key,))
 
 
 def ensure(connection: Connection, subject_id: str) -> int:

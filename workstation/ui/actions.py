@@ -101,6 +101,7 @@ def _table() -> dict[str, list[Entry]]:
                   tr("Move the sample to the right person")),
             Entry("record_consent", tr("Consent…"), "", "file-sign", tr("Record a new consent")),
             Entry("merge_records", tr("Merge…"), "", "call-merge", tr("Merge two records of one person")),
+            Entry("undo_merge", tr("Undo merge…"), "", "call-split", tr("Part the records merged last")),
             Entry("export_subject", tr("Export…"), "", "export-variant", tr("Export this subject")),
             Entry("erase", tr("Erase…"), "", "delete-forever-outline", tr("Erase this person for good")),
             Entry("find_duplicates", tr("Find duplicates"), "", "account-multiple-outline",

@@ -232,3 +232,12 @@ def check_same_subject(stored: Sample, subject_id: str) -> None:
         raise RefusedError(
             f"This very image is already stored for subject {stored.subject_id}. Check the id and the image."
         )
+
+
+def check_id_unchanged(desk: Desk, subject_id: str, subject_key: int | None) -> int | None:
+    """Returns the key of the id's record. Raises RefusedError if it had a record and has lost it."""
+    subject = desk.subject(subject_id)
+    key = subject.key if subject else None
+    if subject_key not in (None, key):
+        raise RefusedError("Their record was renamed, merged or erased meanwhile. Enter the id it has now.")
+    return key

@@ -6,6 +6,7 @@ from pathlib import Path
 from workstation.capture.photo_place import without_place
 from workstation.storage import erasure, record_ids, samples
 from workstation.storage.database import Connection
+from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.exported_samples import MAX_SUBJECT_FILE_BYTES, SUBJECT_FILE
 
@@ -26,6 +27,12 @@ def check_not_erased(connection: Connection, original: bytes, path: Path | None 
         path and _is_exported_of_erased(connection, original, path)
     ):
         raise ErasedPictureError
+
+
+def check_file_not_erased(desk: Desk, original: bytes, path: Path | None) -> None:
+    """Call it before enrolling a file: `enroll` sees the picture, but not the export around it."""
+    with desk.database.reading() as connection:
+        check_not_erased(connection, original, path)
 
 
 def is_erased_picture(connection: Connection, original: bytes | None) -> bool:

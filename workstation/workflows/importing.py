@@ -24,7 +24,7 @@ from workstation.workflows.enrollment import (
     describe,
     store_sample,
 )
-from workstation.workflows.erased_pictures import check_not_erased
+from workstation.workflows.erased_pictures import ErasedPictureError, check_not_erased
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.exported_samples import ExportedSample, exported_sample
 from workstation.workflows.import_sources import Entry
@@ -41,6 +41,7 @@ class Outcome:
     kind: Literal["ok", "doubtful", "failed", "known", "skipped"]
     reason: str = ""
     is_flagged: bool = False  # a likely duplicate, a mismatch or an unchecked hand waits in Review
+    is_erased: bool = False  # skipped as a picture of somebody who was erased
     is_relabelled: bool = False  # it is known, and its row has changed since
     sample_key: int | None = None
 
@@ -56,6 +57,7 @@ class ImportTally:
         self.counts[outcome.kind] += 1
         self.counts["flagged"] += outcome.is_flagged
         self.counts["relabelled"] += outcome.is_relabelled
+        self.counts["erased"] += outcome.is_erased
         if outcome.kind == "skipped":
             self.bad_files.append((entry.place, outcome.reason))
 
@@ -81,6 +83,8 @@ def import_entries(
             if isinstance(prepared, Sample):
                 is_relabelled = prepared.key not in met and _relabel(desk, prepared, entry)
                 outcome = Outcome("known", sample_key=prepared.key, is_relabelled=is_relabelled)
+            elif isinstance(prepared, ErasedPictureError):
+                outcome = Outcome("skipped", str(prepared), is_erased=True)
             elif isinstance(prepared, Failure):
                 outcome = Outcome("skipped", prepared.reason)
             else:
@@ -89,7 +93,7 @@ def import_entries(
             yield entry, outcome
 
 
-def _prepare(desk: Desk, pool: Processes, entry: Entry) -> _Prepared | Sample:
+def _prepare(desk: Desk, pool: Processes, entry: Entry) -> _Prepared | Sample | ErasedPictureError:
     if entry.problem:
         raise RefusedError(entry.problem)
     subject_id, original = clean_subject_id(entry.subject_id), read_photo(entry.path)
@@ -98,7 +102,10 @@ def _prepare(desk: Desk, pool: Processes, entry: Entry) -> _Prepared | Sample:
     # An export's picture has lost its place, so one picture may be stored under any of these.
     digests = [digest, exported.stored_digest if exported else samples.digest_of(without_place(original))]
     with desk.database.reading() as connection:
-        check_not_erased(connection, original, entry.path)
+        try:
+            check_not_erased(connection, original, entry.path)
+        except ErasedPictureError as error:
+            return error
         stored = samples.with_any_digest(connection, digests)
     if stored:
         check_same_subject(stored, subject_id)

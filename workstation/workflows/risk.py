@@ -23,6 +23,13 @@ def store_risk(desk: Desk, risk: float) -> None:
             audit.record(desk, connection, "risk")
 
 
+def log_risk_of_call(desk: Desk, risk: float | None) -> None:
+    """A risk for one call changes who is named just as a stored one does."""
+    if risk is not None and risk != stored_risk(desk):
+        with desk.database.writing() as connection:
+            audit.record(desk, connection, "risk")
+
+
 def parse_risk(text: str) -> float:
     """From 1/1000, 0.001 or 0.1%. Raises RefusedError."""
     named, _, among = text.replace("%", "/100").partition("/")

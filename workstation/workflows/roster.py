@@ -78,6 +78,17 @@ def store_roster(desk: Desk, listed: Roster, *, replace: bool = False) -> int:
         return roster.count(connection)
 
 
+def named_otherwise(desk: Desk, listed: Roster) -> list[str]:
+    """The enrolled ids to which the roster gives another name. Each may have passed to another person."""
+    with desk.database.reading() as connection:
+        own_names = subjects.names_by_id(connection)
+    return [
+        it
+        for it, name in listed.names.items()
+        if name and it in own_names and own_names[it].casefold() != name.casefold()
+    ]
+
+
 def look_up(desk: Desk, typed: str) -> Lookup:
     """An exact id costs two index lookups. Anything else is sought in the roster and in subjects' names."""
     if not (text := clean_text(typed)):

@@ -20,10 +20,11 @@ class Arrival:
 
     read: Callable[[], bytes]  # blocks
     file_name: str = ""
+    path: Path | None = None
 
 
 def from_paths(paths: Iterable[Path | str]) -> list[Arrival]:
-    return [Arrival(partial(read_photo, path), Path(path).name) for path in paths]
+    return [Arrival(partial(read_photo, path), Path(path).name, Path(path)) for path in paths]
 
 
 def holds_photo(mime: QMimeData | None) -> bool:

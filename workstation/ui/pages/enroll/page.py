@@ -20,10 +20,18 @@ from workstation.ui.pages.pair import PairView, Record, record_of, stored_record
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
 from workstation.ui.widgets import ActionButton, EmptyState, column
+from workstation.ui.workers import Worker
 from workstation.workflows import review
 from workstation.workflows.analysis import Analysis
 from workstation.workflows.editing import OpenSample
-from workstation.workflows.enrollment import ConcernError, Enrollment, Ruling, log_abandoned
+from workstation.workflows.enrollment import (
+    ConcernError,
+    Enrollment,
+    Ruling,
+    check_id_unchanged,
+    log_abandoned,
+)
+from workstation.workflows.erased_pictures import check_file_not_erased
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.identification import decide_by_eye
 from workstation.workflows.screening import Topic
@@ -40,6 +48,7 @@ class EnrollPage(SamplePage):
         empty = EmptyState("hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
         super().__init__(context, tr("Enroll"), "account-plus-outline", empty)
         self._visit: Visit | None = None
+        self._id_checks = Worker(self)
         self._stray_key_s = -math.inf
         self._waiting: deque[Arrival] = deque()
         self._held: OpenSample | None = None  # on show, until the operator keeps or discards it
@@ -82,10 +91,35 @@ class EnrollPage(SamplePage):
         return self.preview.busy or bool(self._storing)
 
     def enter(self) -> None:
+        self.follow_database()
         if self._visit:
             (self.pair if self._question else self.stage).setFocus()
         else:
             self.form.prompt()
+
+    def follow_database(self) -> None:
+        """Under an id that its record has lost, the next sample would make a second subject."""
+        if (visit := self._visit) is None:
+            return
+
+        def note(subject_key: int | None) -> None:
+            visit.subject_key = visit.subject_key or subject_key
+
+        def end(error: BaseException) -> None:
+            if visit is self._visit:
+                self._next_person()
+                self.show_error(tr("The visit has ended"), error)
+
+        self._id_checks.submit(partial(self._check_id, visit), note, end)
+
+    def _check_id(self, visit: Visit) -> int | None:
+        """Blocks."""
+        return check_id_unchanged(self.context.desk, visit.subject_id, visit.subject_key)
+
+    def analyse(self, arrival: Arrival) -> Analysis:
+        analysis = super().analyse(arrival)
+        check_file_not_erased(self.context.desk, analysis.original, arrival.path)
+        return analysis
 
     def showEvent(self, event: QShowEvent) -> None:
         self.window().installEventFilter(self)
@@ -144,11 +178,15 @@ class EnrollPage(SamplePage):
             self._next_person()
             self.notify(tr("Two ids at once"), tr("Scan or type the id of the person at the desk again."))
             return
+        is_arriving = self._waiting or self.preview.busy or self.context.source.worker.busy
+        drops_sample = bool(self._held or self._question or is_arriving)
         self.form.fill(scanned_id)
         if visit:
             self.form.consent.deselect()  # a Space that was meant for a sample must not wipe the note
             detail = tr("{subject} has {count} of {total} samples. Press Enter when the new person consents.")
             detail = detail.format(subject=visit.subject_id, count=visit.enrolled, total=SAMPLES_A_VISIT)
+            if drops_sample:
+                detail = f"{tr('The last sample was not stored.')} {detail}"
             self.notify(tr("Another badge was scanned"), detail)
 
     def take_stranger(self, analysis: Analysis) -> None:
@@ -191,6 +229,7 @@ class EnrollPage(SamplePage):
         if self._visit is None:
             self.editor.forget_stored()  # Ctrl+Z must not change the last person's samples unnoticed
             self._set_visit(Visit(subject_id, consent_note))
+            self.follow_database()
             self._show_samples()
             self._prompt()
             self.changed.emit()
@@ -282,7 +321,14 @@ class EnrollPage(SamplePage):
         self.changed.emit()
 
     def _enroll(self, visit: Visit, sample: OpenSample, answers: dict[Topic, Ruling]) -> None:
+        def store() -> Enrollment:
+            self._check_id(visit)
+            return self.editor.history.enroll(
+                sample, visit.subject_id, visit.consent_note, lambda it: rulings.get(it.topic, "ask")
+            )
+
         def stored(enrollment: Enrollment) -> None:
+            visit.subject_key = enrollment.subject.key
             visit.settled |= {topic: "pass" for topic in answers if topic[0] == "duplicate"}
             self._enrolled(visit, sample, enrollment)
 
@@ -298,8 +344,7 @@ class EnrollPage(SamplePage):
 
         self._held, rulings = None, visit.settled | answers
         self._storing.append(sample)
-        job = partial(self.editor.history.enroll, sample, visit.subject_id, visit.consent_note)
-        self.editor.worker.submit(partial(job, lambda it: rulings.get(it.topic, "ask")), stored, refused)
+        self.editor.worker.submit(store, stored, refused)
 
     def _ask(self, question: Question) -> None:
         def load() -> tuple[Record, Record]:
@@ -360,7 +405,7 @@ class EnrollPage(SamplePage):
         is_duplicate = concern.kind == "duplicate"
         if is_duplicate and is_same and not question.error.fits_own_samples:
             self._log_decision(concern.subject.key, is_same)
-            self._set_visit(visit := Visit(concern.subject.id, visit.consent_note))
+            self._set_visit(visit := Visit(concern.subject.id, visit.consent_note, concern.subject.key))
             self.form.show_id(visit.subject_id)
             self._enroll(visit, sample, {})
         elif is_duplicate or is_same:

@@ -7,9 +7,10 @@ from workstation.ui.dialogs import choose_path, table_patterns
 from workstation.ui.pages.page import SamplePage
 from workstation.ui.text import tr
 from workstation.ui.workers import Worker
-from workstation.workflows.roster import Roster, read_roster, store_roster
+from workstation.workflows.roster import Roster, named_otherwise, read_roster, store_roster
 
 LISTED_PROBLEMS = 2
+LISTED_IDS = 10
 
 
 class RosterImport(Worker):
@@ -23,19 +24,26 @@ class RosterImport(Worker):
         choose_path(self._page, tr("Import a roster"), self.take, table_patterns(tr("Rosters")))
 
     def take(self, path: Path) -> None:
-        def work() -> tuple[Roster, int]:
+        def work() -> tuple[Roster, int, list[str]]:
             roster = read_roster(path)
-            return roster, store_roster(self._page.context.desk, roster)
+            desk = self._page.context.desk
+            return roster, store_roster(desk, roster), named_otherwise(desk, roster)
 
         refused = partial(self._page.show_error, tr("No roster imported"))
         self.submit(work, lambda done: self._report(*done), refused)
 
-    def _report(self, roster: Roster, total: int) -> None:
+    def _report(self, roster: Roster, total: int, other_named_ids: list[str]) -> None:
         detail = tr("People read: {read:,}, with a name: {named:,}. On the roster: {total:,}.")
         detail = detail.format(read=len(roster.names), named=roster.named_count, total=total)
+        if other_named_ids:
+            ids = ", ".join(other_named_ids[:LISTED_IDS]) + ("…" if other_named_ids[LISTED_IDS:] else "")
+            advice = tr("Enrolled under another name, which stays ({count:,}): {ids}. Check who they are.")
+            detail = f"{detail} {advice.format(count=len(other_named_ids), ids=ids)}"
         if roster.problems:
             headline = tr("Roster imported; rows left out: {count:,}").format(count=len(roster.problems))
             self._page.notify(headline, " ".join([detail, *roster.problems[:LISTED_PROBLEMS]]))
+        elif other_named_ids:
+            self._page.notify(tr("Roster imported; some names differ"), detail)
         else:
             self._page.banner.say("good", "account-group", tr("Roster imported"), detail)
         self._page.stored.emit()

@@ -21,6 +21,7 @@ class Visit:
 
     subject_id: str
     consent_note: str
+    subject_key: int | None = None  # once the id is known to have a record
     thumbnails: list[Array] = field(default_factory=list)  # of the samples stored
     passed_over: list[str] = field(default_factory=list)  # names of files that were not enrolled
     settled: dict[Topic, Ruling] = field(default_factory=dict)  # not to be asked again

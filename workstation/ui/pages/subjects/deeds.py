@@ -122,13 +122,24 @@ class Deeds(JobBar):
                 self.window(), tr("Copies that still hold them"), dialogs.copy_lines(result.copies)
             ).open()
 
+        def list_mentions() -> None:
+            ListSheet(
+                self.window(), tr("Subjects whose notes or labels to check"), result.mentioned_by
+            ).open()
+
+        replies: list[Reply] = []
         text = tr("Erased, with their samples ({count}).").format(count=result.sample_count)
         if not result.is_wiped:
             text += f" {tr('The last traces go once the backup or check under way has ended.')}"
         if result.copies:
             text += f" {tr('Earlier copies that still hold them: {count}.').format(count=len(result.copies))}"
+            replies.append((tr("Show the copies"), list_copies))
+        if result.mentioned_by:
+            mentions = tr("Subjects whose notes or labels hold their id or name: {count}.")
+            text += f" {mentions.format(count=len(result.mentioned_by))}"
+            replies.append((tr("Show the subjects"), list_mentions))
         self.names_people = False
-        self.report(text, *([(tr("Show the copies"), list_copies)] if result.copies else []))
+        self.report(text, *replies)
 
     def set_retention(self) -> None:
         def store(days: int | None) -> None:

@@ -47,7 +47,6 @@ class SubjectsPage(SamplePage):
         self.listing.search.returnPressed.connect(self.listing.table.setFocus)
         self.record.samples.picked.connect(self._open_sample)
         self.record.stored.connect(self.stored)
-        self.record.undo_merge.clicked.connect(self._ask_undo_merge)
         self.duplicates.decided.connect(self.deeds.decide)
         self.deeds.ended.connect(self._take_stock)
         self.editor.stored.connect(self.record.samples.tiles.expire)
@@ -97,12 +96,10 @@ class SubjectsPage(SamplePage):
                 handlers["open_sample"] = partial(self._open_sample, record.sample_keys[0])
             asks["record_consent"] = partial(deeds.record_consent, record)
             asks["merge_records"] = partial(deeds.merge_with_another, record.subject)
+            if record.last_merge:
+                asks["undo_merge"] = partial(deeds.ask_undo_merge, record)
             asks["erase"] = partial(deeds.erase, record.subject)
         return handlers if deeds.busy else handlers | asks
-
-    def _ask_undo_merge(self) -> None:
-        if self.record.record:
-            self.deeds.ask_undo_merge(self.record.record)
 
     def _ask_reason(self, sample: Sample) -> None:
         def reject(reason: str) -> None:

@@ -11,7 +11,7 @@ from workstation.ui.actions import Actions
 from workstation.ui.faults import explain
 from workstation.ui.pages.contact_sheet import ContactSheet
 from workstation.ui.text import local_time, tr
-from workstation.ui.widgets import ActionButton, Card, EmptyState, button, column, label, row
+from workstation.ui.widgets import ActionButton, Card, EmptyState, column, label, row
 from workstation.ui.workers import OnError, Worker
 from workstation.workflows.desk import Desk
 from workstation.workflows.subject_record import SubjectRecord, edit_field, load_record
@@ -58,7 +58,7 @@ class RecordView(QStackedWidget):
         self.heading, self.samples = label(role="heading"), ContactSheet(desk, on_error)
         self.problem = label(role="error", wrap=True)
         self.problem.hide()
-        self.undo_merge = button(tr("Undo merge…"))
+        self.undo_merge = ActionButton(actions["undo_merge"])
         self.empty = EmptyState("account-group-outline", tr("No subject to show"), "")
         self.addWidget(Card(column(self.empty)))
         self.addWidget(self._build(actions))

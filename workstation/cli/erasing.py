@@ -35,12 +35,13 @@ def erase_command(subject: str, yes: bool, db_path: Path | None) -> None:
         key = claimed_subject_key(desk, subject)
         if not yes:
             click.confirm(f"Erase {subject!r} and all their samples for good?", abort=True, err=True)
+        mentioned_by = erasure.subjects_mentioning(desk, key)
         done = erasure.erase(desk, key)
     say(f"Erased {subject}. Samples removed: {done.sample_count}.")
     say_copies(done.copies)
-    if done.mentioned_by:
+    if mentioned_by:
         say("The notes or labels of these subjects hold the erased id or name. Check and edit them:")
-    for subject_id in done.mentioned_by:
+    for subject_id in mentioned_by:
         say(f"  {subject_id}")
     if not done.is_wiped:
         say("Another program still reads the old pages. They are overwritten when it is done.", err=True)

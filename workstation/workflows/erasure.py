@@ -7,7 +7,6 @@ from pathlib import Path
 
 from workstation.private_files import DRAFT_MARK, remove_abandoned_drafts
 from workstation.storage import copies, erasure, policy, record_ids, subjects
-from workstation.storage.database import Connection
 from workstation.storage.records import Copy, Subject
 from workstation.workflows import audit
 from workstation.workflows.copies import remove_unfinished_copies
@@ -26,7 +25,6 @@ class Erasure:
     sample_count: int
     copies: list[Copy]  # that still hold the person
     is_wiped: bool  # False while a backup or a check still reads the old pages. They go after it.
-    mentioned_by: list[str]  # ids of the subjects whose notes or labels hold the id or name, and still do
 
 
 def copies_holding(desk: Desk, subject_key: int) -> list[Copy]:
@@ -54,20 +52,24 @@ def erase(desk: Desk, subject_key: int) -> Erasure:
     with desk.database.writing() as connection:
         subject = existing_subject(connection, subject_key)
         holders = copies.holding(connection, subject_key)
-        mentioned_by = _mentioning(connection, subject)
         held = record_ids.of_samples(connection, subject_key)
         tombstones = [it for sample in held for it in tombstones_of_sample(connection, sample)]
         erasure.erase_subject(connection, subject_key, desk.operator, tombstones)
     is_wiped = erasure.wipe(desk.database, WIPE_WAIT_S)
     desk.forget_erased()
-    return Erasure(subject.sample_count, holders, is_wiped, mentioned_by)
+    return Erasure(subject.sample_count, holders, is_wiped)
 
 
-def _mentioning(connection: Connection, subject: Subject) -> list[str]:
-    """Only listed: the same word may mean somebody or something else."""
+def subjects_mentioning(desk: Desk, subject_key: int) -> list[str]:
+    """The ids of those whose notes or labels hold this id or name, which may also mean something else.
+
+    It reads every record, so it comes before the erasure and holds up no writer.
+    """
+    with desk.database.reading() as connection:
+        subject = existing_subject(connection, subject_key)
+        texts = list(subjects.free_texts(connection, subject_key))
     terms = (r"\s+".join(map(re.escape, it.casefold().split())) for it in (subject.id, subject.name) if it)
     mention = re.compile(rf"(?<![^\W_])({'|'.join(terms)})(?![^\W_])")  # not inside a longer word or number
-    texts = subjects.free_texts(connection, subject.key)
     return sorted({subject_id for subject_id, text in texts if mention.search(text.casefold())})
 
 

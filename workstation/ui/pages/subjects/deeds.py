@@ -108,24 +108,28 @@ class Deeds(JobBar):
         self.run(tr("Storing"), job, done, can_cancel=False)
 
     def erase(self, subject: Subject) -> None:
+        def job() -> tuple[erasure.Erasure, list[str]]:
+            mentioned_by = erasure.subjects_mentioning(self._desk, subject.key)
+            return erasure.erase(self._desk, subject.key), mentioned_by
+
+        def run() -> None:
+            self.run(tr("Erasing"), job, lambda done: self._erased(*done), can_cancel=False)
+
         def ask(copies: list[Copy]) -> None:
             dialog = dialogs.EraseDialog(self.window(), subject, copies)
-            job = partial(erasure.erase, self._desk, subject.key)
-            dialog.accepted.connect(lambda: self.run(tr("Erasing"), job, self._erased, can_cancel=False))
+            dialog.accepted.connect(run)
             dialog.open()
 
         self._errands.replace(partial(erasure.copies_holding, self._desk, subject.key), ask, self.complain)
 
-    def _erased(self, result: erasure.Erasure) -> None:
+    def _erased(self, result: erasure.Erasure, mentioned_by: list[str]) -> None:
         def list_copies() -> None:
             ListSheet(
                 self.window(), tr("Copies that still hold them"), dialogs.copy_lines(result.copies)
             ).open()
 
         def list_mentions() -> None:
-            ListSheet(
-                self.window(), tr("Subjects whose notes or labels to check"), result.mentioned_by
-            ).open()
+            ListSheet(self.window(), tr("Subjects whose notes or labels to check"), mentioned_by).open()
 
         replies: list[Reply] = []
         text = tr("Erased, with their samples ({count}).").format(count=result.sample_count)
@@ -134,9 +138,9 @@ class Deeds(JobBar):
         if result.copies:
             text += f" {tr('Earlier copies that still hold them: {count}.').format(count=len(result.copies))}"
             replies.append((tr("Show the copies"), list_copies))
-        if result.mentioned_by:
+        if mentioned_by:
             mentions = tr("Subjects whose notes or labels hold their id or name: {count}.")
-            text += f" {mentions.format(count=len(result.mentioned_by))}"
+            text += f" {mentions.format(count=len(mentioned_by))}"
             replies.append((tr("Show the subjects"), list_mentions))
         self.names_people = False
         self.report(text, *replies)

@@ -17,7 +17,15 @@ from workstation.capture.cut_jpeg import is_cut_short
 from workstation.detection.geometry import Array
 from workstation.detection.picture import Picture
 
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"})
+SUFFIXES = frozenset(
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".jfi", ".jif", ".pjpeg", ".pjp", ".mpo"}
+    | {".png", ".tif", ".tiff", ".bmp", ".dib", ".webp", ".heic", ".heif", ".hif", ".avif"}
+    | {".pdf", ".pnm", ".ppm", ".pgm", ".pbm", ".pam"}
+)
+RAW_SUFFIXES = frozenset(
+    {".dng", ".cr2", ".cr3", ".crw", ".nef", ".nrw", ".arw", ".sr2", ".srf", ".raf", ".orf", ".rw2", ".rwl"}
+    | {".raw", ".pef", ".srw", ".x3f", ".3fr", ".fff", ".iiq", ".mrw", ".erf", ".kdc", ".dcr", ".mef", ".mos"}
+)
 MAX_MEGAPIXELS = 200
 MAX_MEGABYTES = 900  # an original must fit in one database value
 WORKING_SIDE_PX = 700

@@ -105,8 +105,7 @@ def test_the_place_goes_and_the_picture_stays(name):
     cleaned = without_place(original)
     assert holds_place(original) and not holds_place(cleaned)
     assert np.array_equal(upright(cleaned), upright(original))
-    if "AVIF" not in name:
-        assert np.array_equal(decode(cleaned).pixels, decode(original).pixels)
+    assert np.array_equal(decode(cleaned).pixels, decode(original).pixels)
     assert without_place(cleaned) == cleaned
 
 

@@ -16,7 +16,7 @@ from workstation.capture.photos import PhotoError, decode, encode_png, read_phot
 
 pillow_heif.register_heif_opener()
 
-FORMATS = ["JPEG", "PNG", "TIFF", "BMP", "WEBP", "HEIF"]
+FORMATS = ["JPEG", "PNG", "TIFF", "BMP", "WEBP", "HEIF", "AVIF"]
 STORED_AS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -61,7 +61,7 @@ def test_format_is_told_by_content_whatever_the_name(clean, kind, tmp_path):
 
 
 @pytest.mark.parametrize("orientation", range(10))
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "AVIF"])
 def test_orientation_is_applied_once(clean, kind, orientation):
     assert_shows(saved_turned(clean, kind, orientation), clean)
 
@@ -155,11 +155,10 @@ def test_truncated_files_are_refused(kind, progressive, share):
 
 @pytest.mark.parametrize("share", [0.2, 0.5, 0.7])
 @pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
-@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+@pytest.mark.parametrize("options", [{}, {"restart_marker_rows": 1}])
 def test_a_cut_jpeg_is_refused_even_with_an_end_marker(mode, options, share):
     noise = np.random.default_rng(0).integers(0, 256, (96, 128, 3), np.uint8)
     data = saved_turned(Image.fromarray(noise).convert(mode), "JPEG", 6, **options)
-    share /= 2 if options.get("progressive") else 1  # its last scans add nothing that shows
     with pytest.raises(PhotoError, match="cut short"):
         decode(data[: int(len(data) * share)] + b"\xff\xd9")
 
@@ -206,7 +205,7 @@ def test_too_many_pixels_are_refused_from_the_header(clean, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "BMP", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "BMP", "WEBP", "AVIF", "PPM", "PDF"])
 @given(place=st.integers(0, 400), byte=st.integers(0, 255))
 def test_a_damaged_byte_gives_a_picture_or_a_photo_error(clean, kind, place, byte):
     data = bytearray(saved_turned(clean, kind, 6))

@@ -3,10 +3,10 @@
 import csv
 import io
 import json
-import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from workstation.capture.formats import format_of
 from workstation.capture.photo_place import without_place
 from workstation.cells import as_text
 from workstation.private_files import make_private_folder, write_private
@@ -24,14 +24,6 @@ from workstation.workflows.flags import review_record
 
 LABELS_FILE = "labels.csv"
 _OWN_COLUMNS = ("file", "subject", "name")
-_SUFFIXES = {
-    b"\xff\xd8": "jpg",
-    b".PNG": "png",
-    b"II|MM": "tif",
-    b"BM": "bmp",
-    b"RIFF": "webp",
-    b".{4}ftyp": "heic",
-}
 
 
 @dataclass
@@ -84,7 +76,7 @@ def _write_subject(
             original = samples.original(connection, sample.key)
         name = written = None
         if original is not None:
-            name = f"{sample.key:06}_{safe_name(Path(sample.file_name).stem)}.{_suffix(original)}"
+            name = f"{sample.key:06}_{safe_name(Path(sample.file_name).stem)}.{format_of(original)}"
             written = without_place(original)
             write_private(root / folder / name, written)
             report.image_count += 1
@@ -114,11 +106,6 @@ def _sample_record(
         "labels": sample.labels,
         "corrections": sample.corrections.to_json() if sample.corrections else None,
     }
-
-
-def _suffix(original: bytes) -> str:
-    """By content: a scan has no file name, and a photo's may be wrong."""
-    return next((suffix for mark, suffix in _SUFFIXES.items() if re.match(mark, original, re.S)), "bin")
 
 
 def _write_labels(path: Path, rows: list[dict[str, str]]) -> None:

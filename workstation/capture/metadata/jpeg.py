@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from workstation.capture.metadata.orientation import EXIF_PREFIX, bare_exif
+from PIL import Image
+
+from workstation.capture.metadata.orientation import EXIF_PREFIX, bare_exif, orientation_in
 from workstation.capture.metadata.spans import Span, is_padding
 
 _SOI, _EOI, _SOS, _APP0, _APP1, _APP2, _APP14 = 0xD8, 0xD9, 0xDA, 0xE0, 0xE1, 0xE2, 0xEE
@@ -11,11 +14,46 @@ _MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")  # restart markers belong to 
 _VIDEO = re.compile(rb"\0\0\0.ftyp", re.S)
 _JFIF_BYTES = 12  # without the thumbnail and its size
 _ADOBE_BYTES = 12
+_FRAMES = frozenset(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+_SEQUENTIAL_HUFFMAN_FRAMES = (0xC0, 0xC1)
+_XMP_PREFIX = b"http://ns.adobe.com/xap/1.0/\0"
+
+
+@dataclass(frozen=True)
+class Header:
+    size: tuple[int, int]  # zeros if the file does not say
+    channels: int
+    orientation: int | None
+    coded_start: int
+    is_self_ending: bool  # one Huffman scan holds the picture, so the decoder needs no end marker
+
+
+def header_of(data: bytes) -> Header:
+    """Read here because Pillow refuses a sound picture over one broken segment."""
+    frame = exif = xmp = b""
+    is_sequential = False
+    for marker, start, end in _segments(data):
+        content = data[start + 4 : end]
+        if marker in _FRAMES:
+            frame = content
+            is_sequential = marker in _SEQUENTIAL_HUFFMAN_FRAMES
+        elif marker == _APP1 and content.startswith(EXIF_PREFIX):
+            exif += content.removeprefix(EXIF_PREFIX)
+        elif marker == _APP1 and content.startswith(_XMP_PREFIX):
+            xmp = content
+        elif marker == _SOS:
+            break
+    described = Image.Image()
+    described.info.update(exif=exif, xmp=xmp)
+    size = (int.from_bytes(frame[3:5]), int.from_bytes(frame[1:3]))
+    channels = int.from_bytes(frame[5:6])
+    has_one_scan = int.from_bytes(content[:1]) == channels
+    return Header(size, channels, orientation_in(described), end, is_sequential and has_one_scan)
 
 
 def stripped(data: bytes) -> bytes:
     parts = [data[:2]]
-    exif = bare_exif(data)
+    exif = bare_exif(header_of(data).orientation)
     reached = 2
     is_coded = False
     for marker, start, end in _segments(data):

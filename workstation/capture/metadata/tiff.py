@@ -28,6 +28,9 @@ _PIXEL_TAGS = {
     Tag.TileOffsets: Tag.TileByteCounts,
     Tag.JpegIFOffset: Tag.JpegIFByteCount,
 }
+_RAW_MARKS = (b"CR\x02\0", b"IIIICwaR", b"MMMMRawC")  # Canon's and Phase One's, right after the header
+_RAW_PHOTOMETRICS = (32803, 34892)  # a colour filter array, and linear raw
+_RAW_COMPRESSIONS = (32767, 32769, 32770, 34713, 65000, 65535)  # Sony, Epson, Samsung, Nikon, Kodak, Pentax
 _QUANTIZATION_BYTES = 64
 _CODE_LENGTHS = 16  # a Huffman table counts its codes of each length, then lists them
 
@@ -74,6 +77,17 @@ def stripped(data: bytes) -> bytes:
         file[directory.offset : end] = written
         kept.append((directory.offset, end))
     return only(file, kept)
+
+
+def is_raw(data: bytes) -> bool:
+    """Most cameras' raw files are TIFFs whose first picture is a preview."""
+    tiff = _Tiff(data)
+    return data.startswith(_RAW_MARKS, 8) or any(
+        tiff.number(directory, Tag.DNGVersion, 0)
+        or tiff.number(directory, Tag.PhotometricInterpretation, 0) in _RAW_PHOTOMETRICS
+        or tiff.number(directory, Tag.Compression, 0) in _RAW_COMPRESSIONS
+        for directory in tiff.directories()
+    )
 
 
 class _Tiff:

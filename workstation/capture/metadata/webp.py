@@ -1,6 +1,6 @@
 """WebP: the chunks that draw the picture."""
 
-from workstation.capture.metadata.orientation import bare_exif
+from workstation.capture.metadata.orientation import bare_exif, orientation_of
 
 _NEEDED = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
 _EXIF_FLAG, _XMP_FLAG = 0x08, 0x04
@@ -19,7 +19,7 @@ def stripped(data: bytes) -> bytes:
         position = end
     if body.startswith(b"VP8X") and len(body) > _HEADER_BYTES:
         body[_HEADER_BYTES] &= ~(_EXIF_FLAG | _XMP_FLAG)
-        if exif := bare_exif(data):
+        if exif := bare_exif(orientation_of(data)):
             body[_HEADER_BYTES] |= _EXIF_FLAG
             body += _chunk(b"EXIF", exif)
     return _chunk(b"RIFF", b"WEBP" + body)

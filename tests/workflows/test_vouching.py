@@ -220,7 +220,7 @@ def test_a_folder_of_one_person_vouches_and_a_file_name_does_not(
         path = tmp_path / "in" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(hand_png(person, 0, side))
-    imported(desk, tmp_path / "in")
+    imported(desk, tmp_path / "in", "prefix" if "a_1.png" in files else None)
     assert answers(desk, left(3, 1)) == expected
 
 

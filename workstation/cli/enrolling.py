@@ -10,7 +10,7 @@ import click
 from workstation.cli.detecting import finder_option
 from workstation.cli.options import db_option, images_argument
 from workstation.cli.output import SOME_INPUT_FAILED, counted, say, warn
-from workstation.cli.sources import say_unlisted, subject_from_option
+from workstation.cli.sources import say_unused, subject_from_option
 from workstation.cli.unlocking import unlocked
 from workstation.detection.records import Parameters
 from workstation.workflows.analysis import Analysis, analyse_file, reasons_of
@@ -31,7 +31,7 @@ from workstation.workflows.enrollment import (
 )
 from workstation.workflows.erased_pictures import check_file_not_erased
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.import_sources import Entry, Naming, read_source
+from workstation.workflows.import_sources import Entry, Naming, list_source
 from workstation.workflows.importing import ImportTally, import_entries
 from workstation.workflows.roster import named_otherwise, read_roster, store_roster
 from workstation.workflows.text import clean_consent_note, clean_subject_id
@@ -128,8 +128,9 @@ def import_command(
     parameters: Parameters,
 ) -> None:
     """Store the images of a labels file (CSV or xlsx) or a folder. A rerun adds nothing."""
-    entries = read_source(source, subject_column, subject_from)
-    say_unlisted(source, subject_from)
+    listing = list_source(source, subject_column, subject_from)
+    entries = listing.entries
+    say_unused(str(source), listing)
     with unlocked(db_path, parameters, create=True) as desk:
         try:
             counts = _import(desk, entries, consent_note).counts
@@ -141,6 +142,8 @@ def import_command(
         f"Stored {stored} of {len(entries)} images: {counts['ok']} ok, {counts['doubtful']} doubtful, "
         f"{counts['failed']} failed. {counts['known']} were stored before, {counts['skipped']} skipped."
     )
+    if listing.companions:
+        say(f"Other files, skipped with no picture lost: {len(listing.companions)}.")
     if counts["erased"]:
         say(f"Of those skipped, left out as pictures of people who were erased: {counts['erased']}.")
     if counts["relabelled"]:

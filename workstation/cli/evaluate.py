@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workstation.cli.output import SOME_INPUT_FAILED, say, show_progress, warn
-from workstation.cli.sources import say_unlisted, subject_from_option
+from workstation.cli.sources import say_unused, subject_from_option
 from workstation.detection.records import FINDER_NAMES
 from workstation.evaluation.files import prepare_folder
 from workstation.evaluation.sections import remarks, summary
 from workstation.evaluation.settings import Settings, read_settings
 from workstation.matching.methods import METHOD_NAMES
 from workstation.workflows.evaluating.run import evaluate, refusing, save
+from workstation.workflows.evaluating.sources import listing_of
 
 if TYPE_CHECKING:
     from workstation.workflows.desk import Desk
@@ -76,8 +77,8 @@ def evaluate_command(folder: Path, settings_path: Path | None, **options: Any) -
         if not (settings.source or settings.database):
             raise click.UsageError("Name a labels file or a folder, or a database with --db.")
         prepare_folder(folder)  # fail before the work, not after it
-    if settings.source:
-        say_unlisted(Path(settings.source), settings.subject_from)
+    if settings.source and Path(settings.source).is_dir():
+        say_unused(settings.source, listing_of(settings))
     with _opened(settings.database) as desk:
         evaluation = evaluate(settings, _show_step, desk)
         report = save(evaluation, folder, _show_step)

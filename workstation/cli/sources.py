@@ -1,21 +1,22 @@
 """What the commands share that read a folder or a labels file."""
 
-from pathlib import Path
-
 import click
 
-from workstation.cli.output import say
-from workstation.workflows.import_sources import NAMINGS, unlisted_count
+from workstation.cli.output import say, warn
+from workstation.workflows.import_sources import NAMINGS, Listing
 
 subject_from_option = click.option(
     "--subject-from",
     type=click.Choice(NAMINGS),
-    help="The labels file, the first subfolder, the image's own folder, or its name.",
+    help="The labels file, the first subfolder, the image's own folder, a guess from the file's name, "
+    "its whole name, or its name before the number.",
 )
 
 
-def say_unlisted(source: Path, naming: str | None) -> None:
-    if naming in (None, "", "labels") and (count := unlisted_count(source)):
+def say_unused(source: str, listing: Listing) -> None:
+    for place, reason in (*listing.companions, *listing.unlisted):
+        warn(place, f"skipped. {reason}")
+    if count := len(listing.unlisted):
         say(
             f"Images in {source} that its labels file does not list, and that are not used: {count}.",
             err=True,

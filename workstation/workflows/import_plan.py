@@ -1,5 +1,6 @@
 """An import as the window runs it: previewed first, and kept in the database until it is complete."""
 
+from collections import Counter
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
@@ -11,12 +12,11 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.finders import check_finder
 from workstation.workflows.import_sources import (
-    Entry,
+    Listing,
     Naming,
     label_columns,
+    list_source,
     namings_for,
-    read_source,
-    unlisted_count,
 )
 from workstation.workflows.importing import ImportTally, import_entries
 from workstation.workflows.text import clean_consent_note, clean_text
@@ -31,9 +31,9 @@ class ImportPlan:
     subject_column: str | None = None
     consent_note: str = ""
 
-    def entries(self) -> list[Entry]:
+    def listing(self) -> Listing:
         """Raises RefusedError."""
-        return read_source(Path(self.source), self.subject_column, self.naming)
+        return list_source(Path(self.source), self.subject_column, self.naming)
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class Preview:
     unnamed_count: int = 0
     unnamed_reason: str = ""  # of the first such entry, with its place
     unlisted_count: int = 0  # images in the folder that its labels file does not name
+    companion_count: int = 0  # files that lose no picture
+    guessed_count: int = 0  # subjects to whom file names give several images
 
 
 def preview(source: Path, naming: Naming | None = None, subject_column: str | None = None) -> Preview:
@@ -60,14 +62,16 @@ def preview(source: Path, naming: Naming | None = None, subject_column: str | No
             plan, columns = replace(plan, subject_column=subject_column or "subject"), label_columns(source)
             if columns and plan.subject_column not in columns:
                 raise RefusedError("No column is named subject. Choose the one that holds the ids.")
-        entries = plan.entries()
+        listing = plan.listing()
     except RefusedError as error:
         return Preview(plan, namings, columns, str(error))
+    entries = listing.entries
     places: dict[str, list[str]] = {}
     for entry in entries:
         if not entry.problem:
             places.setdefault(clean_text(entry.subject_id), []).append(entry.place)
     unnamed = [f"{clean_text(entry.place)}: {entry.problem}" for entry in entries if entry.problem]
+    guesses = Counter(it.subject_id for it in entries if it.is_guessed)
     first = islice(places.items(), PREVIEWED_SUBJECTS)
     return Preview(
         plan,
@@ -78,16 +82,21 @@ def preview(source: Path, naming: Naming | None = None, subject_column: str | No
         first_subjects=tuple((subject_id, len(its), clean_text(its[0])) for subject_id, its in first),
         unnamed_count=len(unnamed),
         unnamed_reason=next(iter(unnamed), ""),
-        unlisted_count=unlisted_count(source) if plan.naming == "labels" else 0,
+        unlisted_count=len(listing.unlisted),
+        companion_count=len(listing.companions),
+        guessed_count=sum(count > 1 for count in guesses.values()),
     )
 
 
 def run_import(desk: Desk, plan: ImportPlan, tally: ImportTally, progress: Progress) -> None:
     """Fills the tally as it goes, so that a stopped import can tell what it did."""
-    note, entries = clean_consent_note(plan.consent_note), plan.entries()
+    note = clean_consent_note(plan.consent_note)
+    listing = plan.listing()
+    entries = listing.entries
     check_finder(desk.parameters)
     set_unfinished(desk, plan)
     tally.remaining = len(entries)
+    tally.unused_files = [*listing.unlisted, *listing.companions]
     with closing(import_entries(desk, entries, note)) as outcomes:
         for done, (entry, outcome) in enumerate(outcomes, 1):
             tally.add(entry, outcome)

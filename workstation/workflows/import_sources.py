@@ -3,30 +3,42 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Literal, get_args
 
-from workstation.capture.photos import SUFFIXES
+from workstation.workflows.device_names import is_device_file_name, is_device_folder_name
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.tables import Row, column_key, read_table
+from workstation.workflows.folder_files import FolderFile, files_under
+from workstation.workflows.tables import (
+    ARCHIVE_SUFFIXES,
+    Row,
+    check_single_row,
+    column_key,
+    id_problem,
+    read_table,
+)
 
 LABELS_NAMES = ("labels.csv", "labels.xlsx")
-LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls")
+LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", *ARCHIVE_SUFFIXES)  # the last, to say what to do
+COLUMNS_WITHIN_ROWS = 1000
+MAX_LABEL_CELLS = 2_500_000  # they are all held in memory
 
 # Where subjects come from: a labels file, the first subfolder, the image's own folder, or its name.
-Naming = Literal["labels", "subfolder", "parent", "file"]
+# "file" guesses which part of the name is the id, "name" takes all of it, and "prefix" all but the number.
+Naming = Literal["labels", "subfolder", "parent", "file", "name", "prefix"]
 NAMINGS: tuple[Naming, ...] = get_args(Naming)
 
 # Where one id came from. A labels file gives it outright, and a file's name leaves it to a guess.
-IdOrigin = Literal["labels", "folder", "file"]
+IdOrigin = Literal["labels", "folder", "prefix", "file"]
 
 # The number must be set apart: p001 and p002 are two people, not two samples of p.
 _NUMBERED = re.compile(r"(.+?)(?:[ _.-]+\d+|[ _-]*\(\d+\))")
-_CAMERA_NAME = re.compile(r"(_?(img|dsc[nf]?|pxl)|image|photo|picture|scan|screenshot)[\d _.()-]*", re.I)
-_ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.I)
+_NO_SUBJECT = "The name tells no subject. Put each subject's images in a folder, or add a labels.csv."
 
 
 @dataclass(frozen=True)
@@ -39,8 +51,24 @@ class Entry:
     problem: str = ""  # why it cannot be imported
     id_origin: IdOrigin = "file"
 
+    @property
+    def is_guessed(self) -> bool:
+        return self.id_origin == "file" and not self.problem
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: list[Entry]
+    companions: list[tuple[str, str]]  # the place and the reason, of files that lose no picture
+    unlisted: list[tuple[str, str]]  # the same, of pictures that the folder's own labels file leaves out
+
 
 def read_source(source: Path, subject_column: str | None = None, naming: Naming | None = None) -> list[Entry]:
+    """Raises RefusedError."""
+    return list_source(source, subject_column, naming).entries
+
+
+def list_source(source: Path, subject_column: str | None = None, naming: Naming | None = None) -> Listing:
     """By default a folder's own labels file wins over its names. Raises RefusedError."""
     naming = naming or namings_for(source)[0]
     labels = _labels_file_of(source) if naming == "labels" else None
@@ -49,16 +77,19 @@ def read_source(source: Path, subject_column: str | None = None, naming: Naming 
     if naming not in namings_for(source):
         lacks = "has no labels.csv" if naming == "labels" else "is not a folder"
         raise RefusedError(f"{source} {lacks}. Check the path, or take the subjects from elsewhere.")
+    files = [it for it in files_under(source) if it.path != labels] if source.is_dir() else []
+    unlisted = []
     if labels is None:
-        entries = list(_named_entries(source, naming))
+        entries = [_named_entry(source, it, naming) for it in files if not it.is_harmless]
     else:
-        column = subject_column or "subject"
-        entries = [
-            _listed_entry(labels, row, column_key(column)) for row in read_table(labels, ["file", column])
-        ]
+        entries = _listed_entries(labels, subject_column or "subject")
+        listed = {_full(it.path) for it in entries}
+        files = [it for it in files if _full(it.path) not in listed]
+        reason = f"{labels.name} does not list it."
+        unlisted = [(_place(source, it), reason) for it in files if not it.is_harmless]
     if not entries:
         raise RefusedError(f"{labels or source} holds no images. Check that it is the right one.")
-    return entries
+    return Listing(entries, [(_place(source, it), it.problem) for it in files if it.is_harmless], unlisted)
 
 
 def namings_for(source: Path) -> tuple[Naming, ...]:
@@ -68,20 +99,14 @@ def namings_for(source: Path) -> tuple[Naming, ...]:
     return NAMINGS if _labels_file_of(source) else NAMINGS[1:]
 
 
-def unlisted_count(source: Path) -> int:
-    """Of a folder's images, those that its own labels file does not name. Raises RefusedError."""
-    if not (source.is_dir() and (labels := _labels_file_of(source))):
-        return 0
-    rows = read_table(labels, ["file"])
-    listed = {_locate(source, row.cells.get("file", "")).absolute() for row in rows}
-    return sum(it.path.absolute() not in listed for it in _named_entries(source, "file") if it.name)
-
-
 def label_columns(source: Path) -> list[str]:
     """The columns that could hold the subject. Raises RefusedError."""
     labels = _labels_file_of(source)
-    rows = read_table(labels, ["file"]) if labels else []
-    return list(dict.fromkeys(name for row in rows for name in row.cells if name != "file"))
+    if labels is None:
+        return []
+    with closing(read_table(labels, ["file"])) as rows:
+        top = list(islice(rows, COLUMNS_WITHIN_ROWS))
+    return list(dict.fromkeys(name for row in top for name in row.cells if name != "file"))
 
 
 def _labels_file_of(source: Path) -> Path | None:
@@ -91,20 +116,33 @@ def _labels_file_of(source: Path) -> Path | None:
     return next((by_name[name] for name in LABELS_NAMES if name in by_name), None)
 
 
+def _listed_entries(labels: Path, subject_column: str) -> list[Entry]:
+    rows, cell_count = [], 0
+    for row in read_table(labels, ["file", subject_column]):
+        filled = {key: cell for key, cell in row.cells.items() if cell}
+        cell_count += len(filled)
+        if cell_count > MAX_LABEL_CELLS:
+            raise RefusedError(
+                f"{labels} has more than {MAX_LABEL_CELLS:,} filled cells. Split it, or drop some columns."
+            )
+        rows.append(Row(row.number, filled, row.overflows))
+    subject_key = column_key(subject_column)
+    return [_listed_entry(labels, row, subject_key) for row in rows]
+
+
 def _listed_entry(labels: Path, row: Row, subject_key: str) -> Entry:
     name, subject_id = row.cells.get("file", ""), row.cells.get(subject_key, "")
-    problem = ""
+    for cell in (name, subject_id):
+        check_single_row(labels, row, cell)
     if row.overflows:
         problem = "The row has more cells than the header. Put quotes around text that holds the separator."
     elif not name or "\0" in name:
         problem = "The row names no file. Fill it in."
     elif not subject_id:
         problem = "The row has no subject. Fill it in."
-    elif _ROUNDED_NUMBER.fullmatch(subject_id):
-        problem = (
-            f"A spreadsheet has rounded the id to {subject_id}. Format the column as text and refill it."
-        )
-    others = {key: cell for key, cell in row.cells.items() if cell and key not in ("file", subject_key)}
+    else:
+        problem = id_problem(subject_id)
+    others = {key: str(cell) for key, cell in row.cells.items() if key not in ("file", subject_key)}
     place = f"{labels.name}, row {row.number}" + (f", {name}" if name else "")
     path = _locate(labels.parent, name)
     shown = path.relative_to(labels.parent) if path.is_relative_to(labels.parent) else path
@@ -118,36 +156,29 @@ def _locate(folder: Path, name: str) -> Path:
     return next((folder / it for it in spellings if os.path.lexists(folder / it)), folder / name)
 
 
-def _named_entries(folder: Path, naming: Naming) -> Iterator[Entry]:
-    unreadable: list[OSError] = []
-    visited: set[Path] = set()
-    for parent, subfolders, names in os.walk(folder, onerror=unreadable.append, followlinks=True):
-        if (real := Path(parent).resolve()) in visited:  # a link that leads back
-            subfolders.clear()
-            continue
-        visited.add(real)
-        subfolders[:] = sorted(filter(_is_visible, subfolders))
-        for name in sorted(filter(_is_visible, names)):
-            path = Path(parent, name)
-            if path.suffix.lower() in SUFFIXES:
-                yield _named_entry(path, path.relative_to(folder), naming)
-    for error in unreadable:
-        problem = f"The folder cannot be read: {error.strerror}. Check its permissions."
-        yield Entry(error.filename, Path(error.filename), "", "", problem=problem)
+def _full(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))
 
 
-def _is_visible(name: str) -> bool:
-    return not name.startswith(".") and name != "__MACOSX"
+def _place(folder: Path, file: FolderFile) -> str:
+    return str(file.path.relative_to(folder))
 
 
-def _named_entry(path: Path, relative: Path, naming: Naming) -> Entry:
-    entry = partial(Entry, str(relative), path, str(relative))
+def _named_entry(folder: Path, file: FolderFile, naming: Naming) -> Entry:
+    path, place = file.path, _place(folder, file)
+    entry = partial(Entry, place, path, place)
+    if file.problem:
+        return entry("", problem=file.problem)
     if naming == "parent":
-        return entry(Path(os.path.normpath(path.absolute())).parent.name, id_origin="folder")
-    if naming == "subfolder" and len(relative.parts) > 1:
-        return entry(relative.parts[0], id_origin="folder")
-    if _CAMERA_NAME.fullmatch(path.stem):  # or everybody would become the subject IMG
-        problem = "The name tells no subject. Put each subject's images in a folder, or add a labels.csv."
-        return entry("", problem=problem)
-    numbered = _NUMBERED.fullmatch(path.stem)
-    return entry(numbered[1] if numbered else path.stem)
+        return entry(_full(path).parent.name, id_origin="folder")
+    if naming == "subfolder":
+        subfolders = (it for it in Path(place).parts[:-1] if not is_device_folder_name(it))
+        if subfolder := next(subfolders, None):
+            return entry(subfolder, id_origin="folder")
+    stem = path.name if path.suffix[1:].isdigit() else path.stem  # 0412.01 has no suffix
+    if naming == "name":
+        return entry(stem)
+    if is_device_file_name(stem):  # or everybody would become the subject IMG
+        return entry("", problem=_NO_SUBJECT)
+    numbered = _NUMBERED.fullmatch(stem)
+    return entry(numbered[1] if numbered else stem, id_origin="prefix" if naming == "prefix" else "file")

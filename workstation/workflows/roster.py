@@ -1,6 +1,6 @@
 """The roster: ids and names of people who are expected, and finding one of them at the desk."""
 
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,12 +8,18 @@ from workstation.storage import roster, subjects
 from workstation.storage.database import Connection
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.tables import NoHeaderError, Row, column_key, read_table
+from workstation.workflows.name_columns import name_in, part_in
+from workstation.workflows.tables import (
+    NoHeaderError,
+    Row,
+    check_single_row,
+    column_key,
+    id_problem,
+    read_table,
+)
 from workstation.workflows.text import clean_name, clean_subject_id, clean_text
 
 ID_COLUMNS = ("id", "subject", "subject_id", "employee_id", "student_id", "badge")
-NAME_COLUMNS = ("name", "full_name")
-NAME_PART_COLUMNS = ("first_name", "given_name", "middle_name", "last_name", "family_name", "surname")
 MOST_SUGGESTIONS, MOST_SEARCHED_WORDS = 4, 8
 
 
@@ -45,12 +51,15 @@ class Lookup:
 
 def read_roster(path: Path, id_column: str | None = None) -> Roster:
     """Raises RefusedError if the file lists nobody."""
-    column, rows = _table(path, id_column)
+    id_columns = [column_key(id_column)] if id_column else ID_COLUMNS
     names: dict[str, str] = {}
     problems, clashing = [], set()
-    for row in rows:
+    for row in _rows(path, id_column):
+        for cell in row.cells.values():
+            check_single_row(path, row, cell)
+        typed_id = next((row.cells[it] for it in id_columns if it in row.cells), "")
         try:
-            subject_id, name = _person_in(row, column)
+            subject_id, name = _person_in(row, typed_id)
         except RefusedError as error:
             problems.append(f"Row {row.number} is left out. {error}")
             continue
@@ -112,18 +121,22 @@ def _person(connection: Connection, subject_id: str) -> Person | None:
     return None if name is None else Person(subject_id, name, 0)
 
 
-def _table(path: Path, id_column: str | None) -> tuple[str, list[Row]]:
-    if id_column:
-        return column_key(id_column), read_table(path, [id_column])
-    for column in ID_COLUMNS:
-        with suppress(NoHeaderError):
-            return column, read_table(path, [column])
-    raise RefusedError(f'{path} has no header with a column "id" or "subject". Name it in the first row.')
+def _rows(path: Path, id_column: str | None) -> Iterator[Row]:
+    """Only the id and the name are kept."""
+    choices = [[it] for it in ([id_column] if id_column else ID_COLUMNS)]
+    try:
+        yield from read_table(path, *choices, keep=part_in)
+    except NoHeaderError as error:
+        if id_column:
+            raise
+        raise RefusedError(
+            f'{path} has no header with a column "id" or "subject". Name it in the first row.'
+        ) from error
 
 
-def _person_in(row: Row, id_column: str) -> tuple[str, str]:
+def _person_in(row: Row, typed_id: str) -> tuple[str, str]:
     if row.overflows:
         raise RefusedError("It has more cells than the header. Put quotes around a name with a comma.")
-    whole = next(filter(None, map(row.cells.get, NAME_COLUMNS)), "")
-    name = clean_name(whole or " ".join(row.cells.get(column, "") for column in NAME_PART_COLUMNS))
-    return clean_subject_id(row.cells.get(id_column, "")), name
+    if problem := id_problem(typed_id):
+        raise RefusedError(problem)
+    return clean_subject_id(typed_id), clean_name(name_in(row.cells))

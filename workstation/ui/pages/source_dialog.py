@@ -22,7 +22,9 @@ def _naming_title(naming: Naming) -> str:
         "labels": tr("The labels file"),
         "subfolder": tr("The first subfolder, else the file name"),
         "parent": tr("The folder that holds the image"),
-        "file": tr("The file name"),
+        "file": tr("A guess from the file name"),
+        "name": tr("The whole file name"),
+        "prefix": tr("The file name before its number"),
     }[naming]
 
 
@@ -97,6 +99,15 @@ class SourceDialog(Sheet):
         if shown.unlisted_count:
             unlisted = tr("Images that the labels file does not list, and that are not used: {count:,}.")
             summary += " " + unlisted.format(count=shown.unlisted_count)
+        if shown.companion_count:
+            companions = tr("Other files, left out with no picture lost: {count:,}.")
+            summary += " " + companions.format(count=shown.companion_count)
+        if shown.guessed_count:
+            guessed = tr(
+                "Subjects guessed from several file names: {count:,}. Each must show one hand. "
+                "If the number belongs to the id, choose the whole file name."
+            )
+            summary += " " + guessed.format(count=shown.guessed_count)
         self.summary.setText(summary)
         for subject_id, count, example in shown.first_subjects:
             self.rows.addTopLevelItem(QTreeWidgetItem([subject_id, f"{count:,}", example]))

@@ -13,10 +13,13 @@ from workstation.capture.photos import PhotoError, read_photo
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.records import Detection, Parameters
 from workstation.evaluation.settings import Settings
-from workstation.workflows.analysis import default_parameters, detect_original
+from workstation.matching.template import Template
+from workstation.workflows.analysis import analyse_file, default_parameters, detect_original
+from workstation.workflows.batch import Failure, attempt, in_order
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.finders import check_finder
-from workstation.workflows.import_sources import NAMINGS, read_source
+from workstation.workflows.guessed_ids import hands_among, wrong_guess
+from workstation.workflows.import_sources import NAMINGS, Entry, Listing, list_source
 from workstation.workflows.text import clean_text
 
 if TYPE_CHECKING:  # commands with no database must not load SQLCipher
@@ -24,6 +27,8 @@ if TYPE_CHECKING:  # commands with no database must not load SQLCipher
 
 AUTOMATIC, CORRECTED = "automatic", "corrected"
 MOST_SAMPLES = 50_000
+MOST_TRIED_GUESSES = 20
+MOST_TRIED_PICTURES = 5  # of one guessed id
 
 
 @dataclass(frozen=True)
@@ -72,13 +77,19 @@ def collect(settings: Settings, desk: "Desk | None") -> Collection:
     return found
 
 
-def _listed(settings: Settings, parameters: Parameters) -> Collection:
+def listing_of(settings: Settings) -> Listing:
+    """Raises RefusedError."""
     if settings.subject_from not in ("", *NAMINGS):
         raise RefusedError(f"subject_from must be one of {', '.join(NAMINGS)}.")
     naming = next((it for it in NAMINGS if it == settings.subject_from), None)
-    entries = read_source(Path(settings.source), settings.subject_column or None, naming)
+    return list_source(Path(settings.source), settings.subject_column or None, naming)
+
+
+def _listed(settings: Settings, parameters: Parameters) -> Collection:
+    entries = listing_of(settings).entries
     found, sizes = Collection(), Counter(_size(it.path) for it in entries)
     first_names: dict[bytes | str, str] = {}
+    guesses: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=lambda it: it.path):
         subject_id, name, place = map(clean_text, (entry.subject_id, entry.name, entry.place))
         if entry.problem or not subject_id:
@@ -90,7 +101,38 @@ def _listed(settings: Settings, parameters: Parameters) -> Collection:
         else:
             first_names[image], read = name, partial(read_photo, entry.path)
             found.samples.append(LabelledSample(name, subject_id, _clean(entry.labels), read, parameters))
+            if entry.is_guessed:
+                guesses.setdefault(subject_id, []).append(entry)
+    _check_guesses(guesses, parameters)
     return found
+
+
+def _check_guesses(guesses: Mapping[str, list[Entry]], parameters: Parameters) -> None:
+    """Refuses ids under which no hand recurs. Leaving their pictures out would flatter the matcher.
+
+    Here and there, two pictures that disagree are the very errors that are to be counted.
+    """
+    shared = [it for it, entries in guesses.items() if len(entries) > 1]
+    shared.sort(key=lambda it: (it[-1].isdigit(), -len(guesses[it])))  # likeliest to be a badge's prefix
+    results = in_order(lambda it: _lone_hands(guesses[it], parameters), shared[:MOST_TRIED_GUESSES])
+    counts = {it: count for it, count in results if not isinstance(count, Failure)}
+    doubted = [it for it, count in counts.items() if count > 1]
+    if doubted:
+        worst = max(doubted, key=counts.__getitem__)
+        if counts[worst] > 2 or 2 * len(doubted) > len(counts):
+            raise RefusedError(wrong_guess(worst))
+
+
+def _lone_hands(entries: list[Entry], parameters: Parameters) -> int:
+    """How many hands the first pictures show, or 0 as soon as one recurs."""
+    templates: dict[int, Template] = {}
+    for place, entry in enumerate(entries[:MOST_TRIED_PICTURES]):
+        analysis = attempt(lambda path: analyse_file(path, parameters), entry.path)
+        if not isinstance(analysis, Failure) and analysis.template:
+            templates[place] = analysis.template
+            if len(hands_among(templates)) < len(templates):
+                return 0
+    return len(templates)
 
 
 def _size(path: Path) -> int | None:

@@ -84,10 +84,10 @@ class Transfers(JobBar):
         def stopped(error: BaseException) -> None:
             cancelled = tr("Import stopped, with {count:,} still to do.").format(count=tally.remaining)
             cause = cancelled if isinstance(error, CancelledError) else explain(error)
-            self._report(f"{cause} {counts()}", tally.bad_files, (tr("Resume"), partial(self._import, plan)))
+            self._report(f"{cause} {counts()}", tally.left_out, (tr("Resume"), partial(self._import, plan)))
 
         def done(_: None) -> None:
-            self._report(f"{tr('Import complete.')} {counts()}", tally.bad_files)
+            self._report(f"{tr('Import complete.')} {counts()}", tally.left_out)
 
         work = partial(import_plan.run_import, self._desk, plan, tally, self.job.report)
         self.run(tr("Importing"), work, done, stopped)

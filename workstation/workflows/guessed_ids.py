@@ -1,0 +1,43 @@
+"""Whether the pictures that file names put under one id show one hand. Nothing else can vouch for a guess."""
+
+from collections.abc import Mapping
+
+from workstation.matching.decision import decide
+from workstation.matching.elastic import Probe
+from workstation.matching.gallery import rank, scores_by_key
+from workstation.matching.template import Template
+
+MOST_COMPARED = 12  # of one id's pictures, each with each
+
+
+def hands_among(templates: Mapping[int, Template]) -> list[set[int]]:
+    """The keys, grouped by the hand that they show. The hand with most pictures comes first."""
+    hands: list[set[int]] = []
+    for key, template in templates.items():
+        probe = Probe(template)
+        same = [hand for hand in hands if _fits(probe, {it: templates[it] for it in hand})]
+        hands = [hand for hand in hands if hand not in same] + [{key}.union(*same)]
+    return sorted(hands, key=lambda hand: (-len(hand), min(hand)))
+
+
+def owner_among(hands: list[set[int]]) -> set[int]:
+    """The hand that the id stands for: the only one, or one that recurs in half the pictures or more."""
+    if len(hands) == 1 or (len(hands[0]) > 1 and 2 * len(hands[0]) >= sum(map(len, hands))):
+        return hands[0]
+    return set()
+
+
+def wrong_guess(subject_id: str) -> str:
+    return (
+        f"The id {subject_id} was guessed from file names, but its pictures do not show one hand. "
+        "Say where subjects come from: the whole file name (--subject-from name), the name before the "
+        "number (--subject-from prefix), a folder for each, or a labels.csv."
+    )
+
+
+def _fits(probe: Probe, templates: Mapping[int, Template]) -> bool:
+    comparable = {key: it for key, it in templates.items() if not probe.template.is_other_hand(it)}
+    if not comparable:
+        return False
+    ranking = rank(scores_by_key(probe, comparable), dict.fromkeys(comparable, 0), len(comparable))
+    return decide(ranking).decision != "no_match"

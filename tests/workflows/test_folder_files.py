@@ -25,6 +25,12 @@ def test_every_file_is_an_entry_or_a_named_companion(tmp_path, hand_png):
     assert (shown.image_count, shown.unnamed_count, shown.companion_count) == (4, 5, 6)
 
 
+def test_an_open_database_in_the_folder_is_not_touched(desk, tmp_path, monkeypatch):
+    monkeypatch.setattr("workstation.workflows.folder_files.read_photo", pytest.fail)
+    put(tmp_path, "a.jpg", "site", "site-wal")
+    assert {"desk.db", "site", "site-wal"} <= dict(list_source(tmp_path).companions).keys()
+
+
 def test_files_that_a_labels_file_leaves_out_are_named(tmp_path):
     put(tmp_path, "a.jpg", "b.jpg", "c.dng")
     (tmp_path / "labels.csv").write_text("file,subject\n./a.jpg,1\n")

@@ -25,8 +25,9 @@ _SYSTEM_NAME = re.compile(
     re.I,
 )
 _NOTE_SUFFIX = re.compile(
-    r"\.(?:txt|md|rst|log|[ct]sv|xlsx?|ods|json|xml|toml|ya?ml|ini|url|md5|sha\d+|xmp|aae|pp3|dop|py|sh|db)"
+    r"\.(?:txt|md|rst|log|[ct]sv|xlsx?|ods|json|xml|toml|ya?ml|ini|url|md5|sha\d+|xmp|aae|pp3|dop|html|py|sh)"
 )
+_DATABASE_NAME = re.compile(r".*(?:\.db|-wal|-shm|-journal)")
 _NOTE_NAME = re.compile(r"(?:readme|licen[cs]e|copying|notes?|changelog|\w+sums)\b.*", re.I)
 _TWIN_SUFFIXES = frozenset({*RAW_SUFFIXES, ".mov", ".mp4"})  # cameras save these beside a picture
 
@@ -83,6 +84,9 @@ def _file(path: Path, picture_stems: set[str]) -> FolderFile:
         return FolderFile(path)
     if suffix in ARCHIVE_SUFFIXES:
         return FolderFile(path, "This is an archive. Unpack it.")
+    # To open and close a database that this process has open would drop SQLite's locks on it.
+    if _DATABASE_NAME.fullmatch(path.name) or os.path.lexists(f"{os.path.realpath(path)}-wal"):
+        return FolderFile(path, "It is part of a database.", is_harmless=True)
     try:
         read_photo(path)  # a picture may have any suffix, or none
     except PhotoError as error:

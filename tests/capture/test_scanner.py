@@ -118,7 +118,7 @@ def test_a_fault_names_its_cause_and_a_retry_works(scanner, glass, option, fault
 
 
 def test_a_short_scan_is_no_picture(scanner, glass):
-    glass.write_bytes(glass.read_bytes()[:-700])
+    glass.write_bytes(glass.read_bytes()[:-7000])
     with pytest.raises(ScannerError, match="ended before"):
         scanner.scan(PNM, Settings(options={"filename": str(glass)}))
 
@@ -128,7 +128,7 @@ def test_cancel_in_mid_scan(scanner):
     with pytest.raises(ScannerError) as caught:
         scanner.scan(TEST, slow, lambda share: share and scanner.cancel())
     assert caught.value.fault is Fault.CANCELLED
-    assert pixels_of(scanner.scan(TEST)).shape == (295, 236, 3)
+    assert pixels_of(scanner.scan(TEST)).shape == (876, 876, 3)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ REMEMBERED = Device("fake:libusb:001:003", "Acme", "Flat 1")
 def scanner_that(monkeypatch):
     if missing():
         pytest.skip("needs python-sane")
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "fake_sane"))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "fake_sane"), prepend=":")
     scanners = []
 
     def make(behaviour, silence_limit_s=30):
@@ -27,7 +27,9 @@ def scanner_that(monkeypatch):
     yield make
     for scanner in scanners:
         scanner.close()
-    assert "scanner-reaper" not in [thread.name for thread in threading.enumerate()]
+    for reaper in [thread for thread in threading.enumerate() if thread.name == "scanner-reaper"]:
+        reaper.join(30)
+        assert not reaper.is_alive()
 
 
 def fault_of(call, *arguments):
@@ -47,6 +49,7 @@ def fault_of(call, *arguments):
         ("crash in init", Fault.CRASHED),
         ("crash in read", Fault.CRASHED),
         ("short of unknown length", Fault.SHORT),
+        ("three rows short", Fault.SHORT),
         ("no library", Fault.NO_SUPPORT),
     ],
 )
@@ -70,10 +73,14 @@ def test_a_hung_driver_can_be_cancelled_from_another_thread(scanner_that):
     canceller.join()
 
 
-@pytest.mark.parametrize("behaviour", ["busy at first", "answers once", "hang in cancel", "crash in cancel"])
+@pytest.mark.parametrize(
+    "behaviour",
+    ["busy at first", "answers once", "hang in cancel", "crash in cancel", "hang in close", "ledm"],
+)
 def test_quirks_that_do_not_spoil_the_scan(scanner_that, behaviour):
-    scan = scanner_that(behaviour).scan(PLUGGED_IN)
-    assert (scan.dpi, scan.notes) == (200, ())
+    scanner = scanner_that(behaviour)
+    for scan in (scanner.scan(PLUGGED_IN), scanner.scan(PLUGGED_IN)):
+        assert (scan.dpi, scan.notes) == (200, ())
 
 
 def test_a_false_resolution_is_measured(scanner_that):

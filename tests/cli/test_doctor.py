@@ -73,7 +73,7 @@ def test_a_damaged_model_is_a_problem(tmp_path, monkeypatch):
     [("works", "ok", "Flat 1"), ("none", "note", "Plug one in"), ("crash in list", "problem", "dll.conf")],
 )
 def test_sane_is_asked_for_local_scanners_only(monkeypatch, behaviour, state, words):
-    monkeypatch.setenv("PYTHONPATH", FAKE_SANE)
+    monkeypatch.setenv("PYTHONPATH", FAKE_SANE, prepend=":")
     monkeypatch.setenv("FAKE_SANE", behaviour)
     health = doctor.check_sane()
     assert health.state == state and words in health.text and "Office" not in health.text

@@ -23,7 +23,7 @@ def desk_with(newcomer, hand_file, tmp_path, monkeypatch):
     square = ImageOps.pad(hand, (side_px, side_px), color=hand.getpixel((0, 0)))
     square.save(glass := tmp_path / "glass.bmp")
     monkeypatch.setenv("FAKE_GLASS", str(glass))
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1] / "capture" / "fake_sane"))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1] / "capture" / "fake_sane"), prepend=":")
 
     def start(behaviour, device=PLUGGED_IN, silence_limit_s=120, **settings):
         monkeypatch.setenv("FAKE_SANE", behaviour)

@@ -3,16 +3,26 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import _sane
 import sane
 
 from workstation.capture import sane_options
-from workstation.capture.scanner_records import Device, Fault, Offer, RawScan, ScannerError, Settings
+from workstation.capture.sane_link import Link
+from workstation.capture.sane_turns import await_all_drivers, turn_at
+from workstation.capture.scanner_records import (
+    Device,
+    Fault,
+    Offer,
+    RawScan,
+    ScannerError,
+    Settings,
+    scanners_among,
+)
 
-Send = Callable[[str, object], bool]  # false once the parent has stopped listening
 T = TypeVar("T")
 
 _INVALID = "Invalid argument"
@@ -29,43 +39,55 @@ _FAULTS = {  # python-sane passes on only the text of a status
 }
 _BUSY_PAUSES_S = (0.3, 1.0)
 _PROGRESS_INTERVAL_S = 0.05
+_STOP_READING_S = 10.0
+_STOP_STARTING_S = 60.0  # warming the lamp and calibrating cannot be cut short in most drivers
+_PARKING_S = 40.0  # in sane_cancel or sane_exit; sane_close gets the whole time to wind down
 
 
-def run(job: str, arguments: tuple[Any, ...], send: Send) -> None:
-    """Answers go out before the device is released, because that is where drivers tend to hang."""
-    with _reporting_faults(send):
-        sane.init()
-        if job == "list_devices":
-            send("answer", _list_devices(*arguments))
-        else:
-            device, handle = _open(arguments[0])
-            with _releasing(handle), _reporting_faults(send):
-                answer: Offer | RawScan
-                if job == "describe":
-                    answer = sane_options.offer(handle, device)
-                else:
-                    answer = _scan(handle, device, send, *arguments[1:])
-                send("answer", answer)
-    sane.exit()
+def run(job: str, arguments: tuple[Any, ...], link: Link) -> None:
+    """Answers go out before the device is released, because that can take minutes."""
+    with ExitStack() as turn:
+        with _reporting_faults(link):
+            sane.init()
+            if job == "list_devices":
+                await_all_drivers(link)
+                link.send("answer", _list_devices(*arguments))
+            else:
+                wanted = arguments[0] or _first_scanner(link)
+                turn.enter_context(turn_at(wanted.driver, link))
+                device, handle = _open(wanted)
+                with _releasing(handle, link), _reporting_faults(link):
+                    answer: Offer | RawScan
+                    if job == "describe":
+                        answer = sane_options.offer(handle, device)
+                    else:
+                        answer = _scan(handle, device, link, *arguments[1:])
+                    link.send("answer", answer)
+        link.allow(_PARKING_S)
+        sane.exit()
 
 
 @contextmanager
-def _reporting_faults(send: Send) -> Iterator[None]:
+def _reporting_faults(link: Link) -> Iterator[None]:
     try:
         yield
     except ScannerError as error:
-        send("error", error)
+        link.send("error", error)
     except _sane.error as error:
         fault = _FAULTS.get(str(error))
-        send("error", ScannerError(fault) if fault else ScannerError(Fault.REFUSED, f"It said: {error}."))
+        link.send(
+            "error", ScannerError(fault) if fault else ScannerError(Fault.REFUSED, f"It said: {error}.")
+        )
 
 
 @contextmanager
-def _releasing(handle: Any) -> Iterator[None]:
+def _releasing(handle: Any, link: Link) -> Iterator[None]:
     try:
         yield
     finally:
+        link.allow(_PARKING_S)
         handle.cancel()  # SANE wants this after every scan, finished or not
+        link.allow(math.inf)
         handle.close()
 
 
@@ -80,12 +102,15 @@ def _list_devices(network: bool) -> list[Device]:
     ]
 
 
-def _open(device: Device | None) -> tuple[Device, Any]:
-    if device is None:
-        scanners = [found for found in _list_devices(False) if _driver(found) != "v4l"]  # not webcams
-        if not scanners:
-            raise ScannerError(Fault.NO_SCANNER)
-        device = scanners[0]
+def _first_scanner(link: Link) -> Device:
+    await_all_drivers(link)
+    scanners = scanners_among(_list_devices(False))
+    if not scanners:
+        raise ScannerError(Fault.NO_SCANNER)
+    return scanners[0]
+
+
+def _open(device: Device) -> tuple[Device, Any]:
     try:
         return device, _when_free(sane.open, device.name)
     except _sane.error as error:
@@ -99,16 +124,12 @@ def _find_again(device: Device) -> Device:
     twins = [
         found
         for found in (_list_devices(device.network) if device.model else [])
-        if (_driver(found), found.label) == (_driver(device), device.label)
+        if (found.driver, found.label) == (device.driver, device.label)
     ]
     if len(twins) != 1:
         detail = f"{len(twins)} scanners are called" if twins else "Nothing answers as"
         raise ScannerError(Fault.NOT_FOUND, f"{detail} '{device.label}'.")
     return twins[0]
-
-
-def _driver(device: Device) -> str:
-    return device.name.partition(":")[0]
 
 
 def _when_free(action: Callable[..., T], *arguments: object) -> T:
@@ -122,20 +143,29 @@ def _when_free(action: Callable[..., T], *arguments: object) -> T:
     return action(*arguments)
 
 
-def _scan(handle: Any, device: Device, send: Send, settings: Settings, max_megapixels: int) -> RawScan:
+def _scan(handle: Any, device: Device, link: Link, settings: Settings, max_megapixels: int) -> RawScan:
     notes = tuple(sane_options.apply_settings(handle, settings))
     dpi, size_mm = sane_options.resolution_dpi(handle), sane_options.size_mm(handle)
+
+    def interrupt(limit_s: float) -> None:
+        link.allow(limit_s)
+        handle.cancel()
+
+    def start() -> None:
+        with link.interruptible(partial(interrupt, _STOP_STARTING_S)):  # escl makes its whole scan in here
+            handle.start()
 
     def read(parameters: Any) -> RawScan:
         _check_readable(parameters, max_megapixels)
         _, _, (expected_columns, _), _, bytes_per_row = parameters
-        rows = _RowCounter(handle, send)
-        # The call under arr_snap, made directly so that it leaves the final cancel to us.
-        data, columns, _, channels, sample_bytes = handle.dev.snap(True, True, rows)
+        rows = _RowCounter(handle, link)
+        with link.interruptible(partial(interrupt, _STOP_READING_S)):
+            # The call under arr_snap, made directly so that it leaves the final cancel to us.
+            data, columns, _, channels, sample_bytes = handle.dev.snap(True, True, rows)
         stride = bytes_per_row if columns == expected_columns else 0
         return RawScan(data, columns, channels, sample_bytes, stride, rows.total, dpi, size_mm, device, notes)
 
-    _when_free(handle.start)
+    _when_free(start)
     try:
         return read(handle.get_parameters())  # exact only after the start
     except _sane.error as error:
@@ -144,7 +174,7 @@ def _scan(handle: Any, device: Device, send: Send, settings: Settings, max_megap
     # epsonscan2 answers only once after the start, and python-sane needs that answer itself.
     handle.cancel()
     estimate = handle.get_parameters()
-    _when_free(handle.start)
+    _when_free(start)
     return read(estimate)
 
 
@@ -163,8 +193,9 @@ def _check_readable(parameters: Any, max_megapixels: int) -> None:
 class _RowCounter:
     """python-sane's progress callback. It must never raise: that crashes the interpreter."""
 
-    def __init__(self, handle: Any, send: Send) -> None:
-        self._handle, self._send = handle, send
+    def __init__(self, handle: Any, link: Link) -> None:
+        self._handle = handle
+        self._link = link
         self._last_sent = -math.inf
         self.total: int | None = None
 
@@ -172,6 +203,6 @@ class _RowCounter:
         self.total = total if total > 0 else None
         if done == total or time.monotonic() - self._last_sent >= _PROGRESS_INTERVAL_S:
             self._last_sent = time.monotonic()
-            if not self._send("progress", min(1.0, done / total) if self.total else None):
+            if not self._link.send("progress", min(1.0, done / total) if self.total else None):
                 with suppress(_sane.error):
-                    self._handle.cancel()  # from any other thread, the rows so far would count as success
+                    self._handle.cancel()

@@ -45,7 +45,7 @@ def apply_settings(handle: Any, settings: Settings) -> list[str]:
             else:
                 lacking = "area" if name in _CORNERS else name
                 notes.append(f"This scanner has no {lacking} setting, so it was left out.")
-        elif usable and (default := _better_default(handle, name)) is not None:
+        elif _settable(handle, name) and (default := _better_default(handle, name)) is not None:
             _set(handle, name, default)
     for name, value in asked.items():
         if _readable(handle, name) and _differs(value, actual := getattr(handle, name)):
@@ -68,8 +68,11 @@ def size_mm(handle: Any) -> tuple[float, float] | None:
 
 
 def _better_default(handle: Any, name: str) -> OptionValue | None:
-    """Many drivers start in line art, at a slow resolution or on the feeder, none of which suits a hand."""
+    """Many drivers start in line art, at a slow resolution or on the feeder, or scan one corner."""
     choices = handle.opt[name].constraint
+    if name in _CORNERS and choices:
+        ends = choices[:2] if isinstance(choices, tuple) else choices
+        return min(ends) if name.startswith("tl") else max(ends)
     if name == "source" and isinstance(choices, list):
         return next((source for source in choices if "flatbed" in source.lower()), None)
     if name == "mode":

@@ -12,6 +12,9 @@ _SOFTWARE = "Crease scan"
 _HEADER_BYTES = 128
 _MM_PER_INCH = 25.4
 _SIZE_TOLERANCE = 0.1  # drivers round and clip the area a little
+# HP's LEDM driver works out its count of rows from the area, and sends what the scanner made of that.
+_MISCOUNTED_ROWS = 2
+_MISCOUNTED_SHARE = 0.001  # 0.3 mm of A4: at high resolutions the same rounding is more rows
 
 
 def finish_scan(raw: RawScan, *, mirror: bool) -> Scan:
@@ -47,8 +50,10 @@ def _pixels(raw: RawScan) -> Array:
 def _fewest_rows(raw: RawScan, *, padded: bool) -> float:
     """SANE reports a scan that stops early as a success, so count what should have come."""
     if raw.promised_rows:
+        miscounted = max(_MISCOUNTED_ROWS, raw.promised_rows * _MISCOUNTED_SHARE)
         # python-sane ignores padding, cuts the stream into shorter rows and drops the remainder.
-        return max(1, raw.promised_rows - 1 if padded else raw.promised_rows)
+        dropped = 1 if padded else 0
+        return max(1, raw.promised_rows - miscounted - dropped)
     if raw.size_mm:
         return max(1, raw.columns * raw.size_mm[1] / raw.size_mm[0] * (1 - _SIZE_TOLERANCE))
     return 1

@@ -3,7 +3,7 @@
 import importlib.util
 import os
 import signal
-import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -12,8 +12,19 @@ from multiprocessing.connection import Connection
 from typing import Any, Self
 
 from workstation.capture.photos import MAX_MEGAPIXELS
+from workstation.capture.sane_config import is_local
 from workstation.capture.scan_picture import finish_scan
-from workstation.capture.scanner_records import Device, Fault, Offer, Scan, ScannerError, Settings
+from workstation.capture.scanner_records import (
+    Device,
+    Fault,
+    Limits,
+    Offer,
+    Scan,
+    ScannerError,
+    Settings,
+    scanners_among,
+    why_no_scanner,
+)
 from workstation.children import Child, start_child
 
 __all__ = [
@@ -26,12 +37,15 @@ __all__ = [
     "ScannerError",
     "Settings",
     "missing",
+    "scanners_among",
+    "why_no_scanner",
 ]
 
 # The share done; None while warming up or if the length is unknown.
 ScanProgress = Callable[[float | None], None]
 
 _POLL_S = 0.05
+_PARTING_S = 0.5  # most drivers are done by then
 
 
 def missing() -> str | None:
@@ -43,20 +57,28 @@ class Scanner:
     """Calls block, so make them from a worker thread; `cancel` and `close` may come from any other.
 
     Each call gets a fresh process, so nothing is left over from a fault and a retry is the same call again.
+    A process that is still finishing, in this program or another, is waited for; `on_wait` is told so.
     """
 
-    def __init__(self, *, silence_limit_s: float = 90.0, wind_down_s: float = 10.0) -> None:
-        self._silence_limit_s = silence_limit_s  # a cold lamp can take a minute
-        self._wind_down_s = wind_down_s  # for the driver to park its carriage
+    def __init__(
+        self,
+        *,
+        silence_limit_s: float = 90.0,  # a cold lamp can take a minute
+        wind_down_s: float = 240.0,  # genesys waits up to 200 s for its carriage
+        on_wait: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._silence_limit_s = silence_limit_s
+        self._wind_down_s = wind_down_s
+        self._on_wait = on_wait
         self._one_call = threading.Lock()
         self._cancelled = threading.Event()
         self._reaper: threading.Thread | None = None
 
     def devices(self, *, network: bool = False) -> list[Device]:
-        return self._call("list_devices", (network,))
+        return self._call("list_devices", (network,), not network)
 
     def offer(self, device: Device) -> Offer:
-        return self._call("describe", (device,))
+        return self._call("describe", (device,), is_local(device))
 
     def scan(
         self,
@@ -66,7 +88,7 @@ class Scanner:
     ) -> Scan:
         """A whole picture or a `ScannerError`. With no device, the first local scanner is used."""
         settings = settings or Settings()
-        raw = self._call("scan", (device, settings, MAX_MEGAPIXELS), progress)
+        raw = self._call("scan", (device, settings, MAX_MEGAPIXELS), is_local(device), progress)
         scan = finish_scan(raw, mirror=settings.mirror)
         self._raise_if_cancelled()
         return scan
@@ -76,11 +98,11 @@ class Scanner:
         self._cancelled.set()
 
     def close(self) -> None:
-        """Cancel, and wait until the child process is gone."""
+        """Cancel. A driver that is still finishing is left to it, and its process ends by itself."""
         self.cancel()
         with self._one_call:
             if self._reaper:
-                self._reaper.join()
+                self._reaper.join(_PARTING_S)
 
     def __enter__(self) -> Self:
         return self
@@ -88,27 +110,30 @@ class Scanner:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _call(self, job: str, arguments: tuple[Any, ...], progress: ScanProgress | None = None) -> Any:
+    def _call(
+        self, job: str, arguments: tuple[Any, ...], local_only: bool, progress: ScanProgress | None = None
+    ) -> Any:
         if missing():
             raise ScannerError(Fault.NO_SUPPORT)
         with self._one_call:
             self._cancelled.clear()
             if progress:
                 progress(None)
-            while self._reaper and self._reaper.is_alive():  # the last child still holds the device
-                self._raise_if_cancelled()
-                self._reaper.join(_POLL_S)
+            limits = Limits(self._silence_limit_s, self._wind_down_s)
             connection, child = start_child("workstation.capture.sane_child")
             try:
                 with connection:  # closing it tells the child to cancel
-                    connection.send((job, arguments))
+                    connection.send((job, arguments, local_only, limits))
                     return self._await_answer(connection, child, progress)
             finally:
-                self._reaper = threading.Thread(target=self._reap, args=(child,), name="scanner-reaper")
+                self._reaper = threading.Thread(
+                    target=_reap, args=(child,), name="scanner-reaper", daemon=True
+                )
                 self._reaper.start()
 
     def _await_answer(self, connection: Connection, child: Child, progress: ScanProgress | None) -> Any:
         last_heard = time.monotonic()
+        last_kind = ""
         while True:
             self._raise_if_cancelled()
             ended = child.poll() is not None
@@ -121,8 +146,11 @@ class Scanner:
                     return content
                 if kind == "error":
                     raise content
-                if progress:
+                if kind == "waiting" and last_kind != kind:
+                    self._on_wait()
+                if kind == "progress" and progress:
                     progress(content)
+                last_kind = kind
                 last_heard = time.monotonic()
             elif ended:
                 raise ScannerError(Fault.CRASHED)
@@ -134,15 +162,16 @@ class Scanner:
         if self._cancelled.is_set():
             raise ScannerError(Fault.CANCELLED)
 
-    def _reap(self, child: Child) -> None:
-        try:
-            child.wait(self._wind_down_s)
-        except subprocess.TimeoutExpired:
-            _kill(child)
-            child.wait()
+
+def _reap(child: Child) -> None:
+    if child.wait():
+        _kill(child)  # a reader that it left would hold the scanner
 
 
 def _kill(child: Child) -> None:
     """With its process group, as some drivers fork a reader."""
-    with suppress(ProcessLookupError):
-        os.killpg(child.pid, signal.SIGKILL)
+    if sys.platform == "win32":
+        child.kill()
+    else:
+        with suppress(ProcessLookupError, PermissionError):  # macOS gives the second for a group of zombies
+            os.killpg(child.pid, signal.SIGKILL)

@@ -1,11 +1,13 @@
 """What is asked of a scanner and what it answers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
 OptionValue = str | int | float | bool
 Area = tuple[float, float, float, float]  # left, top, right, bottom
+
+_CAMERA_DRIVERS = ("v4l", "qcam", "stv680", "gphoto2")
 
 
 class Fault(Enum):
@@ -15,8 +17,20 @@ class Fault(Enum):
         "Scanning needs SANE and python-sane, which are missing. Install libsane-dev and a C compiler, "
         "then python-sane. Photos work without them."
     )
-    NO_SCANNER = "No scanner was found. Plug one in and switch it on, or look on the network."
-    NOT_FOUND = "The scanner was not found. Check its cable and power, or choose a scanner again."
+    NO_SETUP = "SANE could not be set up for the scan. Make room in the temporary folder and scan again."
+    NO_SCANNER = (
+        "No scanner was found. Plug one in and switch it on. If it is on, your account may lack access: "
+        "add it to the scanner group and log in again. Many newer USB scanners, such as the Canon LiDE 300, "
+        "answer only to a search of the network, so try that too."
+    )
+    NONE_ANYWHERE = (
+        "No scanner was found, on USB or on the network. Check its cable and power, and that your account "
+        "is in the scanner group. Many newer scanners need sane-airscan, and ipp-usb on a cable."
+    )
+    NOT_FOUND = (
+        "The scanner was not found. Check its cable and power, and that your account is in the scanner "
+        "group, or choose a scanner again."
+    )
     BUSY = "The scanner is busy. Close other scanning programs, wait a moment and scan again."
     COVER_OPEN = "The scanner reports an open cover. Close it and scan again."
     JAMMED = "The scanner is jammed. Clear it, check its transport lock and scan again."
@@ -57,6 +71,32 @@ class Device:
     @property
     def label(self) -> str:
         return f"{self.vendor} {self.model}".strip() or self.name
+
+    @property
+    def driver(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def is_camera(self) -> bool:
+        return self.driver in _CAMERA_DRIVERS
+
+
+def scanners_among(devices: Iterable[Device]) -> list[Device]:
+    """SANE lists webcams too. One is used only when it is named."""
+    return [device for device in devices if not device.is_camera]
+
+
+def why_no_scanner(devices: Iterable[Device], *, network: bool) -> Fault | None:
+    """The advice that goes with a list, if it holds no scanner."""
+    if scanners_among(devices):
+        return None
+    return Fault.NONE_ANYWHERE if network else Fault.NO_SCANNER
+
+
+@dataclass(frozen=True)
+class Limits:
+    silence_s: float  # until a driver counts as hung
+    wind_down_s: float  # for it to finish once its answer is given or no longer wanted
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from workstation.workflows.log import log_unexpected
 _MODULE_BY_VERB = {
     "demo": "window",
     "scan": "scan",
+    "scanners": "scan",
     "inspect": "inspect",
     "compare": "compare",
     "evaluate": "evaluate",

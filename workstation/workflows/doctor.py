@@ -45,7 +45,7 @@ def examine(check: Check) -> Health:
 
 
 def check_sane() -> Health:
-    from workstation.capture.scanner import Fault, Scanner, ScannerError, missing
+    from workstation.capture.scanner import Fault, Scanner, ScannerError, missing, why_no_scanner
 
     if advice := missing():
         return Health("note", advice)
@@ -60,8 +60,8 @@ def check_sane() -> Health:
                 "the drivers that you do not need in /etc/sane.d/dll.conf. Photos still work.",
             )
         return Health("problem", str(error))
-    if not devices:
-        return Health("note", f"SANE works. {Fault.NO_SCANNER.value}")
+    if fault := why_no_scanner(devices, network=False):
+        return Health("note", f"SANE works. {fault.value} Run `crease scanners --search`.")
     return Health("ok", "Local scanners: " + ", ".join(f"{it.label} ({it.name})" for it in devices) + ".")
 
 

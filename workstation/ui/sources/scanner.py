@@ -19,13 +19,15 @@ from workstation.ui.workers import OnError
 class ScannerSource(Source):
     has_settings = True
     _progressed = Signal(object)
+    _waiting = Signal()
 
     def __init__(self) -> None:
         super().__init__("scanner", tr("Scan"))
-        self._scanner = Scanner()
+        self._scanner = Scanner(on_wait=self._waiting.emit)
         self._cancelled = threading.Event()
         self._choice = ScannerChoice.recall()
         self._progressed.connect(self._show_progress)
+        self._waiting.connect(self._show_waiting)
         self._show_choice()
 
     @property
@@ -79,6 +81,10 @@ class ScannerSource(Source):
         self.name.setText(self._choice.device.label if self._choice else tr("No scanner"))
         unchosen = tr("Choose one, or use photos.")
         self.status.setText(tr(missing() or "") or (tr("Space scans") if self._choice else unchosen))
+
+    def _show_waiting(self) -> None:
+        if self.worker.busy:
+            self.status.setText(tr("Finishing the last scan… Esc cancels"))
 
     def _show_progress(self, share: float | None) -> None:
         if self.worker.busy:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from workstation.capture.scanner import Device, Fault, Offer, Scanner, Settings
+from workstation.capture.scanner import Device, Offer, Scanner, Settings, scanners_among, why_no_scanner
 from workstation.ui.dialogs import Sheet
 from workstation.ui.faults import explain
 from workstation.ui.sources.scanner_choice import ScannerChoice, parse_options
@@ -34,7 +34,7 @@ class ScannerDialog(Sheet):
 
     def _build(self) -> None:
         self.found, self.network = QComboBox(), button(tr("Search the &network"))
-        self.device_name = QLineEdit(placeholderText=tr("Or type a SANE name, as scanimage -L prints it"))
+        self.device_name = QLineEdit(placeholderText=tr("Or type a SANE name, as crease scanners prints it"))
         self.mirror = QCheckBox(tr("This scanner swaps &left and right"))
         self.options = QPlainTextEdit(tabChangesFocus=True, placeholderText=tr("One name=value a line"))
         self.options.setFixedHeight(64)
@@ -78,21 +78,23 @@ class ScannerDialog(Sheet):
 
     def _search(self, *, network: bool) -> None:
         self.problem.clear()
-        self.worker.submit(partial(self._scanner.devices, network=network), self._list, self._complain)
+        search = partial(self._scanner.devices, network=network)
+        self.worker.submit(search, partial(self._list, network=network), self._complain)
 
-    def _list(self, devices: list[Device]) -> None:
+    def _list(self, devices: list[Device], *, network: bool) -> None:
         self._known |= {device.name: device for device in devices}
         self.found.clear()
         self.found.setPlaceholderText(tr("Choose…") if devices else tr("None found"))
         for device in devices:
             self.found.addItem(f"{device.label} ({device.name})", device.name)
         self.found.setCurrentIndex(self.found.findData(self._asked))
-        if self.device_name.text():
+        if self.device_name.text() and not network:
             return
-        if len(devices) == 1:
-            self._pick(0)
-        elif not devices:
-            self.problem.setText(tr(Fault.NO_SCANNER.value))
+        scanners = scanners_among(devices)
+        if fault := why_no_scanner(devices, network=network):
+            self.problem.setText(tr(fault.value))
+        elif len(scanners) == 1 and not self.device_name.text():
+            self._pick(devices.index(scanners[0]))
 
     def _pick(self, index: int) -> None:
         self.device_name.setText(self.found.itemData(index))

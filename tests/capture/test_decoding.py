@@ -1,5 +1,6 @@
 """Files as other programs write them: each shows the picture, before and after its place is taken out."""
 
+import base64
 import bz2
 import gzip
 import io
@@ -23,6 +24,8 @@ from PIL import ExifTags, Image
 from workstation.capture.decoding import shaping
 from workstation.capture.photo_place import without_place
 from workstation.capture.photos import PhotoError, decode, read_photo
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 PLACE = b"Hidden Valley"
 Y, X = np.mgrid[:90, :125]
@@ -64,6 +67,14 @@ def refusal(tmp_path, data):
 def test_a_progressive_jpeg_needs_no_last_refinement():
     data = saved("JPEG", progressive=True, quality=95)
     assert_shows(data[: data.rindex(b"\xff\xda")] + b"\xff\xd9", RGB, 2)
+
+
+def test_an_arithmetic_jpeg():
+    ramp = base64.b64decode(  # by `cjpeg -arithmetic`; Pillow cannot write one
+        "/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAAgGBgcGBQgHBwcJCQgKDBQNDAsLDBkSEw8UHRofHh0aHBwgJC4nICIsIxwcKDcp"
+        "LDAxNDQ0Hyc5PTgyPC4zNDL/yQALCAAIABABAREA/8wABgAQEAX/2gAIAQEAAD8A/wCy8TNI9Exf/9k="
+    )
+    assert_shows(ramp, X[:8, :16] * 16, 2)
 
 
 def test_a_jpeg_that_lacks_only_its_end_marker_is_whole():

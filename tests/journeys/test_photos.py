@@ -14,6 +14,20 @@ def test_a_photo_comes_by_the_file_dialog(operator, hand_file):
     assert operator.stored() == {"0412": 1}
 
 
+@pytest.mark.parametrize("suffix", [".pdf", ".pnm", ".avif"])
+def test_a_scanner_programs_file_comes_by_the_dialog_and_by_a_drop(operator, hand_file, tmp_path, suffix):
+    for shot in (0, 1):
+        Image.open(hand_file(1, shot)).save(tmp_path / f"{shot}{suffix}")
+    operator.admit("0412")
+    operator.drop(tmp_path / f"0{suffix}")
+    assert operator.stored() == {"0412": 1}
+    operator.press("Ctrl+2")
+    operator.press("Ctrl+O")
+    operator.face_dialog()
+    operator.enter(str(tmp_path / f"1{suffix}"))
+    assert "0412" in operator.headline
+
+
 def test_a_photo_is_pasted_even_while_the_id_has_the_focus(operator, hand_file):
     QApplication.clipboard().setImage(QImage(str(hand_file(1))))
     operator.press("Ctrl+V")

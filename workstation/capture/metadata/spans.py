@@ -7,15 +7,17 @@ Span = tuple[int, int]  # start and end, in bytes
 
 def only(data: bytes | bytearray, spans: Iterable[Span]) -> bytes:
     """Zeros everywhere else. What follows the last span is cut off, unless it is padding."""
-    kept = bytearray(len(data))
+    parts: list[bytes | memoryview] = []
     view = memoryview(data)
     reached = 0
     for start, end in sorted(spans):
         if max(start, reached) < min(end, len(data)):
             start = max(start, reached)
-            kept[start:end] = view[start:end]
+            parts += [bytes(start - reached), view[start:end]]
             reached = end
-    return bytes(kept if is_padding(data[reached:]) else kept[:reached])
+    if is_padding(data[reached:]):
+        parts.append(view[reached:])
+    return b"".join(parts)
 
 
 def is_padding(data: bytes | bytearray) -> bool:

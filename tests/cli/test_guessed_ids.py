@@ -34,7 +34,7 @@ def test_badge_numbers_join_nobody_and_the_choice_is_named(crease, put, side):
 
 
 def test_pictures_past_the_compared_ones_follow_the_verdict(crease, put, monkeypatch):
-    monkeypatch.setattr("workstation.workflows.importing.MOST_COMPARED", 2)
+    monkeypatch.setattr("workstation.workflows.import_guesses.MOST_COMPARED", 2)
     put({"EMP-1": (1, 0), "EMP-2": (2, 0), "EMP-3": (1, 1), "a_1": (3, 0), "a_2": (3, 1), "a_3": (2, 1)})
     assert "4 skipped" in crease(*IMPORT, status=1).stdout
     assert stored(crease) == {"a": 2}
@@ -57,6 +57,14 @@ def test_the_users_word_stores_both_hands(crease, put):
 def test_an_evaluation_refuses_a_wrong_guess(crease, put):
     put({f"EMP-00{person}": (person, 0) for person in (1, 2, 3)})
     assert "--subject-from name" in crease("evaluate", "in", "--out", "out", status=2).stderr
+
+
+def test_a_folder_of_many_people_is_no_subject(crease, put):
+    Path("in/spring").mkdir(parents=True)
+    put({f"spring/p{person}": (person, 0) for person in (1, 2, 3)})
+    assert crease(*IMPORT, status=1).stderr.count("several people") == 3
+    assert stored(crease) == {}
+    assert "several people" in crease("evaluate", "in", "--out", "out", status=2).stderr
 
 
 def test_only_a_lost_picture_fails_the_import(crease, put):

@@ -8,6 +8,7 @@ from workstation.matching.gallery import rank, scores_by_key
 from workstation.matching.template import Template
 
 MOST_COMPARED = 12  # of one id's pictures, each with each
+CROWD_HANDS = 3  # of one side. Two may be a slip or a poor picture, which Review settles.
 
 
 def hands_among(templates: Mapping[int, Template]) -> list[set[int]]:
@@ -25,6 +26,23 @@ def owner_among(hands: list[set[int]]) -> set[int]:
     if len(hands) == 1 or (len(hands[0]) > 1 and 2 * len(hands[0]) >= sum(map(len, hands))):
         return hands[0]
     return set()
+
+
+def is_crowd(templates: Mapping[int, Template]) -> bool:
+    """Whether a folder's pictures show so many people that it is no one person's."""
+    for side in ("left", "right"):  # lone fingers have no side, and one person has eight
+        of_side = {key: it for key, it in templates.items() if it.side == side}
+        hands = hands_among(of_side) if len(of_side) >= CROWD_HANDS else []
+        if len(hands) >= CROWD_HANDS and 2 * len(hands[0]) <= len(of_side):
+            return True
+    return False
+
+
+def crowded_folder(name: str) -> str:
+    return (
+        f"The folder {name} holds the hands of several people, so its name is no id. Choose that folder "
+        "itself, say where subjects come from (--subject-from), or add a labels.csv."
+    )
 
 
 def wrong_guess(subject_id: str) -> str:

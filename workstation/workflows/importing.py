@@ -1,18 +1,16 @@
 """Storing many images. Each is its own transaction, so a rerun takes up where a stopped one left off."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Literal
 
 from workstation.capture.photo_place import without_place
 from workstation.capture.photos import read_photo
 from workstation.detection.records import Side
-from workstation.matching.template import Template
 from workstation.storage import review, samples
 from workstation.storage.records import NewSample, Sample
 from workstation.workflows.batch import Failure, in_order
@@ -30,13 +28,14 @@ from workstation.workflows.enrollment import (
 )
 from workstation.workflows.erased_pictures import ErasedPictureError, check_not_erased
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.exported_samples import ExportedSample, exported_sample
-from workstation.workflows.guessed_ids import MOST_COMPARED, hands_among, owner_among, wrong_guess
+from workstation.workflows.exported_samples import exported_sample
+from workstation.workflows.guessed_ids import wrong_guess
+from workstation.workflows.import_guesses import Guesses, Prepared, guesses_together
 from workstation.workflows.import_sources import Entry
 from workstation.workflows.processes import Processes
-from workstation.workflows.screening import Concern, GallerySearch, Kind, search_others
+from workstation.workflows.screening import Concern, Kind, search_others
 from workstation.workflows.templates import findings_in
-from workstation.workflows.text import clean_subject_id, clean_text
+from workstation.workflows.text import clean_subject_id
 
 
 @dataclass(frozen=True)
@@ -72,29 +71,16 @@ class ImportTally:
             self.bad_files.append((entry.place, outcome.reason))
 
 
-@dataclass(frozen=True)
-class _Prepared:
-    sample: NewSample
-    search: GallerySearch | None
-    exported: ExportedSample | None
-    is_compared: bool = False  # with the other pictures under its guessed id, and it fits
-
-
-_Result = _Prepared | Sample | ErasedPictureError | Failure
-
-
 def import_entries(
     desk: Desk, entries: Sequence[Entry], consent_note: str
 ) -> Generator[tuple[Entry, Outcome], None, None]:
     """The cores read and search ahead, while this thread stores each sample in turn."""
     storing = _Storing(desk, consent_note)
-    guesses = _Guesses(desk)
+    guesses = Guesses(desk)
     met: set[int | None] = set()  # of an image that is listed twice, the first row gives the labels
     with (
         Processes(len(entries)) as pool,
-        closing(
-            in_order(partial(_prepare, desk, pool, guesses.wrong), _guesses_together(entries))
-        ) as results,
+        closing(in_order(partial(_prepare, desk, pool, guesses), guesses_together(entries))) as results,
     ):
         for entry, prepared in guesses.checked(results):
             if isinstance(prepared, Sample):
@@ -110,65 +96,17 @@ def import_entries(
             yield entry, outcome
 
 
-def _guess_of(entry: Entry) -> str | None:
-    return clean_text(entry.subject_id) if entry.is_guessed else None
-
-
-def _guesses_together(entries: Sequence[Entry]) -> list[Entry]:
-    """The pictures under one guessed id follow the first of them. The others keep their order."""
-    groups: dict[str | int, list[Entry]] = {}
-    for place, entry in enumerate(entries):
-        groups.setdefault(_guess_of(entry) or place, []).append(entry)
-    return list(chain.from_iterable(groups.values()))
-
-
-class _Guesses:
-    """Compares the first pictures under a guessed id before any is stored, lest a wrong id make a subject."""
-
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self.wrong: set[str] = set()
-
-    def checked(self, results: Iterator[tuple[Entry, _Result]]) -> Iterator[tuple[Entry, _Result]]:
-        for subject_id, group in groupby(results, key=lambda it: _guess_of(it[0])):
-            if subject_id and not any(it.names_subject for it in self._desk.samples(subject_id)):
-                yield from self._compared(subject_id, list(islice(group, MOST_COMPARED)))
-            for entry, result in group:  # noqa: B031 (it goes on after the first ones)
-                yield entry, Failure(wrong_guess(entry.subject_id)) if subject_id in self.wrong else result
-
-    def _compared(
-        self, subject_id: str, first: list[tuple[Entry, _Result]]
-    ) -> Iterator[tuple[Entry, _Result]]:
-        templates = {
-            place: Template.from_bytes(it.sample.findings.template)
-            for place, (_, it) in enumerate(first)
-            if isinstance(it, _Prepared) and it.sample.findings.template
-        }
-        owner = owner_among(hands_among(templates)) if templates else set()
-        if templates and not owner:
-            self.wrong.add(subject_id)
-        for place, (entry, result) in enumerate(first):
-            if not isinstance(result, _Prepared):
-                yield entry, result
-            elif place in owner:
-                yield entry, replace(result, is_compared=True)
-            elif place in templates or subject_id in self.wrong:
-                yield entry, Failure(wrong_guess(subject_id))
-            else:
-                yield entry, result
-
-
 def _refuse_misfit(concern: Concern) -> Ruling:
     return "ask" if concern.kind in ("mismatch", "other_hand") else "flag"
 
 
 def _prepare(
-    desk: Desk, pool: Processes, wrong_guesses: set[str], entry: Entry
-) -> _Prepared | Sample | ErasedPictureError:
+    desk: Desk, pool: Processes, guesses: Guesses, entry: Entry
+) -> Prepared | Sample | ErasedPictureError:
     if entry.problem:
         raise RefusedError(entry.problem)
-    if _guess_of(entry) in wrong_guesses:
-        raise RefusedError(wrong_guess(entry.subject_id))
+    if reason := guesses.refusal_of(entry):
+        raise RefusedError(reason)
     subject_id, original = clean_subject_id(entry.subject_id), read_photo(entry.path)
     digest = samples.digest_of(original)
     exported = exported_sample(entry.path, digest)
@@ -187,7 +125,7 @@ def _prepare(
     parameters = desk.parameters
     findings = pool.run(findings_in, original, parameters)
     sample = NewSample(subject_id, original, findings, name, parameters.finder, labels=entry.labels)
-    return _Prepared(sample, search_others(desk, sample), exported)
+    return Prepared(sample, search_others(desk, sample), exported)
 
 
 def _relabel(desk: Desk, stored: Sample, entry: Entry) -> bool:
@@ -209,7 +147,7 @@ class _Storing:
         self._vouched_by_folder: dict[str, Side | None] = {}  # the second hand, by subject id
         self._mixed: set[str] = set()  # ids whose folder holds several people
 
-    def store(self, entry: Entry, prepared: _Prepared) -> Outcome:
+    def store(self, entry: Entry, prepared: Prepared) -> Outcome:
         sample, exported = prepared.sample, prepared.exported
         is_open_guess = entry.is_guessed and not prepared.is_compared
         judge = self._batch.judge(
@@ -235,7 +173,7 @@ class _Storing:
             sample.findings.status, " ".join(reasons), is_flagged, sample_key=enrollment.sample_key
         )
 
-    def _vouched_kinds(self, entry: Entry, prepared: _Prepared) -> tuple[Kind, ...]:
+    def _vouched_kinds(self, entry: Entry, prepared: Prepared) -> tuple[Kind, ...]:
         if prepared.exported and entry.id_origin == "labels":
             return (*UNCHECKABLE, "mismatch") if prepared.exported.is_accepted else UNCHECKABLE
         if entry.id_origin in ("file", "prefix") or prepared.sample.subject_id in self._mixed:

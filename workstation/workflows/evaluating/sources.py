@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,13 @@ from workstation.workflows.analysis import analyse_file, default_parameters, det
 from workstation.workflows.batch import Failure, attempt, in_order
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.finders import check_finder
-from workstation.workflows.guessed_ids import hands_among, wrong_guess
+from workstation.workflows.guessed_ids import (
+    MOST_COMPARED,
+    crowded_folder,
+    hands_among,
+    is_crowd,
+    wrong_guess,
+)
 from workstation.workflows.import_sources import NAMINGS, Entry, Listing, list_source
 from workstation.workflows.text import clean_text
 
@@ -90,6 +96,7 @@ def _listed(settings: Settings, parameters: Parameters) -> Collection:
     found, sizes = Collection(), Counter(_size(it.path) for it in entries)
     first_names: dict[bytes | str, str] = {}
     guesses: dict[str, list[Entry]] = {}
+    folders: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=lambda it: it.path):
         subject_id, name, place = map(clean_text, (entry.subject_id, entry.name, entry.place))
         if entry.problem or not subject_id:
@@ -103,7 +110,13 @@ def _listed(settings: Settings, parameters: Parameters) -> Collection:
             found.samples.append(LabelledSample(name, subject_id, _clean(entry.labels), read, parameters))
             if entry.is_guessed:
                 guesses.setdefault(subject_id, []).append(entry)
+            elif entry.id_origin == "folder":
+                folders.setdefault(subject_id, []).append(entry)
     _check_guesses(guesses, parameters)
+    if folders:
+        fullest = max(folders, key=lambda it: len(folders[it]))
+        if is_crowd(dict(_templates(folders[fullest][:MOST_COMPARED], parameters))):
+            raise RefusedError(crowded_folder(fullest))
     return found
 
 
@@ -126,13 +139,18 @@ def _check_guesses(guesses: Mapping[str, list[Entry]], parameters: Parameters) -
 def _lone_hands(entries: list[Entry], parameters: Parameters) -> int:
     """How many hands the first pictures show, or 0 as soon as one recurs."""
     templates: dict[int, Template] = {}
-    for place, entry in enumerate(entries[:MOST_TRIED_PICTURES]):
+    for place, template in _templates(entries[:MOST_TRIED_PICTURES], parameters):
+        templates[place] = template
+        if len(hands_among(templates)) < len(templates):
+            return 0
+    return len(templates)
+
+
+def _templates(entries: list[Entry], parameters: Parameters) -> Iterator[tuple[int, Template]]:
+    for place, entry in enumerate(entries):
         analysis = attempt(lambda path: analyse_file(path, parameters), entry.path)
         if not isinstance(analysis, Failure) and analysis.template:
-            templates[place] = analysis.template
-            if len(hands_among(templates)) < len(templates):
-                return 0
-    return len(templates)
+            yield place, analysis.template
 
 
 def _size(path: Path) -> int | None:

@@ -6,9 +6,10 @@ import threading
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
+from urllib.parse import quote
 
 import sqlcipher3
 
@@ -50,6 +51,7 @@ class Database:
         self.path, self.passphrase = path, passphrase
         self._scratch = scratch
         self._lock = threading.RLock()
+        self._until_closed = ExitStack()
         self._open(access)
 
     @classmethod
@@ -114,7 +116,7 @@ class Database:
                 self._open("shared")
 
     def close(self) -> None:
-        with self._lock:
+        with self._lock, self._until_closed:
             self._connection.close()
 
     def _open(self, access: Access) -> None:
@@ -134,6 +136,8 @@ class Database:
             try:
                 if access == "alone":
                     _take_alone(self._connection, path)
+                    files.held_alone[path.resolve()] = self.close
+                    self._until_closed.callback(files.held_alone.pop, path.resolve())
                 is_current = _format_of(self._connection, path) == len(schema.MIGRATIONS)
                 if not os.path.samestat(found, path.stat()):
                     raise StorageError(f"Another program has just replaced {path}. Try again.")
@@ -153,15 +157,18 @@ class Database:
                 raise
 
     def _turn_to_migrated_copy(self) -> None:
-        """The copy loses its name once it is open, so it goes with the connection, or with the program."""
+        """The copy goes with the connection. Where it can lose its name while open, no crash leaves it."""
         place = (self._scratch or Path(tempfile.gettempdir())) / "crease-migrated.db"
-        with explained(place.parent, "write a migrated copy to"), files.draft_beside(place) as draft:
+        with explained(place.parent, "write a migrated copy to"):
+            draft = self._until_closed.enter_context(files.draft_beside(place))
             self.copy_to(draft, self.passphrase)
             with closing(Database(draft, self.passphrase)) as migrated:
                 migrated.empty_wal()
             self._connection.close()
             self._connection = _connect(draft, self.passphrase, "immutable=1")
             self._connection.execute("PRAGMA temp_store = MEMORY")
+            if files.CAN_REMOVE_OPEN_FILES:
+                self._until_closed.close()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
@@ -223,8 +230,9 @@ def _foreign(path: Path) -> StorageError:
 
 
 def _connect(path: Path, passphrase: str, mode: str = "mode=rw") -> Connection:
+    name = quote(os.fsencode(path.absolute()), safe="")  # SQLite refuses the usual URI of a Windows share
     connection = sqlcipher3.connect(
-        f"{path.absolute().as_uri()}?{mode}",
+        f"file:{name}?{mode}",
         uri=True,
         timeout=BUSY_TIMEOUT_S,
         isolation_level=None,

@@ -2,7 +2,8 @@
 
 import os
 import stat
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,6 +14,10 @@ from workstation.private_files import (
     private_draft,
     remove_abandoned_drafts,
 )
+
+CAN_REMOVE_OPEN_FILES = sys.platform != "win32"
+# How to close each database that this program holds alone, by its resolved path.
+held_alone: dict[Path, Callable[[], None]] = {}
 
 
 def companion(path: Path, suffix: str) -> Path:
@@ -73,6 +78,8 @@ def publish(draft: Path, path: Path) -> bool:
 def swap(draft: Path, path: Path, kept: Path | None = None) -> None:
     """The old file lives on as `kept`. Without one, its WAL must have been emptied."""
     path, wal = path.resolve(), companion(path, "-wal")
+    if not CAN_REMOVE_OPEN_FILES and path in held_alone:
+        held_alone[path]()  # should another program open it now, the system refuses what follows
     if kept and path.exists() and not publish(path, kept):
         raise FileExistsError(0, f"{kept} is in the way")
     if kept and wal.exists() and wal.stat().st_size:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -95,7 +96,8 @@ def follow_system(app: QApplication) -> None:
 def apply(app: QApplication, scheme: Qt.ColorScheme) -> None:
     new = _theme.colours = DARK if scheme == Qt.ColorScheme.Dark else LIGHT
     app.setPalette(_palette(new))
-    names = asdict(new) | {"scheme": "dark" if new is DARK else "light", "resources": RESOURCES}
+    folder = Path(str(RESOURCES)).as_posix()  # a style sheet takes a backslash for an escape
+    names = asdict(new) | {"scheme": "dark" if new is DARK else "light", "resources": folder}
     app.setStyleSheet(Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(names))
     _theme.changed.emit()
 

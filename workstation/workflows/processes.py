@@ -5,13 +5,12 @@ Detection is many small steps, so threads spend a third of their time waiting fo
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
-from multiprocessing.connection import Connection
 from queue import Empty, SimpleQueue
 from typing import Self, TypeVar, TypeVarTuple
 
 import cv2
 
-from workstation.children import Child, connect_to_parent, start_child
+from workstation.children import Child, Connection, connect_to_parent, start_child
 from workstation.cores import CORES
 from workstation.workflows.batch import Failure, attempt, in_order
 from workstation.workflows.errors import RefusedError

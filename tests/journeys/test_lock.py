@@ -157,6 +157,7 @@ def test_a_spoilt_setting_leaves_the_lock_on():
 
 def test_a_window_that_was_closed_locked_asks_in_spite_of_the_keyring(operator, monkeypatch):
     monkeypatch.setattr("keyring.get_password", lambda *_: PASSPHRASE)
+    passphrases.note_opt_in(operator.database, is_given=True)
     operator.press("Ctrl+Shift+L")
     operator.window.close()
     operator.launch()
@@ -175,6 +176,7 @@ def test_a_lock_that_cannot_be_noted_takes_the_passphrase_out_of_the_keyring(ope
         raise OSError
 
     forgotten = []
+    passphrases.note_opt_in(operator.database, is_given=True)
     monkeypatch.setattr(locking, "new_mark", full)
     monkeypatch.setattr("keyring.delete_password", lambda _, path: forgotten.append(path))
     operator.press("Ctrl+Shift+L")

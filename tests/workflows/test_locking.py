@@ -13,6 +13,8 @@ pytestmark = pytest.mark.usefixtures("quick_keys")
 @pytest.fixture
 def path(tmp_path, empty_database, monkeypatch):
     monkeypatch.setattr("keyring.get_password", lambda *_: "secret")
+    for name in ("a.db", "other.db"):
+        passphrases.note_opt_in(tmp_path / name, is_given=True)
     return empty_database(tmp_path / "a.db")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from workstation.detection.records import Parameters
 from workstation.storage.errors import WrongPassphraseError
-from workstation.workflows import failed_unlocks, locking
+from workstation.workflows import failed_unlocks, locking, passphrases
 from workstation.workflows.copies import remove_unfinished_copies
 from workstation.workflows.desk import Desk
 from workstation.workflows.marks import marks
@@ -34,6 +34,7 @@ def create(path: Path, passphrase: str, parameters: Parameters | None = None) ->
     """It inherits nothing from a former database of that name."""
     desk = Desk.create(path, passphrase, parameters)
     locking.lift_abandoned_locks(path)
+    passphrases.note_opt_in(path, is_given=False)
     with suppress(OSError):
         for mark in marks(path, "refused"):
             mark.unlink()

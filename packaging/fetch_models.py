@@ -16,6 +16,9 @@ DOWNLOAD = (
 
 
 def main() -> None:
+    if not model_files.has_runtime():
+        print(f"crease: {model_files.NO_RUNTIME}", file=sys.stderr)
+        return
     folder = model_files.default_folder()
     if model_files.is_complete(folder):
         return

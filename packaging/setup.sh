@@ -13,12 +13,15 @@ TEST_PACKAGES="xauth xvfb"
 say() { printf 'crease: %s\n' "$*" >&2; }
 fail() { say "$*"; exit 2; }
 
+# First choice is one for which pyproject.toml installs ai-edge-litert, which runs the hand model.
 find_python() {
-    for candidate in python3 python3.14 python3.13 python3.12 python3.11 python; do
-        if "$candidate" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-            "$candidate" -c 'import sys; print(sys._base_executable)'
-            return
-        fi
+    for wanted in '(3, 11) <= sys.version_info < (3, 15)' '(3, 11) <= sys.version_info'; do
+        for candidate in python3 python3.14 python3.13 python3.12 python3.11 python python3.15; do
+            if "$candidate" -c "import sys; sys.exit(not $wanted)" 2>/dev/null; then
+                "$candidate" -c 'import sys; print(sys._base_executable)'
+                return
+            fi
+        done
     done
     fail "Python 3.11 or later is needed. Install it and start again."
 }

@@ -64,6 +64,15 @@ def test_the_first_start_installs_what_is_missing_and_the_second_nothing(machine
     assert machine.start("run", "subjects")[1] == "crease subjects\n"
 
 
+@pytest.mark.parametrize(("has_older", "chosen"), [(True, "python3.13"), (False, "python3")])
+def test_a_python_that_runs_the_hand_model_is_preferred(machine, has_older, chosen):
+    newest = machine.tools / "python3"
+    if has_older:
+        shutil.copy(newest, machine.tools / "python3.13")
+    newest.write_text(newest.read_text().replace('case "$*" in', 'case "$*" in *"< (3, 15)"*) exit 1 ;;'))
+    assert f"\n{chosen} -m venv" in machine.start("run")[1]
+
+
 def test_sudo_is_used_when_not_root(machine):
     assert "sudo apt-get update" in machine.start("run", USER_ID="1000")[1]
 

@@ -64,6 +64,7 @@ def _interpreter(folder: Path, name: str) -> Iterator[Any]:
     try:
         interpreter = idle.get_nowait()
     except Empty:
+        model_files.check_runtime()
         from ai_edge_litert.interpreter import Interpreter  # slow to import, and plain scans never need it
 
         interpreter = Interpreter(model_content=model_files.read_checked(folder, name), num_threads=1)

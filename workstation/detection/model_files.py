@@ -1,6 +1,7 @@
 """The two MediaPipe hand models: where they live and how they are checked."""
 
 import hashlib
+import importlib.util
 import os
 import zipfile
 from functools import cache
@@ -14,6 +15,10 @@ SHA256 = {
     PALM_FILE: "1b14e9422c6ad006cde6581a46c8b90dd573c07ab7f3934b5589e7cea3f89a54",
     LANDMARK_FILE: "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
 }
+NO_RUNTIME = (
+    "The hand model cannot run here, so hands need a plain background. It needs the package ai-edge-litert: "
+    "install Crease with Python 3.11 to 3.14. It is not made for Intel Macs."
+)
 
 
 class ModelError(Exception):
@@ -21,7 +26,17 @@ class ModelError(Exception):
 
 
 def default_folder() -> Path:
-    return Path(os.environ.get("CREASE_MODELS") or platformdirs.user_data_path("crease") / "models")
+    usual = platformdirs.user_data_path("crease", appauthor=False) / "models"
+    return Path(os.environ.get("CREASE_MODELS") or usual)
+
+
+def has_runtime() -> bool:
+    return importlib.util.find_spec("ai_edge_litert") is not None
+
+
+def check_runtime() -> None:
+    if not has_runtime():
+        raise ModelError(NO_RUNTIME)
 
 
 def read_checked(folder: Path, name: str) -> bytes:
@@ -32,6 +47,9 @@ def read_checked(folder: Path, name: str) -> bytes:
 
 
 def is_complete(folder: Path) -> bool:
+    """Whether the model can be used."""
+    if not has_runtime():
+        return False
     try:
         return all(_is_sound(folder, name, (folder / name).stat().st_mtime_ns) for name in SHA256)
     except OSError:

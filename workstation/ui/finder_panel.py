@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar
 
-from workstation.detection.model_files import default_folder
+from workstation.detection.model_files import NO_RUNTIME, default_folder, has_runtime
 from workstation.detection.records import FINDER_NAMES, FinderName
 from workstation.ui.actions import Handlers
 from workstation.ui.faults import explain
@@ -64,8 +64,11 @@ class FinderPanel(Card):
             "The hand model is missing. Crease works without it, but finds fewer hands in cluttered "
             "photos. The button downloads 8 MB from Google and sends no data of yours."
         )
-        self._say("" if is_present else missing)
-        self.get.setVisible(not is_present)
+        if is_present or has_runtime():
+            self._say("" if is_present else missing)
+        else:
+            self._say(tr(NO_RUNTIME))
+        self.get.setVisible(not is_present and has_runtime())
 
     def _say(self, note: str, details: str = "") -> None:
         self.note.setText(note)
@@ -80,9 +83,9 @@ class FinderPanel(Card):
 
     def _refuse(self, error: BaseException) -> None:
         self._show_model(False)
-        self._say(
-            tr("That finder needs the hand model. The button downloads it from Google."), explain(error)
-        )
+        if has_runtime():
+            needed = tr("That finder needs the hand model. The button downloads it from Google.")
+            self._say(needed, explain(error))
 
     def _get_or_cancel(self) -> None:
         if self._download.worker.busy:

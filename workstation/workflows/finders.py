@@ -21,6 +21,7 @@ def check_finder(parameters: Parameters) -> None:
     if parameters.finder != "landmarks":
         return
     try:
+        model_files.check_runtime()
         for name in model_files.SHA256:
             model_files.read_checked(parameters.model_folder or model_files.default_folder(), name)
     except model_files.ModelError as error:

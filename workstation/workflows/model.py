@@ -20,6 +20,8 @@ DownloadProgress = Callable[[str, int, int | None], None]
 
 def get_model(folder: Path, progress: DownloadProgress = lambda *_: None) -> list[str]:
     """Downloads the files that are missing or damaged, and returns their names. Raises RefusedError."""
+    if not model_files.has_runtime():
+        raise RefusedError(model_files.NO_RUNTIME)
     wanted = [name for name in model_files.SHA256 if not _is_in_place(folder, name)]
     for name in wanted:
         try:

@@ -19,7 +19,7 @@ class Keyboard:
             window.addAction(action)
             action.triggered.connect(lambda _=False, key=key: self.acted.append(key))
         self.guard = BadgeGuard(window, {actions["A"]: actions["D"], actions["D"]: actions["A"]}, [])
-        self.guard.scanned.connect(self.scanned.append)
+        self.guard.scanned.connect(lambda badge: self.scanned.append(badge.typed))
         qtbot.addWidget(window)
         window.show()
         window.activateWindow()

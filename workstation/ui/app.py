@@ -14,6 +14,7 @@ from workstation.ui import theme
 from workstation.ui.database.restore import RestoreWindow
 from workstation.ui.faults import LastResort, explain
 from workstation.ui.qt_start import start_qt
+from workstation.ui.shortcuts import ShortcutsByPlace
 from workstation.ui.signals import run_until_closed
 from workstation.ui.sources.scanner import ScannerSource
 from workstation.ui.sources.source import Source
@@ -141,6 +142,7 @@ def _application() -> QApplication:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     app = start_qt(sys.stderr)
     LastResort(app)
+    ShortcutsByPlace(app)
     app.setApplicationName("Crease")
     app.setDesktopFileName("crease")
     theme.follow_system(app)

@@ -3,8 +3,12 @@
 from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from workstation.ui.key_places import place_of, us_text
+from workstation.ui.shortcuts import COMMAND, action_of
+from workstation.workflows.badges import Badge, readings
 
 KEY_GAP_MS = 70  # most scanners type faster than this, and people slower. A bare key waits this long.
 SLOW_GAP_MS = 200  # the slowest scanner that is told from a person. A key that may begin an id waits so long.
@@ -13,11 +17,12 @@ LEAST_BADGE_CHARS = 3  # typed slowly, or after other text in a field: two keys 
 
 _ENDINGS = ("\r", "\n", "\t")
 _SHIFTS = (Qt.Key.Key_Shift, Qt.Key.Key_CapsLock, Qt.Key.Key_AltGr)
-_COMMAND = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
 class BadgeField(QLineEdit):
     """A field that a badge leaves as it was: the page is told of the badge instead."""
+
+    holds_id = True
 
 
 class BadgeGuard(QObject):
@@ -26,7 +31,7 @@ class BadgeGuard(QObject):
     Keys in quick succession are a scanner's. Slower ones are if there are several, and Enter ends them.
     """
 
-    scanned = Signal(str)
+    scanned = Signal(Badge)
 
     def __init__(
         self, window: QWidget, prompt: Mapping[QAction, QAction | None], typed_after: Collection[QAction]
@@ -44,6 +49,9 @@ class BadgeGuard(QObject):
         self._has_paused = False  # since the last key, for longer than a quick scanner does
         self._is_quick = False
         self._typed = ""
+        self._by_place = ""
+        self._brisk_keys: list[QKeyEvent] = []  # in a field: a slow scanner's, or a typist's
+        self._brisk_at_ms = 0
         self._held: list[tuple[QWidget, QKeyEvent]] = []
         self._acted: list[QAction] = []
         self._field: tuple[BadgeField, str] | None = None  # where the burst began, and its text before
@@ -76,26 +84,33 @@ class BadgeGuard(QObject):
         if event.text() in _ENDINGS and self._is_badge():
             if not is_override:
                 self._announce(widget)
+        elif event.text() in _ENDINGS and (badge := self._doubtful_slow_badge(widget, event)):
+            if not is_override:
+                assert isinstance(widget, BadgeField)
+                widget.clear()
+                self._forget()
+                self.scanned.emit(badge)
         elif not _is_character(event):
             self._release()
             return False
         elif self._held or not widget.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled):
             if not is_override:
-                self._hold(widget, QKeyEvent(event.type(), event.key(), event.modifiers(), event.text()))
+                self._hold(widget, _copy(event))
         else:
             if self._acted:
                 self._forget()
             if isinstance(widget, BadgeField) and not is_override:
                 self._field = self._field or (widget, widget.text())
-                self._note(event.text())
+                self._note(event)
+                self._note_brisk(event)
             return False
         event.accept()  # an accepted override keeps the key from the shortcuts
         return True
 
     def _hold(self, widget: QWidget, key: QKeyEvent) -> None:
         self._is_quick |= bool(self._typed) and not self._has_paused
-        self._note(key.text())
-        action = _action_of(widget, key)
+        self._note(key)
+        action = action_of(widget, key)
         if action and action in self._prompt and not (self._held or self._is_quick):
             self._acted.append(action)
             self._replay(widget, key)
@@ -110,8 +125,24 @@ class BadgeGuard(QObject):
         is_scanned = self._is_quick or not self._has_paused or (is_long and bool(self._held))
         return is_scanned and bool(self._typed.strip())
 
-    def _note(self, character: str) -> None:
-        self._typed += character
+    def _doubtful_slow_badge(self, widget: QWidget, ending: QKeyEvent) -> Badge | None:
+        """In a field a slow scanner passes for a typist, unless the layout may have changed its id."""
+        keys = self._brisk_keys
+        badge = Badge("".join(it.text() for it in keys), "".join(map(us_text, keys)), may_be_typist=True)
+        is_brisk = len(keys) >= LEAST_BADGE_CHARS and ending.timestamp() - self._brisk_at_ms <= SLOW_GAP_MS
+        is_whole = isinstance(widget, BadgeField) and widget.holds_id and widget.text() == badge.typed
+        is_name = not any(map(str.isdigit, badge.by_place))
+        return badge if is_brisk and is_whole and not is_name and len(readings(badge)) > 1 else None
+
+    def _note_brisk(self, key: QKeyEvent) -> None:
+        if key.timestamp() - self._brisk_at_ms > SLOW_GAP_MS:
+            self._brisk_keys = []
+        self._brisk_keys.append(_copy(key))
+        self._brisk_at_ms = key.timestamp()
+
+    def _note(self, key: QKeyEvent) -> None:
+        self._typed += key.text()
+        self._by_place += us_text(key)
         self._has_paused = False
         self._wait(KEY_GAP_MS)
 
@@ -120,7 +151,7 @@ class BadgeGuard(QObject):
         self._timer.start(time_ms)
 
     def _announce(self, widget: QWidget) -> None:
-        typed = self._typed
+        badge = Badge(self._typed, self._by_place)
         undoing = [self._prompt[action] for action in reversed(self._acted)]
         if self._field:
             self._field[0].setText(self._field[1])
@@ -128,7 +159,7 @@ class BadgeGuard(QObject):
         for action in filter(None, undoing):
             action.trigger()
         if widget.window() is self._window:
-            self.scanned.emit(typed)
+            self.scanned.emit(badge)
 
     def _time_out(self) -> None:
         if not self._has_caught_up:
@@ -146,7 +177,7 @@ class BadgeGuard(QObject):
             return False
         if len(self._typed) > 1 or not self._held:
             return True
-        action = _action_of(*self._held[0])
+        action = action_of(*self._held[0])
         return action is None or (self._typed.isalnum() and action not in self._typed_after)
 
     def _release(self) -> None:
@@ -161,6 +192,7 @@ class BadgeGuard(QObject):
     def _forget(self) -> None:
         self._timer.stop()
         self._typed = ""
+        self._by_place = ""
         self._held = []
         self._acted = []
         self._field = None
@@ -175,7 +207,7 @@ class BadgeGuard(QObject):
             QApplication.sendEvent(widget, event)
             return event.isAccepted()
 
-        action, self._is_replaying = _action_of(widget, key), True
+        action, self._is_replaying = action_of(widget, key), True
         try:
             if action and not send(QEvent.Type.ShortcutOverride):
                 action.trigger()
@@ -186,12 +218,12 @@ class BadgeGuard(QObject):
             self._is_replaying = False
 
 
-def _action_of(widget: QWidget, key: QKeyEvent) -> QAction | None:
-    keys = QKeySequence(key.keyCombination() if key.text().isalpha() else key.key())
-    actions = widget.window().findChildren(QAction, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    return next((it for it in actions if it.isEnabled() and it.shortcut() == keys), None)
+def _copy(event: QKeyEvent) -> QKeyEvent:
+    """Qt's own is gone once it has been delivered."""
+    native = event.nativeScanCode(), event.nativeVirtualKey(), event.nativeModifiers()
+    return QKeyEvent(event.type(), event.key(), event.modifiers(), *native, event.text())
 
 
 def _is_character(event: QKeyEvent) -> bool:
-    is_plain = not event.modifiers() & _COMMAND and not event.isAutoRepeat()
-    return is_plain and bool(event.text()) and event.text().isprintable()
+    is_plain = not event.modifiers() & COMMAND and not event.isAutoRepeat()
+    return is_plain and bool(event.text()) and (event.text().isprintable() or bool(place_of(event)))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from workstation.ui.actions import Actions, Handlers
+from workstation.ui.badge_question import BadgeQuestion
 from workstation.ui.badges import BadgeGuard
 from workstation.ui.database.bar import DatabaseBar
 from workstation.ui.doctor import DoctorDialog
@@ -31,6 +32,7 @@ from workstation.ui.text import tr
 from workstation.ui.upkeep import Counts, Upkeep
 from workstation.ui.widgets import ActionButton, column, row
 from workstation.ui.workers import Worker
+from workstation.workflows.badges import Badge, BadgeReader, readings
 from workstation.workflows.desk import Desk
 
 SomePage = TypeVar("SomePage", bound=Page)
@@ -72,6 +74,7 @@ class MainWindow(QMainWindow):
         self._connect_pages()
         back, on = self.commands["previous_sample"], self.commands["next_sample"]
         prompt = {back: on, on: back, self.commands["accept"]: None}
+        self._badge_reader = BadgeReader()
         BadgeGuard(self, prompt, typed_after=[self.commands["claim"]]).scanned.connect(self._take_badge)
         self._page_actions = QActionGroup(self)
         for page in self.pages:
@@ -152,9 +155,23 @@ class MainWindow(QMainWindow):
             handlers.pop("export_subject", None)
         return handlers
 
-    def _take_badge(self, typed: str) -> None:
-        if not self.lock.is_locked:
-            self.page.take_badge(typed)
+    def _take_badge(self, badge: Badge) -> None:
+        if self.lock.is_locked or not self.page.takes_badges:
+            return
+        if (subject_id := self._badge_reader.id_on(badge)) is not None:
+            self.page.take_badge(subject_id)
+            return
+        question = BadgeQuestion(self, *readings(badge))
+        question.chosen.connect(partial(self._badge_reader.learn, badge))
+        question.chosen.connect(self.page.take_badge)
+        question.rejected.connect(self._drop_badge)
+        question.open()
+
+    def _drop_badge(self) -> None:
+        """Somebody new is at the desk all the same, so the last visit or claim must not go on."""
+        if not self._is_closed:
+            self.page.handlers()["next"]()
+            self.page.notify(tr("The badge was not taken"), tr("Scan it again, or type the id."))
 
     def _in_review(self, transfer: Callable[[], object]) -> None:
         self.show_page(self._review)

@@ -34,6 +34,7 @@ class Page(QWidget):
     changed = Signal()  # `handlers` has a new answer
     stored = Signal()  # the database has changed
     takes_several = False  # photos at once
+    takes_badges = False
 
     def __init__(self, context: Context, title: str, icon: str) -> None:
         super().__init__()
@@ -73,7 +74,7 @@ class Page(QWidget):
         """Photos were opened, dropped or pasted, or a scan came in."""
 
     def take_badge(self, typed: str) -> None:
-        """A badge was scanned. A page that has no use for it does nothing."""
+        """A badge was scanned, and the page `takes_badges`."""
 
     def notify(self, headline: str, detail: str) -> None:
         """Shows a remark from the window."""

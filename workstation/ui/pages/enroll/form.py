@@ -10,6 +10,7 @@ from workstation.ui.pages.field import Field
 from workstation.ui.text import tr
 from workstation.ui.widgets import Card, Icon, Tone, button, column, label, row
 from workstation.ui.workers import Worker
+from workstation.workflows.badges import us_reading
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.roster import Lookup, Person, look_up
@@ -62,6 +63,7 @@ class SubjectForm(Card):
         self._desk, self._lookup = desk, Worker(self)
         self.subject = Field(tr("Subject"), tr("Scan a badge, or type an id or name"))
         self.consent = Field(tr("Consent"), tr("What they agree to"))
+        self.consent.holds_id = False
         self.agree, self.name = button(tr("They agree")), label(role="strong", wrap=True)
         self.name.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._icon, self.state = Icon("account-outline", 18), label(role="caption", wrap=True)
@@ -134,6 +136,9 @@ class SubjectForm(Card):
         elif person and person.sample_count:
             text = tr("This id is already enrolled (samples: {count}). Go on only for the same person.")
             self._say("account-alert", "warn", text.format(count=person.sample_count))
+        elif not person and (meant := us_reading(self.subject.text())) != self.subject.text():
+            text = tr("This may be {id}, typed under the wrong keyboard layout. Check it.")
+            self._say("keyboard-off-outline", "warn", text.format(id=meant))
         elif found.has_roster:
             self._say("account-question", "warn", tr("Not on the roster. This makes a new id."))
         elif self.agree.isEnabled():

@@ -42,6 +42,7 @@ THUMBNAIL_PX = 240
 
 class EnrollPage(SamplePage):
     takes_several = True
+    takes_badges = True
 
     def __init__(self, context: Context) -> None:
         next_step = tr("After their consent, Space takes a sample.\nOr drop or paste photos here.")

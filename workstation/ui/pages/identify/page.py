@@ -36,6 +36,7 @@ SEARCH_PAUSE_MS = 300  # from an answer to the next search of a drag, which leav
 
 class IdentifyPage(SamplePage):
     stranger_found = Signal(Analysis)  # the operator wants this hand enrolled
+    takes_badges = True
 
     def __init__(self, context: Context) -> None:
         next_step = tr("Press Space to take a sample.\nOr drop or paste a photo here.")

@@ -60,6 +60,11 @@ def test_the_database_is_checked_without_asking(crease, monkeypatch):
     assert "was not opened" in check("site.db").text
 
 
+def test_a_python_that_cannot_run_the_model_is_no_problem(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ai_edge_litert", None)
+    assert doctor.check_model() == doctor.Health("note", model_files.NO_RUNTIME)
+
+
 def test_a_damaged_model_is_a_problem(tmp_path, monkeypatch):
     monkeypatch.setenv("CREASE_MODELS", str(tmp_path))
     (tmp_path / model_files.PALM_FILE).write_text("damaged")

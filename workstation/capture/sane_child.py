@@ -3,13 +3,12 @@
 import os
 import tempfile
 from contextlib import ExitStack
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 from workstation.capture import sane_config
 from workstation.capture.sane_link import Link
 from workstation.capture.scanner_records import Fault, ScannerError
-from workstation.children import connect_to_parent
+from workstation.children import Connection, connect_to_parent
 from workstation.private_files import scratch_folder
 
 _MEMORY_FOLDER = Path("/dev/shm")

@@ -6,9 +6,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Pipe
 
 from workstation.capture.scanner_records import Fault, Limits, ScannerError
+from workstation.children import Connection
 
 _OWN_RETURN_S = 0.3  # a driver that is sending rows is cancelled between two of them, which is safer
 

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
 from typing import Any, Self
 
 from workstation.capture.photos import MAX_MEGAPIXELS
@@ -25,7 +24,7 @@ from workstation.capture.scanner_records import (
     scanners_among,
     why_no_scanner,
 )
-from workstation.children import Child, start_child
+from workstation.children import Child, Connection, start_child
 
 __all__ = [
     "Device",

@@ -68,6 +68,8 @@ def check_sane() -> Health:
 def check_model() -> Health:
     from workstation.detection import model_files
 
+    if not model_files.has_runtime():
+        return Health("note", model_files.NO_RUNTIME)
     folder = model_files.default_folder()
     if not any((folder / name).exists() for name in model_files.SHA256):
         return Health(

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from workstation.capture.scanner import Device, Fault, Scanner, ScannerError, missing
+from workstation.private_files import state_folder
 
 PLUGGED_IN = Device("fake:libusb:001:007", "Acme", "Flat 1")
 REMEMBERED = Device("fake:libusb:001:003", "Acme", "Flat 1")
@@ -55,6 +56,14 @@ def fault_of(call, *arguments):
 )
 def test_each_fault_has_its_cause(scanner_that, behaviour, fault):
     assert fault_of(scanner_that(behaviour).scan, PLUGGED_IN) is fault
+
+
+@pytest.mark.parametrize("behaviour", ["hang in cancel", "hang in close"])
+def test_a_driver_that_was_ended_leaves_no_folder_of_settings(scanner_that, behaviour):
+    scanner = scanner_that(behaviour)
+    scanner.scan(PLUGGED_IN)
+    scanner._reaper.join(30)
+    assert list((state_folder() / "drafts").iterdir()) == []
 
 
 def test_a_retry_after_a_hang_works(scanner_that, monkeypatch):

@@ -25,6 +25,7 @@ from workstation.capture.scanner_records import (
     why_no_scanner,
 )
 from workstation.children import Child, Connection, start_child
+from workstation.private_files import remove_abandoned_drafts
 
 __all__ = [
     "Device",
@@ -165,6 +166,7 @@ class Scanner:
 def _reap(child: Child) -> None:
     if child.wait():
         _kill(child)  # a reader that it left would hold the scanner
+        remove_abandoned_drafts()  # its folder of settings
 
 
 def _kill(child: Child) -> None:

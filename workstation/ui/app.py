@@ -130,6 +130,7 @@ def _build_window(desk: Desk, source: Source, title: str, *, is_demo: bool = Fal
 
     app = QApplication.instance()
     assert isinstance(app, QApplication)
+    gc.collect()  # or a worker might free a former window while Qt restyles all widgets, and crash it
     style_sheet = app.styleSheet()
     app.setStyleSheet("")  # or Qt styles each widget again whenever it gains an ancestor
     try:

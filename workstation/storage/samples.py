@@ -35,10 +35,18 @@ def add(connection: Connection, sample: NewSample, consent: Consent | None) -> i
         (subject_key, digest, sample.file_name, json.dumps(dict(sample.labels)), sample.finder),
     ).lastrowid
     if sample.original is not None:
-        connection.execute("INSERT INTO originals (sample_key, image) VALUES (?, ?)", (key, sample.original))
+        _add_original(connection, key, sample.original)
     set_corrections(connection, key, sample.corrections)
     set_findings(connection, key, sample.findings)
     return key
+
+
+def _add_original(connection: Connection, key: int, original: bytes) -> None:
+    """Written in place: a bound value would be copied twice."""
+    insert = "INSERT INTO originals (sample_key, image) VALUES (?, zeroblob(?))"
+    connection.execute(insert, (key, len(original)))
+    with connection.open_blob("originals", "image", key) as blob:
+        blob.write(original)
 
 
 def set_corrections(connection: Connection, key: int, corrections: Corrections) -> None:

@@ -19,7 +19,8 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.export_files import new_folder
 
 PAUSING_COMMAND = """
-import time
+import signal, time
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it in the background
 from workstation.cli import main, output
 def pause(*_):
     print(flush=True)

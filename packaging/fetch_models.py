@@ -6,7 +6,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from workstation.detection import model_files
+from workstation.detection.finders import model_files
 
 # The last release that holds the models. They are the same in every wheel, so ask for one that exists.
 DOWNLOAD = (

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from workstation.detection import model_files
+from workstation.detection.finders import model_files
 from workstation.storage import files
 from workstation.storage.database import Database
+from workstation.workflows.access.passphrase_change import change_passphrase
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.finders import has_model
-from workstation.workflows.model import get_model
-from workstation.workflows.passphrase_change import change_passphrase
-from workstation.workflows.restoring import restore
+from workstation.workflows.maintenance.restoring import restore
+from workstation.workflows.samples.finder_choice import has_model
+from workstation.workflows.samples.model_download import get_model
 
 HIDING = """
 import os, sys
@@ -24,7 +24,7 @@ sys.modules.update(dict.fromkeys(["resource", "fcntl", "pwd", "grp", "termios", 
 del os.geteuid, os.killpg, os.sched_getaffinity
 """
 BATCH_AND_WINDOW = """
-import workstation.ui.app, workstation.ui.window
+import workstation.ui.app, workstation.ui.shell.window
 from workstation.workflows import processes
 processes.CORES = 2
 print(sum(result for _, result in processes.in_processes(abs, [-1] * processes.LEAST_IMAGES)))

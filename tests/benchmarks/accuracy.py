@@ -22,9 +22,9 @@ from degraded import CHANGES, changed
 from workstation.matching import elastic
 from workstation.matching.decision import decide
 from workstation.matching.elastic import Probe
-from workstation.matching.gallery import Gallery
-from workstation.workflows.analysis import analyse, default_parameters
+from workstation.matching.search.gallery import Gallery
 from workstation.workflows.batch import in_order
+from workstation.workflows.samples.analysis import analyse, default_parameters
 
 CREASE = f"{sys.executable} -m workstation"
 SETS = (*real_sets.REAL, "rough", "finger")

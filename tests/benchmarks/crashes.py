@@ -19,19 +19,19 @@ from workstation.capture.drawn import draw_hand
 from workstation.capture.photos import encode_png
 from workstation.detection.records import Parameters
 from workstation.matching.template import TEMPLATE_VERSION
-from workstation.storage import search_index
 from workstation.storage.errors import WrongPassphraseError
-from workstation.workflows.analysis import analyse_file
-from workstation.workflows.backup import backup
-from workstation.workflows.checking import check
+from workstation.storage.hands import search_index
+from workstation.workflows.access.passphrase_change import change_passphrase
 from workstation.workflows.desk import Desk
-from workstation.workflows.enrollment import enroll
-from workstation.workflows.erasure import erase
-from workstation.workflows.import_sources import read_source
-from workstation.workflows.importing import import_entries
-from workstation.workflows.merging import merge
-from workstation.workflows.passphrase_change import change_passphrase
-from workstation.workflows.restoring import restore
+from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.importing import import_entries
+from workstation.workflows.maintenance.backup import backup
+from workstation.workflows.maintenance.checking import check
+from workstation.workflows.maintenance.merging import merge
+from workstation.workflows.maintenance.restoring import restore
+from workstation.workflows.recognition.enrollment import enroll
+from workstation.workflows.samples.analysis import analyse_file
+from workstation.workflows.subjects.erasure import erase
 
 JOBS = ("enroll", "import", "merge", "erase", "rebuild", "passphrase", "restore")
 OLD, NEW, SAMPLES = ("1", "2", "3"), ("4", "5", "6"), 2

@@ -15,8 +15,8 @@ import real_sets
 
 from workstation.matching import elastic
 from workstation.matching.decision import DEFAULT_RISK, threshold
-from workstation.workflows.analysis import analyse, default_parameters
 from workstation.workflows.batch import in_order
+from workstation.workflows.samples.analysis import analyse, default_parameters
 
 FINGER_MM = 19  # assumed: the mean width of an adult's four fingers
 RESOLUTIONS_DPI = (100, 75, 60, 50, 40, 30, 20)

@@ -8,7 +8,7 @@ import simulated
 from workstation.matching import calibration, elastic
 from workstation.matching.decision import decide
 from workstation.matching.template import Template
-from workstation.storage import subjects
+from workstation.storage.people import subjects
 from workstation.workflows.batch import in_order
 from workstation.workflows.desk import Desk
 

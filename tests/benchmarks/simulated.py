@@ -11,12 +11,12 @@ from workstation.detection.geometry import Axis, Frame, as_point, normal
 from workstation.detection.picture import Picture
 from workstation.matching import features
 from workstation.matching.template import TEMPLATE_VERSION, Template
-from workstation.storage import samples, screening
+from workstation.storage.hands import samples, screening
 from workstation.storage.records import Consent, Findings, NewSample
-from workstation.workflows.analysis import analyse_file, default_parameters
 from workstation.workflows.batch import in_order
 from workstation.workflows.desk import Desk
-from workstation.workflows.templates import findings_of
+from workstation.workflows.samples.analysis import analyse_file, default_parameters
+from workstation.workflows.samples.templates import findings_of
 
 PASSPHRASE = "simulated"
 POOL_SIZE = 3000  # different fingers of each name

@@ -28,8 +28,8 @@ import simulated  # noqa: E402
 import window_speed  # noqa: E402
 
 from workstation.matching.elastic import Probe  # noqa: E402
-from workstation.workflows.analysis import analyse_file, default_parameters  # noqa: E402
 from workstation.workflows.desk import Desk  # noqa: E402
+from workstation.workflows.samples.analysis import analyse_file, default_parameters  # noqa: E402
 
 CREASE, BASELINE = [sys.executable, "-m", "workstation"], [real_sets.TOOLS / "baseline"]
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from workstation.ui.workers import Worker
+from workstation.ui.background.workers import Worker
 
 BEAT_MS = 4
 PATIENCE_S = 120

@@ -9,7 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
-from workstation.cli import main, window as _window  # noqa: F401, I001  (they are part of a real start)
+from workstation.cli import main
 
 main.tune_process()
 
@@ -55,12 +55,12 @@ def start(database, probe):
 
 def drags(meter, place, kinds=("threshold", "base", "tip", "peak", "box", "corner", "turn")):
     """A redraw counts when it shows a new detection, whose plots are drawn in the same pass."""
-    from tests.journeys import hands_on
+    from tests.journeys import handles
     from workstation.ui.stage.handles import Handle
 
     meter.page = page = meter.window.page
     for kind in kinds:
-        move, let_go = hands_on.grab(meter, Handle(kind, None if kind == "threshold" else "middle"))
+        move, let_go = handles.grab(meter, Handle(kind, None if kind == "threshold" else "middle"))
         assert page.stage.tools.is_dragging and page.stage.tools.selected.kind == kind, kind
         paints = Paints(page.stage.image.viewport(), lambda: page.stage.detection)
         with meter.beats() as figures:

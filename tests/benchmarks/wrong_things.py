@@ -11,8 +11,8 @@ import numpy as np
 import real_sets
 
 from workstation.matching import elastic
-from workstation.workflows.analysis import analyse, default_parameters
 from workstation.workflows.batch import in_order
+from workstation.workflows.samples.analysis import analyse, default_parameters
 
 DATA = real_sets.TOOLS.parent / "data"
 PALM_SETS = ("desk", "pose", "flatbed", "crowd", "rooms", "webcam", "wild", "strangers")

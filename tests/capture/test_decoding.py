@@ -22,7 +22,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
 from workstation.capture.decoding import shaping
-from workstation.capture.photo_place import without_place
+from workstation.capture.metadata.photo_place import without_place
 from workstation.capture.photos import PhotoError, decode, read_photo
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

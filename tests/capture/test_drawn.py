@@ -7,7 +7,7 @@ import pytest
 
 from workstation.capture.drawn import draw_hand
 from workstation.detection.geometry import Axis, Box
-from workstation.detection.records import HAND_FINGERS
+from workstation.detection.names import HAND_FINGERS
 
 drawn = cache(draw_hand)
 

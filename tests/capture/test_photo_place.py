@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
 from PIL.PngImagePlugin import PngInfo
 
-from workstation.capture.photo_place import without_place
+from workstation.capture.metadata.photo_place import without_place
 from workstation.capture.photos import decode, encode_png
 
 pillow_heif.register_heif_opener()

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from workstation.capture.drawn import draw_hand
-from workstation.capture.scanner import missing
+from workstation.capture.scanner.scanning import missing
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
 

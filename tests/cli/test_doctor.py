@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from workstation.capture.scanner import missing
-from workstation.detection import model_files
-from workstation.ui import qt_check
-from workstation.workflows import doctor
-from workstation.workflows.log import log_path
+from workstation.capture.scanner.scanning import missing
+from workstation.detection.finders import model_files
+from workstation.support.error_log import log_path
+from workstation.ui.startup import qt_advice
+from workstation.workflows.maintenance import doctor
 
 FAKE_SANE = str(Path(__file__).parents[1] / "capture" / "fake_sane")
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "QT_QPA_PLATFORM": "", "XDG_SESSION_TYPE": ""}
@@ -86,8 +86,8 @@ def test_sane_is_asked_for_local_scanners_only(monkeypatch, behaviour, state, wo
 
 @on_linux
 def test_a_missing_library_is_named_with_its_package(monkeypatch):
-    monkeypatch.setattr(qt_check, "_loads", lambda library: "cursor" not in library)
-    assert qt_check.why_no_window().endswith("apt-get install libxcb-cursor0")
+    monkeypatch.setattr(qt_advice, "_loads", lambda library: "cursor" not in library)
+    assert qt_advice.why_no_window().endswith("apt-get install libxcb-cursor0")
 
 
 @on_linux
@@ -111,7 +111,8 @@ def test_native_libraries_keep_off_the_terminal(hand_file):
 
 
 @pytest.mark.parametrize(
-    ("broken", "status"), [("workstation.cli.inspect.say", 2), ("workstation.workflows.analysis.detect", 1)]
+    ("broken", "status"),
+    [("workstation.cli.commands.inspect.say", 2), ("workstation.workflows.samples.analysis.detect", 1)],
 )
 def test_an_unexpected_error_in_a_command_is_told_and_logged(crease, monkeypatch, broken, status):
     monkeypatch.setattr(broken, lambda *_: {}["Jane Doe"])

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from workstation.detection.corrections import Corrections
-from workstation.workflows import review
 from workstation.workflows.desk import Desk
+from workstation.workflows.samples import review
 
 GOOD = "file,subject\n001_0.png,a\n001_1.png,a\n002_0.png,b\n003_0.png,c\n"
 

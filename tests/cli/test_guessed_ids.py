@@ -34,7 +34,7 @@ def test_badge_numbers_join_nobody_and_the_choice_is_named(crease, put, side):
 
 
 def test_pictures_past_the_compared_ones_follow_the_verdict(crease, put, monkeypatch):
-    monkeypatch.setattr("workstation.workflows.import_guesses.MOST_COMPARED", 2)
+    monkeypatch.setattr("workstation.workflows.imports.import_guesses.MOST_COMPARED", 2)
     put({"EMP-1": (1, 0), "EMP-2": (2, 0), "EMP-3": (1, 1), "a_1": (3, 0), "a_2": (3, 1), "a_3": (2, 1)})
     assert "4 skipped" in crease(*IMPORT, status=1).stdout
     assert stored(crease) == {"a": 2}

@@ -4,10 +4,10 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
-from tests.workflows.test_format_1 import FROZEN
+from tests.workflows.maintenance.test_format_1 import FROZEN
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
-from workstation.workflows.import_sources import read_source
+from workstation.workflows.imports.import_sources import read_source
 
 CONSENT = ("--consent", "Study")
 

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from tests.capture.fake_sane.bench import Bench
-from workstation.capture.scanner import missing
+from workstation.capture.scanner.scanning import missing
 
 pytestmark = pytest.mark.skipif(bool(missing()), reason="needs python-sane")
 

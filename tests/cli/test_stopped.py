@@ -10,13 +10,13 @@ from contextlib import closing, contextmanager
 import pytest
 
 from workstation.storage import copies
-from workstation.workflows import opening
-from workstation.workflows.analysis import analyse
-from workstation.workflows.copies import remove_unfinished_copies
+from workstation.workflows.access import opening
 from workstation.workflows.desk import Desk
-from workstation.workflows.enrollment import enroll
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.export_files import new_folder
+from workstation.workflows.exports.copies import remove_unfinished_copies
+from workstation.workflows.exports.export_files import new_folder
+from workstation.workflows.recognition.enrollment import enroll
+from workstation.workflows.samples.analysis import analyse
 
 PAUSING_COMMAND = """
 import signal, time
@@ -118,7 +118,7 @@ def test_drafts_without_a_note_go_from_beside_a_recorded_copy(database, tmp_path
 def test_a_draft_without_a_note_stays_while_it_grows(database, tmp_path, monkeypatch):
     draft = tmp_path / "out/b.db.unfinished-ab_12xyz"
     draft.touch()
-    monkeypatch.setattr("workstation.workflows.copies.STILL_FOR_S", 3600)
+    monkeypatch.setattr("workstation.workflows.exports.copies.STILL_FOR_S", 3600)
     monkeypatch.setattr("time.sleep", lambda _: os.utime(draft, (0, draft.stat().st_mtime + 1)))
     with closing(Desk.open(database, "secret")) as desk:
         with desk.database.writing() as connection:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from workstation.capture.scanner import missing
+from workstation.capture.scanner.scanning import missing
 
 
 @pytest.fixture(autouse=True)

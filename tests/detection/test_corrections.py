@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from workstation.detection.corrections import Corrections, FingerCorrection
 from workstation.detection.geometry import Axis, Box
-from workstation.detection.records import CREASE_NAMES, FINGER_NAMES
+from workstation.detection.names import CREASE_NAMES, FINGER_NAMES
 
 points = st.tuples(st.floats(-1e5, 1e5), st.floats(-1e5, 1e5))
 creases = st.sampled_from(CREASE_NAMES)

@@ -12,9 +12,10 @@ from workstation.capture.drawn import draw_hand
 from workstation.detection import edits
 from workstation.detection.corrections import Corrections
 from workstation.detection.geometry import Axis, Box, as_point
+from workstation.detection.names import CREASE_NAMES, FINGER_NAMES, HAND_FINGERS
 from workstation.detection.picture import Picture
 from workstation.detection.pipeline import detect
-from workstation.detection.records import CREASE_NAMES, FINGER_NAMES, HAND_FINGERS, Parameters
+from workstation.detection.records import Parameters
 
 
 @cache

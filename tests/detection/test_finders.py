@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 
 from workstation.capture.drawn import draw_hand
-from workstation.detection import edits, model_files
+from workstation.detection import edits
+from workstation.detection.finders import model_files
+from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Frame
+from workstation.detection.names import HAND_FINGERS
 from workstation.detection.picture import Picture
 from workstation.detection.pipeline import detect
-from workstation.detection.records import HAND_FINGERS, Parameters
-from workstation.detection.rois import cut_roi
+from workstation.detection.records import Parameters
 
 drawn = cache(draw_hand)
 every_finder = pytest.mark.parametrize("finder", ["auto", "outline", "threshold", "meanshift"])

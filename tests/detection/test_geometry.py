@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from workstation.detection.axis import principal_axis
+from workstation.detection.fingers.axis import principal_axis
 from workstation.detection.geometry import Axis, Box, Frame, as_point, normal
 from workstation.detection.picture import Picture
 

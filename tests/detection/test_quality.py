@@ -8,7 +8,7 @@ import skimage.data
 from workstation.capture.drawn import draw_hand
 from workstation.detection import edits
 from workstation.detection.doubts import Doubt
-from workstation.detection.model_files import default_folder
+from workstation.detection.finders.model_files import default_folder
 from workstation.detection.picture import Picture
 from workstation.detection.pipeline import detect
 from workstation.detection.records import Parameters

@@ -8,11 +8,11 @@ from tests.spoiled import painted, striped, two_hands
 from workstation.capture.drawn import draw_hand
 from workstation.detection import edits
 from workstation.detection.doubts import Doubt
-from workstation.detection.model_files import default_folder, is_complete
+from workstation.detection.finders.model_files import default_folder, is_complete
 from workstation.detection.picture import Picture
 from workstation.detection.pipeline import detect
 from workstation.detection.records import Parameters
-from workstation.workflows.analysis import default_parameters, detect_original
+from workstation.workflows.samples.analysis import default_parameters, detect_original
 
 SKIN = np.array([225, 175, 150])
 

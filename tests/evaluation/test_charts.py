@@ -1,8 +1,8 @@
 from types import SimpleNamespace
 
-from workstation.evaluation import charts
-from workstation.evaluation.figures import Verification
-from workstation.evaluation.intervals import Rate
+from workstation.evaluation.measures.figures import Verification
+from workstation.evaluation.measures.intervals import Rate
+from workstation.evaluation.reporting import charts
 
 
 def test_the_det_scale_reaches_the_worst_rate():

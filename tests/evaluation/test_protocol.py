@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from workstation.evaluation import splits
 from workstation.evaluation.cohort import Cohort, Member
 from workstation.evaluation.errors import EvaluationError
-from workstation.evaluation.intervals import Resampler
+from workstation.evaluation.measures.intervals import Resampler
 from workstation.evaluation.scoring import Scorer
 from workstation.evaluation.settings import Settings
 from workstation.evaluation.trial import Protocol, System, run_trial

@@ -4,9 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import det_curve, roc_curve, top_k_accuracy_score
 
-from workstation.evaluation.intervals import Resampler, pair_weights
-from workstation.evaluation.rates import Tradeoff, cumulative_match, equal_error_rate, misses_at, ranks
-from workstation.evaluation.verification import curve
+from workstation.evaluation.measures.intervals import Resampler, pair_weights
+from workstation.evaluation.measures.rates import (
+    Tradeoff,
+    cumulative_match,
+    equal_error_rate,
+    misses_at,
+    ranks,
+)
+from workstation.evaluation.measures.verification import curve
 
 tied_scores = st.lists(st.integers(0, 12), min_size=1, max_size=60).map(lambda it: np.array(it, float))
 

@@ -9,19 +9,19 @@ from contextlib import closing
 from pathlib import Path
 
 from PIL import Image
-
-from workstation.capture.drawn import draw_hand
-from workstation.detection.corrections import Corrections
-from workstation.detection.records import Parameters
-from workstation.workflows import review
 from workstation.workflows.analysis import analyse
-from workstation.workflows.desk import Desk
 from workstation.workflows.enrollment import enroll
 from workstation.workflows.erasure import erase, set_retention_days
 from workstation.workflows.exporting import export
 from workstation.workflows.identification import verify
 from workstation.workflows.roster import Roster, store_roster
 from workstation.workflows.subject_editing import edit_subject, merge_subjects
+
+from workstation.capture.drawn import draw_hand
+from workstation.detection.corrections import Corrections
+from workstation.detection.records import Parameters
+from workstation.workflows import review
+from workstation.workflows.desk import Desk
 
 
 def hand(person, sample=0, side="right"):

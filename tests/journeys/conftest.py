@@ -6,7 +6,7 @@ from PIL import Image
 from tests.journeys.driver import Operator
 from workstation.detection.doubts import Doubt
 from workstation.ui import theme
-from workstation.workflows import analysis
+from workstation.workflows.samples import analysis
 
 
 @pytest.fixture(scope="session")

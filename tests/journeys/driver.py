@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from workstation.ui.app import Start
-from workstation.ui.badges import BadgeGuard
-from workstation.ui.workers import Worker
+from workstation.ui.background.workers import Worker
+from workstation.ui.keyboard.badges import BadgeGuard
 from workstation.workflows.desk import Desk
 
 PASSPHRASE = "several unrelated words"

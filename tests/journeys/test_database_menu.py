@@ -3,10 +3,10 @@ from contextlib import closing
 import pytest
 
 from tests.journeys.driver import PASSPHRASE
-from tests.journeys.keeping import agree, give_path, menu, other_program, put, until
+from tests.journeys.maintenance import agree, give_path, menu, other_program, put, until
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
-from workstation.workflows.erasure import erase
+from workstation.workflows.subjects.erasure import erase
 
 
 @pytest.fixture

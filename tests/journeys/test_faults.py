@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from workstation.ui.faults import LastResort
-from workstation.workflows.log import log_path
+from workstation.support.error_log import log_path
+from workstation.ui.widgets.faults import LastResort
 
 SECRET = "Jane Doe, 0412, /photos/hand.png"
 
@@ -63,7 +63,7 @@ def test_an_uncaught_error_is_told_once_and_work_goes_on(operator, last_resort, 
 def test_an_error_in_a_job_is_told_on_its_page(operator, hand_file, monkeypatch):
     operator.admit("0412")
     with monkeypatch.context() as patch:
-        patch.setattr("workstation.workflows.analysis.detect", fail)
+        patch.setattr("workstation.workflows.samples.analysis.detect", fail)
         operator.drop(hand_file(1))
     assert_told_and_logged(operator.detail, operator)
     operator.drop(hand_file(1))

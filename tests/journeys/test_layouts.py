@@ -6,8 +6,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from workstation.ui.key_places import shortcut_key
-from workstation.ui.shortcuts import ShortcutsByPlace
+from workstation.ui.keyboard.key_places import shortcut_key
+from workstation.ui.keyboard.shortcuts import ShortcutsByPlace
 
 CODES = {"0": 19, "1": 10, "2": 11, "5": 14, "q": 24, "w": 25, "y": 29, "a": 38, "f": 41, "v": 55, "m": 58}
 BARE = Qt.KeyboardModifier.NoModifier

@@ -5,10 +5,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
 from tests.journeys.driver import PASSPHRASE
+from workstation.support.settings import remember_setting
 from workstation.ui.pages.review.dialogs import ProblemsDialog
-from workstation.workflows import analysis, audit, locking, passphrases
+from workstation.workflows import audit
+from workstation.workflows.access import locking, passphrases
 from workstation.workflows.desk import login_name
-from workstation.workflows.settings import remember_setting
+from workstation.workflows.samples import analysis
 
 
 def stand_idle(operator, minutes):

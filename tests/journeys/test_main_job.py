@@ -1,6 +1,6 @@
 import pytest
 
-from workstation.capture.scanner import missing
+from workstation.capture.scanner.scanning import missing
 
 pytestmark = pytest.mark.skipif(bool(missing()), reason="needs python-sane")
 

@@ -5,9 +5,10 @@ import shutil
 
 import pytest
 
-from tests.journeys.keeping import agree, menu, other_program, put, until
-from workstation.storage import erasure, samples
-from workstation.workflows.subject_record import edit_field
+from tests.journeys.maintenance import agree, menu, other_program, put, until
+from workstation.storage.hands import samples
+from workstation.storage.people import erasure
+from workstation.workflows.subjects.subject_editing import edit_field
 
 
 @pytest.mark.parametrize("was_enrolled", [False, True])

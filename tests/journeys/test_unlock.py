@@ -1,5 +1,5 @@
 from tests.journeys.driver import PASSPHRASE
-from workstation.workflows import passphrases
+from workstation.workflows.access import passphrases
 
 
 def test_two_different_passphrases_create_nothing(newcomer):

@@ -1,7 +1,7 @@
 import pytest
 
 from workstation.matching.decision import decide
-from workstation.matching.gallery import Candidate, Ranking
+from workstation.matching.search.gallery import Candidate, Ranking
 
 
 def ranking(*scores, comparisons=50):

@@ -23,7 +23,7 @@ from workstation.matching.methods import (
 )
 from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.gabor import gabor_response
-from workstation.workflows.analysis import detect_original
+from workstation.workflows.samples.analysis import detect_original
 
 every_method = pytest.mark.parametrize("method", [*map(method_named, METHOD_NAMES)], ids=METHOD_NAMES)
 PEOPLE = (1, 2, 3)

@@ -5,9 +5,11 @@ from contextlib import closing
 import pytest
 import sqlcipher3
 
-from workstation.storage import samples, schema, subjects
+from workstation.storage import schema
 from workstation.storage.database import Database
 from workstation.storage.errors import StorageError, WrongPassphraseError
+from workstation.storage.hands import samples
+from workstation.storage.people import subjects
 
 
 def contents(folder):

@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 import sqlcipher3
 
-from workstation.private_files import private_draft
 from workstation.storage.database import explained
 from workstation.storage.errors import DamagedError, StorageError
 from workstation.storage.files import remove_drafts
+from workstation.support.private_files import private_draft
 
 CORRUPT_INDEX = 779  # an extended code
 

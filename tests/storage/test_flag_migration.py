@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 import sqlcipher3
 
-from workstation.storage import samples
+from workstation.storage.hands import samples
 from workstation.storage.schema import format_1, format_2_samples
 
 DUPLICATE = "This hand looks like another subject's. Find duplicates on the Subjects page."

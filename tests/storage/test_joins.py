@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workstation.storage import duplicates, joins, roster, samples, subjects
 from workstation.storage.database import Database
+from workstation.storage.hands import samples
+from workstation.storage.people import duplicates, joins, roster, subjects
 from workstation.storage.records import Consent, Findings, NewSample
 
 TABLES = (

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from workstation.detection.corrections import Corrections, FingerCorrection
 from workstation.detection.doubts import Doubt
-from workstation.storage import samples, search_index, subjects
 from workstation.storage.database import Database
+from workstation.storage.hands import samples, search_index
+from workstation.storage.people import subjects
 from workstation.storage.records import Consent, Findings, IndexPosition
 
 # One database serves all examples, since making one derives a key.

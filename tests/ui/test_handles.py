@@ -7,7 +7,7 @@ from workstation.capture.photos import decode
 from workstation.detection.corrections import Corrections
 from workstation.detection.pipeline import detect
 from workstation.ui.stage.handles import Handle, handles_of
-from workstation.workflows.analysis import redetect
+from workstation.workflows.samples.analysis import redetect
 
 
 def shifts(most_px):

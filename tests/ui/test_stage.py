@@ -8,7 +8,7 @@ from workstation.capture.photos import decode
 from workstation.detection.pipeline import detect
 from workstation.ui.actions import Actions
 from workstation.ui.stage.view import StageView
-from workstation.ui.widgets import EmptyState
+from workstation.ui.widgets.parts import EmptyState
 
 
 @pytest.fixture

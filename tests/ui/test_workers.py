@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from workstation.ui.workers import Worker
+from workstation.ui.background.workers import Worker
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 
 from workstation.capture.photos import encode_png
 from workstation.detection.records import Parameters
-from workstation.workflows.analysis import analyse
 from workstation.workflows.desk import Desk
+from workstation.workflows.samples.analysis import analyse
 
 
 @pytest.fixture

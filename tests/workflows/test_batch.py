@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from workstation.cores import CORES
 from workstation.storage.errors import StorageError
+from workstation.support.cores import CORES
 from workstation.workflows.batch import Failure, in_order
 
 

@@ -4,13 +4,13 @@ import pytest
 
 from workstation.detection.corrections import Corrections, FingerCorrection
 from workstation.detection.records import Parameters
-from workstation.workflows import review
-from workstation.workflows.analysis import analyse
 from workstation.workflows.demo import Demo, demo_subject_id
 from workstation.workflows.desk import Desk
-from workstation.workflows.enrollment import enroll
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.identification import identify, verify
+from workstation.workflows.recognition.enrollment import enroll
+from workstation.workflows.recognition.identification import identify, verify
+from workstation.workflows.samples import review
+from workstation.workflows.samples.analysis import analyse
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
 

@@ -5,10 +5,10 @@ import pytest
 
 from workstation.workflows import processes
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.import_sources import read_source
-from workstation.workflows.importing import import_entries
+from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.importing import import_entries
 from workstation.workflows.processes import Processes
-from workstation.workflows.stored_templates import load_templates
+from workstation.workflows.samples.stored_templates import load_templates
 
 
 @pytest.fixture(autouse=True)

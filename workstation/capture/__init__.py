@@ -1,1 +1,1 @@
-"""Where pictures come from: scanners, photos and drawn hands."""
+"""Where pictures come from: scanners, photo files and drawn hands. It knows no database."""

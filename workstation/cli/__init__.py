@@ -1,1 +1,1 @@
-"""The command line. It parses and prints; the rules live in workflows."""
+"""The command line. It parses, calls a workflow and prints. What commands share lies here."""

@@ -10,11 +10,11 @@ import click
 
 from workstation.cli.options import db_option
 from workstation.cli.output import CannotRunError, silence_native_libraries
-from workstation.private_files import remove_abandoned_drafts
-from workstation.stopping import stopping_on_signals, unwind
 from workstation.storage.errors import StorageError
+from workstation.support.error_log import log_unexpected
+from workstation.support.private_files import remove_abandoned_drafts
+from workstation.support.stopping import stopping_on_signals, unwind
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.log import log_unexpected
 
 _MODULE_BY_VERB = {
     "demo": "window",
@@ -32,12 +32,12 @@ _MODULE_BY_VERB = {
     "duplicates": "searching",
     "erase": "erasing",
     "retention": "erasing",
-    "backup": "keeping",
-    "restore": "keeping",
-    "merge": "keeping",
-    "export": "keeping",
-    "check": "keeping",
-    "passphrase": "keeping",
+    "backup": "maintenance",
+    "restore": "maintenance",
+    "merge": "maintenance",
+    "export": "maintenance",
+    "check": "maintenance",
+    "passphrase": "maintenance",
     "annotations": "annotations",
     "doctor": "doctor",
     "model": "model",
@@ -58,7 +58,8 @@ class _Verbs(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULE_BY_VERB:
             return None
-        return getattr(import_module(f"workstation.cli.{_MODULE_BY_VERB[cmd_name]}"), f"{cmd_name}_command")
+        module = import_module(f"workstation.cli.commands.{_MODULE_BY_VERB[cmd_name]}")
+        return getattr(module, f"{cmd_name}_command")
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         tune_process()
@@ -87,7 +88,7 @@ class _Verbs(click.Group):
 def main(context: click.Context, db_path: Path | None) -> None:
     """Recognize people by the creases of their fingers. With no command, opens the window."""
     if context.invoked_subcommand is None:
-        from workstation.cli.window import open_window
+        from workstation.cli.commands.window import open_window
 
         open_window(db_path)
     if db_path is not None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from workstation.workflows.settings import default_database_path
+from workstation.support.settings import default_database_path
 
 # Plain strings: output repeats a name as it was typed, and a missing file fails alone.
 images_argument = click.argument("images", nargs=-1, required=True, metavar="IMAGE...")

@@ -12,14 +12,16 @@ from typing import TypeVar
 
 import click
 
-from workstation.progress import Pace
+from workstation.support.progress import Pace
 
 Item = TypeVar("Item")
 
 SOME_INPUT_FAILED = 1
 NOT_VERIFIED = 3
-_REDRAW_INTERVAL_S, _LOG_INTERVAL_S = 0.05, 5.0
-_shown_s, _pace = time.monotonic(), Pace()
+_REDRAW_INTERVAL_S = 0.05
+_LOG_INTERVAL_S = 5.0
+_shown_s = time.monotonic()
+_pace = Pace()
 
 
 class CannotRunError(click.ClickException):
@@ -57,7 +59,8 @@ def show_progress(label: str, done: int, total: int) -> None:
     if done >= total:
         clear_progress()
     elif time.monotonic() - _shown_s >= (_REDRAW_INTERVAL_S if sys.stderr.isatty() else _LOG_INTERVAL_S):
-        _shown_s, left_s = time.monotonic(), _pace.seconds_left(done, total)
+        _shown_s = time.monotonic()
+        left_s = _pace.seconds_left(done, total)
         line = f"{label} {done} of {total}" + ("" if left_s is None else f", {left_s:.0f} s left")
         clear_progress()
         click.echo(line, err=True, nl=not sys.stderr.isatty())

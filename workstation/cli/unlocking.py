@@ -14,12 +14,13 @@ from workstation.cli.output import CannotRunError, say
 from workstation.detection.records import Parameters
 from workstation.storage.database import check_file
 from workstation.storage.errors import WrongPassphraseError
-from workstation.workflows import opening, passphrases
+from workstation.workflows.access import opening, passphrases
+from workstation.workflows.access.passphrases import PASSPHRASE_VARIABLE
 from workstation.workflows.desk import Desk
-from workstation.workflows.passphrases import PASSPHRASE_VARIABLE
 
 ATTEMPTS = 3
-OTHER_VARIABLE, NEW_VARIABLE = "CREASE_OTHER_PASSPHRASE", "CREASE_NEW_PASSPHRASE"
+OTHER_VARIABLE = "CREASE_OTHER_PASSPHRASE"
+NEW_VARIABLE = "CREASE_NEW_PASSPHRASE"
 
 Result = TypeVar("Result")
 

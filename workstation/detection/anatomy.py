@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from workstation.detection.geometry import Array
-from workstation.detection.records import FingerName, FingerPlace
+from workstation.detection.names import FingerName
+from workstation.detection.records import FingerPlace
 
 # In lengths of the middle finger.
 LENGTH: dict[FingerName, float] = {"index": 0.9, "middle": 1.0, "ring": 0.93, "little": 0.76, "single": 1.0}

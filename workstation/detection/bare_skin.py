@@ -9,11 +9,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from workstation.detection.fingers.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
 from workstation.detection.geometry import Array, Box, as_point, normal
+from workstation.detection.masks.segmentation import LOGARITHM
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Finger, Segmentation
-from workstation.detection.segmentation import LOGARITHM
-from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
 
 _FIRST_COLUMN = BASE_COLUMN + 32
 _LAST_COLUMN = TIP_COLUMN - 23

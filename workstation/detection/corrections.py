@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from workstation.detection.geometry import Axis, Box, Point
-from workstation.detection.records import CREASE_NAMES, FINGER_NAMES, CreaseName, FingerName, Side
+from workstation.detection.names import CREASE_NAMES, FINGER_NAMES, CreaseName, FingerName, Side
 
 MIN_SIZE_PX = 4.0  # of an axis or a box: smaller ones have no direction to speak of
 MAX_COORDINATE_PX = 1e6
@@ -56,7 +56,8 @@ NO_CORRECTIONS = Corrections()
 
 
 def _finger(stored: Mapping[str, Any]) -> FingerCorrection:
-    at, axis = stored.get("at"), stored.get("axis")
+    at = stored.get("at")
+    axis = stored.get("axis")
     return FingerCorrection(
         None if at is None else _point(at),
         None if axis is None else _axis(axis),

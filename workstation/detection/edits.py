@@ -10,9 +10,10 @@ from workstation.detection.corrections import (
     Corrections,
     FingerCorrection,
 )
+from workstation.detection.fingers.assignment import MIRRORED, assign
 from workstation.detection.geometry import Axis, Box, Point, as_point
-from workstation.detection.identities import MIRRORED, assign
-from workstation.detection.records import CreaseName, Detection, FingerName, Side
+from workstation.detection.names import CreaseName, FingerName, Side
+from workstation.detection.records import Detection
 
 Stage = Literal["threshold", "fingers", "axes", "peaks", "boxes", "all"]
 
@@ -52,7 +53,8 @@ def leave_out(detection: Detection, name: FingerName, left_out: bool = True) -> 
 
 def rename(detection: Detection, old: FingerName, new: FingerName) -> Corrections:
     """The finger takes its corrections along. A finger that bore the new name gets the old one."""
-    corrections, found = detection.corrections, assign(detection.hand, detection.corrections)
+    corrections = detection.corrections
+    found = assign(detection.hand, detection.corrections)
     fingers = dict(corrections.fingers)
     for source, target in ((old, new), (new, old)):
         at = as_point(found[source].axis.at(0.6)) if source in found else None

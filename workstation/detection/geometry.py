@@ -60,7 +60,8 @@ class Frame:
     @classmethod
     def along(cls, direction: Array, step_px: float, point: ArrayLike, pixel: Point) -> "Frame":
         """The frame whose columns advance in `direction` and whose `pixel` lies on `point`."""
-        column, row = direction * step_px, normal(direction) * step_px
+        column = direction * step_px
+        row = normal(direction) * step_px
         origin = np.asarray(point) - pixel[0] * column - pixel[1] * row
         return cls(as_point(origin), as_point(column), as_point(row))
 
@@ -77,7 +78,8 @@ class Frame:
         return np.asarray(pixels) @ np.array([self.column_step, self.row_step]) + self.origin
 
     def from_original(self, points: ArrayLike) -> Array:
-        (a, b), (c, d) = self.column_step, self.row_step
+        (a, b) = self.column_step
+        (c, d) = self.row_step
         return np.subtract(points, self.origin) @ np.array([[d, -b], [-c, a]]) / (a * d - b * c)
 
 
@@ -94,7 +96,8 @@ class Box:
         """The frame that spreads `columns` by `rows` pixels over the box."""
         angle = math.radians(self.angle_deg)
         direction = np.array([math.cos(angle), math.sin(angle)])
-        column, row = direction * self.length_px / columns, normal(direction) * self.width_px / rows
+        column = direction * self.length_px / columns
+        row = normal(direction) * self.width_px / rows
         origin = self.centre - column * (columns - 1) / 2 - row * (rows - 1) / 2
         return Frame(as_point(origin), as_point(column), as_point(row))
 

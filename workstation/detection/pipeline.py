@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 
-from workstation.detection import landmarks, quality, second_hand
-from workstation.detection.axis import trace
+from workstation.detection import quality
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
-from workstation.detection.finders import find_hand, model_at_hand
-from workstation.detection.fingers import measure_fingers
+from workstation.detection.finders import landmarks, second_hand
+from workstation.detection.finders.choice import find_hand, model_at_hand
+from workstation.detection.fingers.assignment import corrected_places, side_of
+from workstation.detection.fingers.axis import trace
+from workstation.detection.fingers.measuring import measure_fingers
+from workstation.detection.fingers.plausibility import keep_real_fingers
+from workstation.detection.fingers.stripes import find_waves
 from workstation.detection.geometry import Point
-from workstation.detection.identities import corrected_places, side_of
 from workstation.detection.picture import Picture
-from workstation.detection.plausibility import keep_real_fingers
 from workstation.detection.records import Detection, Hand, Parameters, Segmentation
-from workstation.detection.stripes import find_waves
 
 _WITHOUT_MODEL = Parameters()
 

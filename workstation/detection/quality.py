@@ -8,10 +8,10 @@ import numpy as np
 
 from workstation.detection import anatomy, bare_skin
 from workstation.detection.doubts import Doubt
+from workstation.detection.fingers.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
 from workstation.detection.geometry import Array, normal
+from workstation.detection.masks.segmentation import LOGARITHM
 from workstation.detection.records import Detection, Finger
-from workstation.detection.segmentation import LOGARITHM
-from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
 
 
 @dataclass(frozen=True)

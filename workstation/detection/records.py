@@ -2,29 +2,23 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
 
 import cv2
 import numpy as np
 
+from workstation.detection.corrections import Corrections
 from workstation.detection.doubts import Doubt
 from workstation.detection.geometry import Array, Axis, Box, Frame, Point
+from workstation.detection.names import (
+    CreaseName,
+    FinderName,
+    FingerName,
+    Side,
+    Status,
+)
 from workstation.detection.picture import Picture
 
-if TYPE_CHECKING:
-    from workstation.detection.corrections import Corrections
-
-FingerName = Literal["index", "middle", "ring", "little", "single"]
-CreaseName = Literal["proximal", "distal"]
-Side = Literal["left", "right"]
-Status = Literal["ok", "doubtful", "failed"]
-FinderName = Literal["auto", "outline", "landmarks", "threshold", "meanshift"]
 Waves = tuple[Point, ...]  # of stripes: each one's frequency, in cycles a pixel of the original
-
-FINGER_NAMES: tuple[FingerName, ...] = get_args(FingerName)
-HAND_FINGERS = FINGER_NAMES[:4]
-CREASE_NAMES: tuple[CreaseName, ...] = get_args(CreaseName)
-FINDER_NAMES: tuple[FinderName, ...] = get_args(FinderName)
 
 
 @dataclass(frozen=True)
@@ -122,7 +116,7 @@ class Finger:
 class Detection:
     picture: Picture
     parameters: Parameters
-    corrections: "Corrections"
+    corrections: Corrections
     hand: Hand
     fingers: tuple[Finger, ...]  # those in use, in the order of FINGER_NAMES
     left_out: tuple[FingerPlace, ...]  # by the operator

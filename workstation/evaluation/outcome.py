@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from workstation.evaluation.cohort import Cohort
-from workstation.evaluation.figures import Figures
+from workstation.evaluation.measures.figures import Figures
 from workstation.evaluation.scoring import Pairs
 from workstation.evaluation.settings import Settings, as_toml
 

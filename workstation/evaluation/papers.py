@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from workstation.detection.geometry import Array
-from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
+from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
 from workstation.evaluation import splits
-from workstation.evaluation.figures import LuoLinTrial, Papers, XuTrial
+from workstation.evaluation.measures.figures import LuoLinTrial, Papers, XuTrial
+from workstation.evaluation.measures.searches import probe_ranks
+from workstation.evaluation.measures.verification import by_kind, verification
 from workstation.evaluation.scoring import Descriptions, DescriptionSets, Pairs, Scorer
-from workstation.evaluation.searches import probe_ranks
 from workstation.evaluation.splits import Split
 from workstation.evaluation.trial import Protocol, compare
-from workstation.evaluation.verification import by_kind, verification
 from workstation.matching.methods import ALL_ROIS, Selection, method_named
 
 MOST_SAMPLES = 850  # Luo and Lin had 824
@@ -48,7 +48,9 @@ def _luo_lin(
     protocol: Protocol, moments: Descriptions, whole: Split
 ) -> tuple[list[LuoLinTrial], list[LuoLinTrial]]:
     """As in the paper, each hand's enrolled samples are drawn at random and the rest are probes."""
-    cohort, settings, tick = protocol.cohort, protocol.settings, protocol.stage("Luo and Lin's experiments")
+    cohort = protocol.cohort
+    settings = protocol.settings
+    tick = protocol.stage("Luo and Lin's experiments")
     shuffled = np.random.default_rng(settings.seed).permutation(whole.tested)
     usual = settings.parameters["legendre"]
 
@@ -68,10 +70,12 @@ def _luo_lin(
 
 def _xu(protocol: Protocol, name: str, rois: int, described: DescriptionSets, split: Split) -> XuTrial:
     """One ROI is compared only with the same place on other samples, and all places are pooled."""
-    cohort, tick = protocol.cohort, protocol.stage(f"Xu et al.'s experiments with {name}")
+    cohort = protocol.cohort
+    tick = protocol.stage(f"Xu et al.'s experiments with {name}")
     selections = [ALL_ROIS] if rois > 1 else _SINGLE_ROIS
     if all("single" in it for it in described[name, ALL_ROIS] if it):  # then all four fingers are that one
-        selections, rois = selections[: len(CREASE_NAMES)], min(rois, len(CREASE_NAMES))
+        selections = selections[: len(CREASE_NAMES)]
+        rois = min(rois, len(CREASE_NAMES))
     method = protocol.settings.method(name)
     pairs, closed, ranks = zip(
         *(

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from workstation.cores import spread
 from workstation.detection.geometry import Array
 from workstation.evaluation.cohort import Cohort
 from workstation.matching.methods import Method
-from workstation.progress import Progress
+from workstation.support.cores import spread
+from workstation.support.progress import Progress
 
 Descriptions = Sequence[Any]  # one a sample; None for a failure to acquire
 DescriptionSets = dict[Hashable, Descriptions]
@@ -52,7 +52,9 @@ class Scorer:
         fitted_on: Array,
         tick: Progress,
     ) -> None:
-        self._descriptions, self._cohort, self._tick = descriptions, cohort, tick
+        self._descriptions = descriptions
+        self._cohort = cohort
+        self._tick = tick
         self.acquired = np.array([it is not None for it in descriptions], bool)
         if method.is_fitted and not self.acquired[fitted_on].any():
             self.acquired[:] = False  # nothing to learn from, so nothing can be compared
@@ -93,7 +95,9 @@ class Scorer:
 
         def different(places: Array) -> Pairs:
             reach = np.arange(places[0] + 1, places[-1] + followers + 1)
-            steps, rows, columns = reach - places[:, None], ring[places], ring[reach % len(ring)]
+            steps = reach - places[:, None]
+            rows = ring[places]
+            columns = ring[reach % len(ring)]
             kept = (steps > 0) & (steps <= followers) & (hands[rows, None] != hands[columns])
             first, second = np.nonzero(kept)
             return Pairs(rows[first], columns[second], self._table(rows, columns)[kept])

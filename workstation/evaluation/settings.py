@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from workstation.detection.records import FINDER_NAMES, FinderName
+from workstation.detection.names import FINDER_NAMES, FinderName
 from workstation.evaluation.errors import EvaluationError
 from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES, Method, MethodError, method_named
 

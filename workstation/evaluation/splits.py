@@ -31,7 +31,8 @@ def make_split(cohort: Cohort, settings: Settings) -> Split:
     """Raises EvaluationError."""
     if settings.split_column:
         return _by_column(cohort, settings.split_column)
-    random, subjects = np.random.default_rng(settings.seed), np.unique(cohort.subjects)
+    random = np.random.default_rng(settings.seed)
+    subjects = np.unique(cohort.subjects)
     trainers = random.permutation(subjects)[: int(np.ceil(settings.training_share * len(subjects)))]
     trains = np.isin(cohort.subjects, trainers)
     tested = np.flatnonzero(~trains)

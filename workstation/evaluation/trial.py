@@ -7,19 +7,28 @@ from typing import Any
 import numpy as np
 
 from workstation.detection.geometry import Array
-from workstation.evaluation import searches, splits
+from workstation.evaluation import splits
 from workstation.evaluation.cohort import Cohort
-from workstation.evaluation.figures import Group, Identification, OpenSet, SystemFigures, Verification
-from workstation.evaluation.intervals import Resampler
-from workstation.evaluation.rates import Tradeoff, cumulative_match
+from workstation.evaluation.measures import searches
+from workstation.evaluation.measures.figures import (
+    Group,
+    Identification,
+    OpenSet,
+    SystemFigures,
+    Verification,
+)
+from workstation.evaluation.measures.intervals import Resampler
+from workstation.evaluation.measures.rates import Tradeoff, cumulative_match
+from workstation.evaluation.measures.verification import by_kind, curve, histogram, verification
 from workstation.evaluation.scoring import Descriptions, Pairs, Scorer, different_pair_count, pairs_of
 from workstation.evaluation.settings import Settings
 from workstation.evaluation.splits import Split
-from workstation.evaluation.verification import by_kind, curve, histogram, verification
 from workstation.matching.methods import Method
-from workstation.progress import Progress
+from workstation.support.progress import Progress
 
-MOST_GROUPS_UNASKED, MOST_GROUPS = 12, 100  # values in a column
+# values in a column
+MOST_GROUPS_UNASKED = 12
+MOST_GROUPS = 100
 _LAST_RANK = 20
 
 
@@ -53,14 +62,15 @@ def compare(
     share: float = 1,
 ) -> tuple[Pairs, Split, Array]:
     """The scored pairs, then the closed-set split and its probes' ranks. `share` lowers the pair limit."""
-    cohort, settings, tested = protocol.cohort, protocol.settings, split.tested
+    cohort = protocol.cohort
+    settings = protocol.settings
+    tested = split.tested
     scorer = Scorer(method, descriptions, cohort, split.fitted_on, tick)
-    closed, limit = splits.closed_set(cohort, split, settings), int(settings.most_different_pairs * share)
+    closed = splits.closed_set(cohort, split, settings)
+    limit = int(settings.most_different_pairs * share)
     if different_pair_count(cohort, tested) > limit:
-        pairs, table = (
-            scorer.sampled_pairs(tested, limit, settings.seed),
-            scorer.table(closed.probes, closed.gallery),
-        )
+        pairs = scorer.sampled_pairs(tested, limit, settings.seed)
+        table = scorer.table(closed.probes, closed.gallery)
     else:
         matrix = scorer.all_pairs(tested)
         pairs = pairs_of(tested, matrix)
@@ -71,7 +81,9 @@ def compare(
 
 
 def run_trial(protocol: Protocol, system: System) -> tuple[SystemFigures, Pairs]:
-    cohort, split, resampler = protocol.cohort, protocol.split, protocol.resampler
+    cohort = protocol.cohort
+    split = protocol.split
+    resampler = protocol.resampler
     tick = protocol.stage(f"Comparing with {system.name}")
     pairs, closed, ranks = compare(protocol, system.method, system.descriptions, split, tick)
     open_set = _open_set(protocol, system)
@@ -113,10 +125,12 @@ def _within(pairs: Pairs, inside: Array) -> Pairs:
 
 def _open_set(protocol: Protocol, system: System) -> OpenSet:
     """Fitted anew, since the strangers' gallery samples are probes here."""
-    cohort, tick = protocol.cohort, protocol.stage(f"Searching with {system.name}")
+    cohort = protocol.cohort
+    tick = protocol.stage(f"Searching with {system.name}")
     split = splits.open_set(cohort, protocol.split, protocol.settings)
     scorer = Scorer(system.method, system.descriptions, cohort, split.fitted_on, tick)
-    table, given = scorer.table(split.probes, split.gallery), None
+    table = scorer.table(split.probes, split.gallery)
+    given = None
     if system.method.is_calibrated:
         given = searches.verdicts(
             system.descriptions, system.doubtful, split, cohort, protocol.resampler, tick
@@ -129,7 +143,8 @@ def _visits(protocol: Protocol, same: Pairs, different: Pairs) -> dict[str, Veri
     visits = protocol.cohort.column(protocol.settings.visit_column)
     if not any(visits):
         return {}
-    first, second = visits[same.first], visits[same.second]
+    first = visits[same.first]
+    second = visits[same.second]
     known = (first != "") & (second != "")
     kinds = {"same": known & (first == second), "other": known & (first != second), "unknown": ~known}
     return {
@@ -140,7 +155,9 @@ def _visits(protocol: Protocol, same: Pairs, different: Pairs) -> dict[str, Veri
 
 
 def _groups(protocol: Protocol, pairs: Pairs, failed: Array, probes: Array, ranks: Array) -> Iterator[Group]:
-    cohort, settings, resampler = protocol.cohort, protocol.settings, protocol.resampler
+    cohort = protocol.cohort
+    settings = protocol.settings
+    resampler = protocol.resampler
     columns = dict.fromkeys(name for member in cohort.members for name in member.labels)
     columns.pop(settings.split_column, None)
     for column in settings.breakdowns or columns:

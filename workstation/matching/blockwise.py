@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from workstation.cores import spread
 from workstation.detection.geometry import Array
-from workstation.progress import Progress
+from workstation.support.cores import spread
+from workstation.support.progress import Progress
 
 Scored = TypeVar("Scored")
 
@@ -48,7 +48,8 @@ class Blockwise(Generic[Scored]):
             left: range(left if lower_half else 0, len(probes), self.probes_a_block)
             for left in range(0, len(gallery), self.gallery_a_block)
         }
-        before, total = 0, sum(map(len, tops_by_left.values()))
+        before = 0
+        total = sum(map(len, tops_by_left.values()))
 
         def fill(scorer: BlockScorer[Scored], left: int, top: int) -> None:
             bottom = top + self.probes_a_block

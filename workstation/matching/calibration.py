@@ -9,12 +9,15 @@ from workstation.matching.template import Template
 
 # The correlation of different fingers: its mean and its spread, each a constant plus so much for the overlap
 # of the two spectra, in all bands and in the fine ones. Fitted on the real sets, as they are and degraded.
-_MEAN, _LEAST_MEAN = np.array([-0.0678, 0.1963, 0.0331]), 0.13
-_SPREAD, _LEAST_SPREAD = np.array([-0.0111, 0.0311, -0.0084]), 0.018
+_MEAN = np.array([-0.0678, 0.1963, 0.0331])
+_LEAST_MEAN = 0.13
+_SPREAD = np.array([-0.0111, 0.0311, -0.0084])
+_LEAST_SPREAD = 0.018
 _FINE_BANDS = 2
 _AGREEMENT = 0.05  # between the fingers of one pair of different hands
 # The tail is logistic, so it falls off slower than a normal one.
-_SLOPE, _OFFSET = 2.1, -2.5
+_SLOPE = 2.1
+_OFFSET = -2.5
 WORTH_CHECKING = 3.9  # in spreads, a score of 2.5: less leads to no verdict but "no match"
 _DECOY_WEIGHT = 1.4  # fitted: a pattern fits a decoy less well than it fits itself
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from workstation.matching.gallery import Ranking
+from workstation.matching.search.gallery import Ranking
 
 DEFAULT_RISK = 1e-3  # the share of strangers who may be named
 _LEAST_COMPARISONS = 100  # a small gallery earns no lax threshold: relatives are more alike than strangers

@@ -6,16 +6,19 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from workstation.cores import CORES, spread
 from workstation.detection.geometry import Array
 from workstation.matching import calibration, decoys
 from workstation.matching.blockwise import BlockScorer, Blockwise
 from workstation.matching.features import COLUMNS, ROWS
 from workstation.matching.template import Template
-from workstation.progress import Progress
+from workstation.support.cores import CORES, spread
+from workstation.support.progress import Progress
 
-PATCHES, PATCH_COLUMNS, PATCH_ROWS = 14, 6, 14
-REACH_COLUMNS, REACH_ROWS = (COLUMNS - PATCHES * PATCH_COLUMNS) // 2, (ROWS - PATCH_ROWS) // 2
+PATCHES = 14
+PATCH_COLUMNS = 6
+PATCH_ROWS = 14
+REACH_COLUMNS = (COLUMNS - PATCHES * PATCH_COLUMNS) // 2
+REACH_ROWS = (ROWS - PATCH_ROWS) // 2
 _SHIFTS = (2 * REACH_ROWS + 1, 2 * REACH_COLUMNS + 1)
 _STEP_PRICE = 0.08  # in correlation, for one cell of shift between neighbouring patches
 _STEP_AXES = (2, 2, 1)  # fingers bend and tilt, so they stretch by two cells a patch and sway by one
@@ -78,7 +81,8 @@ class Probe:
     """A template made ready to be scored against others, which takes as long as scoring dozens."""
 
     def __init__(self, template: Template) -> None:
-        self.template, self._shifted = template, _shifted_patches(template)
+        self.template = template
+        self._shifted = _shifted_patches(template)
 
     def correlations(self, fixed: Array) -> Array:
         """The mean correlation along the best chain of shifts: templates x fingers."""
@@ -145,7 +149,8 @@ def align(probe: Template, other: Template) -> Array:
             row, column = (
                 int(it) for it in np.unravel_index((history[patch][finger] - price).argmax(), _SHIFTS)
             )
-            sway, stretch = abs(shifts[0] - row), abs(shifts[1] - column)
+            sway = abs(shifts[0] - row)
+            stretch = abs(shifts[1] - column)
             allowed = (sway <= _STEP_AXES.count(1)) & (stretch <= _STEP_AXES.count(2))
             price = np.where(allowed, _STEP_PRICE * (sway + stretch), np.inf)
             left = patch * PATCH_COLUMNS

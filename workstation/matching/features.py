@@ -5,14 +5,16 @@ from functools import cache
 import cv2
 import numpy as np
 
+from workstation.detection.fingers.stripe_removal import without_local_waves, without_waves
 from workstation.detection.geometry import Array, Frame
+from workstation.detection.masks.segmentation import LOGARITHM
 from workstation.detection.picture import Picture
 from workstation.detection.records import Finger, Waves
-from workstation.detection.segmentation import LOGARITHM
-from workstation.detection.stripe_removal import without_local_waves, without_waves
 
 # A feature map is CHANNELS x ROWS x COLUMNS cells. A cell is two steps of the finger's placement.
-CHANNELS, ROWS, COLUMNS = 2, 24, 100
+CHANNELS = 2
+ROWS = 24
+COLUMNS = 100
 CREASE_COLUMN = 46  # where the proximal crease lies
 _MARGIN = 2  # cells cut beyond the map, for the filters to run into
 _SIGMA = 1.5
@@ -22,7 +24,8 @@ LEVEL = 10  # a map holds multiples of it: 15 levels match as well as 255, in ha
 
 # Where the bands of a spectrum part, in cycles across and along the matched part of a map. Those across
 # have a sign, which tells the two slants of a line apart.
-_BANDS_ACROSS, _BANDS_ALONG = (-3, -1, 2, 4), (2, 6, 11, 18, 28)
+_BANDS_ACROSS = (-3, -1, 2, 4)
+_BANDS_ALONG = (2, 6, 11, 18, 28)
 SPECTRUM_SHAPE = (CHANNELS, len(_BANDS_ACROSS) + 1, len(_BANDS_ALONG) + 1)
 
 
@@ -64,7 +67,8 @@ def _line_directions(strip: Array) -> Array:
 
 def extract(finger: Finger, picture: Picture, stripes: Waves) -> Array:
     """The finger's feature map, int8."""
-    rows, columns = ROWS + 2 * _MARGIN, COLUMNS + 2 * _MARGIN
+    rows = ROWS + 2 * _MARGIN
+    columns = COLUMNS + 2 * _MARGIN
     crease = (2 * (CREASE_COLUMN + _MARGIN), rows - 0.5)
     frame = Frame.along(finger.axis.direction, finger.placement.step_px, finger.placement.origin, crease)
     strip = cv2.LUT(cv2.extractChannel(picture.cut(frame, 2 * columns, 2 * rows), 1), LOGARITHM)
@@ -92,7 +96,8 @@ def extract(finger: Finger, picture: Picture, stripes: Waves) -> Array:
 @cache
 def _bands(rows: int, columns: int) -> tuple[Array, ...]:
     """Frequencies x bands, across and along. So scaled, an even spectrum's product with itself is 1."""
-    across, along = np.fft.fftfreq(rows, 1 / rows).round(), np.arange(columns // 2 + 1)
+    across = np.fft.fftfreq(rows, 1 / rows).round()
+    along = np.arange(columns // 2 + 1)
     in_across = np.digitize(across, _BANDS_ACROSS)[:, None] == np.arange(SPECTRUM_SHAPE[1])
     in_along = np.digitize(along, _BANDS_ALONG)[:, None] == np.arange(SPECTRUM_SHAPE[2])
     twice = np.where(along % (columns // 2), 2, 1)[:, None]  # a real FFT leaves out their mirror images

@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from workstation.detection.geometry import Array
-from workstation.detection.records import HAND_FINGERS, Detection, Side
-from workstation.matching import features, shortlist
+from workstation.detection.names import HAND_FINGERS, Side
+from workstation.detection.records import Detection
+from workstation.matching import features
+from workstation.matching.search import shortlist
 
 TEMPLATE_VERSION = 3  # raise it when detection or features change, so that stored templates are rebuilt
 _SHAPE = (len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS)

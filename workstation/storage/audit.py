@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from workstation.storage import former_names
 from workstation.storage.database import Connection
+from workstation.storage.people import former_names
 
 AuditAction = Literal[
     "enroll", "search", "verify", "decision", "export", "erase", "edit", "move", "merge_records",

@@ -105,7 +105,8 @@ def described(connection: Connection) -> list[tuple[Copy, bool, list[str]]]:
 
 def adopt(connection: Connection, copy: Copy, is_whole: bool, subject_keys: list[int]) -> None:
     """One that the database before a restore knew of."""
-    path, last = os.fsencode(copy.path), _EVERYBODY * is_whole
+    path = os.fsencode(copy.path)
+    last = _EVERYBODY * is_whole
     known = "SELECT key FROM copies WHERE kind = ? AND path = ? AND made_at = ?"
     insert = """INSERT INTO copies (kind, path, made_at, last_subject_key, last_sample_key)
         VALUES (?, ?, ?, ?, ?)"""

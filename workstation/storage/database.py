@@ -13,9 +13,9 @@ from urllib.parse import quote
 
 import sqlcipher3
 
-from workstation.progress import Progress
 from workstation.storage import files, schema
 from workstation.storage.errors import DamagedError, InUseError, StorageError, WrongPassphraseError
+from workstation.support.progress import Progress
 
 Connection: TypeAlias = Any  # sqlcipher3 has no type hints
 # "read" and "as_stored" leave the file and its folder as they are. "read" shows an older format through a
@@ -48,7 +48,8 @@ class Database:
 
         `scratch` is a folder with room for a migrated copy, by default the temporary one.
         """
-        self.path, self.passphrase = path, passphrase
+        self.path = path
+        self.passphrase = passphrase
         self._scratch = scratch
         self._lock = threading.RLock()
         self._until_closed = ExitStack()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from workstation.private_files import (
+from workstation.support.private_files import (
     DRAFT_NAME,
     is_noted,
     make_private_folder,

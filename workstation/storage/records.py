@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.doubts import Doubt
-from workstation.detection.records import FinderName, Side, Status
+from workstation.detection.names import FinderName, Side, Status
 
 ReviewState = Literal["none", "queued", "accepted", "rejected"]
 JUDGED = ("accepted", "rejected")

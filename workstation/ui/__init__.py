@@ -1,1 +1,1 @@
-"""The window. It draws and forwards; the rules live in workflows."""
+"""The window. It draws, and hands work to workers; no rules live here."""

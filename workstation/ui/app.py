@@ -10,25 +10,25 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
+from workstation.support.settings import default_database_path
 from workstation.ui import theme
+from workstation.ui.background.workers import Worker
 from workstation.ui.database.restore import RestoreWindow
-from workstation.ui.faults import LastResort, explain
-from workstation.ui.qt_start import start_qt
-from workstation.ui.shortcuts import ShortcutsByPlace
-from workstation.ui.signals import run_until_closed
+from workstation.ui.keyboard.shortcuts import ShortcutsByPlace
+from workstation.ui.shell.unlock import UnlockDialog
 from workstation.ui.sources.scanner import ScannerSource
 from workstation.ui.sources.source import Source
+from workstation.ui.startup.qt_start import start_qt
+from workstation.ui.startup.signals import run_until_closed
 from workstation.ui.text import tr
-from workstation.ui.unlock import UnlockDialog
-from workstation.ui.widgets import EmptyState, column
-from workstation.ui.workers import Worker
-from workstation.workflows.analysis import default_parameters
+from workstation.ui.widgets.faults import LastResort, explain
+from workstation.ui.widgets.parts import EmptyState, column
 from workstation.workflows.desk import Desk
-from workstation.workflows.finders import remembered_finder
-from workstation.workflows.settings import default_database_path
+from workstation.workflows.samples.analysis import default_parameters
+from workstation.workflows.samples.finder_choice import remembered_finder
 
 if TYPE_CHECKING:
-    from workstation.ui.window import MainWindow
+    from workstation.ui.shell.window import MainWindow
     from workstation.workflows.demo import Demo
 
 SWITCH_INTERVAL_S = 0.0003  # the UI thread waits this long for a busy worker, after most calls into Qt
@@ -121,12 +121,12 @@ def run_demo() -> int:
 
 def _import_pages() -> None:
     """Meanwhile a worker derives the key, or draws the demo's hands."""
-    import_module("workstation.ui.window")
+    import_module("workstation.ui.shell.window")
     gc.freeze()  # a collection stops every thread, and would walk all that the imports made
 
 
 def _build_window(desk: Desk, source: Source, title: str, *, is_demo: bool = False) -> "MainWindow":
-    from workstation.ui.window import MainWindow
+    from workstation.ui.shell.window import MainWindow
 
     app = QApplication.instance()
     assert isinstance(app, QApplication)

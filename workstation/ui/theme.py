@@ -50,8 +50,13 @@ DARK = Colours(
 # fmt: on
 
 # Marks lie on photos, which look the same in either theme.
-OUTLINE, AXIS, ROI, EVIDENCE, CORRECTED = "#ffffff", "#35e0ff", "#ffd166", "#a6ff8a", "#ff6ad5"
-LEFT_OUT, GRIP_EDGE = "#e4e8ec", "#10181f"
+OUTLINE = "#ffffff"
+AXIS = "#35e0ff"
+ROI = "#ffd166"
+EVIDENCE = "#a6ff8a"
+CORRECTED = "#ff6ad5"
+LEFT_OUT = "#e4e8ec"
+GRIP_EDGE = "#10181f"
 
 
 class _Theme(QObject):

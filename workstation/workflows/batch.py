@@ -9,11 +9,11 @@ from typing import TypeVar
 import cv2
 
 from workstation.capture.photos import PhotoError
-from workstation.cores import CORES
-from workstation.detection.model_files import ModelError
+from workstation.detection.finders.model_files import ModelError
 from workstation.storage.errors import StorageError
+from workstation.support.cores import CORES
+from workstation.support.error_log import log_unexpected
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.log import log_unexpected
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -12,13 +12,13 @@ from string import ascii_uppercase
 from workstation.capture.drawn import draw_hand
 from workstation.capture.photos import encode_png
 from workstation.detection.records import Parameters
-from workstation.private_files import scratch_folder
-from workstation.workflows.analysis import Analysis, analyse
+from workstation.support.private_files import scratch_folder
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
-from workstation.workflows.enrollment import enroll
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.roster import Roster, store_roster
+from workstation.workflows.recognition.enrollment import enroll
+from workstation.workflows.samples.analysis import Analysis, analyse
+from workstation.workflows.subjects.roster import Roster, store_roster
 
 ENROLLED_PEOPLE = range(1, 7)
 LISTED_PEOPLE = range(1, 13)

@@ -9,20 +9,22 @@ from pathlib import Path
 from typing import Self
 
 from workstation.detection.records import Parameters
-from workstation.matching.code_index import load_kernel
 from workstation.matching.elastic import Probe
-from workstation.matching.gallery import Gallery, Ranking, shortlist_size
+from workstation.matching.search.code_index import load_kernel
+from workstation.matching.search.gallery import Gallery, Ranking, shortlist_size
 from workstation.matching.template import TEMPLATE_VERSION, Template
-from workstation.progress import Progress
-from workstation.storage import erasure, integrity, samples, search_index, subjects
+from workstation.storage import integrity
 from workstation.storage.database import Database
+from workstation.storage.hands import samples, search_index
+from workstation.storage.people import erasure, subjects
 from workstation.storage.records import Consent, IndexPosition, Sample, Subject
-from workstation.workflows.analysis import Analysis, analyse, default_parameters
+from workstation.support.progress import Progress
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.existing import existing_sample
-from workstation.workflows.stored_templates import load_templates
-from workstation.workflows.templates import Rebuilder
-from workstation.workflows.text import clean_text
+from workstation.workflows.existing_records import existing_sample
+from workstation.workflows.samples.analysis import Analysis, analyse, default_parameters
+from workstation.workflows.samples.stored_templates import load_templates
+from workstation.workflows.samples.templates import Rebuilder
+from workstation.workflows.typed_text import clean_text
 
 MOST_PREFETCHED = 4
 
@@ -80,10 +82,8 @@ class Desk:
     def sample_and_original(self, sample_key: int) -> tuple[Sample, bytes]:
         """Raises RefusedError."""
         with self.database.reading() as connection:
-            sample, original = (
-                existing_sample(connection, sample_key),
-                samples.original(connection, sample_key),
-            )
+            sample = existing_sample(connection, sample_key)
+            original = samples.original(connection, sample_key)
         if original is None:
             raise RefusedError("The database holds no image of this sample.")
         return sample, original

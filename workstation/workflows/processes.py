@@ -10,8 +10,8 @@ from typing import Self, TypeVar, TypeVarTuple
 
 import cv2
 
-from workstation.children import Child, Connection, connect_to_parent, start_child
-from workstation.cores import CORES
+from workstation.support.child_processes import Child, Connection, connect_to_parent, start_child
+from workstation.support.cores import CORES
 from workstation.workflows.batch import Failure, attempt, in_order
 from workstation.workflows.errors import RefusedError
 

@@ -15,7 +15,7 @@ from workstation.capture.decoding.refusals import DAMAGED, UNKNOWN, PhotoError
 from workstation.capture.decoding.shaping import assembled, bands
 from workstation.capture.formats import format_of
 from workstation.capture.metadata.orientation import orientation_in
-from workstation.capture.photo_place import without_place
+from workstation.capture.metadata.photo_place import without_place
 from workstation.detection.geometry import Array
 
 _Result = TypeVar("_Result")

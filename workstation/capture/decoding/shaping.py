@@ -24,7 +24,8 @@ def assembled(
     # What does not fill a block is left out at the sides that end up right and below.
     left = width % scale if orientation in (2, 3, 7, 8) else 0
     top = height % scale if orientation in (3, 4, 6, 7) else 0
-    rows, columns = height // scale, width // scale
+    rows = height // scale
+    columns = width // scale
     picture = np.empty((columns, rows, 3) if orientation >= 5 else (rows, columns, 3), np.uint8)
     as_stored = picture.swapaxes(0, 1) if orientation >= 5 else picture
     as_stored = as_stored[:, ::-1] if orientation in (2, 3, 7, 8) else as_stored
@@ -45,6 +46,7 @@ def reduced(pixels: Array, factor: int) -> Array:
     """Means of whole blocks from the top left corner, which is what `Picture.frame` assumes."""
     if factor == 1:
         return np.ascontiguousarray(pixels)
-    rows, columns = pixels.shape[0] // factor, pixels.shape[1] // factor
+    rows = pixels.shape[0] // factor
+    columns = pixels.shape[1] // factor
     whole_blocks = pixels[: rows * factor, : columns * factor]
     return cv2.resize(whole_blocks, (columns, rows), interpolation=cv2.INTER_AREA)

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from workstation.detection.geometry import Array
-from workstation.detection.records import FingerName
+from workstation.detection.names import FingerName
 
 STUMP_MM = 11.0
 
@@ -48,7 +48,8 @@ class Digit:
 
     def place(self, local: ArrayLike) -> Array:
         """Hand points for points given as `across + along * 1j`, in millimetres from the base."""
-        across, along = np.real(np.asarray(local)), np.imag(np.asarray(local))
+        across = np.real(np.asarray(local))
+        along = np.imag(np.asarray(local))
         upright = across + self.bend_mm * (along / self.length_mm) ** 2 - 1j * along
         return self.base + upright * np.exp(1j * np.radians(self.lean_deg))
 
@@ -107,7 +108,8 @@ class Anatomy:
 def smooth(corners: Array) -> Array:
     """Round a path by cutting its corners again and again. Its ends stay."""
     for _ in range(4):
-        start, step = corners[:-1], np.diff(corners)
+        start = corners[:-1]
+        step = np.diff(corners)
         corners = np.r_[corners[0], np.c_[start + step / 4, start + step * 3 / 4].ravel(), corners[-1]]
     return corners
 
@@ -115,7 +117,8 @@ def smooth(corners: Array) -> Array:
 def grow(build_rng: Generator, hand_rng: Generator) -> Anatomy:
     """A hand. Both of a person's hands share what `build_rng` decides."""
     breadth, height, reach = build_rng.uniform(0.94, 1.05, 3)
-    plumpness, taper = build_rng.uniform(0.95, 1.04), build_rng.uniform(0.15, 0.24)
+    plumpness = build_rng.uniform(0.95, 1.04)
+    taper = build_rng.uniform(0.15, 0.24)
     fingers = {
         name: Digit(
             base=complex(base.real * breadth, base.imag * height + hand_rng.uniform(-1, 1)),

@@ -58,9 +58,11 @@ class Canvas:
     def stamp(self, ink: Ink) -> Array:
         """Ink per square millimetre. Each dot is shared among four pixels, which keeps lines smooth."""
         pixels = self.to_pixels(ink.points)
-        x, y = pixels.real, pixels.imag
+        x = pixels.real
+        y = pixels.imag
         seen = (x >= 0) & (x < self.columns - 1) & (y >= 0) & (y < self.rows - 1)
-        (right, column), (down, row) = np.modf(x[seen]), np.modf(y[seen])
+        (right, column) = np.modf(x[seen])
+        (down, row) = np.modf(y[seen])
         first = (row * self.columns + column).astype(np.intp)
         amounts = ink.amounts[seen] * self.px_per_mm**2
         layer = np.zeros(self.rows * self.columns, np.float32)

@@ -11,9 +11,10 @@ from workstation.capture.drawn.canvas import Canvas
 from workstation.capture.drawn.lines import hand_ink
 from workstation.capture.drawn.skin import paint, skin_tone
 from workstation.detection.geometry import Array, Point
-from workstation.detection.records import FingerName, Side
+from workstation.detection.names import FingerName, Side
 
-COLUMNS, ROWS = 900, 1200
+COLUMNS = 900
+ROWS = 1200
 _PX_PER_MM = 4.55
 _MARGIN_PX = 24
 _WRIST_MM = 125
@@ -64,7 +65,8 @@ def _lay_down(rng: Generator, anatomy: Anatomy, mirrored: bool, turn_deg: float 
     outline = anatomy.outline()
     pixels = canvas.to_pixels(outline[outline.imag < _WRIST_MM])
     points = np.c_[pixels.real, pixels.imag]
-    size, extent = np.array([COLUMNS, ROWS]), np.ptp(points, axis=0)
+    size = np.array([COLUMNS, ROWS])
+    extent = np.ptp(points, axis=0)
     shrink = min(1.0, *(size - 2 * _MARGIN_PX) / extent)
     slack = size - 2 * _MARGIN_PX - extent * shrink
     x, y = _MARGIN_PX + slack * rng.uniform(0.3, 0.7, 2) - points.min(axis=0) * shrink

@@ -43,7 +43,8 @@ def _inflated_mm(canvas: Canvas, outline: Array) -> Array:
     potential: Array = np.zeros((1, 1), np.float32)
     for factor, rounds in ((8, 120), (4, 40), (2, 24), (1, 14)):
         level = canvas.reduced(factor)
-        inside, potential = level.fill(outline), level.spread(potential)
+        inside = level.fill(outline)
+        potential = level.spread(potential)
         for _ in range(rounds):
             potential = (cv2.blur(potential, (3, 3)) + 2 / 3 / level.px_per_mm**2) * inside
     return 17 * np.tanh(np.sqrt(np.maximum(potential, 0)) / 19)
@@ -82,7 +83,8 @@ def _shadow(rng: Generator, canvas: Canvas, height_mm: Array) -> Array:
     slope_x, slope_y = (
         cv2.Sobel(height_mm, cv2.CV_32F, dx, 1 - dx, scale=canvas.px_per_mm / 8) for dx in (1, 0)
     )
-    lamp_x, lamp_y = rng.uniform(-0.35, 0.35), rng.uniform(-0.4, -0.15)
+    lamp_x = rng.uniform(-0.35, 0.35)
+    lamp_y = rng.uniform(-0.4, -0.15)
     facing = (1 - lamp_x * slope_x - lamp_y * slope_y) / np.sqrt(1 + slope_x**2 + slope_y**2)
     sheen = np.clip(facing / math.hypot(1, lamp_x, lamp_y), 0.5, 1) ** 24
     return 0.66 * (1.1 - facing) - 0.06 * sheen
@@ -90,7 +92,9 @@ def _shadow(rng: Generator, canvas: Canvas, height_mm: Array) -> Array:
 
 def paint(rng: Generator, canvas: Canvas, anatomy: Anatomy, ink: Ink, tone: Array) -> Array:
     """The RGB picture. `rng` decides light and noise."""
-    outline, soft, coarse = anatomy.outline(), canvas.reduced(3), canvas.reduced(6)
+    outline = anatomy.outline()
+    soft = canvas.reduced(3)
+    coarse = canvas.reduced(6)
     pads_mm, flush = (soft.spread(layer) for layer in _pads(coarse, anatomy))
     furrows = soft.blur(soft.stamp(ink), 1.1)
     height_mm = soft.blur(_inflated_mm(soft, outline) + pads_mm - 1.0 * furrows, 0.6)

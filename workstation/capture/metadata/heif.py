@@ -13,7 +13,8 @@ _SEQUENCE_BRANDS = (b"avis", b"msf1")
 _CONTAINERS = (b"moov", b"trak", b"iprp", b"ipco")
 _DESCRIPTIONS = (b"udta", b"udes", b"uuid", b"xml ", b"bxml", b"ilst", b"free", b"skip")
 _VERSION_BYTES = 4  # with the flags
-_IN_FILE, _IN_IDAT = 0, 1
+_IN_FILE = 0
+_IN_IDAT = 1
 _MOST_DEPTH = 8
 
 

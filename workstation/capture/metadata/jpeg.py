@@ -9,7 +9,13 @@ from PIL import Image
 from workstation.capture.metadata.orientation import EXIF_PREFIX, bare_exif, orientation_in
 from workstation.capture.metadata.spans import Span, is_padding
 
-_SOI, _EOI, _SOS, _APP0, _APP1, _APP2, _APP14 = 0xD8, 0xD9, 0xDA, 0xE0, 0xE1, 0xE2, 0xEE
+_SOI = 0xD8
+_EOI = 0xD9
+_SOS = 0xDA
+_APP0 = 0xE0
+_APP1 = 0xE1
+_APP2 = 0xE2
+_APP14 = 0xEE
 _MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")  # restart markers belong to the coded data
 _VIDEO = re.compile(rb"\0\0\0.ftyp", re.S)
 _JFIF_BYTES = 12  # without the thumbnail and its size

@@ -12,7 +12,9 @@ from workstation.capture.metadata.jpeg import blank_embedded
 from workstation.capture.metadata.orientation import orientation_of
 from workstation.capture.metadata.spans import Span, only
 
-_ASCII, _SHORT, _UNDEFINED = 2, 3, 7
+_ASCII = 2
+_SHORT = 3
+_UNDEFINED = 7
 _BYTES_BY_TYPE = dict(enumerate((1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8), 1))
 _BIG_TIFF = 43
 _UNCOMPRESSED = 1

@@ -3,7 +3,8 @@
 from workstation.capture.metadata.orientation import bare_exif, orientation_of
 
 _NEEDED = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ANIM", b"ANMF", b"ICCP")
-_EXIF_FLAG, _XMP_FLAG = 0x08, 0x04
+_EXIF_FLAG = 0x08
+_XMP_FLAG = 0x04
 _HEADER_BYTES = 8  # kind and length
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
-from workstation.detection.rois import cut_roi
 from workstation.matching.methods.fingerwise import (
     Description,
     best_products,
@@ -17,7 +17,8 @@ from workstation.matching.methods.fingerwise import (
 )
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 
-ROWS, COLUMNS = 60, 72
+ROWS = 60
+COLUMNS = 72
 _WINDOW = np.outer(np.hanning(ROWS), np.hanning(COLUMNS))  # or the ROI's border would correlate
 
 

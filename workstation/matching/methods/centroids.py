@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from workstation.detection.fingers.strips import CENTRE_ROW
 from workstation.detection.geometry import as_point
 from workstation.detection.records import Crease, Finger
-from workstation.detection.strips import CENTRE_ROW
 
 _WINDOW_SIGMA = 0.2  # in finger widths
 _ROUNDS = 5
@@ -18,8 +18,10 @@ def centred_creases(finger: Finger) -> list[Crease]:
 
 
 def _centred(finger: Finger, crease: Crease) -> Crease:
-    columns, lines = np.arange(len(finger.projection)), np.maximum(finger.projection, 0) + 1e-9
-    sigma, centre = _WINDOW_SIGMA * finger.width_px / finger.strip.frame.step_px, crease.column
+    columns = np.arange(len(finger.projection))
+    lines = np.maximum(finger.projection, 0) + 1e-9
+    sigma = _WINDOW_SIGMA * finger.width_px / finger.strip.frame.step_px
+    centre = crease.column
     for _ in range(_ROUNDS):
         centre = np.average(columns, weights=lines * np.exp(-0.5 * ((columns - centre) / sigma) ** 2))
     point = as_point(finger.strip.frame.to_original((centre, CENTRE_ROW)))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
-from workstation.detection.rois import cut_roi
 from workstation.matching.methods.fingerwise import (
     Description,
     best_products,
@@ -18,7 +18,8 @@ from workstation.matching.methods.fingerwise import (
 from workstation.matching.methods.gabor import gabor_response
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 
-ROWS, COLUMNS = 60, 72
+ROWS = 60
+COLUMNS = 72
 DIRECTIONS = 6
 _SAMPLING_PX = 2
 # Two directions differ in as many of these three bits as they lie steps apart.
@@ -51,7 +52,8 @@ class CompCode(Method[Description]):
 
     def _distance(self, probes: Array, gallery: Array) -> Array:
         """The share of differing bits where the two overlap, at the best shift."""
-        across, along = self.shift_across, self.shift_along
+        across = self.shift_across
+        along = self.shift_along
         padded = np.pad(probes, ((0, 0), (across, across), (along, along), (0, 0)))
         windows = sliding_window_view(padded, probes.shape[1:], axis=(1, 2, 3))
         shifted = windows.reshape(len(probes), -1, probes[0].size)

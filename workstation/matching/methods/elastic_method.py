@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workstation.detection.records import HAND_FINGERS, Detection
+from workstation.detection.names import HAND_FINGERS
+from workstation.detection.records import Detection
 from workstation.matching import elastic, features
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection
 from workstation.matching.template import Template, make_template

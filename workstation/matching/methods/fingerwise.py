@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from workstation.detection.geometry import Array
-from workstation.detection.records import FINGER_NAMES, Crease, Detection, FingerName
+from workstation.detection.names import FINGER_NAMES, FingerName
+from workstation.detection.records import Crease, Detection
 from workstation.matching.blockwise import BlockScorer, Blockwise
 from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.interface import Selection
@@ -14,7 +15,9 @@ Description = Mapping[FingerName, Array]  # each is ROIs x the method's features
 Distance = Callable[[Array, Array], Array]  # one ROI of many probes, and of the gallery: probes x gallery
 # For each finger: which descriptions have it, and their features, an array for each ROI.
 _Stacks = Mapping[FingerName, tuple[list[int], list[Array]]]
-_PROBE_BLOCK, _GALLERY_BLOCK = 64, 1024  # scored at once, which bounds the memory
+# scored at once, which bounds the memory
+_PROBE_BLOCK = 64
+_GALLERY_BLOCK = 1024
 
 
 def describe_rois(
@@ -72,7 +75,9 @@ def _by_finger(descriptions: Sequence[Description], prepare: Callable[[Array], A
 
 
 def _distances(distance: Distance, probes: _Stacks, gallery: _Stacks, shape: tuple[int, int]) -> Array:
-    total, count, least = np.zeros(shape), np.zeros(shape), np.full(shape, np.inf)
+    total = np.zeros(shape)
+    count = np.zeros(shape)
+    least = np.full(shape, np.inf)
     for name, (rows, probe_rois) in probes.items():
         for other, (columns, gallery_rois) in gallery.items():
             if name != other and "single" not in (name, other):

@@ -15,10 +15,12 @@ _KAPPA = math.sqrt(2 * math.log(2)) * (2**_BANDWIDTH_OCTAVES + 1) / (2**_BANDWID
 @cache
 def _kernel(wavelength_px: float, angle_deg: float) -> Array:
     """The real part. Its mean is taken off as sampled, so that even light gives exactly nothing."""
-    frequency, angle = 2 * math.pi / wavelength_px, math.radians(angle_deg)
+    frequency = 2 * math.pi / wavelength_px
+    angle = math.radians(angle_deg)
     reach = math.ceil(5 * _KAPPA / frequency)
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
-    across, along = x * math.cos(angle) + y * math.sin(angle), y * math.cos(angle) - x * math.sin(angle)
+    across = x * math.cos(angle) + y * math.sin(angle)
+    along = y * math.cos(angle) - x * math.sin(angle)
     envelope = np.exp(-(frequency**2) / (8 * _KAPPA**2) * (4 * across**2 + along**2))
     wave = np.cos(frequency * across)
     return (envelope * (wave - np.average(wave, weights=envelope)) / envelope.sum()).astype(np.float32)

@@ -7,16 +7,19 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
-from workstation.detection.rois import cut_roi
 from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
 from workstation.matching.methods.gabor import gabor_response
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 
-ROWS, COLUMNS = 60, 72
+ROWS = 60
+COLUMNS = 72
 BINS = 9
-_BLOCK_CELLS, _CLIP = 2, 0.2  # Dalal and Triggs's
+# Dalal and Triggs's
+_BLOCK_CELLS = 2
+_CLIP = 0.2
 
 
 def cell_histograms(image: Array, cell_px: int) -> Array:

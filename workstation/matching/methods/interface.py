@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from workstation.detection.geometry import Array
-from workstation.detection.records import CreaseName, Detection, Finger, FingerName
-from workstation.progress import Progress
+from workstation.detection.names import CreaseName, FingerName
+from workstation.detection.records import Detection, Finger
+from workstation.support.progress import Progress
 
 Described = TypeVar("Described")
 Scored = TypeVar("Scored", contravariant=True)
@@ -60,7 +61,8 @@ class Method(ABC, Generic[Described]):
 
     def __post_init__(self) -> None:
         for it in fields(self):
-            value, (least, most) = getattr(self, it.name), it.metadata["range"]
+            value = getattr(self, it.name)
+            (least, most) = it.metadata["range"]
             if type(value) not in (int, it.type) or not least <= value <= most:
                 kind = "a whole number" if it.type is int else "a number"
                 raise MethodError(f"{self.name}: {it.name} must be {kind} from {least} to {most}.")

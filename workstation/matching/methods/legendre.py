@@ -15,7 +15,8 @@ from workstation.matching.methods.fingerwise import Description, distances, fing
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
 
-ROWS, COLUMNS = 80, 320
+ROWS = 80
+COLUMNS = 320
 ANGLES_DEG = (0, 30, 60, 90, 120, 150, 180)
 MOST_ORDERS = 30  # described, so that `moment_order` can be chosen afterwards
 

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
-from workstation.detection.rois import cut_roi
 from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
 
-ROWS, COLUMNS = 20, 24
+ROWS = 20
+COLUMNS = 24
 _FIT_BLOCK = 256  # descriptions
 
 

@@ -21,14 +21,14 @@ class Subspace:
 
 def fit_subspace(blocks: Iterable[Array], size: int, length: int) -> Subspace:
     """From blocks of vectors x `size`. It has fewer than `length` components if the vectors span fewer."""
-    count, total, products = 0, np.zeros(size), np.zeros((size, size))
+    count = 0
+    total = np.zeros(size)
+    products = np.zeros((size, size))
     for block in blocks:
         vectors = block.astype(float)
-        count, total, products = (
-            count + len(block),
-            total + vectors.sum(axis=0),
-            products + vectors.T @ vectors,
-        )
+        count = count + len(block)
+        total = total + vectors.sum(axis=0)
+        products = products + vectors.T @ vectors
     if count < 2:  # no spread to learn from, so the vectors are compared as they are
         return Subspace(total, np.eye(size))
     mean = total / count

@@ -6,13 +6,13 @@ from PySide6.QtCore import QModelIndex, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
 
 from workstation.storage.audit import AuditAction, AuditEntry, Mention
-from workstation.ui.dialogs import Sheet
-from workstation.ui.faults import explain
-from workstation.ui.long_table import Index, LongTable, TitledModel
+from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.pair import named
 from workstation.ui.text import local_time, tr
-from workstation.ui.widgets import label, row
-from workstation.ui.workers import OnError, Worker
+from workstation.ui.widgets.dialogs import Sheet
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.long_table import Index, LongTable, TitledModel
+from workstation.ui.widgets.parts import label, row
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 
@@ -87,7 +87,9 @@ class _Entries(TitledModel):
     def __init__(self, parent: QObject, desk: Desk, worker: Worker, on_error: OnError) -> None:
         titles = tr("Time"), tr("Operator"), tr("Event"), tr("Outcome"), tr("Subject"), tr("Other subject")
         super().__init__(parent, titles)
-        self._desk, self._worker, self._on_error = desk, worker, on_error
+        self._desk = desk
+        self._worker = worker
+        self._on_error = on_error
         self.rows: list[tuple[str, ...]] = []
         self._action: AuditAction | None = None
         self._last_key: int | None = None
@@ -95,7 +97,9 @@ class _Entries(TitledModel):
 
     def start_over(self, action: AuditAction | None) -> None:
         self.beginResetModel()
-        self.rows, self._action, self._last_key = [], action, None
+        self.rows = []
+        self._action = action
+        self._last_key = None
         self.fetchMore(QModelIndex())
         self.endResetModel()
 
@@ -109,7 +113,8 @@ class _Entries(TitledModel):
 
     def _append(self, entries: list[AuditEntry]) -> None:
         if entries:
-            self._last_key, self._has_more = entries[-1].key, len(entries) == BLOCK_ROWS
+            self._last_key = entries[-1].key
+            self._has_more = len(entries) == BLOCK_ROWS
             self.beginInsertRows(QModelIndex(), len(self.rows), len(self.rows) + len(entries) - 1)
             self.rows += _cells(entries)
             self.endInsertRows()
@@ -124,7 +129,8 @@ class _Entries(TitledModel):
 class AuditLog(Sheet):
     def __init__(self, parent: QWidget, desk: Desk, worker: Worker) -> None:
         super().__init__(parent, tr("Audit log"))
-        self.kind, self.table = QComboBox(), LongTable(ROW_PX)
+        self.kind = QComboBox()
+        self.table = LongTable(ROW_PX)
         self.note = label(tr("Newest first. Of an erased person, only a random record id remains."), "muted")
         self.entries = _Entries(self, desk, worker, lambda error: self.note.setText(explain(error)))
         self.kind.addItem(tr("All events"), None)

@@ -8,22 +8,22 @@ from PySide6.QtCore import Signal
 
 from workstation.storage.errors import WrongPassphraseError
 from workstation.ui.actions import Handlers
+from workstation.ui.background.workers import Worker
 from workstation.ui.database import dialogs
 from workstation.ui.database.audit_log import AuditLog
-from workstation.ui.dialogs import ListSheet, choose_path, confirm
-from workstation.ui.job_bar import JobBar, Reply
 from workstation.ui.pages.subjects.dialogs import copy_lines
 from workstation.ui.text import tr
-from workstation.ui.workers import Worker
-from workstation.workflows.backup import Backup, backup
-from workstation.workflows.checking import CheckReport, check, check_copy
+from workstation.ui.widgets.dialogs import ListSheet, choose_path, confirm
+from workstation.ui.widgets.job_bar import JobBar, Reply
+from workstation.workflows.access.passphrase_change import KeyringState, change_passphrase
 from workstation.workflows.desk import Desk
-from workstation.workflows.exporting import Export, export
-from workstation.workflows.file_names import unused_dated_path
-from workstation.workflows.merge_erasures import ErasedThere
-from workstation.workflows.merging import MergeReport, merge
-from workstation.workflows.passphrase_change import KeyringState, change_passphrase
-from workstation.workflows.text import clean_text
+from workstation.workflows.exports.exporting import Export, export
+from workstation.workflows.exports.file_names import unused_dated_path
+from workstation.workflows.maintenance.backup import Backup, backup
+from workstation.workflows.maintenance.checking import CheckReport, check, check_copy
+from workstation.workflows.maintenance.merge_erasures import ErasedThere
+from workstation.workflows.maintenance.merging import MergeReport, merge
+from workstation.workflows.typed_text import clean_text
 
 
 def _shown(path: Path) -> str:
@@ -43,7 +43,8 @@ class DatabaseBar(JobBar):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._log_reader = desk, Worker(self)
+        self._desk = desk
+        self._log_reader = Worker(self)
         self._details: list[str] = []  # of the last result; they may name people
 
     def handlers(self, *, is_demo: bool) -> Handlers:

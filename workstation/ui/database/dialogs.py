@@ -5,19 +5,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from workstation.ui.dialogs import WIDTH_PX, Sheet
-from workstation.ui.faults import explain
 from workstation.ui.pages.pair import named
 from workstation.ui.pages.subjects.dialogs import SubjectSheet
+from workstation.ui.shell.unlock import secret_field
 from workstation.ui.text import tr
-from workstation.ui.unlock import secret_field
-from workstation.ui.widgets import button, label
-from workstation.workflows import passphrases
+from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import button, label
+from workstation.workflows.access import passphrases
+from workstation.workflows.access.passphrase_change import is_passphrase
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.merge_erasures import ErasedThere
-from workstation.workflows.passphrase_change import is_passphrase
-from workstation.workflows.text import clean_text
+from workstation.workflows.maintenance.merge_erasures import ErasedThere
+from workstation.workflows.typed_text import clean_text
 
 
 class OtherPassphraseDialog(Sheet):
@@ -68,7 +68,8 @@ class ErasedThereDialog(SubjectSheet):
 class NewPassphraseDialog(Sheet):
     def __init__(self, parent: QWidget, desk: Desk, on_change: Callable[[str, str], object]) -> None:
         super().__init__(parent, tr("Change the passphrase"))
-        self._desk, self.problem = desk, label(role="error", wrap=True)
+        self._desk = desk
+        self.problem = label(role="error", wrap=True)
         self.fields = [
             secret_field(it) for it in (tr("Current passphrase"), tr("New passphrase"), tr("The same again"))
         ]

@@ -6,14 +6,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
-from workstation.ui.faults import explain
-from workstation.ui.job import CancelledError
-from workstation.ui.job_bar import JobBar
+from workstation.ui.background.job import CancelledError
 from workstation.ui.text import tr
-from workstation.ui.widgets import column
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.job_bar import JobBar
+from workstation.ui.widgets.parts import column
 from workstation.workflows.desk import Desk
-from workstation.workflows.restoring import Restoration, restore
-from workstation.workflows.text import clean_text
+from workstation.workflows.maintenance.restoring import Restoration, restore
+from workstation.workflows.typed_text import clean_text
 
 
 class RestoreWindow(QWidget):
@@ -30,7 +30,9 @@ class RestoreWindow(QWidget):
 
     def start(self, closed: Desk, backup: Path, backup_passphrase: str) -> None:
         def work() -> tuple[Desk, str]:
-            path, passphrase, report = closed.database.path, closed.database.passphrase, self.bar.job.report
+            path = closed.database.path
+            passphrase = closed.database.passphrase
+            report = self.bar.job.report
             try:
                 result = restore(
                     path,
@@ -40,7 +42,8 @@ class RestoreWindow(QWidget):
                     backup_passphrase=backup_passphrase,
                     operator=closed.operator,
                 )
-                passphrase, words = result.passphrase, _outcome(result)
+                passphrase = result.passphrase
+                words = _outcome(result)
             except Exception as error:  # whatever the cause, the operator gets the desk back
                 cause = tr("Cancelled.") if isinstance(error, CancelledError) else explain(error)
                 words = f"{tr('Nothing is restored.')} {cause}"

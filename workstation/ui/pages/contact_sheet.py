@@ -7,17 +7,17 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
+from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
 from workstation.storage.records import Sample
-from workstation.ui.long_table import TWO_LINES_PX, Index, KeysModel, LazyCache, LongTable
-from workstation.ui.pages.standing import paint_sample
+from workstation.ui.background.workers import OnError
+from workstation.ui.pages.sample_status import paint_sample
 from workstation.ui.theme import colours
-from workstation.ui.widgets import as_image
-from workstation.ui.workers import OnError
-from workstation.workflows import review
+from workstation.ui.widgets.long_table import TWO_LINES_PX, Index, KeysModel, LazyCache, LongTable
+from workstation.ui.widgets.parts import as_image
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
-from workstation.workflows.roi_pictures import Rois, cut_rois
+from workstation.workflows.samples import review
+from workstation.workflows.samples.roi_pictures import Rois, cut_rois
 
 CELL_PX = 64
 MARGIN_PX = 7
@@ -77,7 +77,8 @@ class _Tiles(QStyledItemDelegate):
             return
         tile = self._view.tiles.get(key)
         rois = tile.rois if tile else {}
-        left, top = option.rect.left() + MARGIN_PX, option.rect.top()
+        left = option.rect.left() + MARGIN_PX
+        top = option.rect.top()
         if tile:
             paint_sample(painter, QRect(left - 6, top, TILE_WIDTH_PX - MARGIN_PX, TWO_LINES_PX), tile.sample)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)

@@ -7,16 +7,16 @@ from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
 from workstation.ui.actions import Actions, Handlers
-from workstation.ui.faults import explain
+from workstation.ui.background.workers import Worker
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.sources.source import Source
 from workstation.ui.stage.editor import StageEditor
 from workstation.ui.stage.view import StageView
 from workstation.ui.text import tr
-from workstation.ui.widgets import ActionButton, Banner, EmptyState, Part, column, holding, label, row
-from workstation.ui.workers import Worker
-from workstation.workflows.analysis import Analysis, analyse
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import ActionButton, Banner, EmptyState, Part, column, holding, label, row
 from workstation.workflows.desk import Desk
+from workstation.workflows.samples.analysis import Analysis, analyse
 
 SIDE_WIDTH_PX = 324
 
@@ -38,7 +38,9 @@ class Page(QWidget):
 
     def __init__(self, context: Context, title: str, icon: str) -> None:
         super().__init__()
-        self.context, self.title, self.icon = context, title, icon
+        self.context = context
+        self.title = title
+        self.icon = icon
 
     def button(self, action_name: str, role: str = "") -> ActionButton:
         return ActionButton(self.context.actions[action_name], role)
@@ -85,7 +87,8 @@ class SamplePage(Page):
 
     def __init__(self, context: Context, title: str, icon: str, empty: EmptyState) -> None:
         super().__init__(context, title, icon)
-        self.stage, self.banner = StageView(context.actions, empty), Banner()
+        self.stage = StageView(context.actions, empty)
+        self.banner = Banner()
         self._centre = QStackedWidget()
         self.preview = Worker(self)
         self.preview.busy_changed.connect(self.changed)

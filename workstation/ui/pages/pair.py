@@ -7,16 +7,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workstation.detection.geometry import Array
-from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
+from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
 from workstation.storage.records import Subject
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.text import term, tr
-from workstation.ui.widgets import ActionButton, Card, Tabs, Thumbnail, column, holding, label, row
-from workstation.workflows.analysis import Analysis
+from workstation.ui.widgets.parts import ActionButton, Card, Tabs, Thumbnail, column, holding, label, row
 from workstation.workflows.desk import Desk
-from workstation.workflows.overlay import overlay
-from workstation.workflows.roi_pictures import Rois, cut_rois, roi_of
-from workstation.workflows.screening import is_strong
+from workstation.workflows.recognition.screening import is_strong
+from workstation.workflows.samples.analysis import Analysis
+from workstation.workflows.samples.roi_pictures import Rois, cut_rois, overlay, roi_of
 
 PHOTO_PX = 800
 
@@ -72,8 +71,10 @@ class _RoiGrid(QGridLayout):
 class RecordView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.caption = label(role="headline", wrap=True), label(role="caption", wrap=True)
-        self.photo, self.rois = Thumbnail(), _RoiGrid()
+        self.title = label(role="headline", wrap=True)
+        self.caption = label(role="caption", wrap=True)
+        self.photo = Thumbnail()
+        self.rois = _RoiGrid()
         self.setLayout(layout := column(self.title, self.caption, gap_px=4))
         layout.addWidget(self.photo, 5)
         layout.addLayout(self.rois, 4)
@@ -92,9 +93,13 @@ class PairView(Card):
     answered = Signal(bool)  # whether they are the same person
 
     def __init__(self, actions: Actions) -> None:
-        self.first, self.second, self.overlaid = RecordView(), RecordView(), _RoiGrid()
-        self._legend, self._records = label(role="caption", wrap=True, centred=True), (Record(), Record())
-        halves, over = row(gap_px=20), column(self.overlaid, self._legend, grow=self.overlaid)
+        self.first = RecordView()
+        self.second = RecordView()
+        self.overlaid = _RoiGrid()
+        self._legend = label(role="caption", wrap=True, centred=True)
+        self._records = (Record(), Record())
+        halves = row(gap_px=20)
+        over = column(self.overlaid, self._legend, grow=self.overlaid)
         halves.addWidget(self.first, 1)
         halves.addWidget(self.second, 1)
         self._views = Tabs({tr("Side by side"): holding(halves), tr("Overlay"): holding(over)})
@@ -133,7 +138,8 @@ class PairView(Card):
         legend = tr("Blue lines: {first}. Orange lines: {second}. Lines that both have are dark.")
         self._legend.setText(legend.format(first=first.title, second=second.title) if first.title else "")
         for place, tile in self.overlaid.tiles.items():
-            own, other = roi_of(first.rois, *place), roi_of(second.rois, *place)
+            own = roi_of(first.rois, *place)
+            other = roi_of(second.rois, *place)
             if self._views.currentIndex() and own is not None and other is not None:
                 tile.set_pixels(overlay(own, other))
             else:

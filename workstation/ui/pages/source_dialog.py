@@ -7,14 +7,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from workstation.ui.dialogs import Sheet
-from workstation.ui.faults import explain
+from workstation.ui.background.workers import Worker
 from workstation.ui.text import tr
-from workstation.ui.widgets import label, row
-from workstation.ui.workers import Worker
-from workstation.workflows.import_plan import ImportPlan, Preview, preview
-from workstation.workflows.import_sources import Naming
-from workstation.workflows.text import clean_text
+from workstation.ui.widgets.dialogs import Sheet
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import label, row
+from workstation.workflows.imports.import_plan import ImportPlan, Preview, preview
+from workstation.workflows.imports.import_sources import Naming
+from workstation.workflows.typed_text import clean_text
 
 
 def _naming_title(naming: Naming) -> str:
@@ -42,15 +42,18 @@ class SourceDialog(Sheet):
     ) -> None:
         super().__init__(parent, tr("Import samples") if is_import else tr("Evaluate samples"))
         self._is_import = is_import
-        self._worker, self._source = worker, source
+        self._worker = worker
+        self._source = source
         self._plan: ImportPlan | None = None  # as previewed, and sound
-        self.naming, self.subject_column = QComboBox(), QComboBox(placeholderText=tr("Choose the column"))
+        self.naming = QComboBox()
+        self.subject_column = QComboBox(placeholderText=tr("Choose the column"))
         self.subject_column.setAccessibleName(tr("Subject column"))
         self.naming.setAccessibleName(tr("Subjects from"))
         self.subject_column.hide()
         for choice in (self.naming, self.subject_column):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.summary, self.rows = label(role="strong", wrap=True), QTreeWidget()
+        self.summary = label(role="strong", wrap=True)
+        self.rows = QTreeWidget()
         self.rows.setRootIsDecorated(False)
         self.rows.setHeaderLabels([tr("Subject"), tr("Images"), tr("For example")])
         self.rows.setColumnWidth(0, 200)

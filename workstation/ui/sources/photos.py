@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workstation.capture.photos import SUFFIXES, read_photo
 from workstation.ui.text import tr
-from workstation.workflows.import_sources import LIST_SUFFIXES
+from workstation.workflows.imports.import_sources import LIST_SUFFIXES
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from workstation.capture.scanner import Scan, Scanner, missing
+from workstation.capture.scanner.scanning import Scan, Scanner, missing
+from workstation.ui.background.workers import OnError
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.sources.scanner_choice import ScannerChoice
 from workstation.ui.sources.scanner_dialog import ScannerDialog
 from workstation.ui.sources.source import Source
 from workstation.ui.text import tr
-from workstation.ui.workers import OnError
 
 
 class ScannerSource(Source):

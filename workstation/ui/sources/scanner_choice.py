@@ -2,9 +2,9 @@
 
 from dataclasses import asdict, dataclass
 
-from workstation.capture.scanner import Device, Settings
+from workstation.capture.scanner.scanning import Device, Settings
+from workstation.support.settings import recall_setting, remember_setting
 from workstation.ui.text import tr
-from workstation.workflows.settings import recall_setting, remember_setting
 
 
 @dataclass(frozen=True)

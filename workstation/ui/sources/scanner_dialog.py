@@ -6,14 +6,21 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from workstation.capture.scanner import Device, Offer, Scanner, Settings, scanners_among, why_no_scanner
-from workstation.ui.dialogs import Sheet
-from workstation.ui.faults import explain
+from workstation.capture.scanner.scanning import (
+    Device,
+    Offer,
+    Scanner,
+    Settings,
+    scanners_among,
+    why_no_scanner,
+)
+from workstation.ui.background.workers import Worker
 from workstation.ui.sources.scanner_choice import ScannerChoice, parse_options
 from workstation.ui.sources.scanner_offer import OfferFields
 from workstation.ui.text import tr
-from workstation.ui.widgets import button, label, row
-from workstation.ui.workers import Worker
+from workstation.ui.widgets.dialogs import Sheet
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import button, label, row
 
 
 class ScannerDialog(Sheet):
@@ -21,7 +28,9 @@ class ScannerDialog(Sheet):
 
     def __init__(self, parent: QWidget, choice: ScannerChoice | None) -> None:
         super().__init__(parent, tr("Scanner"))
-        self.worker, self._scanner, self._earlier = Worker(self), Scanner(), choice
+        self.worker = Worker(self)
+        self._scanner = Scanner()
+        self._earlier = choice
         self._known = {choice.device.name: choice.device} if choice else {}
         self._asked = ""  # the name of the device that the fields belong to
         self._build()
@@ -33,12 +42,14 @@ class ScannerDialog(Sheet):
         self._search(network=False)
 
     def _build(self) -> None:
-        self.found, self.network = QComboBox(), button(tr("Search the &network"))
+        self.found = QComboBox()
+        self.network = button(tr("Search the &network"))
         self.device_name = QLineEdit(placeholderText=tr("Or type a SANE name, as crease scanners prints it"))
         self.mirror = QCheckBox(tr("This scanner swaps &left and right"))
         self.options = QPlainTextEdit(tabChangesFocus=True, placeholderText=tr("One name=value a line"))
         self.options.setFixedHeight(64)
-        self.status, self.problem = label(role="muted", wrap=True), label(role="error", wrap=True)
+        self.status = label(role="muted", wrap=True)
+        self.problem = label(role="error", wrap=True)
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=14)
         form.setLabelAlignment(Qt.AlignmentFlag.AlignRight)
         form.addRow(tr("Scanner"), row(self.found, self.network, grow=self.found))

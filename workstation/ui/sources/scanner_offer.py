@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout
 
-from workstation.capture.presets import LOWEST_ACCURATE_DPI, Preset
-from workstation.capture.scanner import Offer, Settings
+from workstation.capture.scanner.presets import LOWEST_ACCURATE_DPI, Preset
+from workstation.capture.scanner.scanning import Offer, Settings
 from workstation.ui.text import tr
-from workstation.ui.widgets import column, label, row
+from workstation.ui.widgets.parts import column, label, row
 
 
 class OfferFields:
     def __init__(self, form: QFormLayout) -> None:
-        self.resolution, self.mode = QComboBox(), QComboBox()
+        self.resolution = QComboBox()
+        self.mode = QComboBox()
         self.whole_bed = QCheckBox(tr("The whole glass"))
         self.edges = [QDoubleSpinBox(decimals=1) for _ in range(4)]
         edges = row(gap_px=6)
@@ -28,7 +29,8 @@ class OfferFields:
 
     def show(self, offer: Offer | None, settings: Settings) -> None:
         """With no offer the fields are off, and `settings` pass through unchanged."""
-        self._offer, self._given = offer, settings
+        self._offer = offer
+        self._given = settings
         for box in (self.resolution, self.mode):
             box.clear()
             box.setPlaceholderText(tr("Not offered by this scanner") if offer else "")

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar
 
+from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
-from workstation.ui.widgets import Card, Icon, column, label, row
-from workstation.ui.workers import OnError, Worker
+from workstation.ui.widgets.parts import Card, Icon, column, label, row
 
 
 class Source(Card):
@@ -18,7 +18,8 @@ class Source(Card):
         super().__init__(body)
         self.verb = verb  # names the main action
         self.worker = Worker(self)
-        self.name, self.status = label(role="strong", wrap=True), label(role="caption", wrap=True)
+        self.name = label(role="strong", wrap=True)
+        self.status = label(role="caption", wrap=True)
         self.progress = QProgressBar(textVisible=False, maximum=0)
         self.progress.hide()
         self.body = body

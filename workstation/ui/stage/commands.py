@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from workstation.detection import edits
 from workstation.detection.corrections import Corrections
-from workstation.detection.records import FINGER_NAMES, HAND_FINGERS, Detection, FingerName
+from workstation.detection.names import FINGER_NAMES, HAND_FINGERS, FingerName
+from workstation.detection.records import Detection
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.stage.handles import Handle, handles_of
 from workstation.ui.stage.tools import Tools

@@ -5,15 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from workstation.detection.records import Detection, FinderName
+from workstation.detection.names import FinderName
+from workstation.detection.records import Detection
 from workstation.ui.actions import Handlers
+from workstation.ui.background.workers import Worker
 from workstation.ui.stage.view import StageView
 from workstation.ui.text import tr
-from workstation.ui.workers import Worker
-from workstation.workflows import review
-from workstation.workflows.analysis import Analysis
 from workstation.workflows.desk import Desk
-from workstation.workflows.editing import Change, Editor, OpenSample, OutdatedError
+from workstation.workflows.samples import review
+from workstation.workflows.samples.analysis import Analysis
+from workstation.workflows.samples.editing import Change, Editor, OpenSample, OutdatedError
 
 
 class StageEditor(QObject):
@@ -34,7 +35,9 @@ class StageEditor(QObject):
         self.sample: OpenSample | None = None  # in view
         self.history = Editor(desk, self._edited.emit)
         self.worker = Worker(self)  # for all use of `history`. Never dropped: every edit gets stored.
-        self._stage, self._desk, self._previews = stage, desk, Worker(self)
+        self._stage = stage
+        self._desk = desk
+        self._previews = Worker(self)
         self._next_change: Change | None = None  # the latest of a drag, while a preview is under way
         self._view_request = 0  # counts what was asked into view, so that the latest wins
         self._edited.connect(self._show_edit, Qt.ConnectionType.QueuedConnection)

@@ -5,7 +5,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from workstation.detection.geometry import Array, Axis
-from workstation.detection.records import CREASE_NAMES, Detection, Finger, FingerName
+from workstation.detection.names import CREASE_NAMES, FingerName
+from workstation.detection.records import Detection, Finger
 from workstation.ui import theme
 from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.pointer import REACH_PX, HandlePlot

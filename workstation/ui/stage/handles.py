@@ -9,7 +9,8 @@ import numpy as np
 from workstation.detection import edits
 from workstation.detection.corrections import MIN_SIZE_PX, Corrections
 from workstation.detection.geometry import Array, Axis, Box, as_point
-from workstation.detection.records import CREASE_NAMES, CreaseName, Detection, Finger, FingerName
+from workstation.detection.names import CREASE_NAMES, CreaseName, FingerName
+from workstation.detection.records import Detection, Finger
 
 Kind = Literal["threshold", "base", "tip", "peak", "box", "corner", "turn"]
 KNOB_WIDTHS = 0.85  # from a box's centre to its turning knob
@@ -70,7 +71,8 @@ class Handle:
         if self.kind == "turn":
             x, y = to - box.centre
             return replace(box, angle_deg=math.degrees(math.atan2(-x, y)))
-        frame, size = box.frame(1, 1), np.array([box.length_px, box.width_px])
+        frame = box.frame(1, 1)
+        size = np.array([box.length_px, box.width_px])
         corner = frame.from_original(box.corners[self.corner])  # the opposite one stays
         shares = np.maximum((frame.from_original(to) + corner) * np.sign(corner), MIN_SIZE_PX / size)
         centre = frame.to_original(corner * (shares - 1))

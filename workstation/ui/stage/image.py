@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF, QWheel
 from PySide6.QtWidgets import QGraphicsItem
 
 from workstation.detection.doubts import Doubt
+from workstation.detection.names import FINGER_NAMES
 from workstation.detection.picture import Picture
-from workstation.detection.records import FINGER_NAMES, Detection, Evidence, Hand, Segmentation
+from workstation.detection.records import Detection, Evidence, Hand, Segmentation
 from workstation.ui import theme
 from workstation.ui.stage.grips import finger_near, handle_near, paint_grip, paint_grips
 from workstation.ui.stage.handles import Handle
@@ -19,7 +20,9 @@ from workstation.ui.stage.tools import Tools
 from workstation.ui.text import tr
 
 COARSEST_LEVEL_PX = 400
-MIN_VIEW_PX, MAX_VIEW_WHOLES = 12, 4  # the limits of the zoom: in pixels, and in sizes of the image
+# the limits of the zoom: in pixels, and in sizes of the image
+MIN_VIEW_PX = 12
+MAX_VIEW_WHOLES = 4
 DOUBTS_OF_LOOKS = {Doubt.TOO_SMALL, Doubt.TOO_DARK, Doubt.BLURRED, Doubt.GLARE, Doubt.STRIPES}
 WHEEL_STEP = 1.25  # a notch
 CURSORS = {"box": Qt.CursorShape.SizeAllCursor, "turn": Qt.CursorShape.PointingHandCursor}
@@ -46,12 +49,15 @@ class ImageView(HandlePlot):
 
     def __init__(self, tools: Tools) -> None:
         super().__init__(tr("The sample"), tools, keeps_aspect=True)
-        self._pointer, self._is_panning = QPointF(), False
+        self._pointer = QPointF()
+        self._is_panning = False
         self._hand: Hand | None = None
-        self.pixels, self.marks = PixelsItem(), Group()
+        self.pixels = PixelsItem()
+        self.marks = Group()
         self.pixels.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # only marks move in a drag
         self.add(self.pixels, self.marks)
-        self.outline, self._evidence = LinesItem(), EvidenceItem()
+        self.outline = LinesItem()
+        self._evidence = EvidenceItem()
         self.fingers = {name: FingerMarks(name) for name in FINGER_NAMES}
         for item in (self.outline, self._evidence, *self.fingers.values()):
             item.setParentItem(self.marks)
@@ -117,7 +123,8 @@ class ImageView(HandlePlot):
         return CURSORS.get(handle.kind, Qt.CursorShape.CrossCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        tools, point = self.tools, self.to_plot(event.position())
+        tools = self.tools
+        point = self.to_plot(event.position())
         if tools.detection is None or tools.is_dragging:
             return
         self._pointer = event.position()
@@ -149,7 +156,8 @@ class ImageView(HandlePlot):
         self.zoom(WHEEL_STEP ** (event.angleDelta().y() / 120), QPointF(*self.to_plot(event.position())))
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        detection, ink = self.tools.detection, QColor(theme.CORRECTED)
+        detection = self.tools.detection
+        ink = QColor(theme.CORRECTED)
         if detection and self.marks.isVisible():
             paint_grips(painter, self, detection)
             if detection.corrections.palm:
@@ -175,7 +183,8 @@ class ImageView(HandlePlot):
             return
         ends = np.array([finger.axis.at(at) for finger in detection.fingers for at in (-0.6, 1.15)])
         margin_px = 1.5 * max(finger.width_px for finger in detection.fingers)
-        corner, size = ends.min(axis=0) - margin_px, np.ptp(ends, axis=0) + 2 * margin_px
+        corner = ends.min(axis=0) - margin_px
+        size = np.ptp(ends, axis=0) + 2 * margin_px
         self._frame(QRectF(*corner, *size))
 
     def _frame(self, place: QRectF) -> None:
@@ -184,7 +193,8 @@ class ImageView(HandlePlot):
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         """`around` stays where it is on screen. By default it is the middle."""
-        seen, whole = self.visible_range, self.pixels.boundingRect()
+        seen = self.visible_range
+        whole = self.pixels.boundingRect()
         side = min(seen.width(), seen.height())
         least = side / (MAX_VIEW_WHOLES * max(whole.width(), whole.height(), side / MAX_VIEW_WHOLES))
         factor = min(max(factor, least), side / MIN_VIEW_PX)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGrap
 
 from workstation.detection.geometry import Array
 from workstation.ui.theme import CORRECTED, GRIP_EDGE
-from workstation.ui.widgets import as_image
+from workstation.ui.widgets.parts import as_image
 
 REAL_PIXELS_ZOOM = 2.0  # from here on pixels are squares, not smoothed
 
@@ -72,7 +72,9 @@ class AreaItem(QGraphicsItem):
 
     def __init__(self) -> None:
         super().__init__()
-        self._curve, self._area, self._bounds = QPolygonF(), QPolygonF(), QRectF()
+        self._curve = QPolygonF()
+        self._area = QPolygonF()
+        self._bounds = QRectF()
         self.setZValue(-1)
         self.set_colour("#000000")
 
@@ -84,7 +86,8 @@ class AreaItem(QGraphicsItem):
         self._bounds = self._area.boundingRect()
 
     def set_colour(self, colour: str) -> None:
-        self._line, self._fill = pen(colour), pen(colour, opacity=0.28).brush()
+        self._line = pen(colour)
+        self._fill = pen(colour, opacity=0.28).brush()
         self.update()
 
     def boundingRect(self) -> QRectF:

@@ -6,7 +6,8 @@ from PySide6.QtGui import QColor, QFont, QPainterPath
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem, QGraphicsSimpleTextItem
 
 from workstation.detection.geometry import Array, normal
-from workstation.detection.records import Detection, Evidence, FingerName
+from workstation.detection.names import FingerName
+from workstation.detection.records import Detection, Evidence
 from workstation.ui import theme
 from workstation.ui.stage.items import Group, LinesItem, RimmedLinesItem, mark_pen, pen, polygon
 from workstation.ui.text import term, tr
@@ -64,8 +65,11 @@ class _NameTag(QGraphicsRectItem):
 class FingerMarks(Group):
     def __init__(self, name: FingerName) -> None:
         super().__init__()
-        self.axis, self.boxes = LinesItem(), [RimmedLinesItem(), RimmedLinesItem()]
-        self._peaks, self._tag, self._name = LinesItem(), _NameTag(), name
+        self.axis = LinesItem()
+        self.boxes = [RimmedLinesItem(), RimmedLinesItem()]
+        self._peaks = LinesItem()
+        self._tag = _NameTag()
+        self._name = name
         self._shown: object = None
         for item in (self.axis, *self.boxes, self._peaks, self._tag):
             item.setParentItem(self)

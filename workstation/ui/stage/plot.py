@@ -15,7 +15,9 @@ class Plot(QGraphicsView):
 
     def __init__(self, name: str, *, y_up: bool = False, keeps_aspect: bool = False) -> None:
         super().__init__()
-        self._y_up, self._keeps_aspect, self._shown = y_up, keeps_aspect, QRectF(0, 0, 1, 1)
+        self._y_up = y_up
+        self._keeps_aspect = keeps_aspect
+        self._shown = QRectF(0, 0, 1, 1)
         self.setScene(scene := QGraphicsScene(self))
         scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._root = Group()
@@ -72,8 +74,10 @@ class Plot(QGraphicsView):
         event.ignore()
 
     def _fit(self) -> None:
-        screen, shown = QRectF(self.viewport().rect()), self._shown
-        across, down = max(screen.width(), 1) / shown.width(), max(screen.height(), 1) / shown.height()
+        screen = QRectF(self.viewport().rect())
+        shown = self._shown
+        across = max(screen.width(), 1) / shown.width()
+        down = max(screen.height(), 1) / shown.height()
         if self._keeps_aspect:
             across = down = min(across, down)
         placing = QTransform.fromTranslate(screen.center().x(), screen.center().y())

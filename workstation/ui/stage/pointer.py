@@ -35,7 +35,8 @@ class HandlePlot(Plot):
             return
         handle = self.handle_at(event.position())
         if handle and event.button() == Qt.MouseButton.LeftButton:
-            self._press, self._has_moved = (event.position(), self.to_plot(event.position())), False
+            self._press = (event.position(), self.to_plot(event.position()))
+            self._has_moved = False
             self.tools.select(handle, drag=True)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -52,7 +53,8 @@ class HandlePlot(Plot):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._press and event.button() == Qt.MouseButton.LeftButton:
-            shift, self._press = self._shift(event), None
+            shift = self._shift(event)
+            self._press = None
             if self.tools.is_dragging:
                 self.tools.release(shift)
 

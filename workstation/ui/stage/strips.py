@@ -6,8 +6,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from workstation.detection.records import CREASE_NAMES, Detection, Finger, FingerName
-from workstation.detection.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
+from workstation.detection.fingers.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
+from workstation.detection.names import CREASE_NAMES, FingerName
+from workstation.detection.records import Detection, Finger
 from workstation.ui import theme
 from workstation.ui.stage.commands import toggle_use
 from workstation.ui.stage.handles import Handle
@@ -15,8 +16,8 @@ from workstation.ui.stage.items import AreaItem, PixelsItem
 from workstation.ui.stage.pointer import LinePlot
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term, tr
-from workstation.ui.widgets import Card, ToolButton, button, column, label, row
-from workstation.workflows.roi_pictures import stretched
+from workstation.ui.widgets.parts import Card, ToolButton, button, column, label, row
+from workstation.workflows.samples.roi_pictures import stretched
 
 MIDDLE_HALF_SPAN = 0.33
 STRIP_HEIGHT_PX = 54
@@ -26,10 +27,16 @@ class StripCard(Card):
     menu_wanted = Signal(str)  # for the finger of this name
 
     def __init__(self, tools: Tools) -> None:
-        title, note, stack = label(role="heading"), label(role="caption"), QStackedLayout()
+        title = label(role="heading")
+        note = label(role="caption")
+        stack = QStackedLayout()
         more = ToolButton("dots-horizontal", tr("Rename, leave out or restore this finger"))
         super().__init__(column(row(title, None, note, more, gap_px=4), stack, gap_px=2))
-        self.title, self.note, self.more, self._stack, self._tools = title, note, more, stack, tools
+        self.title = title
+        self.note = note
+        self.more = more
+        self._stack = stack
+        self._tools = tools
         self.name: FingerName = "index"
         self._finger: Finger | None = None
         self._is_left_out = False
@@ -40,7 +47,8 @@ class StripCard(Card):
         self.radon.setFixedHeight(62)
         self.strip.setToolTip(tr("The straightened finger, base on the left"))
         self.radon.setToolTip(tr("Radon projection: drag a marked peak to move that crease"))
-        self.pixels, self.projection = PixelsItem(), AreaItem()
+        self.pixels = PixelsItem()
+        self.projection = AreaItem()
         self.strip.add(self.pixels)
         self.radon.add(self.projection)
         self.peaks = {name: self.radon.add_line() for name in CREASE_NAMES}
@@ -56,8 +64,10 @@ class StripCard(Card):
         theme.Repaint(self, self._recolour)
 
     def show_finger(self, name: FingerName, detection: Detection | None) -> None:
-        old, finger = self._finger, detection.finger(name) if detection else None
-        self.name, self._finger = name, finger
+        old = self._finger
+        finger = detection.finger(name) if detection else None
+        self.name = name
+        self._finger = finger
         self._is_left_out = detection is not None and any(it.name == name for it in detection.left_out)
         self.title.setText(term(name))
         self.more.setEnabled(finger is not None or self._is_left_out)

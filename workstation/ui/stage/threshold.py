@@ -13,14 +13,15 @@ from workstation.ui.stage.pointer import LinePlot
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import tr
 from workstation.ui.theme import Colours, Repaint, colours
-from workstation.ui.widgets import Card, Thumbnail, column, label, row
+from workstation.ui.widgets.parts import Card, Thumbnail, column, label, row
 
 
 class ThresholdPanel(QWidget):
     def __init__(self, tools: Tools) -> None:
         super().__init__()
         self._hand: Hand | None = None
-        self._tools, self._is_corrected = tools, False
+        self._tools = tools
+        self._is_corrected = False
         self.plot = LinePlot(tr("Histogram"), tools)
         self.plot.setFixedHeight(92)
         self.plot.show_range(QRectF(0, 0, 255, 1.08))
@@ -28,12 +29,15 @@ class ThresholdPanel(QWidget):
         self.plot.add(self.histogram)
         self.line = self.plot.add_line()
         self.line.handle = Handle("threshold")
-        self.legend, self._clusters_title = label(role="caption", wrap=True), label(tr("Clusters"), "heading")
-        self.level, self.note = label(role="strong"), label(role="caption", wrap=True)
+        self.legend = label(role="caption", wrap=True)
+        self._clusters_title = label(tr("Clusters"), "heading")
+        self.level = label(role="strong")
+        self.note = label(role="caption", wrap=True)
         self.level.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         digits = self.level.fontMetrics().size(0, "00000")
         self.level.setFixedSize(digits)  # or each new level would lay the whole page out again
-        self.mask_view, self.clusters = Thumbnail(), Thumbnail()
+        self.mask_view = Thumbnail()
+        self.clusters = Thumbnail()
         self.clusters.setToolTip(tr("The finder's colour clusters"))
         heading = row(label(tr("Threshold"), "heading"), None, self.level)
         pictures = column(self.mask_view, self._clusters_title, self.clusters, gap_px=4)
@@ -65,7 +69,8 @@ class ThresholdPanel(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        hand, now = self._hand, colours()
+        hand = self._hand
+        now = colours()
         self.plot.redraw()
         self.histogram.setVisible(hand is not None)
         self.line.setVisible(hand is not None)

@@ -8,10 +8,11 @@ from PySide6.QtCore import QObject, Signal
 from workstation.detection import edits
 from workstation.detection.doubts import Doubt
 from workstation.detection.geometry import Array, Axis, Point, as_point
-from workstation.detection.records import Detection, FingerName
+from workstation.detection.names import FingerName
+from workstation.detection.records import Detection
 from workstation.ui.stage.handles import Handle, within_reach
 from workstation.ui.text import term, tr
-from workstation.workflows.editing import Change
+from workstation.workflows.samples.editing import Change
 
 
 class Tools(QObject):
@@ -86,7 +87,8 @@ class Tools(QObject):
             self.looks_changed.emit()
 
     def select(self, handle: Handle | None, *, drag: bool = False) -> None:
-        self.selected, self.is_dragging = handle, drag
+        self.selected = handle
+        self.is_dragging = drag
         self.changed.emit()
 
     def drag(self, shift: Array) -> None:
@@ -115,7 +117,9 @@ class Tools(QObject):
     def click(self, position: Array) -> None:
         if self.detection is None:
             return
-        point, name, base = as_point(within_reach(position, self.detection)), self.placing, self.placed_base
+        point = as_point(within_reach(position, self.detection))
+        name = self.placing
+        base = self.placed_base
         if name is None:
             self._arm()
             self.commit(partial(edits.set_palm, point=point))
@@ -129,7 +133,9 @@ class Tools(QObject):
     def _arm(
         self, *, palm: bool = False, placing: FingerName | None = None, base: Point | None = None
     ) -> None:
-        self.wants_palm, self.placing, self.placed_base = palm, placing, base
+        self.wants_palm = palm
+        self.placing = placing
+        self.placed_base = base
         self.changed.emit()
 
 

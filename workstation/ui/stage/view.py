@@ -8,9 +8,11 @@ from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from workstation.capture.photos import decode
+from workstation.detection.names import HAND_FINGERS, FingerName
 from workstation.detection.picture import Picture
-from workstation.detection.records import HAND_FINGERS, Detection, FingerName
+from workstation.detection.records import Detection
 from workstation.ui.actions import Actions, Handlers
+from workstation.ui.background.workers import Worker
 from workstation.ui.stage.commands import correction_handlers, placed_names, stage_menu
 from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.image import ImageView, pyramid
@@ -18,8 +20,7 @@ from workstation.ui.stage.strips import STRIP_HEIGHT_PX, StripCard
 from workstation.ui.stage.threshold import ThresholdPanel
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import finder_title, term, tr
-from workstation.ui.widgets import Card, EmptyState, ToolButton, column, label, row
-from workstation.ui.workers import Worker
+from workstation.ui.widgets.parts import Card, EmptyState, ToolButton, column, label, row
 
 ZOOM_STEP = 1.4
 LONG_NUDGE = 10
@@ -39,10 +40,14 @@ def _full_levels(original: bytes) -> list[Picture]:
 class StageView(QWidget):
     def __init__(self, actions: Actions, empty: EmptyState) -> None:
         super().__init__()
-        self._actions, self.decoder, self.tools = actions, Worker(self), Tools(self)
-        self.image, self.threshold = ImageView(self.tools), ThresholdPanel(self.tools)
+        self._actions = actions
+        self.decoder = Worker(self)
+        self.tools = Tools(self)
+        self.image = ImageView(self.tools)
+        self.threshold = ThresholdPanel(self.tools)
         self.strips = [StripCard(self.tools) for _ in HAND_FINGERS]
-        self.caption, self.hint = label(role="heading"), label(role="caption")
+        self.caption = label(role="heading")
+        self.hint = label(role="caption")
         for words in (self.caption, self.hint):
             words.setMinimumWidth(1)
         # Nothing is shown or hidden in the page's own layouts, which would lay all of it out again.
@@ -51,7 +56,8 @@ class StageView(QWidget):
         self.buttons = {name: ToolButton.of(actions[name]) for name in TOOLS}
         heading = row(self.caption, *self.buttons.values(), gap_px=2, grow=self.caption)
         image_card = Card(column(heading, self.image, self.hint, gap_px=6, grow=self.image))
-        upper, strips = row(image_card, self.threshold, grow=image_card), row()
+        upper = row(image_card, self.threshold, grow=image_card)
+        strips = row()
         for card in self.strips:
             strips.addWidget(card, 1)
             card.menu_wanted.connect(self._open_menu)
@@ -110,7 +116,8 @@ class StageView(QWidget):
 
     def _sharpen(self) -> None:
         if self._undecoded and self.image.is_magnified:
-            job, self._undecoded = partial(_full_levels, self._undecoded), None
+            job = partial(_full_levels, self._undecoded)
+            self._undecoded = None
             self.decoder.submit(job, self.image.show_levels, self._stay_reduced)
 
     def show_detection(self, detection: Detection | None) -> None:

@@ -8,14 +8,16 @@ import numpy as np
 
 from workstation.capture.photos import PhotoError
 from workstation.detection.geometry import Array
-from workstation.detection.records import CREASE_NAMES, Detection
-from workstation.evaluation.report import Jpeg
+from workstation.detection.names import CREASE_NAMES
+from workstation.detection.records import Detection
+from workstation.evaluation.reporting.report import Jpeg
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.sources import LabelledSample
-from workstation.workflows.roi_pictures import ROI_PX, cut_rois
-from workstation.workflows.stage_pictures import PAPER, overlay
+from workstation.workflows.samples.roi_pictures import ROI_PX, cut_rois
+from workstation.workflows.samples.stage_pictures import PAPER, overlay
 
-_WIDTH_PX, _HAND_PX = 4 * ROI_PX, 3 * ROI_PX
+_WIDTH_PX = 4 * ROI_PX
+_HAND_PX = 3 * ROI_PX
 
 
 def _report_picture(detection: Detection) -> Array:
@@ -24,7 +26,8 @@ def _report_picture(detection: Detection) -> Array:
     width, height = detection.picture.size_px
     marked = overlay(detection, int(min(_WIDTH_PX / width, _HAND_PX / height) * max(width, height)))
     rows, columns, _ = (marked := marked[:_HAND_PX, :_WIDTH_PX]).shape
-    top, left = (_HAND_PX - rows) // 2, (_WIDTH_PX - columns) // 2
+    top = (_HAND_PX - rows) // 2
+    left = (_WIDTH_PX - columns) // 2
     canvas[top : top + rows, left : left + columns] = marked
     rois = cut_rois(detection)
     for place, finger in enumerate(detection.fingers[: _WIDTH_PX // ROI_PX]):

@@ -10,11 +10,11 @@ from workstation.detection.records import Parameters
 from workstation.evaluation import papers
 from workstation.evaluation.settings import Settings
 from workstation.matching.methods import ALL_ROIS, METHOD_NAMES, Method, Selection
-from workstation.progress import Progress
-from workstation.workflows.analysis import detect_original, reasons_of
+from workstation.support.progress import Progress
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.evaluating.sources import AUTOMATIC, CORRECTED, LabelledSample
 from workstation.workflows.processes import Processes
+from workstation.workflows.samples.analysis import detect_original, reasons_of
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ def read_all(
     in_papers = set(papers.chosen_samples(subject_ids, settings.seed).tolist() if settings.papers else ())
 
     def read(job: tuple[int, str]) -> Reading:
-        (place, version), sample = job, samples[job[0]]
+        (place, version) = job
+        sample = samples[job[0]]
         wanted = {it: methods[it[0]] for it in (*needs, *(papers.NEEDS if place in in_papers else ()))}
         return pool.run(_read, sample.read(), sample.parameters, sample.corrections_in(version), wanted)
 

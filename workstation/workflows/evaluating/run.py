@@ -10,27 +10,28 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from workstation.evaluation import files, papers
+from workstation.evaluation import papers
 from workstation.evaluation.cohort import Cohort, Member
 from workstation.evaluation.errors import EvaluationError
-from workstation.evaluation.figures import Counts, Figures
-from workstation.evaluation.file_names import REPORT
-from workstation.evaluation.intervals import Resampler
+from workstation.evaluation.measures.figures import Counts, Figures
+from workstation.evaluation.measures.intervals import Resampler
+from workstation.evaluation.measures.verification import by_kind, worst
 from workstation.evaluation.outcome import WORST_PAIRS, Outcome, Tails
+from workstation.evaluation.reporting import files
+from workstation.evaluation.reporting.file_names import REPORT
 from workstation.evaluation.scoring import DescriptionSets, different_pair_count
 from workstation.evaluation.settings import Settings
 from workstation.evaluation.splits import make_split
 from workstation.evaluation.trial import MOST_GROUPS, Protocol, System, run_trial
-from workstation.evaluation.verification import by_kind, worst
 from workstation.matching.methods import ALL_ROIS
 from workstation.matching.template import TEMPLATE_VERSION
-from workstation.progress import Progress
+from workstation.support.progress import Progress
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.pictures import jpeg_source
 from workstation.workflows.evaluating.reading import Reading, read_all
 from workstation.workflows.evaluating.sources import LabelledSample, collect
-from workstation.workflows.finders import has_model
-from workstation.workflows.tables import column_key
+from workstation.workflows.imports.tables import column_key
+from workstation.workflows.samples.finder_choice import has_model
 
 if TYPE_CHECKING:
     from workstation.workflows.desk import Desk
@@ -61,7 +62,8 @@ def refusing() -> Iterator[None]:
 
 class _Steps:
     def __init__(self, progress: StepProgress) -> None:
-        self._progress, self._name = progress, ""
+        self._progress = progress
+        self._name = ""
 
     def begin(self, name: str) -> Progress:
         self._name = name
@@ -75,7 +77,8 @@ class _Steps:
 @refusing()
 def evaluate(settings: Settings, progress: StepProgress, desk: "Desk | None" = None) -> Evaluation:
     """Of the desk if one is given, and else of the settings' source. Raises RefusedError."""
-    settings, steps = _with_column_keys(settings.spelled_out()), _Steps(progress)
+    settings = _with_column_keys(settings.spelled_out())
+    steps = _Steps(progress)
     tick = steps.begin("Reading images")
     found = collect(settings, desk)
     _check_columns(_cohort(found.samples, [Reading()] * len(found.samples)), settings)
@@ -115,12 +118,13 @@ def evaluate(settings: Settings, progress: StepProgress, desk: "Desk | None" = N
 @refusing()
 def save(evaluation: Evaluation, folder: Path, progress: StepProgress) -> Path:
     """Returns the report's path. Raises RefusedError."""
-    steps, outcome = _Steps(progress), evaluation.outcome
+    steps = _Steps(progress)
+    outcome = evaluation.outcome
     tick = steps.begin("Writing the report")
     jpeg = jpeg_source(evaluation.samples, steps.pause) if outcome.settings.pictures else None
     with ExitStack() as stack:
         if evaluation.desk:
-            from workstation.workflows.copies import recording  # loads SQLCipher
+            from workstation.workflows.exports.copies import recording  # loads SQLCipher
 
             stack.enter_context(recording(evaluation.desk, "evaluation", folder))
         files.write_folder(outcome, folder, jpeg, tick)

@@ -14,24 +14,25 @@ from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.records import Detection, Parameters
 from workstation.evaluation.settings import Settings
 from workstation.matching.template import Template
-from workstation.workflows.analysis import analyse_file, default_parameters, detect_original
 from workstation.workflows.batch import Failure, attempt, in_order
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.finders import check_finder
-from workstation.workflows.guessed_ids import (
+from workstation.workflows.imports.guessed_ids import (
     MOST_COMPARED,
     crowded_folder,
     hands_among,
     is_crowd,
     wrong_guess,
 )
-from workstation.workflows.import_sources import NAMINGS, Entry, Listing, list_source
-from workstation.workflows.text import clean_text
+from workstation.workflows.imports.import_sources import NAMINGS, Entry, Listing, list_source
+from workstation.workflows.samples.analysis import analyse_file, default_parameters, detect_original
+from workstation.workflows.samples.finder_choice import check_finder
+from workstation.workflows.typed_text import clean_text
 
 if TYPE_CHECKING:  # commands with no database must not load SQLCipher
     from workstation.workflows.desk import Desk
 
-AUTOMATIC, CORRECTED = "automatic", "corrected"
+AUTOMATIC = "automatic"
+CORRECTED = "corrected"
 MOST_SAMPLES = 50_000
 MOST_TRIED_GUESSES = 20
 MOST_TRIED_PICTURES = 5  # of one guessed id
@@ -93,7 +94,8 @@ def listing_of(settings: Settings) -> Listing:
 
 def _listed(settings: Settings, parameters: Parameters) -> Collection:
     entries = listing_of(settings).entries
-    found, sizes = Collection(), Counter(_size(it.path) for it in entries)
+    found = Collection()
+    sizes = Counter(_size(it.path) for it in entries)
     first_names: dict[bytes | str, str] = {}
     guesses: dict[str, list[Entry]] = {}
     folders: dict[str, list[Entry]] = {}
@@ -106,7 +108,8 @@ def _listed(settings: Settings, parameters: Parameters) -> Collection:
         if image in first_names:  # it would match itself
             found.left_out.append((place, f"This very image is listed already, as {first_names[image]}."))
         else:
-            first_names[image], read = name, partial(read_photo, entry.path)
+            first_names[image] = name
+            read = partial(read_photo, entry.path)
             found.samples.append(LabelledSample(name, subject_id, _clean(entry.labels), read, parameters))
             if entry.is_guessed:
                 guesses.setdefault(subject_id, []).append(entry)
@@ -170,7 +173,7 @@ def _identity(path: Path) -> bytes | str:
 
 def _stored(desk: "Desk", settings: Settings) -> Collection:
     """Each sample keeps the finder that it is stored with, unless the settings name another than `auto`."""
-    from workstation.workflows import review
+    from workstation.workflows.samples import review
 
     def read(key: int) -> bytes:
         return desk.sample_and_original(key)[1]

@@ -5,16 +5,16 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
-from workstation.ui.faults import explain
-from workstation.ui.pages.field import Field
+from workstation.ui.background.workers import Worker
 from workstation.ui.text import tr
-from workstation.ui.widgets import Card, Icon, Tone, button, column, label, row
-from workstation.ui.workers import Worker
-from workstation.workflows.badges import us_reading
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.field import Field
+from workstation.ui.widgets.parts import Card, Icon, Tone, button, column, label, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.roster import Lookup, Person, look_up
-from workstation.workflows.text import clean_subject_id, clean_text
+from workstation.workflows.recognition.badges import us_reading
+from workstation.workflows.subjects.roster import Lookup, Person, look_up
+from workstation.workflows.typed_text import clean_subject_id, clean_text
 
 
 class Suggestions(QTreeWidget):
@@ -60,13 +60,16 @@ class SubjectForm(Card):
     def __init__(self, desk: Desk) -> None:
         body = column(gap_px=6)
         super().__init__(body)
-        self._desk, self._lookup = desk, Worker(self)
+        self._desk = desk
+        self._lookup = Worker(self)
         self.subject = Field(tr("Subject"), tr("Scan a badge, or type an id or name"))
         self.consent = Field(tr("Consent"), tr("What they agree to"))
         self.consent.holds_id = False
-        self.agree, self.name = button(tr("They agree")), label(role="strong", wrap=True)
+        self.agree = button(tr("They agree"))
+        self.name = label(role="strong", wrap=True)
         self.name.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self._icon, self.state = Icon("account-outline", 18), label(role="caption", wrap=True)
+        self._icon = Icon("account-outline", 18)
+        self.state = label(role="caption", wrap=True)
         heading = row(label(tr("Subject"), "heading"), self.name, grow=self.name)
         body.addLayout(column(heading, self.subject, gap_px=4))
         consent = row(self.consent, self.agree, gap_px=6, grow=self.consent)
@@ -128,7 +131,8 @@ class SubjectForm(Card):
             self.suggestions.offer((), self.subject)
 
     def _show(self, found: Lookup) -> None:
-        self._found, person = found, found.exact
+        self._found = found
+        person = found.exact
         self.suggestions.offer(found.suggestions if self.subject.hasFocus() else (), self.subject)
         self.name.setText(person.name if person else "")
         if person and person.sample_count and not self.agree.isEnabled():

@@ -11,31 +11,31 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 
 from workstation.storage.records import Sample
 from workstation.ui.actions import Handlers
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.enroll.form import SubjectForm
 from workstation.ui.pages.enroll.roster_import import RosterImport
 from workstation.ui.pages.enroll.visit import SAMPLES_A_VISIT, Question, SamplesCard, Visit
-from workstation.ui.pages.field import TYPING_PAUSE_S
 from workstation.ui.pages.page import Context, SamplePage, ask_for_hand, reasons
 from workstation.ui.pages.pair import PairView, Record, record_of, stored_record
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
-from workstation.ui.widgets import ActionButton, EmptyState, column
-from workstation.ui.workers import Worker
-from workstation.workflows import review
-from workstation.workflows.analysis import Analysis
-from workstation.workflows.editing import OpenSample
-from workstation.workflows.enrollment import (
+from workstation.ui.widgets.field import TYPING_PAUSE_S
+from workstation.ui.widgets.parts import ActionButton, EmptyState, column
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.recognition.enrollment import (
     ConcernError,
     Enrollment,
     Ruling,
     check_id_unchanged,
     log_abandoned,
 )
-from workstation.workflows.erased_pictures import check_file_not_erased
-from workstation.workflows.errors import RefusedError
-from workstation.workflows.identification import decide_by_eye
-from workstation.workflows.screening import Topic
-from workstation.workflows.text import clean_text
+from workstation.workflows.recognition.identification import decide_by_eye
+from workstation.workflows.recognition.screening import Topic
+from workstation.workflows.samples import review
+from workstation.workflows.samples.analysis import Analysis
+from workstation.workflows.samples.editing import OpenSample
+from workstation.workflows.subjects.erased_pictures import check_file_not_erased
+from workstation.workflows.typed_text import clean_text
 
 THUMBNAIL_PX = 240
 
@@ -64,9 +64,11 @@ class EnrollPage(SamplePage):
         self.form.edited.connect(self._withdraw)
         self._question: Question | None = None  # on show, until the operator answers or moves on
         self._unanswered: Question | None = None  # the same, from before its pictures are loaded
-        self.pair, self.roster = PairView(context.actions), RosterImport(self)
+        self.pair = PairView(context.actions)
+        self.roster = RosterImport(self)
         self.pair.answered.connect(self._answer)
-        self.samples, self._keep = SamplesCard(context.actions), ActionButton(context.actions["keep"])
+        self.samples = SamplesCard(context.actions)
+        self._keep = ActionButton(context.actions["keep"])
         self.refuse = ActionButton(context.actions["refuse"])
         side = column(self.form, self.banner, self._keep, self.refuse, self.samples, grow=self.samples)
         names = ("import_roster", "open", "scan")
@@ -152,7 +154,8 @@ class EnrollPage(SamplePage):
             self.cancel()
         self._show_samples()
         self.form.show_id(self.form.subject.text())  # looks the name up again
-        keys, failed = list(self._subject_ids), partial(self.show_error, tr("The samples cannot be read"))
+        keys = list(self._subject_ids)
+        failed = partial(self.show_error, tr("The samples cannot be read"))
         self.editor.worker.submit(partial(review.describe, self.context.desk, keys), prune, failed)
 
     def scan(self) -> None:
@@ -172,7 +175,9 @@ class EnrollPage(SamplePage):
 
     def take_badge(self, typed: str) -> None:
         """Another id ends the visit: no hand is stored until the new person has consented."""
-        visit, scanned_id, entered_id = self._visit, clean_text(typed), self.form.entered_id
+        visit = self._visit
+        scanned_id = clean_text(typed)
+        entered_id = self.form.entered_id
         if visit and visit.subject_id == scanned_id:
             return
         if not visit and entered_id not in ("", scanned_id):  # the next Enter might be for either person
@@ -262,7 +267,8 @@ class EnrollPage(SamplePage):
         visit = self._visit
         if self._waiting:
             arrival = self._waiting.popleft()
-            judge, unreadable = partial(self._judge, visit), partial(self._refuse, visit, arrival.file_name)
+            judge = partial(self._judge, visit)
+            unreadable = partial(self._refuse, visit, arrival.file_name)
             self.preview.replace(partial(self.analyse, arrival), judge, unreadable)
         elif visit and visit.enrolled >= SAMPLES_A_VISIT:
             self._set_visit(None)
@@ -275,7 +281,8 @@ class EnrollPage(SamplePage):
 
     def _judge(self, visit: Visit | None, analysis: Analysis) -> None:
         """`visit` is the one during which the image arrived."""
-        sample, self._held = self.editor.open(analysis), None
+        sample = self.editor.open(analysis)
+        self._held = None
         if analysis.detection.status == "failed":
             self._say_failed(analysis)
             self._pass_over(visit, analysis.file_name)
@@ -312,7 +319,8 @@ class EnrollPage(SamplePage):
             detail = f"{reasons(sample.analysis)} {tr('Until then it is left out of searches.')}"
             self.banner.say("bad", "close-circle", tr("Stored, but not usable"), detail)
         else:
-            is_corrected, doubts = bool(sample.analysis.corrections), reasons(sample.analysis)
+            is_corrected = bool(sample.analysis.corrections)
+            doubts = reasons(sample.analysis)
             headline = tr("Correction stored for {subject}") if is_corrected else tr("{subject}: as detected")
             headline = headline.format(subject=self._subject_ids[sample.key])
             if doubts:
@@ -343,14 +351,16 @@ class EnrollPage(SamplePage):
                 self._log_abandoned(question)
             self._refuse(visit, sample.analysis.file_name, error)
 
-        self._held, rulings = None, visit.settled | answers
+        self._held = None
+        rulings = visit.settled | answers
         self._storing.append(sample)
         self.editor.worker.submit(store, stored, refused)
 
     def _ask(self, question: Question) -> None:
         def load() -> tuple[Record, Record]:
             title = tr("Now, as {subject}").format(subject=question.visit.subject_id)
-            new, concern = record_of(title, tr("Not stored"), question.sample.analysis), question.concern
+            new = record_of(title, tr("Not stored"), question.sample.analysis)
+            concern = question.concern
             try:
                 return new, stored_record(self.context.desk, concern.subject, concern.sample_key)
             except RefusedError as error:  # the question still needs an answer
@@ -402,7 +412,9 @@ class EnrollPage(SamplePage):
             return
         self._unanswered = None
         self._drop_question()
-        visit, sample, concern = question.visit, question.sample, question.concern
+        visit = question.visit
+        sample = question.sample
+        concern = question.concern
         is_duplicate = concern.kind == "duplicate"
         if is_duplicate and is_same and not question.error.fits_own_samples:
             self._log_decision(concern.subject.key, is_same)

@@ -3,11 +3,11 @@
 from functools import partial
 from pathlib import Path
 
-from workstation.ui.dialogs import choose_path, table_patterns
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.page import SamplePage
 from workstation.ui.text import tr
-from workstation.ui.workers import Worker
-from workstation.workflows.roster import Roster, named_otherwise, read_roster, store_roster
+from workstation.ui.widgets.dialogs import choose_path, table_patterns
+from workstation.workflows.subjects.roster import Roster, named_otherwise, read_roster, store_roster
 
 LISTED_PROBLEMS = 2
 LISTED_IDS = 10

@@ -6,10 +6,10 @@ from workstation.detection.geometry import Array
 from workstation.ui.actions import Actions
 from workstation.ui.pages.pair import likeness_in_words
 from workstation.ui.text import tr
-from workstation.ui.widgets import ActionButton, Card, Thumbnail, column, label, row
-from workstation.workflows.editing import OpenSample
-from workstation.workflows.enrollment import ConcernError, Ruling
-from workstation.workflows.screening import Concern, Topic
+from workstation.ui.widgets.parts import ActionButton, Card, Thumbnail, column, label, row
+from workstation.workflows.recognition.enrollment import ConcernError, Ruling
+from workstation.workflows.recognition.screening import Concern, Topic
+from workstation.workflows.samples.editing import OpenSample
 
 SAMPLES_A_VISIT = 3
 LISTED_FILES = 3
@@ -78,12 +78,14 @@ class Question:
 class SamplesCard(Card):
     def __init__(self, actions: Actions) -> None:
         self.slots = [Thumbnail(str(number + 1)) for number in range(SAMPLES_A_VISIT)]
-        self.count, self.passed_over = label(role="strong"), label(role="error", wrap=True)
+        self.count = label(role="strong")
+        self.passed_over = label(role="error", wrap=True)
         for slot in self.slots:
             slot.setFixedHeight(104)
         advice = tr("Each is stored at once. After the third, the cursor returns for the next id.")
         heading = row(label(tr("Samples"), "heading"), None, self.count)
-        slots, caption = row(*self.slots, gap_px=6), label(advice, "caption", wrap=True)
+        slots = row(*self.slots, gap_px=6)
+        caption = label(advice, "caption", wrap=True)
         super().__init__(
             column(heading, slots, self.passed_over, caption, None, ActionButton(actions["next"]), gap_px=6)
         )

@@ -5,8 +5,15 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
-from workstation.evaluation.charts import Chart
-from workstation.evaluation.svg import LEFT_PX, ON_DARK, ON_LIGHT, RIGHT_PX, as_svg, legend_height_px
+from workstation.evaluation.reporting.charts import Chart
+from workstation.evaluation.reporting.svg import (
+    LEFT_PX,
+    ON_DARK,
+    ON_LIGHT,
+    RIGHT_PX,
+    as_svg,
+    legend_height_px,
+)
 from workstation.ui.theme import DARK, colours
 
 USUAL_WIDTH_PX = 530

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from workstation.evaluation.settings import Settings
 from workstation.matching.methods import METHOD_NAMES
 from workstation.ui.text import tr
-from workstation.ui.widgets import label, row
+from workstation.ui.widgets.parts import label, row
 from workstation.workflows.evaluating.run import refusing
 
 
@@ -32,7 +32,8 @@ class Choices(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.methods = {name: _Box(name) for name in METHOD_NAMES}
-        self.papers, self.pictures = _Box(tr("The papers’ experiments")), _Box(tr("Hands in the report"))
+        self.papers = _Box(tr("The papers’ experiments"))
+        self.pictures = _Box(tr("Hands in the report"))
         self.from_file = _Box(tr("Settings file"))
         boxes = self.from_file, self.papers, self.pictures
         self.setLayout(row(label(tr("Methods"), "heading"), *self.methods.values(), None, *boxes))

@@ -8,13 +8,11 @@ from typing import TypeVar
 from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from workstation.evaluation.sections import Section, lay_out, remarks
+from workstation.evaluation.reporting.sections import Section, lay_out, remarks
 from workstation.evaluation.settings import Settings, read_settings
 from workstation.ui.actions import Handlers
-from workstation.ui.dialogs import choose_path, table_patterns
-from workstation.ui.faults import explain
-from workstation.ui.job import CancelledError
-from workstation.ui.job_bar import JobBar
+from workstation.ui.background.job import CancelledError
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.evaluate.choices import Choices
 from workstation.ui.pages.evaluate.results import Results
 from workstation.ui.pages.evaluate.worst_pairs import WorstPairs
@@ -22,13 +20,15 @@ from workstation.ui.pages.page import Context, Page
 from workstation.ui.pages.source_dialog import SourceDialog
 from workstation.ui.sources.photos import Arrival, folder_or_list
 from workstation.ui.text import tr
-from workstation.ui.widgets import EmptyState
-from workstation.ui.workers import Worker
+from workstation.ui.widgets.dialogs import choose_path, table_patterns
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.job_bar import JobBar
+from workstation.ui.widgets.parts import EmptyState
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.run import Evaluation, evaluate, refusing, save
-from workstation.workflows.file_names import unused_dated_path
-from workstation.workflows.import_plan import ImportPlan
-from workstation.workflows.text import clean_text
+from workstation.workflows.exports.file_names import unused_dated_path
+from workstation.workflows.imports.import_plan import ImportPlan
+from workstation.workflows.typed_text import clean_text
 
 T = TypeVar("T")
 
@@ -38,10 +38,13 @@ class EvaluatePage(Page):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, tr("Evaluate"), "chart-bell-curve")
-        self.bar, self._loader = JobBar(), Worker(self)
+        self.bar = JobBar()
+        self._loader = Worker(self)
         self.evaluation: Evaluation | None = None
         self._source = Settings()  # only its source and subjects count. With none, it is the database.
-        self.choices, self.results, self._stack = Choices(), Results(), QStackedWidget()
+        self.choices = Choices()
+        self.results = Results()
+        self._stack = QStackedWidget()
         self._empty = EmptyState("chart-bell-curve", tr("How often is it wrong?"), "")
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self.results)
@@ -132,7 +135,9 @@ class EvaluatePage(Page):
         return clean_text(str(Path(*Path(source).parts[-2:]))) if source else tr("this database")
 
     def _evaluate(self, chosen: Settings) -> None:
-        self._source, source, desk = chosen, chosen.source, self.context.desk
+        self._source = chosen
+        source = chosen.source
+        desk = self.context.desk
         usual = Settings(database=str(desk.database.path))
         if source:
             subjects = chosen.subject_from, chosen.subject_column

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QPlainTextEdit, QScrollArea, QTabWidget, QWidget
 
-from workstation.evaluation.charts import Chart
 from workstation.evaluation.outcome import Outcome
-from workstation.evaluation.sections import Section, Table
+from workstation.evaluation.reporting.charts import Chart
+from workstation.evaluation.reporting.sections import Section, Table
 from workstation.ui.pages.evaluate.chart import ChartView
 from workstation.ui.pages.evaluate.table import TableView
 from workstation.ui.text import tr
-from workstation.ui.widgets import Card, column, label
+from workstation.ui.widgets.parts import Card, column, label
 
 _CARD_INTERVAL_MS = 45  # longer than a card takes to draw, or two would fall into one turn of the loop
 
@@ -50,7 +50,9 @@ class Results(QTabWidget):
             area.setWidget(make())
 
     def _section(self, section: Section) -> QWidget:
-        content, grid, later = QWidget(), QGridLayout(), column()
+        content = QWidget()
+        grid = QGridLayout()
+        later = column()
         content.setLayout(layout := column(_table(section.tables[0]), grid, later, None))
         layout.setContentsMargins(0, 0, 4, 0)
 
@@ -64,13 +66,15 @@ class Results(QTabWidget):
                 yield
             timer.stop()
 
-        waiting, timer = cards(), QTimer(content, interval=_CARD_INTERVAL_MS)
+        waiting = cards()
+        timer = QTimer(content, interval=_CARD_INTERVAL_MS)
         timer.timeout.connect(lambda: next(waiting, None))
         timer.start()
         return content
 
     def _chart(self, chart: Chart) -> Card:
-        view, note = ChartView(chart), tr(chart.note)
+        view = ChartView(chart)
+        note = tr(chart.note)
         if chart.tails:
             view.tail_clicked.connect(partial(self.tail_clicked.emit, chart.tails.system))
             note = tr("Click a tail to see its worst pairs.")

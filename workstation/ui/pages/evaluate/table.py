@@ -4,10 +4,10 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from workstation.evaluation.sections import Table
-from workstation.ui.long_table import TWO_LINES_PX, Index, LongTable, TitledModel, paint_two_lines
+from workstation.evaluation.reporting.sections import Table
 from workstation.ui.text import tr
 from workstation.ui.theme import colours
+from workstation.ui.widgets.long_table import TWO_LINES_PX, Index, LongTable, TitledModel, paint_two_lines
 
 HEADER_PX = 24
 CELL_GAP_PX = 4
@@ -47,7 +47,8 @@ class _Cells(QStyledItemDelegate):
         self._rows = view.table.rows
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        cell, place = self._rows[index.row()][index.column()], option.rect
+        cell = self._rows[index.row()][index.column()]
+        place = option.rect
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(place, QColor(colours().accent_soft))
         painter.setPen(QColor(colours().border))

@@ -6,16 +6,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from workstation.evaluation.scoring import Pairs
-from workstation.ui.dialogs import Sheet
-from workstation.ui.faults import explain
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.pair import Record, RecordView
 from workstation.ui.text import tr
-from workstation.ui.widgets import Choice, button, column, row
-from workstation.ui.workers import Worker
+from workstation.ui.widgets.dialogs import Sheet
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import Choice, button, column, row
 from workstation.workflows.evaluating.run import Evaluation
 from workstation.workflows.evaluating.sources import LabelledSample
-from workstation.workflows.roi_pictures import cut_rois
-from workstation.workflows.stage_pictures import overlay
+from workstation.workflows.samples.roi_pictures import cut_rois
+from workstation.workflows.samples.stage_pictures import overlay
 
 PHOTO_PX = 900  # sharp at 200%
 
@@ -33,9 +33,13 @@ class WorstPairs(Sheet):
         self, parent: QWidget, loader: Worker, evaluation: Evaluation, system: int, same_hand: bool
     ) -> None:
         super().__init__(parent, tr("Worst pairs"))
-        self._loader, self._samples, self._outcome = loader, evaluation.samples, evaluation.outcome
+        self._loader = loader
+        self._samples = evaluation.samples
+        self._outcome = evaluation.outcome
         self._shown: list[LabelledSample] = []
-        self.system, self.kind, self.listed = Choice(tr("Method")), Choice(tr("Kind of pair")), QListWidget()
+        self.system = Choice(tr("Method"))
+        self.kind = Choice(tr("Kind of pair"))
+        self.listed = QListWidget()
         self.system.addItems([it.name for it in self._outcome.figures.systems])
         self.system.setCurrentIndex(system)
         self.kind.addItems([tr("Same hand, least alike"), tr("Different hands, most alike")])
@@ -74,7 +78,8 @@ class WorstPairs(Sheet):
 
     def _load(self, place: int) -> None:
         self._loader.drop()
-        pairs, version = self._pairs, self._outcome.figures.systems[self.system.currentIndex()].version
+        pairs = self._pairs
+        version = self._outcome.figures.systems[self.system.currentIndex()].version
         is_listed = 0 <= place < len(pairs)
         self._shown = [self._samples[it[place]] for it in (pairs.first, pairs.second) if is_listed]
         for view in self.views:

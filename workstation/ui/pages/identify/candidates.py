@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from workstation.ui.pages.pair import named
 from workstation.ui.text import plain_tooltip, tr
-from workstation.workflows.identification import Identification, NamedCandidate
+from workstation.workflows.recognition.identification import Identification, NamedCandidate
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 

@@ -6,13 +6,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES
-from workstation.ui.job import CancelledError, Job
+from workstation.ui.background.job import CancelledError, Job
+from workstation.ui.background.workers import Worker
 from workstation.ui.text import tr
-from workstation.ui.widgets import Choice, label, row
-from workstation.ui.workers import Worker
+from workstation.ui.widgets.parts import Choice, label, row
 from workstation.workflows.desk import Desk
-from workstation.workflows.method_gallery import MethodGallery
-from workstation.workflows.risk import USUAL_RISKS, one_in, store_risk, stored_risk
+from workstation.workflows.recognition.method_gallery import MethodGallery
+from workstation.workflows.recognition.risk import USUAL_RISKS, one_in, store_risk, stored_risk
 
 
 def risk_in_words(risk: float) -> str:
@@ -27,7 +27,9 @@ class SearchChoices(QWidget):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._describing, self._storing = desk, Job(self), Worker(self)
+        self._desk = desk
+        self._describing = Job(self)
+        self._storing = Worker(self)
         self.gallery = MethodGallery(desk)
         self.method = Choice(tr("Method"), tr("Only elastic gives verdicts. The published methods rank."))
         self.risk = Choice(

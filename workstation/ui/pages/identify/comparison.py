@@ -3,19 +3,23 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
-from workstation.detection.records import CREASE_NAMES, HAND_FINGERS
-from workstation.ui.pages.identify.workings import Workings
+from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
+from workstation.ui.pages.identify.explanation import Workings
 from workstation.ui.text import term, tr
-from workstation.ui.widgets import Card, Tabs, Thumbnail, column, holding, label, row
-from workstation.workflows.roi_pictures import Rois, roi_of
+from workstation.ui.widgets.parts import Card, Tabs, Thumbnail, column, holding, label, row
+from workstation.workflows.samples.roi_pictures import Rois, roi_of
 
 
 class Comparison(Card):
     def __init__(self) -> None:
-        note, workings, grid = label(role="caption", wrap=True), Workings(), QGridLayout()
+        note = label(role="caption", wrap=True)
+        workings = Workings()
+        grid = QGridLayout()
         views = Tabs({tr("Side by side"): holding(grid), tr("Workings"): workings})
         super().__init__(column(row(*views.buttons, note, gap_px=4, grow=note), views, gap_px=4, grow=views))
-        self.note, self.workings, self.views = note, workings, views
+        self.note = note
+        self.workings = workings
+        self.views = views
         note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         grid.setContentsMargins(0, 0, 0, 0)
         self.probe, self.candidate = (

@@ -7,21 +7,20 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 
 from workstation.detection.records import Detection
 from workstation.ui.actions import Handlers
-from workstation.ui.faults import explain
-from workstation.ui.pages.field import Field
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.identify.candidates import CandidateList
 from workstation.ui.pages.identify.choices import SearchChoices
 from workstation.ui.pages.identify.comparison import Comparison
+from workstation.ui.pages.identify.explanation import Exhibit, make_exhibit
 from workstation.ui.pages.identify.verdicts import verdict_of
-from workstation.ui.pages.identify.workings import Exhibit, make_exhibit
 from workstation.ui.pages.page import Context, SamplePage, ask_for_hand
 from workstation.ui.pages.pair import PairView, Record, named, record_of
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
-from workstation.ui.widgets import ActionButton, Card, EmptyState, column, row
-from workstation.ui.workers import Worker
-from workstation.workflows.analysis import Analysis, with_detection
-from workstation.workflows.identification import (
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.field import Field
+from workstation.ui.widgets.parts import ActionButton, Card, EmptyState, column, row
+from workstation.workflows.recognition.identification import (
     Identification,
     NamedCandidate,
     claimed_subject_key,
@@ -29,7 +28,8 @@ from workstation.workflows.identification import (
     identify,
     verify,
 )
-from workstation.workflows.text import clean_text
+from workstation.workflows.samples.analysis import Analysis, with_detection
+from workstation.workflows.typed_text import clean_text
 
 SEARCH_PAUSE_MS = 300  # from an answer to the next search of a drag, which leaves time for drawing
 
@@ -42,7 +42,9 @@ class IdentifyPage(SamplePage):
         next_step = tr("Press Space to take a sample.\nOr drop or paste a photo here.")
         empty = EmptyState("hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
         super().__init__(context, tr("Identify"), "account-search-outline", empty)
-        self._loader, self._matcher, self._deciding = Worker(self), Worker(self), Worker(self)
+        self._loader = Worker(self)
+        self._matcher = Worker(self)
+        self._deciding = Worker(self)
         self._stored: dict[int, tuple[Analysis, Record]] = {}  # by sample: a drag loads each candidate once
         self.editor.recalled.connect(self._forget_answer)
         self.editor.corrected.connect(lambda sample: self._search(sample.analysis))
@@ -51,7 +53,9 @@ class IdentifyPage(SamplePage):
         self._pause.timeout.connect(lambda: self._search_preview(self._unsearched))
         self.editor.previewed.connect(self._search_preview)
         self._probe: Analysis | None = None
-        self._probe_record, self._decision = Record(), ""  # the search's, or else the operator's
+        # the search's, or else the operator's
+        self._probe_record = Record()
+        self._decision = ""
         self._ruled_out: set[int] = set()  # samples of candidates whom the operator has turned down
         self._claimed_id: str | None = None
         self._is_claim_spent = False  # it has had its verdict, so the next hand is somebody else's
@@ -60,8 +64,10 @@ class IdentifyPage(SamplePage):
 
     def _build(self) -> None:
         actions = self.context.actions
-        self.choices, self.pair = SearchChoices(self.context.desk), PairView(actions)
-        self.candidates, self.comparison = CandidateList(), Comparison()
+        self.choices = SearchChoices(self.context.desk)
+        self.pair = PairView(actions)
+        self.candidates = CandidateList()
+        self.comparison = Comparison()
         self.claim_field = Field(tr("Claimed id"), tr("To verify, scan a badge or press V"))
         self.claim_field.setMinimumHeight(self.claim_field.sizeHint().height())  # or a low window crushes it
         self.claim_field.returnPressed.connect(lambda: self.take_badge(self.claim_field.text()))
@@ -133,15 +139,20 @@ class IdentifyPage(SamplePage):
         return None if self._is_claim_spent else self._claimed_id
 
     def _set_claim(self, claimed_id: str | None) -> None:
-        self._claimed_id, self._is_claim_spent = claimed_id, False
+        self._claimed_id = claimed_id
+        self._is_claim_spent = False
         self.claim_field.setText(claimed_id or "")
 
     def _forget_answer(self) -> None:
         self.context.source.cancel()
         for worker in (self.preview, self._loader, self._matcher):
             worker.drop()
-        self._probe, self._probe_record, self._decision = None, Record(), ""
-        self._stored, self._unsearched, self._ruled_out = {}, None, set()
+        self._probe = None
+        self._probe_record = Record()
+        self._decision = ""
+        self._stored = {}
+        self._unsearched = None
+        self._ruled_out = set()
         self.comparison.workings.show_exhibit(Exhibit())
         self.candidates.fill(None)
         self.candidates.reveal(False)
@@ -194,7 +205,9 @@ class IdentifyPage(SamplePage):
             answer = search(probe, gallery=gallery, is_preview=preview is not None)
             return probe, record_of(tr("At the desk"), "", probe), answer
 
-        desk, gallery, self._unsearched = self.context.desk, self.choices.gallery, None
+        desk = self.context.desk
+        gallery = self.choices.gallery
+        self._unsearched = None
         search = partial(verify, desk, self._claimed_id) if self._claimed_id else partial(identify, desk)
         self._matcher.follow(job, lambda found: self._answer(*found, is_new), self._search_failed)
 
@@ -207,8 +220,11 @@ class IdentifyPage(SamplePage):
         self.banner.say(*verdict_of(probe, answer, self._claimed_id))
         if answer.risk:
             self.choices.show_risk(answer.risk)
-        self._probe, self._probe_record, self._decision = probe, record, answer.decision
-        self._is_claim_spent, self._ruled_out = answer.decision != "unusable", set()
+        self._probe = probe
+        self._probe_record = record
+        self._decision = answer.decision
+        self._is_claim_spent = answer.decision != "unusable"
+        self._ruled_out = set()
         with QSignalBlocker(self.candidates):  # or each step of the filling would draw the comparison
             self.candidates.fill(answer)
         self._compare()
@@ -226,7 +242,9 @@ class IdentifyPage(SamplePage):
     def _compare(self) -> None:
         if (probe := self._probe) is None:
             return
-        chosen, method, loaded = self.candidates.chosen, self.choices.gallery.method, self._stored
+        chosen = self.candidates.chosen
+        method = self.choices.gallery.method
+        loaded = self._stored
         key, title = (chosen.sample_key, self.candidates.title_of(chosen)) if chosen else (None, "")
         rank = self.candidates.currentIndex().row() + 1
         note = tr("candidate {rank}").format(rank=rank) if chosen else ""

@@ -2,9 +2,9 @@
 
 from workstation.ui.pages.identify.choices import risk_in_words
 from workstation.ui.text import tr
-from workstation.ui.widgets import Tone
-from workstation.workflows.analysis import Analysis
-from workstation.workflows.identification import Identification
+from workstation.ui.widgets.parts import Tone
+from workstation.workflows.recognition.identification import Identification
+from workstation.workflows.samples.analysis import Analysis
 
 Saying = tuple[Tone, str, str, str]  # for Banner.say
 

@@ -6,16 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
-from workstation.ui.dialogs import ListSheet, Sheet
 from workstation.ui.text import tr
-from workstation.ui.widgets import label
-from workstation.workflows.text import clean_text
+from workstation.ui.widgets.dialogs import ListSheet, Sheet
+from workstation.ui.widgets.parts import label
+from workstation.workflows.typed_text import clean_text
 
 
 class RejectDialog(Sheet):
     def __init__(self, parent: QWidget, sample_title: str, on_reason: Callable[[str], object]) -> None:
         super().__init__(parent, tr("Reject this sample"))
-        self.usual, self.other = QListWidget(), QLineEdit(placeholderText=tr("Or type another reason"))
+        self.usual = QListWidget()
+        self.other = QLineEdit(placeholderText=tr("Or type another reason"))
         self.usual.addItems(
             [tr("Poor image"), tr("No hand, or the back of one"), tr("Wrong person"), tr("Fingers hidden")]
         )

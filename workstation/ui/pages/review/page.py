@@ -8,20 +8,20 @@ from PySide6.QtWidgets import QStackedWidget
 
 from workstation.storage.records import ReviewFilter, Sample
 from workstation.ui.actions import Handlers
-from workstation.ui.dialogs import choose_path, table_patterns
-from workstation.ui.finder_panel import FinderChoice
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.contact_sheet import ContactSheet
 from workstation.ui.pages.page import Context, SamplePage, beside
 from workstation.ui.pages.review.dialogs import RejectDialog
 from workstation.ui.pages.review.queue import QueueView
 from workstation.ui.pages.review.transfers import Transfers
-from workstation.ui.pages.standing import say_standing, title_of
+from workstation.ui.pages.sample_status import say_standing, title_of
+from workstation.ui.shell.finder_panel import FinderChoice
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import tr
-from workstation.ui.widgets import Card, Choice, EmptyState, column, holding, label, row
-from workstation.ui.workers import Worker
-from workstation.workflows import review
-from workstation.workflows.editing import OpenSample
+from workstation.ui.widgets.dialogs import choose_path, table_patterns
+from workstation.ui.widgets.parts import Card, Choice, EmptyState, column, holding, label, row
+from workstation.workflows.samples import review
+from workstation.workflows.samples.editing import OpenSample
 
 RELIST_MS = 1500  # while an import runs
 BANNER_PX = 124
@@ -39,16 +39,18 @@ class ReviewPage(SamplePage):
         self._place = 0  # of that sample in the list, or of the one that took its place
         self._sample: Sample | None = None
         self._is_changing = self._was_widened = False
-        self._lists, self._details, self._prefetch = Worker(self), Worker(self), Worker(self)
+        self._lists = Worker(self)
+        self._details = Worker(self)
+        self._prefetch = Worker(self)
         self._unreadable = partial(self.show_error, tr("The samples cannot be read"))
-        self.queue, self.sheet = QueueView(desk, self._unreadable), ContactSheet(desk, self._unreadable)
-        self.transfers, self.filter, self.count = (
-            Transfers(desk),
-            Choice(tr("Which samples are listed")),
-            label(role="heading"),
-        )
+        self.queue = QueueView(desk, self._unreadable)
+        self.sheet = ContactSheet(desk, self._unreadable)
+        self.transfers = Transfers(desk)
+        self.filter = Choice(tr("Which samples are listed"))
+        self.count = label(role="heading")
         self.finder = FinderChoice(tr("Detect this sample again with another finder; its corrections stay"))
-        self._views, self._soon = QStackedWidget(), QTimer(self, singleShot=True, interval=RELIST_MS)
+        self._views = QStackedWidget()
+        self._soon = QTimer(self, singleShot=True, interval=RELIST_MS)
         self._build()
         self.filter.activated.connect(self._refilter)
         self.finder.activated.connect(self._detect_again)
@@ -119,8 +121,10 @@ class ReviewPage(SamplePage):
         """These work from any page."""
         if self.transfers.busy:
             return {}
-        choose, take = partial(choose_path, self), self.transfers.take
-        labels, geometry = table_patterns(tr("Labels files")), f"{tr('Exported geometry')} (*.json)"
+        choose = partial(choose_path, self)
+        take = self.transfers.take
+        labels = table_patterns(tr("Labels files"))
+        geometry = f"{tr('Exported geometry')} (*.json)"
         corrections = self.transfers.import_corrections
         return {
             "import_folder": partial(choose, tr("Import a folder"), take),
@@ -156,7 +160,9 @@ class ReviewPage(SamplePage):
             self._relist()
 
     def _refilter(self) -> None:
-        self._key, self._place, self._was_widened = None, 0, False
+        self._key = None
+        self._place = 0
+        self._was_widened = False
         self.stage.setFocus()
         self._relist()
 

@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from workstation.ui.long_table import TWO_LINES_PX, Index, KeysModel, LazyCache, LongTable
-from workstation.ui.pages.standing import paint_sample
+from workstation.ui.background.workers import OnError
+from workstation.ui.pages.sample_status import paint_sample
 from workstation.ui.theme import colours
-from workstation.ui.workers import OnError
-from workstation.workflows import review
+from workstation.ui.widgets.long_table import TWO_LINES_PX, Index, KeysModel, LazyCache, LongTable
 from workstation.workflows.desk import Desk
+from workstation.workflows.samples import review
 
 
 class QueueView(LongTable):

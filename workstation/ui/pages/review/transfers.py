@@ -5,22 +5,26 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from workstation.ui.dialogs import confirm
-from workstation.ui.faults import explain
-from workstation.ui.job import CancelledError
-from workstation.ui.job_bar import JobBar, Reply
+from workstation.ui.background.job import CancelledError
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.review.dialogs import ProblemsDialog
 from workstation.ui.pages.source_dialog import SourceDialog
 from workstation.ui.text import tr
-from workstation.ui.workers import Worker
-from workstation.workflows import import_plan
-from workstation.workflows.annotation_export import ExportReport, export_annotations
-from workstation.workflows.annotation_import import CorrectionsReport, import_corrections, read_corrections
+from workstation.ui.widgets.dialogs import confirm
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.job_bar import JobBar, Reply
 from workstation.workflows.desk import Desk
-from workstation.workflows.file_names import unused_dated_path
-from workstation.workflows.import_plan import ImportPlan
-from workstation.workflows.importing import ImportTally
-from workstation.workflows.text import clean_text
+from workstation.workflows.exports.annotation_export import ExportReport, export_annotations
+from workstation.workflows.exports.file_names import unused_dated_path
+from workstation.workflows.imports import import_plan
+from workstation.workflows.imports.annotation_import import (
+    CorrectionsReport,
+    import_corrections,
+    read_corrections,
+)
+from workstation.workflows.imports.import_plan import ImportPlan
+from workstation.workflows.imports.importing import ImportTally
+from workstation.workflows.typed_text import clean_text
 
 
 class Transfers(JobBar):
@@ -28,7 +32,9 @@ class Transfers(JobBar):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk, self._errands, self._previews = desk, Worker(self), Worker(self)
+        self._desk = desk
+        self._errands = Worker(self)
+        self._previews = Worker(self)
         self.job.progressed.connect(self.stored)
         self.dismiss()
 

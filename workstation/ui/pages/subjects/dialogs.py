@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QSpinBox, QWidget
 
-from workstation.storage.joins import Join
+from workstation.storage.people.joins import Join
 from workstation.storage.records import Copy, Subject
-from workstation.ui.dialogs import WIDTH_PX, Sheet
-from workstation.ui.faults import explain
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.pair import Record, RecordView, named
 from workstation.ui.pages.subjects.listing import Selection, SubjectList, title_of
 from workstation.ui.text import local_time, tr
-from workstation.ui.widgets import holding, label, row
-from workstation.ui.workers import Worker
+from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import holding, label, row
 from workstation.workflows.desk import Desk
-from workstation.workflows.erasure import MOST_RETENTION_DAYS
-from workstation.workflows.text import clean_text
+from workstation.workflows.subjects.erasure import MOST_RETENTION_DAYS
+from workstation.workflows.typed_text import clean_text
 
 MERGE_SIZE_PX = 900, 680
 
@@ -54,7 +54,8 @@ class PickDialog(SubjectSheet):
     ) -> None:
         title, question, verb = words
         super().__init__(parent, title)
-        self._own_id, self.choice = own_id, label(role="strong", wrap=True)
+        self._own_id = own_id
+        self.choice = label(role="strong", wrap=True)
         self._picked: Subject | None = None
         self.listing = SubjectList(
             Selection(desk), lambda error: self.choice.setText(explain(error)), chooses_first=False

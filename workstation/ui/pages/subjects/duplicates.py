@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from workstation.ui.actions import Actions, Handlers
+from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.pair import PairView, Record, likeness_in_words, stored_record
 from workstation.ui.text import tr
-from workstation.ui.widgets import Card, EmptyState, column, label, row
-from workstation.ui.workers import OnError, Worker
+from workstation.ui.widgets.parts import Card, EmptyState, column, label, row
 from workstation.workflows.desk import Desk
-from workstation.workflows.duplicates import DuplicatePair, flagged_duplicates, nearest_samples
-from workstation.workflows.screening import is_strong
+from workstation.workflows.recognition.duplicates import DuplicatePair, flagged_duplicates, nearest_samples
+from workstation.workflows.recognition.screening import is_strong
 
 LIST_WIDTH_PX = 240
 
@@ -31,11 +31,16 @@ class DuplicatesView(QWidget):
 
     def __init__(self, desk: Desk, actions: Actions, on_error: OnError) -> None:
         super().__init__()
-        self._desk, self._on_error, self._lists, self._loader = desk, on_error, Worker(self), Worker(self)
+        self._desk = desk
+        self._on_error = on_error
+        self._lists = Worker(self)
+        self._loader = Worker(self)
         self.pairs: list[DuplicatePair] = []
         self._shown: DuplicatePair | None = None  # or on its way
-        self.count, self.listed = label(role="heading"), QListWidget()
-        self.pair, self._stack = PairView(actions), QStackedWidget()
+        self.count = label(role="heading")
+        self.listed = QListWidget()
+        self.pair = PairView(actions)
+        self._stack = QStackedWidget()
         next_step = tr("None is flagged. Find duplicates compares every sample with all the others.")
         self._stack.addWidget(
             Card(column(EmptyState("account-multiple-check-outline", tr("No likely duplicates"), next_step)))

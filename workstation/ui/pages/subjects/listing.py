@@ -15,15 +15,15 @@ from PySide6.QtWidgets import (
 )
 
 from workstation.storage.records import Subject
-from workstation.ui.long_table import TWO_LINES_PX, Index, LazyCache, LongTable, paint_two_lines
+from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.pair import named
 from workstation.ui.text import tr
 from workstation.ui.theme import colours
-from workstation.ui.widgets import column, label
-from workstation.ui.workers import OnError, Worker
+from workstation.ui.widgets.long_table import TWO_LINES_PX, Index, LazyCache, LongTable, paint_two_lines
+from workstation.ui.widgets.parts import column, label
 from workstation.workflows.desk import Desk
-from workstation.workflows.erasure import due_for_erasure
-from workstation.workflows.text import clean_text
+from workstation.workflows.subjects.erasure import due_for_erasure
+from workstation.workflows.typed_text import clean_text
 
 BLOCK_ROWS = 50
 _STEPS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -64,7 +64,8 @@ def title_of(subject: Subject) -> str:
 class _Rows(QAbstractTableModel):
     def __init__(self, parent: QObject, subject_at: Callable[[int], Subject | None]) -> None:
         super().__init__(parent)
-        self._subject_at, self._count = subject_at, 0
+        self._subject_at = subject_at
+        self._count = 0
 
     def set_count(self, count: int) -> None:
         self.beginResetModel()
@@ -91,14 +92,18 @@ class SubjectList(QWidget):
         super().__init__()
         self._chooses_first = chooses_first  # also before anything is searched for
         self._follows_erasure = False
-        self.selection, self._on_error, self._worker = selection, on_error, Worker(self)
+        self.selection = selection
+        self._on_error = on_error
+        self._worker = Worker(self)
         self._listed = selection, ""  # what the rows on show answer
         self._key: int | None = None
-        self._is_new, self._jumps = True, Worker(self)
+        self._is_new = True
+        self._jumps = Worker(self)
         self.search = QLineEdit(placeholderText=tr("Search by id or name"), clearButtonEnabled=True)
         self.search.setAccessibleName(self.search.placeholderText())
         self.search.setAcceptDrops(False)
-        self.count, self.table = label(role="heading"), LongTable(TWO_LINES_PX)
+        self.count = label(role="heading")
+        self.table = LongTable(TWO_LINES_PX)
         self._rows = _Rows(self, self.subject_at)
         self._blocks = LazyCache(self.table, self._load_blocks, on_error, batch_size=2)
         self.table.setModel(self._rows)
@@ -142,9 +147,12 @@ class SubjectList(QWidget):
     def _show(self, listed: tuple[Selection, str], start: int, found: tuple[int, list[Subject]]) -> None:
         if listed != (self.selection, self.search.text()) or (self._is_new and start):
             return
-        (count, near), self._listed = found, listed
-        was_new, self._is_new = self._is_new, False
-        bar, is_resized = self.table.verticalScrollBar(), count != self._rows.rowCount()
+        (count, near) = found
+        self._listed = listed
+        was_new = self._is_new
+        self._is_new = False
+        bar = self.table.verticalScrollBar()
+        is_resized = count != self._rows.rowCount()
         scrolled = 0 if was_new else bar.value()
         self._blocks.expire()
         self.count.setText(tr("{count:,} listed").format(count=count))

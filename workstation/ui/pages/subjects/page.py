@@ -7,19 +7,19 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workstation.storage.records import Sample, Subject
 from workstation.ui.actions import Handlers
-from workstation.ui.faults import explain
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.page import Context, SamplePage, beside
 from workstation.ui.pages.review.dialogs import RejectDialog
-from workstation.ui.pages.standing import say_standing, title_of
-from workstation.ui.pages.subjects.deeds import Deeds
+from workstation.ui.pages.sample_status import say_standing, title_of
 from workstation.ui.pages.subjects.duplicates import DuplicatesView
 from workstation.ui.pages.subjects.listing import DueSelection, Selection, SubjectList
 from workstation.ui.pages.subjects.record import RecordView
+from workstation.ui.pages.subjects.record_actions import Deeds
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.text import local_time, tr
-from workstation.ui.widgets import Card, Choice, EmptyState, button, column, label, row
-from workstation.ui.workers import Worker
-from workstation.workflows import review
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import Card, Choice, EmptyState, button, column, label, row
+from workstation.workflows.samples import review
 
 LIST_WIDTH_PX = 272
 EVERYBODY, DUE, DUPLICATES = range(3)  # the entries of the filter
@@ -34,12 +34,17 @@ class SubjectsPage(SamplePage):
         self._desk = desk = context.desk
         self._key: int | None = None  # of the sample on show, or on its way
         self._sample: Sample | None = None
-        self.deeds, self._details, self._counts = Deeds(desk), Worker(self), Worker(self)
-        self.filter, self.facts = Choice(tr("Who is listed")), label(role="muted", wrap=True)
+        self.deeds = Deeds(desk)
+        self._details = Worker(self)
+        self._counts = Worker(self)
+        self.filter = Choice(tr("Who is listed"))
+        self.facts = label(role="muted", wrap=True)
         self.listing = SubjectList(Selection(desk), self._complain)
         self.record = RecordView(desk, context.actions, self._complain)
         self.duplicates = DuplicatesView(desk, context.actions, self._complain)
-        self._views, self._records, self._single = QStackedWidget(), QWidget(), QWidget()
+        self._views = QStackedWidget()
+        self._records = QWidget()
+        self._single = QWidget()
         self._build()
         self._choose(None)
         self.filter.activated.connect(self._refilter)
@@ -74,7 +79,9 @@ class SubjectsPage(SamplePage):
         self.frame([self.filter, None, *tools], self.deeds, self._views)
 
     def handlers(self) -> Handlers:
-        view, record, deeds = self._views.currentWidget(), self.record.record, self.deeds
+        view = self._views.currentWidget()
+        record = self.record.record
+        deeds = self.deeds
         if view is self._single and self.stage.tools.is_dragging:
             return self.editor.handlers()
         handlers: Handlers = {"find_subject": self._find}
@@ -233,7 +240,8 @@ class SubjectsPage(SamplePage):
             )
 
     def _show(self, found: dict[int, Sample]) -> None:
-        before, sample = self._sample, next(iter(found.values()), None)
+        before = self._sample
+        sample = next(iter(found.values()), None)
         if sample is None or (before and before.key == sample.key and before.subject_id != sample.subject_id):
             self._leave_sample()  # it is erased, or somebody else's now
             return
@@ -241,6 +249,7 @@ class SubjectsPage(SamplePage):
         say_standing(self.banner, sample)
         facts = tr("Sample {place} of {count}, taken {time}. Each correction is stored at once.")
         keys = self.record.record.sample_keys if self.record.record else []
-        place, count = sum(key < sample.key for key in keys) + 1, max(len(keys), 1)
+        place = sum(key < sample.key for key in keys) + 1
+        count = max(len(keys), 1)
         self.facts.setText(facts.format(place=place, count=count, time=local_time(sample.created_at)))
         self.changed.emit()

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QStackedWi
 
 from workstation.storage.records import Consent
 from workstation.ui.actions import Actions
-from workstation.ui.faults import explain
+from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.contact_sheet import ContactSheet
 from workstation.ui.text import local_time, tr
-from workstation.ui.widgets import ActionButton, Card, EmptyState, column, label, row
-from workstation.ui.workers import OnError, Worker
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import ActionButton, Card, EmptyState, column, label, row
 from workstation.workflows.desk import Desk
-from workstation.workflows.subject_record import SubjectRecord, edit_field, load_record
-from workstation.workflows.text import MAX_NAME_CHARS
+from workstation.workflows.subjects.subject_editing import SubjectRecord, edit_field, load_record
+from workstation.workflows.typed_text import MAX_NAME_CHARS
 
 BOX_HEIGHT_PX = 66
 
@@ -49,13 +49,19 @@ class RecordView(QStackedWidget):
     def __init__(self, desk: Desk, actions: Actions, on_error: OnError) -> None:
         super().__init__()
         self.record: SubjectRecord | None = None
-        self._desk, self._on_error, self._loader, self._edits = desk, on_error, Worker(self), Worker(self)
+        self._desk = desk
+        self._on_error = on_error
+        self._loader = Worker(self)
+        self._edits = Worker(self)
         self._key: int | None = None  # on show, or on its way
-        self.id, self.name = QLineEdit(), QLineEdit(maxLength=MAX_NAME_CHARS)
-        self.notes, self.consents = _Notes(tabChangesFocus=True), QPlainTextEdit(readOnly=True)
+        self.id = QLineEdit()
+        self.name = QLineEdit(maxLength=MAX_NAME_CHARS)
+        self.notes = _Notes(tabChangesFocus=True)
+        self.consents = QPlainTextEdit(readOnly=True)
         self._fields: dict[str, QLineEdit | _Notes] = {"id": self.id, "name": self.name, "notes": self.notes}
         self._given = dict.fromkeys(self._fields, "")  # what each held before the operator typed
-        self.heading, self.samples = label(role="heading"), ContactSheet(desk, on_error)
+        self.heading = label(role="heading")
+        self.samples = ContactSheet(desk, on_error)
         self.problem = label(role="error", wrap=True)
         self.problem.hide()
         self.undo_merge = ActionButton(actions["undo_merge"])
@@ -69,7 +75,8 @@ class RecordView(QStackedWidget):
         def act(name: str, role: str = "") -> ActionButton:
             return ActionButton(actions[name], role)
 
-        grid, whole = QGridLayout(), QWidget()
+        grid = QGridLayout()
+        whole = QWidget()
         grid.setVerticalSpacing(4)
         titles = tr("Id"), tr("Name"), tr("Notes"), tr("Consents, newest first")
         for place, (title, field) in enumerate(
@@ -138,7 +145,9 @@ class RecordView(QStackedWidget):
         self.changed.emit()
 
     def _store(self, name: str) -> None:
-        text, before, key = self._fields[name].text(), self._given[name], self._key
+        text = self._fields[name].text()
+        before = self._given[name]
+        key = self._key
         if self.record is None or key is None or text == before:
             return
 

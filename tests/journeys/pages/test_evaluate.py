@@ -1,0 +1,104 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from workstation.evaluation.reporting.svg import LEFT_PX, RIGHT_PX
+from workstation.ui.pages.evaluate.chart import ChartView
+from workstation.ui.pages.evaluate.table import TableView
+from workstation.workflows.evaluating import sources
+
+
+@pytest.fixture
+def folder(tmp_path, hand_png):
+    (path := tmp_path / "photos").mkdir()
+    for person in (1, 2):
+        for sample in (0, 1):
+            (path / f"p{person}_{sample}.png").write_bytes(hand_png(person, sample))
+    (path / "p2_2.png").write_text("not a picture")
+    return path
+
+
+@pytest.fixture
+def researcher(operator):
+    operator.press(f"Ctrl+{len(operator.window.pages)}")
+    assert operator.page.title == "Evaluate"
+    return operator
+
+
+def evaluate(researcher, folder, *, wait=True):
+    researcher.drop(folder)
+    assert "Images: 5. Subjects: 2." in researcher.face_dialog().summary.text()
+    researcher.press("Return", wait=False)
+    researcher.window.activateWindow()
+    researcher.wait_for(researcher.window.isActiveWindow)
+    if wait:
+        researcher.settle()
+
+
+def summary(page):
+    return [[cell.text for cell in row] for row in page.results.widget(0).findChild(TableView).table.rows]
+
+
+def test_from_a_dropped_folder_to_the_worst_pairs_and_a_report(researcher, folder, tmp_path):
+    page = researcher.page
+    page.choices.methods["pca"].setFocus()
+    researcher.press("Space")
+    evaluate(researcher, folder)
+    elastic, pca = summary(page)
+    assert (elastic, pca[0]) == (["elastic", "50%", "50%", "66.67%", "20%"], "pca")
+    assert researcher.stored() == {}
+
+    researcher.wait_for(lambda: len(page.findChildren(ChartView)) == 3)
+    view = next(it for it in page.findChildren(ChartView) if it.chart.tails)
+    researcher.wait_for(view.isVisible)
+    tails = view.chart.tails
+    for place, subjects in ((tails.lowest_same_hand, 1), (tails.highest_different_hand, 2)):
+        x = LEFT_PX + round(place * (view.width() - LEFT_PX - RIGHT_PX))
+        QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=QPoint(x, 200))
+        dialog = researcher.face_dialog()
+        assert len({it.title.text() for it in dialog.views}) == subjects
+        assert all(it.photo.pixels.std() > 10 for it in dialog.views)
+        researcher.press("Esc")
+        researcher.face(researcher.window)
+
+    researcher.press("Ctrl+S")
+    dialog = researcher.face_dialog()
+    dialog.setDirectory(str(tmp_path))
+    dialog.accept()
+    researcher.face(researcher.window)
+    (report,) = tmp_path.glob("crease-evaluation-*/report.html")
+    assert str(report) in page.bar.status.text()
+
+    researcher.drop(report.with_name("run.toml"))
+    page.setFocus()
+    researcher.press("Space")
+    assert "Evaluated" in page.bar.status.text() and summary(page) == [elastic, pca]
+
+
+def test_the_database_is_the_first_source(researcher, hand_file):
+    researcher.press("Space")
+    assert "at least two samples" in researcher.page.bar.status.text()
+    researcher.press("Ctrl+1")
+    researcher.admit("007")
+    researcher.drop(hand_file(1, 0), hand_file(1, 1))
+    researcher.press(f"Ctrl+{len(researcher.window.pages)}")
+    researcher.press("Space")
+    assert "this database. 2 samples" in researcher.page.bar.status.text()
+    researcher.press("T")
+    researcher.click(researcher.face_dialog().openers[1])
+    researcher.face(researcher.window)
+    assert researcher.page.title == "Review" and "001_1_right.png" in researcher.detail
+
+
+def test_a_run_can_be_cancelled(researcher, folder, monkeypatch):
+    go, read = threading.Event(), sources.read_photo
+    monkeypatch.setattr(sources, "read_photo", lambda path: go.wait(120) and read(path))
+    evaluate(researcher, folder, wait=False)
+    researcher.wait_for(lambda: "Reading images" in researcher.page.bar.status.text())
+    researcher.press("Esc", wait=False)
+    go.set()
+    researcher.settle()
+    assert researcher.page.bar.status.text() == "Cancelled."
+    assert researcher.page.evaluation is None

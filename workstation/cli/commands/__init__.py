@@ -1,0 +1,1 @@
+"""The verbs, each a function `VERB_command` that `cli/main.py` lists."""

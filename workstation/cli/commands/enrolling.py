@@ -1,0 +1,184 @@
+"""The commands that add samples: `enroll` and `import`, and `roster` for those who are expected."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from workstation.cli.matching_options import finder_option
+from workstation.cli.options import db_option, images_argument
+from workstation.cli.output import SOME_INPUT_FAILED, counted, say, warn
+from workstation.cli.source_options import say_unused, subject_from_option
+from workstation.cli.unlocking import unlocked
+from workstation.detection.records import Parameters
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.imports.import_sources import Entry, Naming, list_source
+from workstation.workflows.imports.importing import ImportTally, import_entries
+from workstation.workflows.recognition.enrollment import (
+    UNCHECKABLE,
+    Batch,
+    ConcernError,
+    Enrollment,
+    Judge,
+    always_flag,
+    cautiously,
+    describe,
+    enroll,
+    log_abandoned,
+    vouching,
+)
+from workstation.workflows.samples.analysis import Analysis, analyse_file, reasons_of
+from workstation.workflows.subjects.erased_pictures import check_file_not_erased
+from workstation.workflows.subjects.roster import named_otherwise, read_roster, store_roster
+from workstation.workflows.typed_text import clean_consent_note, clean_subject_id
+
+consent_option = click.option(
+    "--consent",
+    "consent_note",
+    required=True,
+    metavar="NOTE",
+    callback=lambda _context, _option, note: clean_consent_note(note),
+    help="What the person agreed to, and how. Stored with the time and your login name.",
+)
+
+
+@click.command("enroll")
+@click.argument("subject", callback=lambda _context, _argument, typed: clean_subject_id(typed))
+@images_argument
+@consent_option
+@click.option(
+    "--force", is_flag=True, help="Store a likely duplicate or mismatch for review. It vouches for nothing."
+)
+@click.option(
+    "--other-hand",
+    is_flag=True,
+    help="Vouch that a hand which cannot be checked against the subject's samples is theirs.",
+)
+@db_option
+@finder_option
+def enroll_command(
+    subject: str,
+    images: tuple[str, ...],
+    consent_note: str,
+    force: bool,
+    other_hand: bool,
+    db_path: Path | None,
+    parameters: Parameters,
+) -> None:
+    """Add images of one subject's hands. Creates the database if there is none."""
+    some_failed = False
+    with unlocked(db_path, parameters, create=True) as desk:
+        batch = Batch(desk)
+        judge: Judge = always_flag if force else cautiously
+        judge = batch.judge(vouching(judge) if other_hand else judge)
+        analyses = in_order(lambda name: analyse_file(Path(name), parameters), images)
+        for name, analysis in counted(analyses, len(images), "Enrolling"):
+            try:
+                if isinstance(analysis, Failure):
+                    raise RefusedError(analysis.reason)
+                check_file_not_erased(desk, analysis.original, Path(name))
+                enrollment = enroll(desk, subject, analysis, consent_note, judge=judge)
+                batch.note(enrollment)
+                say(f"{name}: {_describe(enrollment, analysis)}")
+            except RefusedError as error:
+                advice = ""
+                if isinstance(error, ConcernError):
+                    log_abandoned(desk, subject, error.owner_keys, is_refused=True)
+                    advice = " Check the id, or add --force."
+                warn(name, f"not enrolled. {error}{advice}")
+                some_failed = True
+    sys.exit(SOME_INPUT_FAILED if some_failed else 0)
+
+
+def _describe(enrollment: Enrollment, analysis: Analysis) -> str:
+    subject = enrollment.subject.id
+    if enrollment.is_vouched_now:
+        return f"already enrolled for {subject}, and now vouched for."
+    if not enrollment.is_new:
+        return f"already enrolled for {subject}."
+    done = f"enrolled as sample {enrollment.subject.sample_count} of {subject}."
+    if doubts := reasons_of(analysis.detection):
+        done = " ".join([done, "Doubtful, and queued for review:", *doubts])
+    if enrollment.flagged:
+        done = " ".join([done, "Flagged for review:", *map(describe, enrollment.flagged)])
+    if any(it.kind in UNCHECKABLE for it in enrollment.flagged):
+        done += (
+            " It names nobody yet. If it is theirs, repeat this with --other-hand, or accept it in Review."
+        )
+    return done
+
+
+@click.command("import")
+@click.argument("source", type=click.Path(exists=True, path_type=Path), metavar="LABELS.csv|FOLDER")
+@consent_option
+@click.option("--subject-column", metavar="NAME", help="The column of subject ids.  [default: subject]")
+@subject_from_option
+@db_option
+@finder_option
+def import_command(
+    source: Path,
+    consent_note: str,
+    subject_column: str | None,
+    subject_from: Naming | None,
+    db_path: Path | None,
+    parameters: Parameters,
+) -> None:
+    """Store the images of a labels file (CSV or xlsx) or a folder. A rerun adds nothing."""
+    listing = list_source(source, subject_column, subject_from)
+    entries = listing.entries
+    say_unused(str(source), listing)
+    with unlocked(db_path, parameters, create=True) as desk:
+        try:
+            counts = _import(desk, entries, consent_note).counts
+        except KeyboardInterrupt:
+            say("Stopped. What was stored is kept: run the same command again to go on.", err=True)
+            raise
+    stored = counts["ok"] + counts["doubtful"] + counts["failed"]
+    say(
+        f"Stored {stored} of {len(entries)} images: {counts['ok']} ok, {counts['doubtful']} doubtful, "
+        f"{counts['failed']} failed. {counts['known']} were stored before, {counts['skipped']} skipped."
+    )
+    if listing.companions:
+        say(f"Other files, skipped with no picture lost: {len(listing.companions)}.")
+    if counts["erased"]:
+        say(f"Of those skipped, left out as pictures of people who were erased: {counts['erased']}.")
+    if counts["relabelled"]:
+        say(f"Stored samples that took new labels: {counts['relabelled']}.")
+    if counts["flagged"]:
+        say(f"Flagged for review: {counts['flagged']}. `crease duplicates` lists the likely duplicates.")
+    sys.exit(SOME_INPUT_FAILED if counts["failed"] or counts["skipped"] else 0)
+
+
+def _import(desk: Desk, entries: Sequence[Entry], consent_note: str) -> ImportTally:
+    tally = ImportTally(len(entries))
+    with closing(import_entries(desk, entries, consent_note)) as outcomes:
+        for entry, outcome in counted(outcomes, len(entries), "Importing"):
+            tally.add(entry, outcome)
+            if outcome.reason:
+                warn(entry.place, f"{'flagged' if outcome.is_flagged else outcome.kind}. {outcome.reason}")
+    return tally
+
+
+@click.command("roster")
+@click.argument("source", type=click.Path(exists=True, dir_okay=False, path_type=Path), metavar="ROSTER.csv")
+@click.option("--id-column", metavar="NAME", help="The column of ids.  [default: id or subject]")
+@click.option("--replace", is_flag=True, help="Drop the earlier roster first. Subjects stay.")
+@db_option
+def roster_command(source: Path, id_column: str | None, replace: bool, db_path: Path | None) -> None:
+    """Import the ids and names (CSV or xlsx) of people to pick from at the desk."""
+    roster = read_roster(source, id_column)
+    for problem in roster.problems:
+        warn(str(source), problem)
+    with unlocked(db_path, create=True) as desk:
+        total = store_roster(desk, roster, replace=replace)
+        for subject_id in named_otherwise(desk, roster):
+            warn(
+                str(source),
+                f"{subject_id} is enrolled under another name, which stays. Check who they are.",
+            )
+    say(f"Read {len(roster.names)} people, {roster.named_count} with a name. The roster lists {total}.")
+    sys.exit(SOME_INPUT_FAILED if roster.problems else 0)

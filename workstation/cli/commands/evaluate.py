@@ -1,0 +1,102 @@
+"""The `evaluate` command: error rates of labelled images or of the database, as a report."""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from workstation.cli.output import SOME_INPUT_FAILED, say, show_progress, warn
+from workstation.cli.source_options import say_unused, subject_from_option
+from workstation.detection.names import FINDER_NAMES
+from workstation.evaluation.reporting.files import prepare_folder
+from workstation.evaluation.reporting.sections import remarks, summary
+from workstation.evaluation.settings import Settings, read_settings
+from workstation.matching.methods import METHOD_NAMES
+from workstation.workflows.evaluating.run import evaluate, refusing, save
+from workstation.workflows.evaluating.sources import listing_of
+
+if TYPE_CHECKING:
+    from workstation.workflows.desk import Desk
+
+
+def _show_step(done: int, total: int, step: str) -> None:
+    if total:
+        show_progress(f"{step}:", done, total)
+
+
+@click.command("evaluate")
+@click.argument("source", required=False, type=click.Path(exists=True), metavar="[LABELS.csv|FOLDER]")
+@click.option("--db", "database", type=click.Path(), metavar="FILE", help="Evaluate this database instead.")
+@click.option(
+    "--out",
+    "folder",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where to write report.html, scores.csv, figures.json and run.toml.",
+)
+@click.option(
+    "--settings",
+    "settings_path",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.toml",
+    help="Settings, such as an earlier run.toml. Options given here win.",
+)
+@click.option(
+    "--method",
+    "methods",
+    multiple=True,
+    type=click.Choice([*METHOD_NAMES, "all"]),
+    help="Repeat it to set methods side by side. By default elastic.",
+)
+@click.option("--finder", type=click.Choice(FINDER_NAMES), help="How the fingers are found. By default auto.")
+@click.option("--papers/--no-papers", default=None, help="Repeat the two papers' experiments too.")
+@click.option("--by", "breakdowns", multiple=True, metavar="COLUMN", help="Break the figures down by it.")
+@subject_from_option
+@click.option("--subject-column", metavar="NAME", help="The column to use in place of subject.")
+@click.option("--split-column", metavar="NAME", help="A column that holds training, gallery or probe.")
+@click.option(
+    "--gallery", type=click.Choice(["first", "random"]), help="Which of a hand's samples are enrolled."
+)
+@click.option("--samples-enrolled", type=int, metavar="N", help="Of each hand. By default 1.")
+@click.option("--training-share", type=float, metavar="0..0.9", help="Of subjects, used only for fitting.")
+@click.option("--seed", type=int, help="For everything that is drawn at random. By default 0.")
+@click.option("--pictures/--no-pictures", default=None, help="Show the worst pairs' hands in the report.")
+def evaluate_command(folder: Path, settings_path: Path | None, **options: Any) -> None:
+    """Measure error rates, and write a report."""
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    if "all" in given.get("methods", ()):
+        given["methods"] = METHOD_NAMES
+    if "source" in given or "database" in given:
+        given = {"source": "", "database": "", **given}
+    with refusing():
+        settings = replace(read_settings(settings_path) if settings_path else Settings(), **given)
+        if not (settings.source or settings.database):
+            raise click.UsageError("Name a labels file or a folder, or a database with --db.")
+        prepare_folder(folder)  # fail before the work, not after it
+    if settings.source and Path(settings.source).is_dir():
+        say_unused(settings.source, listing_of(settings))
+    with _opened(settings.database) as desk:
+        evaluation = evaluate(settings, _show_step, desk)
+        report = save(evaluation, folder, _show_step)
+    outcome = evaluation.outcome
+    for where, why in (problems := [*outcome.left_out, *outcome.failures]):
+        warn(where, why)
+    say(" ".join(remarks(outcome)))
+    table = summary(outcome.figures)
+    for name, *cells in table.rows:
+        figures = (f"{column} {it.text}" for column, it in zip(table.columns[1:], cells, strict=True))
+        say(f"{name.text}: {', '.join(figures)}")
+    say(f"Report: {report}")
+    sys.exit(SOME_INPUT_FAILED if problems else 0)
+
+
+def _opened(database: str) -> "AbstractContextManager[Desk | None]":
+    if not database:
+        return nullcontext()
+    from workstation.cli.unlocking import unlocked  # loads SQLCipher
+
+    return unlocked(Path(database))

@@ -1,0 +1,62 @@
+"""Chooses and runs a finder."""
+
+from pathlib import Path
+
+from workstation.detection.corrections import Corrections
+from workstation.detection.finders import landmarks, luo_lin, model_files, outline, xu
+from workstation.detection.geometry import Point
+from workstation.detection.masks import finger_naming
+from workstation.detection.masks.segmentation import CHANNELS, Scene
+from workstation.detection.picture import Picture
+from workstation.detection.records import Hand, Parameters, Segmentation
+
+_NO_NEED_FOR_MODEL = 0.6  # the confidence of an outline that the model would not improve
+
+
+def find_hand(
+    picture: Picture, parameters: Parameters, corrections: Corrections, shown: Segmentation | None = None
+) -> Hand:
+    """`shown` is an earlier threshold stage of the same picture and palm; it only saves time."""
+    scene = Scene(picture)
+    palm = corrections.palm
+    if corrections.threshold is None:
+        return _automatic(scene, parameters, palm)
+    name, level = corrections.threshold
+    if name in luo_lin.CHANNELS and (parameters.finder == "threshold" or name not in CHANNELS):
+        return luo_lin.find_at_level(scene, name, level, palm)
+    if name in CHANNELS:
+        values = scene.channel(name)
+    else:  # learnt from the picture on the way to the automatic result
+        shown = shown if shown and shown.channel == name else outline.find(scene, palm).segmentation
+        name = shown.channel
+        values = shown.values
+    return outline.find_at_level(scene, name, values, level, palm)
+
+
+def model_at_hand(parameters: Parameters) -> Path | None:
+    folder = parameters.model_folder
+    return folder if folder and model_files.is_complete(folder) else None
+
+
+def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand:
+    if parameters.finder == "threshold":
+        return luo_lin.find(scene, palm)
+    if parameters.finder == "meanshift":
+        return xu.find(scene, palm)
+    if parameters.finder == "landmarks":
+        wanted = parameters.model_folder or model_files.default_folder()
+        return landmarks.find(wanted, scene.picture, outline.find(scene, palm, quick=True), palm)
+    folder = model_at_hand(parameters)
+    if parameters.finder == "outline" or folder is None:
+        return outline.find(scene, palm)
+    plain = outline.find(scene, palm, quick=True)
+    is_open = len(plain.places) == 4 and plain.length_spread <= finger_naming.OPEN_HAND_SPREAD
+    if plain.confidence >= _NO_NEED_FOR_MODEL and (is_open or len(plain.places) == 1):
+        return plain
+    modelled = landmarks.find(folder, scene.picture, plain, palm)
+    if modelled.confidence >= 0.5:
+        return modelled
+    thorough = outline.find(scene, palm)
+    if len(thorough.places) > 2:
+        modelled = landmarks.find(folder, scene.picture, thorough, palm)
+    return modelled if modelled.confidence >= min(thorough.confidence, 0.5) else thorough

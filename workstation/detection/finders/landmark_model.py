@@ -1,0 +1,125 @@
+"""Runs MediaPipe's palm detector and hand landmark model on LiteRT."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import cv2
+import numpy as np
+
+from workstation.detection.finders import model_files
+from workstation.detection.geometry import Array, Box, as_point, normal
+from workstation.detection.names import Side
+from workstation.detection.picture import Picture
+
+_PALM_PX = 192
+_HAND_PX = 224
+_STEADY_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # those that hardly move when fingers bend
+_idle: dict[Path, SimpleQueue[Any]] = {}  # interpreters, by their model's file
+
+
+def _anchors() -> Array:
+    """The detector's box centres: two a cell on a 24 x 24 grid, then six a cell on 12 x 12."""
+    grids = [
+        (np.indices((cells, cells))[::-1].reshape(2, -1).T + 0.5) * _PALM_PX / cells for cells in (24, 12)
+    ]
+    return np.vstack([np.repeat(grids[0], 2, axis=0), np.repeat(grids[1], 6, axis=0)]) - 0.5
+
+
+_ANCHORS = _anchors()
+
+
+@dataclass(frozen=True, eq=False)
+class Landmarks:
+    points: Array  # 21 x 2: the wrist, then four joints for the thumb and each finger, outwards
+    presence: float  # the model's belief that the crop holds a hand
+    rightness: float  # its belief that this is a right hand, whichever face of it shows
+
+    @property
+    def side_if_palm(self) -> Side:
+        """By the turning order of the wrist and the outer knuckles."""
+        return "left" if np.linalg.det(self.points[[5, 17]] - self.points[0]) > 0 else "right"
+
+    @property
+    def backness(self) -> float:
+        """From 0 to 1. A left hand's back has the shape of a right palm, and the model sees through that."""
+        return self.rightness if self.side_if_palm == "left" else 1 - self.rightness
+
+
+def _brightening(pixels: Array) -> Array:
+    """Levels from 0 to 1 that lift a dim or backlit middle of the crop: the models miss dark hands."""
+    quarter = len(pixels) // 4
+    middle = np.median(pixels[quarter:-quarter:4, quarter:-quarter:4, 0]) / 255
+    gamma = np.clip(math.log(0.5) / math.log(np.clip(middle, 0.01, 0.99)), 0.5, 1)
+    return np.linspace(0, 1, 256, dtype=np.float32) ** np.float32(gamma)
+
+
+@contextmanager
+def _interpreter(folder: Path, name: str) -> Iterator[Any]:
+    """One serves a thread at a time. It takes longer to load than to run, so idle ones are kept."""
+    idle = _idle.setdefault(folder / name, SimpleQueue())
+    try:
+        interpreter = idle.get_nowait()
+    except Empty:
+        model_files.check_runtime()
+        from ai_edge_litert.interpreter import Interpreter  # slow to import, and plain scans never need it
+
+        interpreter = Interpreter(model_content=model_files.read_checked(folder, name), num_threads=1)
+        interpreter.allocate_tensors()
+    yield interpreter
+    idle.put(interpreter)
+
+
+def _run(folder: Path, name: str, picture: Picture, crop: Box, side_px: int) -> list[Array]:
+    pixels = picture.cut(crop.frame(side_px, side_px), side_px, side_px, border=cv2.BORDER_CONSTANT)
+    scaled = cv2.LUT(pixels, _brightening(pixels))[None]
+    with _interpreter(folder, name) as interpreter:
+        interpreter.set_tensor(interpreter.get_input_details()[0]["index"], scaled)
+        interpreter.invoke()
+        return [interpreter.get_tensor(output["index"])[0] for output in interpreter.get_output_details()]
+
+
+def upright_crop(centre: Array, side_px: float, up: Array) -> Box:
+    across = normal(up)
+    return Box(as_point(centre), side_px, side_px, math.degrees(math.atan2(across[1], across[0])))
+
+
+def find_palms(folder: Path, picture: Picture, view: Box, most: int = 2) -> list[Box]:
+    """Crops that may hold a hand, the likeliest first."""
+    boxes, logits = _run(folder, model_files.PALM_FILE, picture, view, _PALM_PX)
+    beliefs = 1 / (1 + np.exp(-logits[:, 0].clip(-30, 30)))
+    frame = view.frame(_PALM_PX, _PALM_PX)
+    centres = boxes[:, :2] + _ANCHORS
+    crops: list[Box] = []
+    while len(crops) < most and beliefs.max() > 0.15:
+        best = beliefs.argmax()
+        same = (np.hypot(*(centres - centres[best]).T) < 0.4 * abs(boxes[best, 2]) + 1) & (beliefs > 0.15)
+        box, anchor = (np.average(it[same], axis=0, weights=beliefs[same]) for it in (boxes, _ANCHORS))
+        centre, wrist, knuckle = frame.to_original(anchor + np.array([box[:2], box[4:6], box[8:10]]))
+        up = (knuckle - wrist) / (math.dist(knuckle, wrist) + 1e-9)
+        size = box[2:4].max() * frame.step_px
+        if size > 1:
+            crops.append(upright_crop(centre + 0.5 * size * up, 2.6 * size, up))
+        beliefs[same] = 0
+    return crops
+
+
+def read_landmarks(folder: Path, picture: Picture, crop: Box) -> Landmarks:
+    joints, presence, rightness, *_ = _run(folder, model_files.LANDMARK_FILE, picture, crop, _HAND_PX)
+    points = crop.frame(_HAND_PX, _HAND_PX).to_original(joints.reshape(21, 3)[:, :2] - 0.5)
+    return Landmarks(points, float(presence[0]), float(rightness[0]))
+
+
+def crop_around(points: Array) -> Box:
+    """The crop in which the model sees this hand as it saw those it was trained on."""
+    up = points[[5, 9, 9, 13]].mean(axis=0) - points[0]
+    up /= math.hypot(*up) + 1e-9
+    axes = np.array([normal(up), up])
+    spread = points[_STEADY_JOINTS] @ axes.T
+    low = spread.min(axis=0)
+    high = spread.max(axis=0)
+    return upright_crop((low + high) / 2 @ axes + 0.1 * (high - low)[1] * up, 2 * max(*(high - low), 1), up)

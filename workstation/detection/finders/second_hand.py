@@ -1,0 +1,123 @@
+"""Looks for a second hand of like size, by painting over the first and searching again."""
+
+import math
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from workstation.detection import anatomy
+from workstation.detection.finders import landmarks, outline
+from workstation.detection.geometry import Array, Box, Point
+from workstation.detection.masks.segmentation import LOGARITHM, WORKING_PX, Scene
+from workstation.detection.picture import Picture
+from workstation.detection.records import Hand
+
+# In lengths of the first hand's middle finger.
+_LEAST_LENGTH = 0.55  # of the second one's
+_LEAST_AREA = 0.3  # that stands out from the ground, for a search to be worth its time
+_PALM_RADIUS = 0.6
+_THUMB_REACH = 1.15
+_ARM_LENGTH = 4
+_ARM_WIDTH = 1.3
+_LEAST_APART = 0.6  # between the two palms
+
+_LEAST_BREADTH = 0.35  # across the second one's fingers, in its own lengths
+_GLANCE_PX = 100  # the longer side of the picture in which that area is counted
+_UNLIKE_GROUND = 20  # levels, in any colour
+_CLEAR_REDNESS = 0.15  # log of red over green: in such light, other skin is reddish too
+_LEAST_REDNESS_SHARE = 0.2
+_FINGER_PX = 70  # as long as the first hand's finger is while the second is sought
+_LEAST_CONFIDENCE = {"landmarks": 0.45, "outline": 0.1}  # an outline's also falls with doubt about names
+
+
+def find(picture: Picture, first: Hand, model_folder: Path | None) -> Hand | None:
+    if len(first.places) < 2:
+        return None
+    length_px = anatomy.hand_length_px(first.places)
+    glance = picture.reduced(_GLANCE_PX)
+    beside = glance.pixels[_covered(glance, first) == 0]
+    if not len(beside):
+        return None
+    ground = np.median(beside, axis=0)
+    if _unexplained_area_px(glance, first, ground) < _LEAST_AREA * length_px**2:
+        return None
+    longest_px = max(picture.size_px)
+    wanted_px = min(_FINGER_PX * longest_px / length_px, longest_px / picture.scale)
+    rest = _painted_over(picture.reduced(max(round(wanted_px), WORKING_PX)), first, ground)
+    if model_folder:
+        crops = [it for it in landmarks.glance(model_folder, rest) if _may_hold_another(it, first)]
+        # Its joints are read in the true picture, since the model also sees a hand in the paint.
+        second = landmarks.find_in(crops, model_folder, picture, Hand("landmarks", first.segmentation))
+        if _rivals(second, first):
+            return second
+    if first.finder == "landmarks":  # the ground is too busy for an outline
+        return None
+    second = outline.find(Scene(rest), quick=model_folder is not None)
+    return second if _rivals(second, first) else None
+
+
+def _unexplained_area_px(picture: Picture, hand: Hand, ground: Array) -> float:
+    """Of what may be skin, and is not this hand, its thumb or its arm."""
+    stands_out = (abs(picture.pixels - ground).max(axis=2) > _UNLIKE_GROUND).view(np.uint8)
+    covered = _covered(picture, hand)
+    redness = LOGARITHM[picture.pixels[..., 0]] - LOGARITHM[picture.pixels[..., 1]]
+    if (own_redness := cv2.mean(redness, covered)[0]) > _CLEAR_REDNESS:
+        stands_out &= redness > _LEAST_REDNESS_SHARE * own_redness
+    _, regions = cv2.connectedComponents(stands_out)
+    is_joined = np.isin(regions, regions[(covered & stands_out) > 0])
+    length_px = anatomy.hand_length_px(hand.places)
+    palm = anatomy.palm_centre(hand.places)
+    elbow = palm - _ARM_LENGTH * length_px * anatomy.pointing(hand.places)
+    reach = np.zeros_like(covered)
+    cv2.circle(reach, _pixel(picture, palm), round(_THUMB_REACH * length_px / picture.scale), 1, cv2.FILLED)
+    arm_width = math.ceil(_ARM_WIDTH * length_px / picture.scale)
+    cv2.line(reach, _pixel(picture, palm), _pixel(picture, elbow), 1, arm_width)
+    return float((stands_out & ~(covered | (reach & is_joined))).sum()) * picture.scale**2
+
+
+def _may_hold_another(crop: Box, first: Hand) -> bool:
+    length_px = anatomy.hand_length_px(first.places)
+    apart_px = math.dist(crop.centre, anatomy.palm_centre(first.places))
+    return crop.length_px > 2 * _LEAST_LENGTH * length_px and apart_px > _LEAST_APART * length_px
+
+
+def distance_px(hand: Hand, point: Point) -> float:
+    """To the nearest of its palm and its fingers."""
+    parts = [anatomy.palm_centre(hand.places), *(place.axis.at(0.5) for place in hand.places)]
+    return min(math.dist(point, part) for part in parts)
+
+
+def _rivals(second: Hand, first: Hand) -> bool:
+    if len(second.places) < 3 or second.confidence < _LEAST_CONFIDENCE[second.finder]:
+        return False
+    length_px = anatomy.hand_length_px(first.places)
+    apart_px = math.dist(anatomy.palm_centre(first.places), anatomy.palm_centre(second.places))
+    own_length_px = anatomy.hand_length_px(second.places)
+    breadth_px = math.dist(second.places[0].axis.at(0.5), second.places[-1].axis.at(0.5))
+    is_large = own_length_px > _LEAST_LENGTH * length_px
+    is_broad = breadth_px > _LEAST_BREADTH * own_length_px  # the model can see four fingers in one thumb
+    return is_large and is_broad and apart_px > _LEAST_APART * length_px
+
+
+def _pixel(picture: Picture, point: Array) -> list[int]:
+    return picture.frame.from_original(point).round().astype(int).tolist()
+
+
+def _covered(picture: Picture, hand: Hand) -> Array:
+    """1 on the hand's palm and fingers."""
+    mask = np.zeros(picture.pixels.shape[:2], np.uint8)
+    radius = _PALM_RADIUS * anatomy.hand_length_px(hand.places) / picture.scale
+    cv2.circle(mask, _pixel(picture, anatomy.palm_centre(hand.places)), round(radius), 1, cv2.FILLED)
+    for place in hand.places:
+        thickness = math.ceil(1.4 * place.width_px / picture.scale)
+        cv2.line(
+            mask, _pixel(picture, place.axis.at(-0.2)), _pixel(picture, place.axis.at(0.95)), 1, thickness
+        )
+    return mask
+
+
+def _painted_over(picture: Picture, hand: Hand, colour: Array) -> Picture:
+    pixels = picture.pixels.copy()
+    pixels[_covered(picture, hand) > 0] = colour
+    return Picture(pixels, picture.scale)

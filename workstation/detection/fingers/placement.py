@@ -1,0 +1,48 @@
+"""Places the frame in which a finger is matched, from its axis, its two creases and its hand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workstation.detection import anatomy
+from workstation.detection.corrections import Corrections, FingerCorrection
+from workstation.detection.fingers.creases import Peak
+from workstation.detection.fingers.strips import CENTRE_ROW, SPAN, TIP_COLUMN
+from workstation.detection.geometry import Frame
+from workstation.detection.records import FingerPlace, Strip
+
+_MARK_WEIGHTS = np.array([0.4, 0.3, 0.3])  # proximal, distal, tip
+_OWN_SCALE_SHARE = 0.4  # a bent finger is shorter than its hand says, but one finger's length is less steady
+
+
+def _peak_share(correction: FingerCorrection) -> float:
+    """How much of a finger's length is told by its proximal peak rather than by its axis.
+
+    A peak can hop to the next line, so a found axis is steadier. A drawn axis has only a rough base.
+    """
+    if "proximal" in correction.peaks:
+        return 1.0
+    return 0.7 if correction.axis else 0.3
+
+
+def place_fingers(
+    places: Sequence[FingerPlace],
+    strips: Sequence[Strip],
+    peaks: Sequence[tuple[Peak, Peak]],
+    corrections: Corrections,
+) -> list[Frame]:
+    """Frames of `SPAN` steps to the middle finger's length, with (0, 0) at the proximal crease."""
+    marks = np.array([(proximal.middle, distal.middle, TIP_COLUMN) for proximal, distal in peaks])
+    lengths = np.array([anatomy.LENGTH[place.name] for place in places])
+    usual = np.array([(*anatomy.CREASES[place.name], 1) for place in places]) * lengths[:, None] * SPAN
+    usual -= usual[:, :1]
+    strip_steps = np.array([strip.frame.step_px for strip in strips])
+    by_peak = np.maximum(marks[:, 2] - marks[:, 0], SPAN / 4) / usual[:, 2]
+    shares = np.array([_peak_share(corrections.of(place.name)) for place in places])
+    own = strip_steps * by_peak**shares / lengths ** (1 - shares)
+    steps = own**_OWN_SCALE_SHARE * np.median(own) ** (1 - _OWN_SCALE_SHARE)
+    anchors = (marks - usual * (steps / strip_steps)[:, None]) @ _MARK_WEIGHTS
+    return [
+        Frame.along(place.axis.direction, step, strip.frame.to_original((anchor, CENTRE_ROW)), (0, 0))
+        for place, strip, step, anchor in zip(places, strips, steps, anchors, strict=True)
+    ]

@@ -1,0 +1,56 @@
+"""Drops what a finder took for a finger but is none: a stump, a bandage, a look-alike, or out of frame."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workstation.detection import anatomy
+from workstation.detection.fingers.axis import Traced
+from workstation.detection.picture import Picture
+from workstation.detection.records import Hand
+
+_LEAST_EDGE = 0.035
+_CLEAR_EDGE = 0.12
+_LEAST_SINGLE_EDGE = 0.21  # with no hand to vouch for it, a finger must stand out clearly
+_LEAST_LENGTH = 0.68  # of what the other fingers lead to expect
+_OTHER_TONE = 0.5  # a distance in skin tones that shading does not reach
+_TONE_WEIGHTS = np.array([0.5, 1, 1])
+_LEAST_REDNESS = 0.15  # in colour, all skin is this much redder than green
+
+
+def keep_real_fingers(picture: Picture, hand: Hand, traced: Sequence[Traced]) -> Hand:
+    if not traced:
+        return hand
+    skin = np.median(np.vstack([finger.tones for finger in traced]), axis=0)
+    hand_length_px = anatomy.hand_length_px(finger.place for finger in traced)
+
+    def is_real(finger: Traced) -> bool:
+        place = finger.place
+        unlike_skin = np.linalg.norm((finger.tones - skin) * _TONE_WEIGHTS, axis=1) > _OTHER_TONE
+        # Glare changes a finger's colour and a like ground hides its edges, but rarely both at once.
+        allowed_share = 0.7 if finger.edge_strength > _CLEAR_EDGE else 0.3
+        return bool(
+            finger.edge_strength > _LEAST_EDGE
+            and unlike_skin.mean() < allowed_share
+            and place.axis.length_px > _LEAST_LENGTH * hand_length_px * anatomy.LENGTH[place.name]
+            and picture.contains(place.axis.at(sum(anatomy.CREASES[place.name]) / 2))
+        )
+
+    real = [finger for finger in traced if is_real(finger)]
+    if len(real) == 1 and not (len(traced) == 1 and _looks_like_a_finger(picture, real[0])):
+        real = []
+    endless = sum(not finger.has_tip and picture.contains(finger.place.axis.at(1.1)) for finger in real)
+    confidence = min(hand.confidence, 0.45) if endless > 1 else hand.confidence
+    return replace(hand, places=tuple(finger.place for finger in real), confidence=confidence)
+
+
+def _looks_like_a_finger(picture: Picture, finger: Traced) -> bool:
+    in_colour = np.ptp(picture.reduced(32).pixels, axis=2).mean() > 4
+    slimness = finger.place.width_px / finger.place.axis.length_px / anatomy.WIDTH["single"]
+    return bool(
+        finger.edge_strength > _LEAST_SINGLE_EDGE
+        and 0.8 < slimness < 1.2
+        and finger.tones[:, 1:].std(axis=0).max() < 0.25
+        and (not in_colour or np.median(finger.tones[:, 1]) > _LEAST_REDNESS)
+    )

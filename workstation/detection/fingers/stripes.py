@@ -1,0 +1,107 @@
+"""The stripes stage: finds a regular pattern that the scanner or the light laid over the hand.
+
+Two pictures with the same pattern look alike whoever is in them. A grid, a moiré or a row of sharp lines is
+a sum of several waves.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from workstation.detection import anatomy
+from workstation.detection.fingers.strips import SPAN
+from workstation.detection.geometry import Array, Frame, as_point
+from workstation.detection.masks.segmentation import LOGARITHM
+from workstation.detection.picture import Picture
+from workstation.detection.records import FingerPlace, Waves
+
+# A step is 1 / SPAN of the middle finger's length, as in a strip.
+_PALM_STEPS = 128  # the side of the square that is searched
+_FINGER_SHAPE = (32, 144)  # rows and columns of steps, searched where no palm shows
+_SPECTRUM_BINS = 256
+_SHADING_SIGMA_STEPS = 6
+_LONGEST_PERIOD_STEPS = 40  # slower bands leave no trace in a template
+_MOST_WAVES = 24
+_CANDIDATES = 40
+# Fitted: no real palm without stripes reaches both.
+_LEAST_PROMINENCE = 13.0  # of a wave's amplitude over that of slower and faster ones in its direction
+_LEAST_DEPTH = 0.007  # as a share of the brightness
+_FURTHER_PROMINENCE = 6.0  # once stripes are certain, fainter waves are taken out too
+_NEIGHBOUR_BINS = np.r_[-20:-5, 6:21]
+
+
+def find_waves(picture: Picture, places: Sequence[FingerPlace]) -> Waves:
+    """The strongest first. None on a picture without stripes."""
+    if not places:
+        return ()
+    frame, rows, columns = _searched_skin(picture, places)
+    green = cv2.LUT(cv2.extractChannel(picture.cut(frame, columns, rows), 1), LOGARITHM)
+    depths = _spectrum(without_shading(green))
+    peaks = _peaks(depths, is_narrow=rows < columns)
+    prominences = _prominences(depths, peaks)
+    is_deep = depths[peaks[:, 1], peaks[:, 0]] > _LEAST_DEPTH
+    if not (is_deep & (prominences > _LEAST_PROMINENCE)).any():
+        return ()
+    cycles_a_step = [
+        _exact(depths, peak) / _SPECTRUM_BINS for peak in peaks[prominences > _FURTHER_PROMINENCE]
+    ]
+    steps = np.array([frame.column_step, frame.row_step])
+    return tuple(as_point(np.linalg.solve(steps, it)) for it in cycles_a_step[:_MOST_WAVES])
+
+
+def _searched_skin(picture: Picture, places: Sequence[FingerPlace]) -> tuple[Frame, int, int]:
+    """The frame, rows and columns of the middle of the palm, or else of a finger."""
+    length_px = anatomy.hand_length_px(places)
+    step_px = length_px / SPAN
+    centre = anatomy.palm_centre(places)
+    if len(places) > 1 and picture.contains(centre):
+        frame = Frame.along(anatomy.pointing(places), step_px, centre, (_PALM_STEPS / 2, _PALM_STEPS / 2))
+        return frame, _PALM_STEPS, _PALM_STEPS
+    axis = max(places, key=lambda place: place.axis.length_px).axis
+    rows, columns = _FINGER_SHAPE
+    return Frame.along(axis.direction, step_px, axis.at(0.55), (columns / 2, rows / 2)), rows, columns
+
+
+def without_shading(logarithm: Array) -> Array:
+    return logarithm - cv2.GaussianBlur(logarithm, (0, 0), _SHADING_SIGMA_STEPS)
+
+
+def _spectrum(detail: Array) -> Array:
+    """The amplitude of every wave, with frequency zero at the corners."""
+    window = cv2.createHanningWindow(detail.shape[::-1], cv2.CV_32F)
+    padded = np.zeros((_SPECTRUM_BINS, _SPECTRUM_BINS), np.float32)
+    padded[: len(detail), : detail.shape[1]] = detail * window * (2 / window.sum())
+    return cv2.magnitude(*cv2.split(cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT)))
+
+
+def _peaks(depths: Array, *, is_narrow: bool) -> Array:
+    """The bins (x, y) of the deepest waves, deepest first, and without their mirror images."""
+    half = _SPECTRUM_BINS // 2
+    centred = np.fft.fftshift(depths)
+    is_peak = centred >= cv2.dilate(centred, np.ones((5, 5), np.uint8))
+    y, x = np.nonzero(is_peak[:, half:] & (centred[:, half:] > _LEAST_DEPTH / 4))
+    y -= half
+    slowest = _SPECTRUM_BINS / _LONGEST_PERIOD_STEPS
+    # Across one finger, slow bands cannot be told from its roundness.
+    is_wanted = np.hypot(x, y / 4 if is_narrow else y) > slowest
+    peaks = np.c_[x, y][is_wanted & ((x > 0) | (y > 0))]
+    return peaks[np.argsort(-depths[peaks[:, 1], peaks[:, 0]])[:_CANDIDATES]]
+
+
+def _prominences(depths: Array, peaks: Array) -> Array:
+    """A line of the skin holds every frequency of its direction, and a wave just one."""
+    directions = peaks / np.hypot(*peaks.T)[:, None]
+    neighbours = peaks[:, None] + _NEIGHBOUR_BINS[:, None] * directions[:, None]
+    x, y = neighbours.round().astype(int).transpose(2, 0, 1) % _SPECTRUM_BINS
+    return depths[peaks[:, 1], peaks[:, 0]] / (np.median(depths[y, x], axis=1) + 1e-6)
+
+
+def _exact(depths: Array, peak: Array) -> Array:
+    """The top of the parabola through a peak and its neighbours, in each direction."""
+    offsets = []
+    for step in np.eye(2, dtype=int):
+        x, y = np.array([peak - step, peak, peak + step]).T % _SPECTRUM_BINS
+        before, top, after = np.log(depths[y, x] + 1e-9)
+        offsets.append((after - before) / (2 * (2 * top - before - after) + 1e-9))
+    return peak + np.clip(offsets, -0.5, 0.5)

@@ -1,0 +1,1 @@
+"""Parting the hand from its ground, and reading fingers off the outline."""

@@ -1,0 +1,137 @@
+"""Reads a region's outline: the palm, and every protrusion that could be a finger."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from workstation.detection.geometry import Array, normal
+
+STEPS_PER_RADIUS = 24  # outline points to one palm radius of arc
+_BOTH_WAYS = np.outer([-1, 1], np.arange(3 * STEPS_PER_RADIUS))
+_CAP = round(0.4 * STEPS_PER_RADIUS)  # steps from a tip to where its sides begin
+# Least squares for a line through a digit's cross-sections: its slope, and what it leaves over.
+_SECTIONS = np.arange(12) / 13
+_LINE = np.vander(_SECTIONS, 2)
+_SLOPE_WEIGHTS = np.linalg.pinv(_LINE)[0]
+_OFF_LINE = np.eye(len(_SECTIONS)) - _LINE @ np.linalg.pinv(_LINE)
+
+
+@dataclass(frozen=True, eq=False)
+class Palm:
+    """The largest circle inside the region."""
+
+    centre: Array
+    radius: float
+
+
+@dataclass(frozen=True, eq=False)
+class Digit:
+    """A finger-like protrusion, in pixels of the mask."""
+
+    tip: Array
+    direction: Array  # towards the tip
+    width: float
+    free_length: float  # of the part with both sides in the open
+    crookedness: float  # how far its sides stray from straight lines, in widths
+
+
+def find_palm(mask: Array) -> Palm:
+    left, top, width, height = cv2.boundingRect(mask)
+    x = np.arange(max(left - 1, 0), left + width + 1)
+    y = np.arange(max(top - 1, 0), top + height + 1)
+    depth = cv2.distanceTransform(mask[y[0] : y[-1] + 1, x[0] : x[-1] + 1], cv2.DIST_L2, 5)
+    # The circle may cross the picture's edge, as a palm may, but not so far that an arm would win.
+    x_room, y_room = (
+        np.minimum(it + 1, size - it) * 2.0 for it, size in zip((x, y), mask.shape[::-1], strict=True)
+    )
+    np.minimum(depth, x_room[: depth.shape[1]], out=depth)
+    np.minimum(depth, y_room[: depth.shape[0], None], out=depth)
+    _, radius, _, (column, row) = cv2.minMaxLoc(depth)
+    return Palm(np.array([x[column], y[row]], float), radius)
+
+
+def resample(outline: Array, step: float) -> Array:
+    """Points at equal distances along a closed outline."""
+    points: Array = outline.reshape(-1, 2).astype(float)
+    points = (points + np.roll(points, 1, axis=0) + np.roll(points, 2, axis=0)) / 3  # drops the staircase
+    closed = np.vstack([points, points[:1]])
+    arc = np.r_[0, np.cumsum(np.hypot(*np.diff(closed, axis=0).T))]
+    wanted = np.arange(0, arc[-1], step)
+    return np.c_[np.interp(wanted, arc, closed[:, 0]), np.interp(wanted, arc, closed[:, 1])]
+
+
+def cyclic_peaks(values: Array, reach: int, least: float) -> Array:
+    """Indices of the values that are the largest within `reach` on a ring, and above `least`."""
+    ring = np.take(values, np.arange(-reach, len(values) + reach), mode="wrap")
+    highest = cv2.dilate(ring[None], np.ones((1, 2 * reach + 1), np.uint8))[0, reach:-reach]
+    peaks = np.flatnonzero((values >= highest) & (values > least))
+    return peaks[np.diff(peaks, prepend=-reach - 1) > reach]
+
+
+def find_digits(outline: Array, palm: Palm, most: int = 8) -> list[Digit]:
+    """The digits in the order of the outline, which OpenCV walks against the angles' sense."""
+    points = resample(outline, palm.radius / STEPS_PER_RADIUS)
+    arm = round(0.55 * STEPS_PER_RADIUS)
+    before = np.roll(points, arm, axis=0) - points
+    after = np.roll(points, -arm, axis=0) - points
+    convex = before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0] > 0
+    remote = np.hypot(*(points - palm.centre).T) > 1.4 * palm.radius
+    sharpness = np.hypot(*(before + after).T) / (2 * 0.55 * palm.radius) * (convex & remote)
+    tips = cyclic_peaks(sharpness, arm, 0.6)
+    tips = np.sort(tips[np.argsort(-sharpness[tips])[: 2 * most]])
+    digits = [digit for tip in tips if (digit := _trace(points, tip, palm)) is not None]
+    longest = sorted(digits, key=lambda digit: digit.crookedness - digit.free_length / palm.radius)[:most]
+    return [digit for digit in digits if digit in longest]
+
+
+def _unit(vector: Array) -> Array:
+    return vector / (math.hypot(*vector) + 1e-9)
+
+
+def _trace(points: Array, tip_index: int, palm: Palm) -> Digit | None:
+    """Follow both sides from a tip for as long as they run parallel."""
+    sides = points.take(tip_index + _BOTH_WAYS, axis=0, mode="wrap")
+    near, far = (sides[:, round(share * STEPS_PER_RADIUS)].sum(axis=0) / 2 for share in (0.3, 0.75))
+    direction = _unit(near - far)
+    half_width = math.dist(*sides[:, _CAP + 3]) / 2
+    for _ in range(2):
+        relative = sides - near
+        depth = relative @ -direction
+        offset = relative @ normal(direction)
+        deepest = np.maximum.accumulate(depth, axis=1)
+        # A side ends where it turns back or swings out.
+        gone = (depth < deepest - 0.1 * palm.radius) | (
+            abs(offset) > 1.45 * half_width + 0.13 * np.maximum(depth, 0)
+        )
+        gone[:, :_CAP] = False
+        gone[:, -1] = True
+        ends = gone.argmax(axis=1)
+        start = max(depth[:, _CAP])
+        stop = min(deepest[0, ends[0] - 1], deepest[1, ends[1] - 1])
+        if stop < start + 0.12 * palm.radius or half_width < 0.07 * palm.radius:
+            return None
+        grid = start + (stop - start) * _SECTIONS
+        edges = np.array(
+            [np.interp(grid, deepest[side, :end], offset[side, :end]) for side, end in enumerate(ends)]
+        )
+        centre_line = edges.sum(axis=0) / 2
+        slope = centre_line @ _SLOPE_WEIGHTS / (stop - start)
+        intercept = (centre_line.sum() - slope * grid.sum()) / len(grid)
+        near = near + intercept * normal(direction)
+        direction = _unit(direction - slope * normal(direction))
+        widths = abs(edges[0] - edges[1])
+        half_width = widths[:6].sum() / 12
+    if half_width < 0.07 * palm.radius:
+        return None
+    beyond = float(((sides[:, :_CAP] - near) @ direction).max())
+    width = float(widths.sum()) / len(widths)
+    strays = (edges @ _OFF_LINE).ravel()
+    return Digit(
+        near + beyond * direction,
+        direction,
+        width,
+        stop + beyond,
+        math.sqrt(strays @ strays / len(strays)) / width,
+    )

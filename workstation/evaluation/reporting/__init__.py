@@ -1,0 +1,1 @@
+"""From figures to tables, charts and the files of a report."""

@@ -1,0 +1,172 @@
+"""Charts as data. The report and the window draw the same records."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Literal
+
+from workstation.evaluation.measures.figures import Curve, LuoLinTrial, SystemFigures
+
+_PROBIT_TICKS = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99, 0.999)
+
+
+@dataclass(frozen=True)
+class Scale:
+    title: str
+    low: float
+    high: float
+    ticks: Sequence[float]
+    kind: Literal["linear", "log", "probit"] = "linear"
+    is_percent: bool = False
+
+    def place(self, value: float) -> float:
+        """From 0 to 1. What lies beyond the scale, such as a rate of 0, is drawn on its edge."""
+        warp = {"linear": float, "log": math.log10, "probit": NormalDist().inv_cdf}[self.kind]
+        low, high, at = map(warp, (self.low, self.high, min(max(value, self.low), self.high)))
+        return (at - low) / (high - low)
+
+    def text(self, value: float) -> str:
+        return f"{100 * value if self.is_percent else value:.6g}"
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    points: Curve
+    style: Literal["line", "dots", "area"] = "line"
+    variant_of: str = ""  # the variants of one thing share a colour, and differ in their dashes
+
+
+@dataclass(frozen=True)
+class TailPlaces:
+    """Where a histogram's worst pairs lie, from 0 to 1 along its scale."""
+
+    system: int
+    lowest_same_hand: float
+    highest_different_hand: float
+
+    def is_same_hand(self, place: float) -> bool:
+        """Whether that tail's end is the nearer."""
+        return abs(place - self.lowest_same_hand) <= abs(place - self.highest_different_hand)
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    note: str
+    x: Scale
+    y: Scale
+    series: Sequence[Series]
+    tails: TailPlaces | None = None
+
+
+def _linear(title: str, low: float, high: float, *, is_percent: bool = False, least_step: float = 0) -> Scale:
+    power = 10.0 ** math.floor(math.log10((high - low) / 6))
+    step = max(least_step, next(it * power for it in (1, 2, 5, 10) if it * power * 6 >= high - low))
+    ticks = [it * step for it in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+    return Scale(title, low, high, ticks, is_percent=is_percent)
+
+
+def _hits(title: str, shares: Sequence[float]) -> Scale:
+    return _linear(title, min(math.floor(min(shares, default=0) * 20) / 20, 0.95), 1, is_percent=True)
+
+
+def _logarithmic(title: str, count: int) -> Scale:
+    """Down to a rate of one in `count`."""
+    ticks = [10.0**-it for it in range(max(1, math.ceil(math.log10(count + 1))), -1, -1)]
+    return Scale(title, ticks[0], 1, ticks, "log", is_percent=True)
+
+
+def _probit(title: str, count: int, highest: float = 0.0) -> Scale:
+    low = max((it for it in _PROBIT_TICKS if it * count < 1 and it <= 1e-2), default=_PROBIT_TICKS[0])
+    high = min((it for it in _PROBIT_TICKS if it >= max(highest, 0.8)), default=_PROBIT_TICKS[-1])
+    return Scale(title, low, high, [it for it in _PROBIT_TICKS if low <= it <= high], "probit", True)
+
+
+def _series(system: SystemFigures, points: Curve, style: Literal["line", "dots"] = "line") -> Series:
+    return Series(system.name, points, style, system.method)
+
+
+def _steps(curve: Curve) -> Curve:
+    """An error rate holds until the next threshold."""
+    ends = [x for x, _ in curve[1:]] + [1.0]
+    return [point for (x, y), end in zip(curve, ends, strict=False) for point in ((x, y), (end, y))]
+
+
+def det(systems: Sequence[SystemFigures]) -> Chart:
+    counts = systems[0].verification
+    most_refused = max((y for it in systems for _, y in it.det), default=0)
+    return Chart(
+        "DET",
+        "Lower left is better. Rates beyond the scale, such as 0, are drawn on its edge.",
+        _probit("False accepts, %", counts.different_hand_pairs),
+        _probit("False rejects, %", counts.same_hand_pairs, most_refused),
+        [_series(it, _steps(it.det)) for it in systems],
+    )
+
+
+def roc(systems: Sequence[SystemFigures]) -> Chart:
+    return Chart(
+        "ROC",
+        "Upper left is better.",
+        _logarithmic("False accepts, %", systems[0].verification.different_hand_pairs),
+        _hits("True accepts, %", [1 - y for it in systems for _, y in it.det]),
+        [_series(it, [(x, 1 - y) for x, y in _steps(it.det)]) for it in systems],
+    )
+
+
+def cmc(systems: Sequence[SystemFigures]) -> Chart:
+    curves = [it.identification.cmc for it in systems]
+    return Chart(
+        "CMC",
+        "Probes whose own hand is among the first candidates.",
+        _linear("Rank", 1, max(2, len(curves[0])), least_step=1),
+        _hits("Found, %", [share for curve in curves for share in curve]),
+        [_series(it, list(enumerate(it.identification.cmc, 1)), "dots") for it in systems],
+    )
+
+
+def open_set(systems: Sequence[SystemFigures]) -> Chart:
+    worst = max((y for it in systems for _, y in it.open_set.curve), default=0)
+    return Chart(
+        "Open-set DET",
+        "Lower left is better.",
+        _logarithmic("Strangers named (FPIR), %", systems[0].open_set.stranger_searches),
+        _linear("Enrolled hands missed (FNIR), %", 0, min(1, max(0.05, worst * 1.1)), is_percent=True),
+        [_series(it, _steps(it.open_set.curve)) for it in systems],
+    )
+
+
+def scores(system: SystemFigures, number: int) -> Chart:
+    bins = system.histogram
+    kinds = {"Same hand": bins.same_hand, "Different hands": bins.different_hand}
+    ticks = [10.0**it for it in range(len(str(max(*bins.same_hand, *bins.different_hand))) + 1)]
+    x = _linear("Score", bins.edges[0], bins.edges[-1])
+    same, different = (
+        [x.place((bins.edges[at] + bins.edges[at + 1]) / 2) for at, count in enumerate(counts) if count]
+        for counts in kinds.values()
+    )
+    tails = TailPlaces(number, min(same, default=math.inf), max(different, default=math.inf))
+    series = [
+        Series(name, [(edge, n) for at, n in enumerate(counts) for edge in bins.edges[at : at + 2]], "area")
+        for name, counts in kinds.items()
+    ]
+    note = "Counts are on a logarithmic scale, so that single pairs in the tails show."
+    y = Scale("Pairs", 0.5, ticks[-1], ticks, "log")
+    return Chart(f"Scores: {system.name}", note, x, y, series, tails)
+
+
+def luo_lin(trials: Sequence[LuoLinTrial], varied: str) -> Chart:
+    curves: dict[int, Curve] = {}
+    for it in trials:
+        if it.rank1.rate.value is not None:
+            curves.setdefault(it.samples_enrolled, []).append((getattr(it, varied), it.rank1.rate.value))
+    words = varied.replace("_", " ")
+    return Chart(
+        f"Luo and Lin: rank-1 by {words}",
+        "The legendre method, with 1 to 4 samples of each hand enrolled.",
+        _linear(words.capitalize(), 0, max(getattr(it, varied) for it in trials), least_step=1),
+        _hits("Rank-1, %", [y for curve in curves.values() for _, y in curve]),
+        [Series(f"{enrolled} enrolled", curve, "dots") for enrolled, curve in curves.items()],
+    )

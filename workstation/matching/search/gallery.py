@@ -1,0 +1,121 @@
+"""The enrolled templates, searched by a shortlist and then by the full matcher."""
+
+import heapq
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from workstation.detection.geometry import Array
+from workstation.matching import elastic
+from workstation.matching.search.code_index import CodeIndex, Owners
+from workstation.matching.template import Template
+
+MOST_CANDIDATES = 10
+_ALWAYS_IN_FULL = 256  # a gallery this small is scored sooner than the shortlist's kernel is loaded
+_MOST_FUSED = 4
+_FUSED_LEADERS = 3
+_SAMPLE_AGREEMENT = 0.8  # the correlation of a stranger's scores against two samples of one hand, rounded up
+
+
+@dataclass(frozen=True)
+class Candidate:
+    subject_key: int
+    sample_key: int  # the subject's sample most like the probe
+    score: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    candidates: tuple[Candidate, ...]  # best first, one a subject
+    comparisons: int  # the chances that a stranger had
+
+
+def fuse(scores: Array) -> float:
+    """One score for a subject, from those of its samples.
+
+    Samples of one hand that all agree say more than the best alone, though far less than their sum: a
+    stranger who resembles one resembles the others. Those of the other hand score 0 and take no part.
+    """
+    same_hand = np.sort(scores[scores > 0])[::-1][:_MOST_FUSED]
+    if len(same_hand) == 0:
+        return 0.0
+    counts = np.arange(1, len(same_hand) + 1)
+    return float((same_hand.cumsum() / np.sqrt(counts * (1 + (counts - 1) * _SAMPLE_AGREEMENT))).max())
+
+
+def scores_by_key(probe: elastic.Probe, templates: Mapping[int, Template]) -> dict[int, float]:
+    return dict(zip(templates, probe.scores(list(templates.values())).tolist(), strict=True))
+
+
+def rank(scores: Mapping[int, float], owners: Owners, comparisons: int) -> Ranking:
+    """The best subjects, from a probe's score against each sample."""
+    best_first: dict[int, list[int]] = {}
+    for key in sorted(scores, key=lambda it: -scores[it]):
+        best_first.setdefault(owners[key], []).append(key)
+    # Fusing adds under a tenth, so subjects far down cannot reach the top.
+    candidates = [
+        Candidate(subject, keys[0], fuse(np.array([scores[key] for key in keys])))
+        for subject, keys in islice(best_first.items(), 3 * MOST_CANDIDATES)
+    ]
+    return Ranking(tuple(sorted(candidates, key=lambda it: -it.score)[:MOST_CANDIDATES]), comparisons)
+
+
+class Gallery:
+    """Holds index codes only, and loads the templates that a search needs. Searches may run side by side."""
+
+    def __init__(self, load_templates: Callable[[Sequence[int]], Mapping[int, Template]]) -> None:
+        self._load_templates = load_templates
+        self._index = CodeIndex()
+        self._index_lock = threading.Lock()
+
+    def add(self, sample_keys: Sequence[int], subject_keys: Sequence[int], index_codes: bytes) -> None:
+        with self._index_lock:
+            self._index.add(sample_keys, subject_keys, index_codes)
+
+    def remove(self, sample_keys: Sequence[int]) -> None:
+        with self._index_lock:
+            self._index.remove(sample_keys)
+
+    def search(
+        self, probe: elastic.Probe, *, only_subject: int | None = None, except_subject: int | None = None
+    ) -> Ranking:
+        owners, comparisons = self._shortlist(probe.template, only_subject, except_subject)
+        scores = self._score(probe, owners)
+        if len(owners) < comparisons:  # the leaders' other samples, for fusing
+            leaders = [owners[key] for key in heapq.nlargest(_FUSED_LEADERS, scores, key=scores.__getitem__)]
+            more = self._other_samples(leaders, owners)
+            owners = owners | more
+            scores = scores | self._score(probe, more)
+        return rank(scores, owners, comparisons)
+
+    def _shortlist(
+        self, probe: Template, only_subject: int | None, except_subject: int | None
+    ) -> tuple[Owners, int]:
+        """And the number of samples that it was chosen from."""
+        with self._index_lock:
+            subjects = self._index.subject_keys
+            # Keys are never negative, and NumPy compares with None one object at a time.
+            skipped = -1 if except_subject is None else except_subject
+            rows = np.flatnonzero(subjects != skipped if only_subject is None else subjects == only_subject)
+            comparisons = len(rows)
+            wanted = shortlist_size(len(rows))
+            if comparisons > wanted:
+                rows = rows[np.argpartition(-self._index.likeness(probe.maps)[rows], wanted)[:wanted]]
+            return self._index.owners(rows), comparisons
+
+    def _other_samples(self, subject_keys: Sequence[int], known: Owners) -> Owners:
+        with self._index_lock:
+            theirs = self._index.owners(np.flatnonzero(np.isin(self._index.subject_keys, subject_keys)))
+        return dict([it for it in theirs.items() if it[0] not in known][: len(known)])
+
+    def _score(self, probe: elastic.Probe, owners: Owners) -> dict[int, float]:
+        """Leaves out what another program has removed meanwhile."""
+        return scores_by_key(probe, self._load_templates(list(owners))) if owners else {}
+
+
+def shortlist_size(samples: int) -> int:
+    """How many samples the full matcher sees. The larger the gallery, the more look-alikes come first."""
+    return samples if samples <= _ALWAYS_IN_FULL else max(64, round(0.8 * samples**0.5))

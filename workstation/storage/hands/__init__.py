@@ -1,0 +1,1 @@
+"""Queries on samples: originals, corrections, review states and the search index."""

@@ -1,0 +1,1 @@
+"""Queries on subjects: their ids and consents, the roster, merges and erasures."""

@@ -1,0 +1,1 @@
+"""Keys under any layout, and badge readers, which type."""

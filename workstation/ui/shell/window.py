@@ -1,0 +1,257 @@
+"""The main window: it holds the pages and hands each action to the one in view."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QMimeData, QSize, Qt, Signal
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+
+from workstation.ui.actions import Actions, Handlers
+from workstation.ui.background.database_watcher import Counts, Upkeep
+from workstation.ui.background.erasure_watcher import Forgetting
+from workstation.ui.background.job import Job
+from workstation.ui.background.workers import Worker
+from workstation.ui.database.bar import DatabaseBar
+from workstation.ui.keyboard.badge_question import BadgeQuestion
+from workstation.ui.keyboard.badges import BadgeGuard
+from workstation.ui.pages.enroll.page import EnrollPage
+from workstation.ui.pages.evaluate.page import EvaluatePage
+from workstation.ui.pages.identify.page import IdentifyPage
+from workstation.ui.pages.page import Context, Page
+from workstation.ui.pages.review.page import ReviewPage
+from workstation.ui.pages.subjects.page import SubjectsPage
+from workstation.ui.shell.doctor import DoctorDialog
+from workstation.ui.shell.finder_panel import FinderPanel
+from workstation.ui.shell.help import HelpSheet
+from workstation.ui.shell.lock import Lock, OperatorDialog
+from workstation.ui.shell.sidebar import Sidebar
+from workstation.ui.sources import photos
+from workstation.ui.sources.source import Source
+from workstation.ui.text import tr
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import ActionButton, column, row
+from workstation.workflows.desk import Desk
+from workstation.workflows.recognition.badges import Badge, BadgeReader, readings
+
+SomePage = TypeVar("SomePage", bound=Page)
+
+USUAL_SIZE = QSize(1440, 860)
+PAGES: tuple[Callable[[Context], Page], ...] = (
+    EnrollPage,
+    IdentifyPage,
+    ReviewPage,
+    SubjectsPage,
+    EvaluatePage,
+)
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()  # no worker uses the desk any more
+
+    def __init__(self, desk: Desk, source: Source, title: str, *, is_demo: bool = False) -> None:
+        super().__init__()
+        self.setWindowTitle(title)
+        self.setAcceptDrops(True)
+        self._desk = desk
+        self.source = source
+        self._is_demo = is_demo
+        self._is_closed = False
+        self.database = DatabaseBar(desk)
+        self._upkeep = Upkeep(self, desk)
+        self.commands = Actions(self)
+        self.finder = FinderPanel(desk)
+        self._stack = QStackedWidget()
+        self.sidebar = Sidebar(source, self.finder, self.commands)
+        content = QWidget()
+        self.lock = Lock(self, content, desk, by_itself=not is_demo)
+        self.lock.changed.connect(self._enable_actions)
+        self.lock.changed.connect(self._show_operator)
+        self._show_operator()
+        self.commands["scan"].setText(source.verb)
+        if source.has_settings:
+            source.body.addWidget(ActionButton(self.commands["scanner"]))
+        self._routed = list(self.commands)
+        for name in self._routed:
+            self.commands[name].triggered.connect(partial(self._run, name))
+        self.pages = [make(Context(desk, self.commands, source)) for make in PAGES]
+        self._review = self._page_of(ReviewPage)
+        self._connect_pages()
+        back = self.commands["previous_sample"]
+        on = self.commands["next_sample"]
+        prompt = {back: on, on: back, self.commands["accept"]: None}
+        self._badge_reader = BadgeReader()
+        BadgeGuard(self, prompt, typed_after=[self.commands["claim"]]).scanned.connect(self._take_badge)
+        self._page_actions = QActionGroup(self)
+        for page in self.pages:
+            action = self._page_actions.addAction(self.commands.add_page(page.title, page.icon))
+            action.triggered.connect(partial(self.show_page, page))
+            listed = self.sidebar.add_page(action)
+            if page is self._review:
+                self.waiting = listed
+            self._stack.addWidget(page)
+            page.changed.connect(self._enable_actions)
+            page.stored.connect(self._upkeep.poll)
+        self.finder.changed.connect(self._enable_actions)
+        source.worker.busy_changed.connect(self._enable_actions)
+        self.setCentralWidget(self.lock)
+        self._connect_database()
+        self.database.setObjectName("strip")
+        pages = column(self.database, self._stack, gap_px=0, grow=self._stack)
+        content.setLayout(row(self.sidebar, pages, gap_px=0))
+        self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
+        if self.size() != USUAL_SIZE:  # only the window manager knows how much room its frame takes
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show_page(self.pages[0])
+        self._upkeep.start()
+
+    def _page_of(self, kind: type[SomePage]) -> SomePage:
+        return next(page for page in self.pages if isinstance(page, kind))
+
+    def _connect_pages(self) -> None:
+        """What one page hands over to another."""
+        enroll = self._page_of(EnrollPage)
+        subjects = self._page_of(SubjectsPage)
+        for wanted, page, take in (
+            (self._page_of(IdentifyPage).stranger_found, enroll, enroll.take_stranger),
+            (self._page_of(EvaluatePage).sample_wanted, self._review, self._review.show_sample),
+            (self._review.subject_wanted, subjects, subjects.show_subject),
+        ):
+            wanted.connect(lambda _, page=page: self.show_page(page))
+            wanted.connect(take)
+        subjects.export_wanted.connect(self.database.export)
+
+    def _connect_database(self) -> None:
+        self.database.job.worker.busy_changed.connect(self._enable_actions)
+        self.database.ended.connect(self._upkeep.poll)
+        self._upkeep.counted.connect(self._show_counts)
+        self._upkeep.rebuilt.connect(self._show_rebuilt)
+        self._upkeep.failed.connect(lambda error: self.sidebar.gallery.setText(explain(error)))
+        self._upkeep.erased.connect(self.database.forget_erased)
+        self._upkeep.erased.connect(Forgetting(self, self.pages, self.source).run)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self._stack.currentIndex()]
+
+    def show_page(self, page: Page) -> None:
+        self._stack.setCurrentWidget(page)
+        if not self.database.busy:
+            self.database.dismiss()
+        self._page_actions.actions()[self.pages.index(page)].setChecked(True)
+        page.enter()
+        self._enable_actions()
+
+    def _handlers(self) -> Handlers:
+        if self.lock.is_locked:
+            return {}
+        handlers: Handlers = {"quit": self.close, "help": lambda: HelpSheet(self, self.commands).open()}
+        if not self._is_demo:
+            handlers |= {"lock": self.lock.lock, "operator": self._ask_operator}
+        if not self.source.worker.busy:
+            handlers["doctor"] = lambda: DoctorDialog(self, self._desk).open()
+            handlers |= {"open": self._open, "paste": lambda: self._take(QApplication.clipboard().mimeData())}
+            if self.source.has_settings:
+                handlers["scanner"] = self.source.set_up
+            for name, transfer in self._review.transfer_handlers().items():
+                handlers[name] = partial(self._in_review, transfer)
+        handlers |= (
+            self.database.handlers(is_demo=self._is_demo) | self.finder.handlers() | self.page.handlers()
+        )
+        if self.database.busy:
+            handlers.pop("export_subject", None)
+        return handlers
+
+    def _take_badge(self, badge: Badge) -> None:
+        if self.lock.is_locked or not self.page.takes_badges:
+            return
+        if (subject_id := self._badge_reader.id_on(badge)) is not None:
+            self.page.take_badge(subject_id)
+            return
+        question = BadgeQuestion(self, *readings(badge))
+        question.chosen.connect(partial(self._badge_reader.learn, badge))
+        question.chosen.connect(self.page.take_badge)
+        question.rejected.connect(self._drop_badge)
+        question.open()
+
+    def _drop_badge(self) -> None:
+        """Somebody new is at the desk all the same, so the last visit or claim must not go on."""
+        if not self._is_closed:
+            self.page.handlers()["next"]()
+            self.page.notify(tr("The badge was not taken"), tr("Scan it again, or type the id."))
+
+    def _in_review(self, transfer: Callable[[], object]) -> None:
+        self.show_page(self._review)
+        transfer()
+
+    def _run(self, name: str) -> None:
+        if handler := self._handlers().get(name):
+            handler()
+
+    def _enable_actions(self) -> None:
+        handlers = self._handlers()
+        for name in self._routed:
+            self.commands[name].setEnabled(name in handlers)
+        for action in self._page_actions.actions():  # a scan belongs to the page that asked for it
+            action.setEnabled(not self.lock.is_locked and (action.isChecked() or not self.source.worker.busy))
+
+    def _ask_operator(self) -> None:
+        dialog = OperatorDialog(self, self._desk, self.lock)
+        dialog.accepted.connect(self._show_operator)
+        dialog.open()
+
+    def _show_operator(self) -> None:
+        self.sidebar.show_operator(self._desk.operator)
+
+    def _open(self) -> None:
+        dialog = photos.photo_dialog(self, several=self.page.takes_several)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.filesSelected.connect(lambda paths: self.page.receive(photos.from_paths(paths)))
+        dialog.open()
+
+    def _take(self, mime: QMimeData | None) -> None:
+        if self.lock.is_locked or (mime and self.page.claim(mime)):
+            return
+        if mime and (source := photos.folder_or_list(mime, ".json")):
+            if self._review.transfers.busy:
+                self.page.notify(tr("Not imported"), tr("Wait for the job on the Review page, or cancel it."))
+            else:
+                self._in_review(partial(self._review.transfers.take, source))
+        elif mime and (arrivals := photos.from_mime(mime)):
+            self.page.receive(arrivals)
+        else:
+            self.page.notify(tr("No photo"), tr("Copy a picture or a picture file, then paste again."))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if photos.holds_photo(event.mimeData()) and "open" in self._handlers():
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's file
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self._take(event.mimeData())
+
+    def _show_rebuilt(self, done: int, total: int) -> None:
+        self.sidebar.gallery.setText(tr("Updating samples: {done} of {total}").format(done=done, total=total))
+
+    def _show_counts(self, counts: Counts) -> None:
+        self.waiting.show_count(counts.waiting)
+        self.sidebar.gallery.setText(tr("Subjects enrolled: {count:,}").format(count=counts.subjects))
+        self.sidebar.backup_due.setVisible(counts.is_backup_due and not self._is_demo)
+        self.page.follow_database()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._is_closed:
+            self._is_closed = True
+            if typing := self.focusWidget():  # a field is stored when it is left
+                typing.clearFocus()
+            self._upkeep.stop()
+            self.lock.release()
+            self.source.shut_down()
+            for job in self.findChildren(Job):
+                job.cancel()
+            for worker in self.findChildren(Worker):
+                worker.close()
+            self.closed.emit()

@@ -1,0 +1,1 @@
+"""Starting Qt, saying why it cannot start, and running its loop."""

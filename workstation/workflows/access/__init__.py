@@ -1,0 +1,1 @@
+"""Who may open the database: passphrases, the keyring and the lock."""

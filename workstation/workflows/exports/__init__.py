@@ -1,0 +1,1 @@
+"""What leaves the database in open formats, and the record of where it went."""

@@ -1,0 +1,31 @@
+"""What every export needs: a new private folder that appears whole."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from workstation.support.private_files import make_private_folder, scratch_folder
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.exports.file_names import safe_name
+
+INNER_FOLDER = "export"
+
+
+@contextmanager
+def new_folder(folder: Path) -> Iterator[Path]:
+    """Yields a draft, which takes the folder's name at the end. Raises RefusedError."""
+    try:
+        folder = folder.resolve()
+        if folder.exists() and any(folder.iterdir()):
+            raise RefusedError(f"{folder} is not empty. Name a new folder.")
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(folder.parent / safe_name(folder.name)) as scratch:
+            draft = scratch / INNER_FOLDER
+            make_private_folder(draft)
+            witness = draft / "unfinished"
+            witness.touch(mode=0o600)
+            yield draft
+            witness.unlink()  # fails if the draft was removed meanwhile, and only its later part written anew
+            draft.replace(folder)
+    except OSError as error:
+        raise RefusedError(f"Cannot write {folder}: {error.strerror}. Choose another place.") from error

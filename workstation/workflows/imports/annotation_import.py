@@ -1,0 +1,139 @@
+"""Brings exported corrections and review decisions back to the samples with the same original."""
+
+import json
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from workstation.capture.metadata.photo_place import without_place
+from workstation.detection.corrections import Corrections
+from workstation.detection.names import FINDER_NAMES
+from workstation.storage.database import Connection
+from workstation.storage.hands import samples
+from workstation.storage.records import JUDGED, Sample
+from workstation.support.progress import Progress
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.existing_records import existing_sample
+from workstation.workflows.exports.annotation_export import GEOMETRY_FILE
+from workstation.workflows.exports.geometry_formats import FORMAT, Json
+from workstation.workflows.samples import review
+from workstation.workflows.typed_text import clean_text
+
+MAX_MEGABYTES = 1000
+Kind = Literal["applied", "unchanged", "conflict"]
+
+_CONFLICT = "It is corrected or judged otherwise here, and stays so."
+
+
+@dataclass
+class CorrectionsReport:
+    counts: Counter[str] = field(default_factory=Counter)  # by Kind, and "skipped"
+    problems: list[tuple[str, str]] = field(default_factory=list)  # the sample and the reason
+
+
+def read_corrections(source: Path) -> list[Json]:
+    """The corrected or judged samples of an export's folder or geometry file. Raises RefusedError."""
+    path = source / GEOMETRY_FILE if source.is_dir() else source
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 10**6:
+            raise RefusedError(f"{path} holds more than {MAX_MEGABYTES} MB. Split its list of samples.")
+        document = json.loads(path.read_bytes())
+    except OSError as error:
+        raise RefusedError(f"Cannot read {path}: {error.strerror}. Check its name.") from error
+    except (ValueError, RecursionError) as error:
+        raise RefusedError(f"{path} is not JSON, or is cut short. Export it again.") from error
+    records = document.get("samples") if isinstance(document, dict) else None
+    is_listed = isinstance(records, list) and all(isinstance(record, dict) for record in records)
+    if not is_listed or document.get("format") != FORMAT:
+        raise RefusedError(f"{path} is not geometry exported by Crease. Choose an export's {GEOMETRY_FILE}.")
+    return [record for record in document["samples"] if record.get("corrections") or _judgement(record)]
+
+
+def import_corrections(
+    desk: Desk, records: list[Json], progress: Progress | None = None, *, replace: bool = False
+) -> CorrectionsReport:
+    """A sample that has other corrections or another decision keeps them, unless `replace` is set."""
+    report = CorrectionsReport()
+    with closing(in_order(partial(_apply, desk, replace), records)) as results:
+        for done, (record, result) in enumerate(results, 1):
+            name = ", ".join(str(record[key]) for key in ("subject", "file_name") if record.get(key))
+            report.counts["skipped" if isinstance(result, Failure) else result] += 1
+            if isinstance(result, Failure) or result == "conflict":
+                reason = result.reason if isinstance(result, Failure) else _CONFLICT
+                report.problems.append((name or f"Entry {done}", reason))
+            if progress:
+                progress(done, len(records))
+    return report
+
+
+def _apply(desk: Desk, replace: bool, record: Json) -> Kind:
+    digests, corrections = _validated(record)
+    with desk.database.reading() as connection:
+        stored = _sample_of(connection, digests, str(record.get("subject")))
+    if stored is None:
+        raise RefusedError("No sample here has this very image. Import the original first.")
+    judgement = _judgement(record)
+    corrects = bool(corrections) and corrections != stored.corrections
+    judges = judgement not in (None, stored.review_state)
+    if not replace and ((corrects and stored.corrections) or (judges and stored.review_state in JUDGED)):
+        return "conflict"
+    if corrects:
+        # Corrections are sparse, so they give the exported result only over the same finder.
+        _, analysis = review.reanalyse(desk, stored.key, record["finder"], corrections)
+        _check_on_image(corrections, analysis.detection.picture.size_px)
+        review.store_reanalysed(desk, stored, analysis)
+    if judges and judgement == "rejected":
+        review.reject(desk, stored.key, str(record.get("review_reason") or "Rejected in the export"))
+    elif judges and _is_beyond_doubt(desk, stored.key):
+        review.accept(desk, stored.key)
+    else:
+        judges = False  # a flag raised here concerns people whom the other reviewer may never have seen
+    return "applied" if corrects or judges else "unchanged"
+
+
+def _sample_of(connection: Connection, digests: list[bytes], subject_id: str) -> Sample | None:
+    """The corrections may have been made on an exported picture, which has lost its place."""
+    if stored := samples.with_any_digest(connection, digests):
+        return stored
+    for sample in samples.of_subject(connection, clean_text(subject_id)):
+        original = samples.original(connection, sample.key)
+        if original and samples.digest_of(without_place(original)) in digests:
+            return sample
+    return None
+
+
+def _is_beyond_doubt(desk: Desk, sample_key: int) -> bool:
+    """Read anew, since the imported correction may have raised a flag. `accept` refuses a failed one."""
+    with desk.database.reading() as connection:
+        sample = existing_sample(connection, sample_key)
+    return sample.status == "failed" or (sample.is_vouched and not sample.flags)
+
+
+def _judgement(record: Json) -> str | None:
+    return next((state for state in JUDGED if state == record.get("review_state")), None)
+
+
+def _validated(record: dict[str, Any]) -> tuple[list[bytes], Corrections]:
+    try:
+        if record.get("finder") not in FINDER_NAMES:
+            raise ValueError("it names no known finder")
+        digests = [bytes.fromhex(record.get(key, "")) for key in ("sha256", "file_sha256")]
+        return digests, Corrections.from_json(record.get("corrections") or {})
+    except (ValueError, TypeError, OverflowError) as error:
+        raise RefusedError(f"The entry is not valid: {error}. Mend it, or export it again.") from error
+
+
+def _check_on_image(corrections: Corrections, size_px: tuple[float, float]) -> None:
+    """A finger may reach out of the frame, though not by more than the image's own size."""
+    points = [corrections.palm]
+    for finger in corrections.fingers.values():
+        points += [finger.at, *finger.peaks.values(), *(box.centre for box in finger.boxes.values())]
+        points += [finger.axis.base, finger.axis.tip] if finger.axis else []
+    reach_px = max(size_px)
+    if any(not -reach_px <= value <= 2 * reach_px for point in filter(None, points) for value in point):
+        raise RefusedError("A corrected point lies far outside the image. Mend it, or export it again.")

@@ -1,0 +1,187 @@
+"""Which image shows which subject, from a labels file or from the names in a folder."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Literal, get_args
+
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.imports.device_names import is_device_file_name, is_device_folder_name
+from workstation.workflows.imports.folder_files import FolderFile, files_under
+from workstation.workflows.imports.tables import (
+    ARCHIVE_SUFFIXES,
+    Row,
+    check_single_row,
+    column_key,
+    id_problem,
+    read_table,
+)
+
+LABELS_NAMES = ("labels.csv", "labels.xlsx")
+LIST_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", *ARCHIVE_SUFFIXES)  # the last, to say what to do
+COLUMNS_WITHIN_ROWS = 1000
+MAX_LABEL_CELLS = 2_500_000  # they are all held in memory
+
+# Where subjects come from: a labels file, the first subfolder, the image's own folder, or its name.
+# "file" guesses which part of the name is the id, "name" takes all of it, and "prefix" all but the number.
+Naming = Literal["labels", "subfolder", "parent", "file", "name", "prefix"]
+NAMINGS: tuple[Naming, ...] = get_args(Naming)
+
+# Where one id came from. A labels file gives it outright, and a file's name leaves it to a guess.
+IdOrigin = Literal["labels", "folder", "prefix", "file"]
+
+# The number must be set apart: p001 and p002 are two people, not two samples of p.
+_NUMBERED = re.compile(r"(.+?)(?:[ _.-]+\d+|[ _-]*\(\d+\))")
+_NO_SUBJECT = "The name tells no subject. Put each subject's images in a folder, or add a labels.csv."
+
+
+@dataclass(frozen=True)
+class Entry:
+    place: str  # where the user finds it, for messages
+    path: Path
+    name: str  # the path from the source's folder, if it lies there
+    subject_id: str
+    labels: Mapping[str, str] = field(default_factory=dict)  # the other columns
+    problem: str = ""  # why it cannot be imported
+    id_origin: IdOrigin = "file"
+
+    @property
+    def is_guessed(self) -> bool:
+        return self.id_origin == "file" and not self.problem
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: list[Entry]
+    companions: list[tuple[str, str]]  # the place and the reason, of files that lose no picture
+    unlisted: list[tuple[str, str]]  # the same, of pictures that the folder's own labels file leaves out
+
+
+def read_source(source: Path, subject_column: str | None = None, naming: Naming | None = None) -> list[Entry]:
+    """Raises RefusedError."""
+    return list_source(source, subject_column, naming).entries
+
+
+def list_source(source: Path, subject_column: str | None = None, naming: Naming | None = None) -> Listing:
+    """By default a folder's own labels file wins over its names. Raises RefusedError."""
+    naming = naming or namings_for(source)[0]
+    labels = _labels_file_of(source) if naming == "labels" else None
+    if labels is None and subject_column:
+        raise RefusedError(f'No labels.csv is used that could hold the column "{subject_column}". Add one.')
+    if naming not in namings_for(source):
+        lacks = "has no labels.csv" if naming == "labels" else "is not a folder"
+        raise RefusedError(f"{source} {lacks}. Check the path, or take the subjects from elsewhere.")
+    files = [it for it in files_under(source) if it.path != labels] if source.is_dir() else []
+    unlisted = []
+    if labels is None:
+        entries = [_named_entry(source, it, naming) for it in files if not it.is_harmless]
+    else:
+        entries = _listed_entries(labels, subject_column or "subject")
+        listed = {_full(it.path) for it in entries}
+        files = [it for it in files if _full(it.path) not in listed]
+        reason = f"{labels.name} does not list it."
+        unlisted = [(_place(source, it), reason) for it in files if not it.is_harmless]
+    if not entries:
+        raise RefusedError(f"{labels or source} holds no images. Check that it is the right one.")
+    return Listing(entries, [(_place(source, it), it.problem) for it in files if it.is_harmless], unlisted)
+
+
+def namings_for(source: Path) -> tuple[Naming, ...]:
+    """Those that the source allows, the default first."""
+    if not source.is_dir():
+        return NAMINGS[:1]
+    return NAMINGS if _labels_file_of(source) else NAMINGS[1:]
+
+
+def label_columns(source: Path) -> list[str]:
+    """The columns that could hold the subject. Raises RefusedError."""
+    labels = _labels_file_of(source)
+    if labels is None:
+        return []
+    with closing(read_table(labels, ["file"])) as rows:
+        top = list(islice(rows, COLUMNS_WITHIN_ROWS))
+    return list(dict.fromkeys(name for row in top for name in row.cells if name != "file"))
+
+
+def _labels_file_of(source: Path) -> Path | None:
+    if not source.is_dir():
+        return source
+    by_name = {path.name.casefold(): path for path in sorted(source.glob("*"))}
+    return next((by_name[name] for name in LABELS_NAMES if name in by_name), None)
+
+
+def _listed_entries(labels: Path, subject_column: str) -> list[Entry]:
+    rows = []
+    cell_count = 0
+    for row in read_table(labels, ["file", subject_column]):
+        filled = {key: cell for key, cell in row.cells.items() if cell}
+        cell_count += len(filled)
+        if cell_count > MAX_LABEL_CELLS:
+            raise RefusedError(
+                f"{labels} has more than {MAX_LABEL_CELLS:,} filled cells. Split it, or drop some columns."
+            )
+        rows.append(Row(row.number, filled, row.overflows))
+    subject_key = column_key(subject_column)
+    return [_listed_entry(labels, row, subject_key) for row in rows]
+
+
+def _listed_entry(labels: Path, row: Row, subject_key: str) -> Entry:
+    name = row.cells.get("file", "")
+    subject_id = row.cells.get(subject_key, "")
+    for cell in (name, subject_id):
+        check_single_row(labels, row, cell)
+    if row.overflows:
+        problem = "The row has more cells than the header. Put quotes around text that holds the separator."
+    elif not name or "\0" in name:
+        problem = "The row names no file. Fill it in."
+    elif not subject_id:
+        problem = "The row has no subject. Fill it in."
+    else:
+        problem = id_problem(subject_id)
+    others = {key: str(cell) for key, cell in row.cells.items() if key not in ("file", subject_key)}
+    place = f"{labels.name}, row {row.number}" + (f", {name}" if name else "")
+    path = _locate(labels.parent, name)
+    shown = path.relative_to(labels.parent) if path.is_relative_to(labels.parent) else path
+    return Entry(place, path, str(shown), subject_id, others, problem, "labels")
+
+
+def _locate(folder: Path, name: str) -> Path:
+    """Lists made on Windows have backslashes, and macOS stores accents apart from their letters."""
+    forward = name.replace("\\", "/")
+    spellings = (name, forward, *(unicodedata.normalize(form, forward) for form in ("NFC", "NFD")))
+    return next((folder / it for it in spellings if os.path.lexists(folder / it)), folder / name)
+
+
+def _full(path: Path) -> Path:
+    return Path(os.path.normpath(path.absolute()))
+
+
+def _place(folder: Path, file: FolderFile) -> str:
+    return str(file.path.relative_to(folder))
+
+
+def _named_entry(folder: Path, file: FolderFile, naming: Naming) -> Entry:
+    path = file.path
+    place = _place(folder, file)
+    entry = partial(Entry, place, path, place)
+    if file.problem:
+        return entry("", problem=file.problem)
+    if naming == "parent":
+        return entry(_full(path).parent.name, id_origin="folder")
+    if naming == "subfolder":
+        subfolders = (it for it in Path(place).parts[:-1] if not is_device_folder_name(it))
+        if subfolder := next(subfolders, None):
+            return entry(subfolder, id_origin="folder")
+    stem = path.name if path.suffix[1:].isdigit() else path.stem  # 0412.01 has no suffix
+    if naming == "name":
+        return entry(stem)
+    if is_device_file_name(stem):  # or everybody would become the subject IMG
+        return entry("", problem=_NO_SUBJECT)
+    numbered = _NUMBERED.fullmatch(stem)
+    return entry(numbered[1] if numbered else stem, id_origin="prefix" if naming == "prefix" else "file")

@@ -1,0 +1,122 @@
+"""Checks of what Crease needs. Each imports its libraries itself, so that a broken one spoils no other."""
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from workstation.storage.errors import StorageError, WrongPassphraseError
+from workstation.support.error_log import log_path, log_unexpected
+from workstation.workflows.access.passphrases import PASSPHRASE_VARIABLE, recall_passphrase
+
+if TYPE_CHECKING:
+    from workstation.workflows.desk import Desk
+
+_SCANNER_SILENCE_LIMIT_S = 30.0
+
+
+@dataclass(frozen=True)
+class Health:
+    state: Literal["ok", "note", "problem"]  # a note: something optional is absent, or was not checked
+    text: str  # unless all is well, it ends with the next step
+
+    def line(self, part: str) -> str:
+        return f"{part}: {self.state}. {self.text}"
+
+
+Check = Callable[[], Health]
+
+
+def checks(qt: Check, database: Check) -> dict[str, Check]:
+    return {"Qt": qt, "SANE": check_sane, "Model": check_model, "Database": database, "Log": check_log}
+
+
+def examine(check: Check) -> Health:
+    try:
+        return check()
+    except ImportError as error:
+        return Health("problem", f"A library cannot be loaded ({error}). Install Crease again.")
+    except StorageError as error:
+        return Health("problem", str(error))
+    except Exception as error:
+        return Health("problem", log_unexpected(error))
+
+
+def check_sane() -> Health:
+    from workstation.capture.scanner.scanning import Fault, Scanner, ScannerError, missing, why_no_scanner
+
+    if advice := missing():
+        return Health("note", advice)
+    try:
+        with Scanner(silence_limit_s=_SCANNER_SILENCE_LIMIT_S) as scanner:
+            devices = scanner.devices(network=False)
+    except ScannerError as error:
+        if error.fault in (Fault.CRASHED, Fault.HUNG):
+            return Health(
+                "problem",
+                f"A driver {error.fault.name.lower()} while listing scanners. Update SANE, or switch off "
+                "the drivers that you do not need in /etc/sane.d/dll.conf. Photos still work.",
+            )
+        return Health("problem", str(error))
+    if fault := why_no_scanner(devices, network=False):
+        return Health("note", f"SANE works. {fault.value} Run `crease scanners --search`.")
+    return Health("ok", "Local scanners: " + ", ".join(f"{it.label} ({it.name})" for it in devices) + ".")
+
+
+def check_model() -> Health:
+    from workstation.detection.finders import model_files
+
+    if not model_files.has_runtime():
+        return Health("note", model_files.NO_RUNTIME)
+    folder = model_files.default_folder()
+    if not any((folder / name).exists() for name in model_files.SHA256):
+        return Health(
+            "note", f"None in {folder}, so hands need a plain background. Run `crease model get` to add it."
+        )
+    from ai_edge_litert.interpreter import Interpreter
+
+    try:
+        for name in model_files.SHA256:
+            Interpreter(model_content=model_files.read_checked(folder, name)).allocate_tensors()
+    except model_files.ModelError as error:
+        return Health("problem", str(error))
+    return Health("ok", f"The files in {folder} are sound, and load.")
+
+
+def check_database(path: Path) -> Health:
+    """Never asks for the passphrase, and leaves the file as it is."""
+    from workstation.storage.database import Database, check_file
+    from workstation.workflows.access import failed_unlocks
+    from workstation.workflows.desk import Desk
+
+    if not os.path.lexists(path):
+        return Health("note", f"There is none at {path} yet. Open the window or enroll someone to make it.")
+    check_file(path)
+    if not (os.access(path, os.R_OK | os.W_OK) and os.access(path.parent, os.W_OK)):
+        return Health("problem", f"{path} or its folder is closed to you. Check their permissions.")
+    given = os.environ.get(PASSPHRASE_VARIABLE)
+    if not (passphrase := given or recall_passphrase(path)):
+        return Health("note", f"{path} is there, but was not opened. Set {PASSPHRASE_VARIABLE} to try that.")
+    try:
+        database = Database(path, passphrase, "as_stored")
+    except WrongPassphraseError:
+        if given:  # the keyring's is nobody's guess
+            failed_unlocks.note(path)
+        raise
+    with closing(Desk(database)) as desk:
+        return check_open_database(desk)
+
+
+def check_open_database(desk: "Desk") -> Health:
+    return Health(
+        "ok",
+        f"{desk.database.path} opens. Subjects: {desk.subject_count():,}. `crease check` reads all of it.",
+    )
+
+
+def check_log() -> Health:
+    if log_path().exists():
+        return Health("note", f"Unexpected errors were written to {log_path()}. Add it to a bug report.")
+    return Health("ok", "No unexpected error has been logged.")

@@ -1,0 +1,1 @@
+"""A sample against the gallery: enrolling, identifying, verifying and finding duplicates."""

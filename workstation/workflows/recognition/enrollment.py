@@ -1,0 +1,246 @@
+"""The rules for adding a sample to a subject."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from workstation.detection.doubts import Doubt
+from workstation.storage.audit import AuditOutcome
+from workstation.storage.database import Connection
+from workstation.storage.hands import review, samples, screening
+from workstation.storage.people import duplicates, subjects
+from workstation.storage.records import HOLDING_FLAGS, Consent, Flag, NewSample, Sample, Subject
+from workstation.workflows import audit
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.existing_records import existing_sample
+from workstation.workflows.recognition.screening import (
+    Concern,
+    GallerySearch,
+    Kind,
+    concerns_about,
+    likeness,
+    rescreen,
+    search_others,
+)
+from workstation.workflows.samples.analysis import Analysis, usable_template
+from workstation.workflows.samples.templates import findings_of
+from workstation.workflows.subjects.erased_pictures import check_not_erased
+from workstation.workflows.typed_text import clean_subject_id, clean_text
+
+# What becomes of a concern. "same" and "different" are the operator's word on the two people, and are
+# logged. "flag" leaves it to Review, "pass" drops it, and "ask" stores nothing.
+Ruling = Literal["same", "different", "flag", "pass", "ask"]
+Judge = Callable[[Concern], Ruling]
+# No picture can settle these, only somebody's word.
+UNCHECKABLE: tuple[Kind, ...] = ("other_hand", "unchecked")
+
+
+@dataclass(frozen=True)
+class Enrollment:
+    subject: Subject  # as it is now, this sample counted
+    sample_key: int
+    is_new: bool  # False if the subject had this very image already
+    flagged: tuple[Concern, ...] = ()
+    passed: tuple[Concern, ...] = ()
+    is_vouched_now: bool = False  # it was stored before, and held back until now
+
+
+class ConcernError(RefusedError):
+    """The sample is not stored until somebody has ruled on these."""
+
+    def __init__(self, concerns: list[Concern], *, fits_own_samples: bool) -> None:
+        super().__init__(" ".join(map(describe, concerns)))
+        self.concerns = concerns
+        self.fits_own_samples = fits_own_samples
+
+    @property
+    def owner_keys(self) -> list[int]:
+        """The other subjects who seem to hold this hand."""
+        return [concern.subject.key for concern in self.concerns if concern.kind == "duplicate"]
+
+
+def describe(concern: Concern) -> str:
+    subject_id = concern.subject.id
+    return {
+        "duplicate": f"Likely duplicate: this hand looks like that of subject {subject_id} "
+        f"({likeness(concern.score)} likeness, score {concern.score:.1f}).",
+        "mismatch": f"Mismatch: this hand does not match the samples of subject {subject_id}.",
+        "other_hand": f"This is the other hand of subject {subject_id}, so it could not be checked.",
+        "unchecked": f"Subject {subject_id} has no usable, vouched sample to check this hand against.",
+    }[concern.kind]
+
+
+def cautiously(concern: Concern) -> Ruling:
+    return "flag" if concern.kind in UNCHECKABLE else "ask"
+
+
+def always_flag(concern: Concern) -> Ruling:
+    return "flag"
+
+
+def vouching(judge: Judge) -> Judge:
+    """The caller says that a hand which cannot be checked is the subject's. A mismatch is still one."""
+    return lambda it: "same" if it.kind in UNCHECKABLE else judge(it)
+
+
+def enroll(
+    desk: Desk, subject_id: str, analysis: Analysis, consent_note: str = "", *, judge: Judge = cautiously
+) -> Enrollment:
+    """Stores a usable sample; it is on disk when this returns. Raises RefusedError or ConcernError.
+
+    A new id makes a new subject, who needs a consent note. A doubtful sample is queued for review.
+    """
+    usable_template(analysis)
+    made_with = analysis.parameters.finder, analysis.corrections
+    sample = NewSample(subject_id, analysis.original, findings_of(analysis), analysis.file_name, *made_with)
+    enrollment = store_sample(desk, sample, consent_note, judge)
+    if not enrollment.is_new:
+        with desk.database.reading() as connection:
+            stored = samples.find(connection, enrollment.sample_key)
+        if stored and (stored.status == "failed" or stored.review_state == "rejected"):
+            raise RefusedError(
+                "This very image is stored already, but failed or was rejected, so it is not searched. "
+                "Correct or accept it in Review, or take a new sample."
+            )
+    return enrollment
+
+
+def store_sample(
+    desk: Desk,
+    sample: NewSample,
+    consent_note: str,
+    judge: Judge,
+    search: GallerySearch | None = None,
+    brought_flags: frozenset[Flag] = frozenset(),
+) -> Enrollment:
+    """As `enroll`, but a failed sample is kept too: queued for review, and not searched.
+
+    `search` is this sample's, if it was done ahead of time. `brought_flags` are those it had in an export.
+    """
+    if Doubt.TWO_HANDS in sample.findings.doubts:
+        raise RefusedError(Doubt.TWO_HANDS.value)
+    subject_id = clean_subject_id(sample.subject_id)
+    purpose = clean_text(consent_note)
+    sample = replace(sample, subject_id=subject_id, file_name=clean_text(sample.file_name))
+    consent = desk.consent_now(purpose) if purpose else None
+    digest = samples.digest_of(sample.original or b"")
+    while True:
+        search = search or search_others(desk, sample)
+        with desk.database.writing() as connection:
+            if sample.original is not None:
+                check_not_erased(connection, sample.original)
+            known = subjects.find(connection, subject_id)
+            if not consent and not (known and known.has_consent):
+                raise RefusedError("No consent is recorded for this subject. Record it first.")
+            if stored := samples.with_digest(connection, digest):
+                check_same_subject(stored, subject_id)
+                assert known is not None
+                is_vouched_now = _vouch_for_stored(desk, connection, known, stored, judge)
+                return Enrollment(known, stored.key, is_new=False, is_vouched_now=is_vouched_now)
+            concerns = concerns_about(connection, known, search) if search else []
+            if concerns is not None:
+                rulings = {it: "pass" if it.is_judged_different else judge(it) for it in concerns}
+                return _add(desk, connection, sample, consent, rulings, brought_flags)
+        search = None
+
+
+def _vouch_for_stored(desk: Desk, connection: Connection, own: Subject, stored: Sample, judge: Judge) -> bool:
+    if (
+        stored.review_state == "rejected"
+        or stored.flags.isdisjoint(UNCHECKABLE)
+        or "mismatch" in stored.flags
+    ):
+        return False
+    if judge(Concern("other_hand", own, stored.key, 0.0)) != "same":
+        return False
+    review.set_flags(connection, stored.key, stored.flags - HOLDING_FLAGS, is_vouched=True)
+    rescreen(connection, [stored.key], keeps_vouching=True)  # another hand of this side may have come since
+    audit.record(desk, connection, "vouch", own.key)
+    return existing_sample(connection, stored.key).names_subject
+
+
+def _add(
+    desk: Desk,
+    connection: Connection,
+    sample: NewSample,
+    consent: Consent | None,
+    rulings: Mapping[Concern, Ruling],
+    brought_flags: frozenset[Flag],
+) -> Enrollment:
+    if unanswered := [concern for concern, ruling in rulings.items() if ruling == "ask"]:
+        is_known = subjects.find(connection, sample.subject_id) is not None
+        fits = is_known and all(concern.kind == "duplicate" for concern in rulings)
+        raise ConcernError(unanswered, fits_own_samples=fits)
+    is_all_screened = screening.last_screened_entry(connection) >= screening.last_entry(connection)
+    key = samples.add(connection, sample, consent)
+    if is_all_screened:
+        screening.note_screened(connection, screening.last_entry(connection))
+    subject = subjects.find(connection, sample.subject_id)
+    assert subject is not None
+    audit.record(desk, connection, "enroll", subject.key)
+    for concern, ruling in rulings.items():
+        other_key = concern.subject.key if concern.kind == "duplicate" else None
+        if ruling == "same" or ruling == "different":
+            audit.record(desk, connection, "decision", subject.key, other_key, outcome=ruling)
+        if concern.kind in UNCHECKABLE and ruling == "same":
+            audit.record(desk, connection, "vouch", subject.key)
+        if other_key is not None:
+            duplicates.flag(connection, subject.key, other_key, concern.score)
+            if ruling == "different":
+                duplicates.mark_different(connection, subject.key, other_key)
+    # One key overrules a mismatch, so it gets a second look.
+    flagged = tuple(
+        it for it, said in rulings.items() if said == "flag" or (it.kind, said) == ("mismatch", "same")
+    )
+    flags = brought_flags.union(it.kind for it in flagged)
+    is_vouched = sample.findings.template is not None and flags.isdisjoint(HOLDING_FLAGS)
+    review.set_flags(connection, key, flags, is_vouched=is_vouched)
+    passed = tuple(it for it, said in rulings.items() if said == "pass")
+    return Enrollment(subject, key, is_new=True, flagged=flagged, passed=passed)
+
+
+class Batch:
+    """One call that stores several samples. The id of a subject that it makes was not somebody else's."""
+
+    def __init__(self, desk: Desk) -> None:
+        with desk.database.reading() as connection:
+            self._last_earlier_key = screening.last_subject_key(connection)
+        self._made: set[int] = set()
+
+    def note(self, enrollment: Enrollment) -> None:
+        """Another program may make subjects meanwhile, so each enrollment of the batch is told here."""
+        subject = enrollment.subject
+        if enrollment.is_new and subject.sample_count == 1 and subject.key > self._last_earlier_key:
+            self._made.add(subject.key)
+
+    def judge(self, otherwise: Judge, vouched: Collection[Kind] = UNCHECKABLE) -> Judge:
+        """For a subject that the batch made, the `vouched` kinds of concern are dropped."""
+        return lambda it: "pass" if it.kind in vouched and it.subject.key in self._made else otherwise(it)
+
+
+def log_abandoned(desk: Desk, subject_id: str, owner_keys: Iterable[int], *, is_refused: bool) -> None:
+    """A hand that these subjects hold was offered under another id, and nothing was stored."""
+    outcome: AuditOutcome = "refused" if is_refused else ""
+    with desk.database.writing() as connection:
+        claimed = subjects.find(connection, subject_id)
+        claimed_key = claimed.key if claimed else None
+        for owner_key in owner_keys:
+            audit.record(desk, connection, "abandoned", owner_key, claimed_key, outcome=outcome)
+
+
+def check_same_subject(stored: Sample, subject_id: str) -> None:
+    """One image cannot show two people."""
+    if stored.subject_id != subject_id:
+        raise RefusedError(
+            f"This very image is already stored for subject {stored.subject_id}. Check the id and the image."
+        )
+
+
+def check_id_unchanged(desk: Desk, subject_id: str, subject_key: int | None) -> int | None:
+    """Returns the key of the id's record. Raises RefusedError if it had a record and has lost it."""
+    subject = desk.subject(subject_id)
+    key = subject.key if subject else None
+    if subject_key not in (None, key):
+        raise RefusedError("Their record was renamed, merged or erased meanwhile. Enter the id it has now.")
+    return key

@@ -1,0 +1,108 @@
+"""The enrolled samples as one method sees them."""
+
+import threading
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+
+from workstation.matching.elastic import Probe
+from workstation.matching.methods import DEFAULT_METHOD, Matcher, method_named
+from workstation.matching.search.gallery import MOST_CANDIDATES, Candidate, Ranking
+from workstation.matching.template import TEMPLATE_VERSION
+from workstation.storage.hands import search_index
+from workstation.storage.records import IndexPosition
+from workstation.support.progress import Progress
+from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.desk import Desk
+from workstation.workflows.samples.analysis import Analysis, usable_template
+
+
+class MethodGallery:
+    """Everything here blocks, and may be called from any thread.
+
+    The default method searches the stored templates. Any other describes the stored originals, and
+    keeps the descriptions in memory only.
+    """
+
+    def __init__(
+        self, desk: Desk, method_name: str = DEFAULT_METHOD, progress: Progress | None = None
+    ) -> None:
+        self.method = method_named(method_name)
+        self._desk = desk
+        self._progress = progress
+        self._lock = threading.RLock()
+        self._position = IndexPosition()
+        self._subjects: dict[int, int] = {}  # by sample, as are the next two
+        self._descriptions: dict[int, Any] = {}
+        self._beyond_describing: set[int] = set()
+        self._matcher: Matcher[Any] | None = None
+
+    def refresh(self, only_subject: int | None = None) -> int:
+        """Does ahead of time what a search needs. Returns how many samples cannot be searched."""
+        unsearched = self._desk.refresh(self._progress)
+        if self.method.name == DEFAULT_METHOD:
+            return unsearched
+        with self._lock:
+            while due := self._due(None if self.method.is_fitted else only_subject):
+                self._describe(due)
+            return unsearched + len(self._beyond_describing)
+
+    def search(self, probe: Analysis, *, only_subject: int | None = None) -> tuple[Ranking, int]:
+        """The ranking, and the count that `refresh` returns."""
+        if self.method.name == DEFAULT_METHOD:
+            return self._desk.search(Probe(usable_template(probe)), only_subject=only_subject)
+        described = self.method.describe(probe.detection)
+        with self._lock:
+            unsearched = self.refresh(only_subject)
+            if self._matcher is None:
+                hands = [self._subjects[key] for key in self._descriptions]
+                self._matcher = self.method.fit(list(self._descriptions.values()), hands)
+            keys = [key for key in self._descriptions if only_subject in (None, self._subjects[key])]
+            [scores] = self._matcher.score([described], [self._descriptions[key] for key in keys])
+            return self._nearest(keys, scores.tolist()), unsearched
+
+    def _nearest(self, keys: list[int], scores: list[float]) -> Ranking:
+        """Both papers judge a subject by its nearest sample."""
+        best: dict[int, Candidate] = {}
+        for place in np.argsort(scores)[::-1]:
+            subject = self._subjects[keys[place]]
+            best.setdefault(subject, Candidate(subject, keys[place], scores[place]))
+            if len(best) == MOST_CANDIDATES:
+                break
+        return Ranking(tuple(best.values()), len(keys))
+
+    def _due(self, only_subject: int | None) -> list[int]:
+        while self._follow_index():
+            pass
+        undescribed = self._subjects.keys() - self._descriptions.keys() - self._beyond_describing
+        return sorted(key for key in undescribed if only_subject in (None, self._subjects[key]))
+
+    def _follow_index(self) -> bool:
+        """A sample that is corrected leaves the index and joins it again, so it is described anew."""
+        with self._desk.database.reading() as connection:
+            changes = search_index.changes_since(connection, self._position, TEMPLATE_VERSION)
+        for key in changes.removed_sample_keys:
+            self._subjects.pop(key, None)
+            self._descriptions.pop(key, None)
+            self._beyond_describing.discard(key)
+            self._matcher = None
+        self._subjects.update(zip(changes.sample_keys, changes.subject_keys, strict=True))
+        self._position = changes.position
+        return bool(changes.sample_keys)
+
+    def _describe(self, keys: list[int]) -> None:
+        def describe(key: int) -> Any:
+            stored = self._desk.load_sample(key)
+            usable_template(stored)
+            return self.method.describe(stored.detection)
+
+        self._matcher = None
+        with closing(in_order(describe, keys)) as results:
+            for done, (key, description) in enumerate(results, 1):
+                if isinstance(description, Failure):
+                    self._beyond_describing.add(key)
+                else:
+                    self._descriptions[key] = description
+                if self._progress:
+                    self._progress(done, len(keys))

@@ -1,0 +1,1 @@
+"""One picture: from its bytes to its template, its corrections, its review and views of it."""

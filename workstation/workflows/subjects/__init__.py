@@ -1,0 +1,1 @@
+"""People's records: the roster, editing, merging and erasing."""

@@ -1,0 +1,74 @@
+"""Keeping an erased person's pictures from coming back. Only a one-way digest of each is kept."""
+
+import json
+from pathlib import Path
+
+from workstation.capture.metadata.photo_place import without_place
+from workstation.storage.database import Connection
+from workstation.storage.hands import samples
+from workstation.storage.people import erasure, record_ids
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.imports.exported_samples import MAX_SUBJECT_FILE_BYTES, SUBJECT_FILE
+
+
+class ErasedPictureError(RefusedError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Left out: this picture is of a person who was erased. "
+            "To enroll them again, take a new picture, with a new consent."
+        )
+
+
+def check_not_erased(connection: Connection, original: bytes, path: Path | None = None) -> None:
+    """Raises RefusedError. `path` is where the picture was read, which may lie in an export."""
+    if samples.with_digest(connection, samples.digest_of(original)):
+        return  # it is somebody's who is enrolled
+    if is_erased_picture(connection, original) or (
+        path and _is_exported_of_erased(connection, original, path)
+    ):
+        raise ErasedPictureError
+
+
+def check_file_not_erased(desk: Desk, original: bytes, path: Path | None) -> None:
+    """Call it before enrolling a file: `enroll` sees the picture, but not the export around it."""
+    with desk.database.reading() as connection:
+        check_not_erased(connection, original, path)
+
+
+def is_erased_picture(connection: Connection, original: bytes | None) -> bool:
+    return erasure.has_picture_tombstones(connection) and erasure.is_erased(
+        connection, tombstones_of(original)
+    )
+
+
+def tombstones_of(original: bytes | None) -> set[str]:
+    """For the picture as it is, and as an export holds it."""
+    if original is None:
+        return set()
+    return {erasure.picture_tombstone(samples.digest_of(it)) for it in (original, without_place(original))}
+
+
+def tombstones_of_sample(connection: Connection, sample: record_ids.StoredSample) -> set[str]:
+    return {sample.record_id} | tombstones_of(samples.original(connection, sample.key))
+
+
+def _is_exported_of_erased(connection: Connection, original: bytes, path: Path) -> bool:
+    """An export also tells of those whom format 1 erased, and of pictures that this desk never had."""
+    ids, digests = _exported_record(path.with_name(SUBJECT_FILE))
+    if samples.digest_of(original) not in digests or record_ids.subject_keys(connection, ids):
+        return False
+    return erasure.is_erased(connection, [*ids, *map(erasure.picture_tombstone, digests)])
+
+
+def _exported_record(path: Path) -> tuple[list[str], list[bytes]]:
+    """The record ids, and the digests of the pictures. Both are empty if the file is not an export's."""
+    try:
+        if not path.is_file() or path.stat().st_size > MAX_SUBJECT_FILE_BYTES:
+            return [], []
+        document = json.loads(path.read_bytes())
+        ids = [bytes.fromhex(it).hex() for it in document["record_ids"]]
+        digests = (it.get(key) for it in document["samples"] for key in ("sha256", "file_sha256"))
+        return ids, [bytes.fromhex(it) for it in digests if it]
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return [], []

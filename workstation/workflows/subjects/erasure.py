@@ -1,0 +1,117 @@
+"""Erasing a person, learning that somebody was erased, and who is due."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from workstation.storage import copies, policy
+from workstation.storage.people import erasure, record_ids, subjects
+from workstation.storage.records import Copy, Subject
+from workstation.support.private_files import DRAFT_MARK, remove_abandoned_drafts
+from workstation.workflows import audit
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.existing_records import existing_subject
+from workstation.workflows.exports.copies import remove_unfinished_copies
+from workstation.workflows.exports.file_names import safe_name
+from workstation.workflows.subjects.erased_pictures import tombstones_of_sample
+
+WIPE_WAIT_S = 3.0  # for readers of the state before the erasure
+MOST_RETENTION_DAYS = 36_500
+
+
+@dataclass(frozen=True)
+class Erasure:
+    sample_count: int
+    copies: list[Copy]  # that still hold the person
+    is_wiped: bool  # False while a backup or a check still reads the old pages. They go after it.
+
+
+def copies_holding(desk: Desk, subject_key: int) -> list[Copy]:
+    with desk.database.reading() as connection:
+        return copies.holding(connection, subject_key)
+
+
+def remove_leftovers(desk: Desk) -> None:
+    """What killed programs left half-written, which no list of copies would show."""
+    remove_abandoned_drafts()
+    remove_unfinished_copies(desk)
+
+
+def drafts_of(copy: Copy) -> list[Path]:
+    """Half-written files and folders of this copy, which are still being written or could not be removed."""
+    starts = tuple(name + DRAFT_MARK for name in (copy.path.name, safe_name(copy.path.name)))
+    with suppress(OSError):
+        return sorted(it for it in copy.path.parent.iterdir() if it.name.startswith(starts))
+    return []
+
+
+def erase(desk: Desk, subject_key: int) -> Erasure:
+    """Final. Raises RefusedError if the subject is gone already."""
+    remove_leftovers(desk)
+    with desk.database.writing() as connection:
+        subject = existing_subject(connection, subject_key)
+        holders = copies.holding(connection, subject_key)
+        held = record_ids.of_samples(connection, subject_key)
+        tombstones = [it for sample in held for it in tombstones_of_sample(connection, sample)]
+        erasure.erase_subject(connection, subject_key, desk.operator, tombstones)
+    is_wiped = erasure.wipe(desk.database, WIPE_WAIT_S)
+    desk.forget_erased()
+    return Erasure(subject.sample_count, holders, is_wiped)
+
+
+def subjects_mentioning(desk: Desk, subject_key: int) -> list[str]:
+    """The ids of those whose notes or labels hold this id or name, which may also mean something else.
+
+    It reads every record, so it comes before the erasure and holds up no writer.
+    """
+    with desk.database.reading() as connection:
+        subject = existing_subject(connection, subject_key)
+        texts = list(subjects.free_texts(connection, subject_key))
+    terms = (r"\s+".join(map(re.escape, it.casefold().split())) for it in (subject.id, subject.name) if it)
+    mention = re.compile(rf"(?<![^\W_])({'|'.join(terms)})(?![^\W_])")  # not inside a longer word or number
+    return sorted({subject_id for subject_id, text in texts if mention.search(text.casefold())})
+
+
+class ErasureWatch:
+    """Tells a running program when to drop its pictures and call `Editor.forget_erased`."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._seen = self._count()
+
+    def poll(self) -> bool:
+        """Whether any program has erased somebody since the last call. Cheap, but it may block."""
+        erasure.wipe(self._desk.database)
+        seen = self._seen
+        self._seen = self._count()
+        if seen != self._seen:
+            self._desk.forget_erased()
+        return seen != self._seen
+
+    def _count(self) -> int:
+        with self._desk.database.reading() as connection:
+            return erasure.count(connection)
+
+
+def retention_days(desk: Desk) -> int | None:
+    """Counted from a subject's latest consent. None if there is no limit."""
+    with desk.database.reading() as connection:
+        return policy.get(connection, "retention_days")
+
+
+def set_retention_days(desk: Desk, days: int | None) -> None:
+    if days is not None and not 1 <= days <= MOST_RETENTION_DAYS:
+        raise RefusedError(f"Choose a retention period from 1 to {MOST_RETENTION_DAYS:,} days.")
+    with desk.database.writing() as connection:
+        if days != policy.get(connection, "retention_days"):
+            policy.put(connection, "retention_days", days)
+            audit.record(desk, connection, "retention")
+
+
+def due_for_erasure(desk: Desk) -> list[Subject]:
+    """Longest overdue first. Nobody is erased unasked."""
+    with desk.database.reading() as connection:
+        days = policy.get(connection, "retention_days")
+        return subjects.without_consent_for(connection, days) if days else []

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from enum import Enum
 from typing import Literal
 
 from workstation.matching.search.gallery import Ranking
+from workstation.support.translation import QT_TR_NOOP, tr
 
 DEFAULT_RISK = 1e-3  # the share of strangers who may be named
 _LEAST_COMPARISONS = 100  # a small gallery earns no lax threshold: relatives are more alike than strangers
@@ -12,15 +14,40 @@ _REVIEW_RISK_FACTOR = 30
 _DOUBT_MARGIN = 1.0  # in score: a doubtful sample must be ten times as sure
 _RIVAL_MARGIN = 1.0  # the first candidate must be ten times as sure as the second
 
-TWO_SUBJECTS = "Two subjects are like this hand. They may be one person."
-
 Decision = Literal["match", "review", "no_match"]
+
+
+class Reason(Enum):
+    """Why a search ended as it did."""
+
+    NOBODY_ENROLLED = QT_TR_NOOP("There is no enrolled hand to compare with.")
+    NONE_ALIKE = QT_TR_NOOP("No enrolled hand is like this one.")
+    NOT_SURE = QT_TR_NOOP("Alike, but not enough to be sure. Compare the creases.")
+    CLOSE_CALL = QT_TR_NOOP("A close call on a doubtful sample. Take it again.")
+    AGREE = QT_TR_NOOP("The creases agree.")
+    TWO_SUBJECTS = QT_TR_NOOP("Two subjects are like this hand. They may be one person.")
+    CONTRADICTED = QT_TR_NOOP(
+        "The sample that fits is unlike that subject's others. Check it on the Review page."
+    )
+    UNVOUCHED = QT_TR_NOOP(
+        "Nobody has vouched that the hand that fits is that subject's. Check it on the Review page."
+    )
+    NOT_THEIRS = QT_TR_NOOP("This is not an enrolled hand of that id. Ask which hand they enrolled.")
+    TOO_POOR = QT_TR_NOOP("The sample is poor, so they may be enrolled all the same.")
+    RANKS_ONLY = QT_TR_NOOP(
+        "This method only ranks: it is not calibrated, and a stranger has a first candidate too. "
+        "Use elastic for a verdict."
+    )
+
+    @property
+    def text(self) -> str:
+        return tr(self.value)
 
 
 @dataclass(frozen=True)
 class Verdict:
     decision: Decision
-    reason: str
+    reason: Reason
     stranger_risk: float  # the chance that a stranger does as well in this search
 
 
@@ -31,18 +58,18 @@ def threshold(risk: float, comparisons: int) -> float:
 
 def decide(ranking: Ranking, *, risk: float = DEFAULT_RISK, doubtful: bool = False) -> Verdict:
     if not ranking.candidates:
-        return Verdict("no_match", "There is no enrolled hand to compare with.", 1.0)
+        return Verdict("no_match", Reason.NOBODY_ENROLLED, 1.0)
     best, *others = (candidate.score for candidate in ranking.candidates)
     rival = max(others, default=-math.inf)
     needed = threshold(risk, ranking.comparisons)
     stranger_risk = -math.expm1(-ranking.comparisons * 10**-best)
     # A stricter risk names fewer people. It must not turn them into strangers, who would be enrolled twice.
     if best < threshold(max(risk, DEFAULT_RISK) * _REVIEW_RISK_FACTOR, ranking.comparisons):
-        return Verdict("no_match", "No enrolled hand is like this one.", stranger_risk)
+        return Verdict("no_match", Reason.NONE_ALIKE, stranger_risk)
     if best < needed:
-        return Verdict("review", "Alike, but not enough to be sure. Compare the creases.", stranger_risk)
+        return Verdict("review", Reason.NOT_SURE, stranger_risk)
     if doubtful and best < needed + _DOUBT_MARGIN:
-        return Verdict("review", "A close call on a doubtful sample. Take it again.", stranger_risk)
+        return Verdict("review", Reason.CLOSE_CALL, stranger_risk)
     if rival >= needed or best - rival < _RIVAL_MARGIN:
-        return Verdict("review", TWO_SUBJECTS, stranger_risk)
-    return Verdict("match", "The creases agree.", stranger_risk)
+        return Verdict("review", Reason.TWO_SUBJECTS, stranger_risk)
+    return Verdict("match", Reason.AGREE, stranger_risk)

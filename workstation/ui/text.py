@@ -3,11 +3,7 @@
 import html
 from datetime import datetime
 
-from PySide6.QtCore import QCoreApplication
-
-
-def tr(text: str) -> str:
-    return QCoreApplication.translate("Crease", text)
+from workstation.support.translation import tr as tr
 
 
 def plain_tooltip(text: str) -> str:

@@ -133,7 +133,12 @@ def _answers(
     gallery = MethodGallery(desk, method_name, partial(show_progress, "Preparing stored samples:"))
     gallery.refresh(None if claimed is None else claimed_subject_key(desk, claimed))
     for name, result in counted(in_order(answer, images), len(images), "Searching"):
-        yield name, Identification("unusable", result.reason) if isinstance(result, Failure) else result
+        yield (
+            name,
+            Identification("unusable", None, failure=result.reason)
+            if isinstance(result, Failure)
+            else result,
+        )
 
 
 def _report(name: str, answer: Identification, as_json: bool, scores: dict[str, object]) -> None:

@@ -33,7 +33,7 @@ def title_of(sample: Sample) -> str:
 
 
 def standing_of(sample: Sample) -> Standing:
-    doubts = [tr(doubt.value) for doubt in sample.doubts]
+    doubts = [doubt.text for doubt in sample.doubts]
     if sample.review_state == "rejected":
         return Standing("muted", "cancel", tr("Rejected"), [sample.review_reason])
     if sample.status == "failed":

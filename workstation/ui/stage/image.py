@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem
 
-from workstation.detection.doubts import Doubt
+from workstation.detection.doubts import Kind
 from workstation.detection.names import FINGER_NAMES
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Evidence, Hand, Segmentation
@@ -23,7 +23,6 @@ COARSEST_LEVEL_PX = 400
 # the limits of the zoom: in pixels, and in sizes of the image
 MIN_VIEW_PX = 12
 MAX_VIEW_WHOLES = 4
-DOUBTS_OF_LOOKS = {Doubt.TOO_SMALL, Doubt.TOO_DARK, Doubt.BLURRED, Doubt.GLARE, Doubt.STRIPES}
 WHEEL_STEP = 1.25  # a notch
 CURSORS = {"box": Qt.CursorShape.SizeAllCursor, "turn": Qt.CursorShape.PointingHandCursor}
 RESIZE_CURSORS = (
@@ -177,7 +176,7 @@ class ImageView(HandlePlot):
 
     def frame_fingers(self, detection: Detection) -> None:
         """Close on fingers that are surely placed. Any other hand is shown whole, so that its fault shows."""
-        if set(detection.doubts) - DOUBTS_OF_LOOKS or len(detection.fingers) == 1:
+        if any(doubt.kind is not Kind.LOOKS for doubt in detection.doubts) or len(detection.fingers) == 1:
             handles = [QPointF(*it.axis.at(at)) for it in detection.fingers for at in (-0.05, 1.25)]
             self._frame(QPolygonF(handles).boundingRect() | self.pixels.boundingRect())
             return

@@ -8,7 +8,6 @@ import numpy as np
 from workstation.detection.geometry import normal
 from workstation.detection.names import CREASE_NAMES, FINGER_NAMES
 from workstation.detection.records import Detection, Finger
-from workstation.workflows.samples.analysis import reasons_of
 
 Json = dict[str, Any]
 
@@ -31,7 +30,7 @@ _HIDDEN = 1
 def geometry_of(detection: Detection) -> Json:
     return {
         "status": detection.status,
-        "reasons": reasons_of(detection),
+        "reasons": [doubt.value for doubt in detection.doubts],
         "side": detection.side,
         "fingers": [
             {

@@ -167,7 +167,7 @@ class _Storing:
         self._batch.note(enrollment)
         if entry.id_origin == "folder" and not exported:
             self._watch_folder(enrollment, sample.findings.side)
-        reasons = [*(doubt.value for doubt in sample.findings.doubts), *map(describe, enrollment.flagged)]
+        reasons = [*(doubt.text for doubt in sample.findings.doubts), *map(describe, enrollment.flagged)]
         if brought:
             reasons.append("Nobody had vouched for this hand when it was exported.")
         is_flagged = bool(enrollment.flagged or brought)

@@ -3,29 +3,22 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from workstation.matching.decision import TWO_SUBJECTS, Decision, decide
+from workstation.detection.doubts import Doubt
+from workstation.matching.decision import Decision, Reason, decide
 from workstation.matching.elastic import Probe
 from workstation.matching.search.gallery import Ranking, rank, scores_by_key
 from workstation.storage.hands import samples, screening
 from workstation.storage.people import duplicates, subjects
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.risk import stored_risk
 from workstation.workflows.recognition.screening import look_alikes
-from workstation.workflows.samples.analysis import Analysis, reasons_of, usable_template
+from workstation.workflows.samples.analysis import Analysis, usable_template
 from workstation.workflows.samples.stored_templates import own_templates
 from workstation.workflows.typed_text import clean_text
-
-CONTRADICTED = "The sample that fits is unlike that subject's others. Check it on the Review page."
-UNVOUCHED = "Nobody has vouched that the hand that fits is that subject's. Check it on the Review page."
-NOT_THEIRS = "This is not an enrolled hand of that id. Ask which hand they enrolled."
-TOO_POOR = "The sample is poor, so they may be enrolled all the same."
-RANKS_ONLY = (
-    "This method only ranks: it is not calibrated, and a stranger has a first candidate too. "
-    "Use elastic for a verdict."
-)
 
 
 @dataclass(frozen=True)
@@ -40,13 +33,25 @@ class NamedCandidate:
 @dataclass(frozen=True)
 class Identification:
     decision: Decision | Literal["unusable"]
-    reason: str  # for the operator
+    ground: Reason | None  # None where the probe is unusable
     candidates: tuple[NamedCandidate, ...] = ()  # best first. Only a match names the person: the first.
     # The chance that a stranger does as well in this search, and the share of strangers who may be named.
     # None where no verdict was reached: the probe is unusable, or the method only ranks.
     stranger_risk: float | None = None
     risk: float | None = None
     unsearched_samples: int = 0  # whose template could not be rebuilt; the reason says so too
+    doubts: tuple[Doubt, ...] = ()  # of the probe
+    failure: str = ""  # why the probe's file could not be read
+
+    @property
+    def reason(self) -> str:
+        """For the operator, in their language."""
+        sentences = [self.ground.text if self.ground else self.failure, *(it.text for it in self.doubts)]
+        if count := self.unsearched_samples:
+            sentences.append(
+                tr("Stored samples that could not be searched: %n. They wait in Review.", "", count)
+            )
+        return " ".join(filter(None, sentences))
 
     def score_text(self, candidate: NamedCandidate) -> str:
         """The methods that only rank score from 0 to 1."""
@@ -95,14 +100,15 @@ def decide_by_eye(desk: Desk, subject_key: int, *, is_same: bool) -> None:
     """Logs the operator's word on whether a hand is this subject's. Raises RefusedError."""
     with desk.database.writing() as connection:
         if subjects.with_key(connection, subject_key) is None:
-            raise RefusedError("This subject is no longer in the database. Take the sample again.")
+            raise RefusedError(tr("This subject is no longer in the database. Take the sample again."))
         audit.record(desk, connection, "decision", subject_key, outcome="same" if is_same else "different")
 
 
 def claimed_subject_key(desk: Desk, subject_id: str) -> int:
     subject = desk.subject(subject_id)
     if subject is None:
-        raise RefusedError(f"No subject has the id {clean_text(subject_id)}. Check it, or enroll them first.")
+        refusal = tr("No subject has the id {id}. Check it, or enroll them first.")
+        raise RefusedError(refusal.format(id=clean_text(subject_id)))
     return subject.key
 
 
@@ -110,7 +116,7 @@ def _search(
     desk: Desk, probe: Analysis, only_subject: int | None, gallery: MethodGallery, risk: float | None
 ) -> Identification:
     if probe.template is None:
-        return Identification("unusable", " ".join(reasons_of(probe.detection)))
+        return Identification("unusable", None, doubts=probe.detection.doubts)
     ranking, unsearched = gallery.search(probe, only_subject=only_subject)
     with desk.database.reading() as connection:
         candidates = tuple(
@@ -127,20 +133,21 @@ def _search(
         answer = Identification(verdict.decision, verdict.reason, (), float(verdict.stranger_risk), risk)
         match answer.decision:
             case "match" if objection := _objection(desk, probe, ranking, risk, is_claim=bool(only_subject)):
-                answer = replace(answer, decision="review", reason=objection)
+                answer = replace(answer, decision="review", ground=objection)
             case "no_match" if candidates and is_doubtful:
-                answer = replace(answer, reason=TOO_POOR)
+                answer = replace(answer, ground=Reason.TOO_POOR)
             case "no_match" if only_subject and not unsearched:
-                answer = replace(answer, reason=NOT_THEIRS)
+                answer = replace(answer, ground=Reason.NOT_THEIRS)
     else:
-        answer = Identification("review", RANKS_ONLY)
-    reason = " ".join([answer.reason, *reasons_of(probe.detection)])
-    if unsearched:
-        reason += f" Stored samples that could not be searched: {unsearched}. They wait in Review."
-    return replace(answer, reason=reason, candidates=candidates, unsearched_samples=unsearched)
+        answer = Identification("review", Reason.RANKS_ONLY)
+    return replace(
+        answer, doubts=probe.detection.doubts, candidates=candidates, unsearched_samples=unsearched
+    )
 
 
-def _objection(desk: Desk, probe: Analysis, ranking: Ranking, risk: float, *, is_claim: bool) -> str | None:
+def _objection(
+    desk: Desk, probe: Analysis, ranking: Ranking, risk: float, *, is_claim: bool
+) -> Reason | None:
     """Why the first candidate may not be named, though the creases agree."""
     best = ranking.candidates[0]
     scorer = Probe(usable_template(probe))
@@ -153,9 +160,9 @@ def _objection(desk: Desk, probe: Analysis, ranking: Ranking, risk: float, *, is
         owners = dict.fromkeys(naming, best.subject_key)
         vouched = rank(scores_by_key(scorer, naming) if naming else {}, owners, ranking.comparisons)
         if decide(vouched, risk=risk, doubtful=probe.detection.status == "doubtful").decision != "match":
-            return CONTRADICTED if nearest and "mismatch" in nearest.flags else UNVOUCHED
+            return Reason.CONTRADICTED if nearest and "mismatch" in nearest.flags else Reason.UNVOUCHED
     # A claim has searched one subject only. A flagged rival is searched by itself: no shortlist may miss it.
     rankings = [desk.search(scorer, except_subject=best.subject_key)[0] if is_claim else ranking]
     rankings += [desk.search(scorer, only_subject=rival)[0] for rival in flagged_rivals]
     fitting = {it.subject_key for found in rankings for it in look_alikes(found)}
-    return TWO_SUBJECTS if fitting - {best.subject_key} else None
+    return Reason.TWO_SUBJECTS if fitting - {best.subject_key} else None

@@ -83,7 +83,7 @@ def analyse_file(path: Path, parameters: Parameters) -> Analysis:
 
 
 def reasons_of(detection: Detection) -> list[str]:
-    return [doubt.value for doubt in detection.doubts]
+    return [doubt.text for doubt in detection.doubts]
 
 
 def usable_template(analysis: Analysis) -> Template:

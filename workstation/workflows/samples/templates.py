@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 
-from workstation.detection.doubts import Doubt
+from workstation.detection.doubts import Doubt, Kind
 from workstation.detection.records import Parameters
 from workstation.matching.template import TEMPLATE_VERSION
 from workstation.storage.database import Database
@@ -16,7 +16,6 @@ from workstation.workflows.recognition.own_samples import store_findings
 from workstation.workflows.samples.analysis import Analysis, analyse
 
 # They say nothing about the picture: a missing model, say, gives them too.
-_NOTHING_FOUND = (Doubt.NO_HAND, Doubt.NO_FINGERS, Doubt.NO_CREASES)
 
 
 def findings_of(analysis: Analysis) -> Findings:
@@ -91,4 +90,4 @@ class Rebuilder:
 
 
 def _rules_out(doubt: Doubt) -> bool:
-    return doubt is Doubt.TWO_HANDS or (doubt.is_fatal and doubt not in _NOTHING_FOUND)
+    return doubt is Doubt.TWO_HANDS or doubt.kind is Kind.WRONG_THING

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from workstation.detection import anatomy, bare_skin
 from workstation.detection.doubts import Doubt
-from workstation.detection.fingers.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
+from workstation.detection.fingers.strips import BASE_COLUMN, TIP_COLUMN, core_rows
 from workstation.detection.geometry import Array, normal
 from workstation.detection.masks.segmentation import LOGARITHM
+from workstation.detection.names import HAND_FINGERS
 from workstation.detection.records import Detection, Finger
 
 
@@ -27,47 +29,100 @@ class _Check:
         return float(np.clip(0.5 + 0.5 * (value - self.limit) / (self.good - self.limit), 0, 1))
 
 
-# The limits lie just beyond the worst real pictures that still match well.
+# Fitted: the limits lie just beyond the worst real pictures that still match well.
 _CREASE_DEPTH = _Check(Doubt.NO_CREASES, 0.005, 0.03)  # as a share of the skin's brightness
 _WIDTH_PX = _Check(Doubt.TOO_SMALL, 20, 40)
-_BRIGHTNESS = _Check(Doubt.TOO_DARK, 32, 70)
-_SHARPNESS = _Check(Doubt.BLURRED, 0.26, 0.38)
+_BRIGHTNESS = _Check(Doubt.TOO_DARK, 32, 70)  # green levels of 255
+_SHARPNESS = _Check(Doubt.BLURRED, 0.26, 0.38)  # fine detail over coarse detail
 _WHITE_SHARE = _Check(Doubt.GLARE, 0.12, 0)
 _CONFIDENCE = _Check(Doubt.UNSURE, 0.5, 0.8)
 _BACKNESS = _Check(Doubt.MAYBE_BACK, 0.4, 0.2)
 _MAY_MISLEAD = {Doubt.TWO_HANDS, Doubt.TOO_DARK, Doubt.GLARE}  # still worth saying of the wrong thing
-_SURE_BACK = 0.75
+_SURE_BACKNESS = 0.75
 _LEAST_WIDTH_PX = 10  # nothing of a crease is left below it
-_MOST_DISAGREEMENT = 0.2  # between one finger's creases and its hand's
+_MOST_DISAGREEMENT = 0.2  # between one finger's creases and its hand's, as a log ratio
+
+_MERIT_AT_LIMIT = 0.5
+# Chosen, from 0 to 1: both fall just short of their limits.
+_BEST_DOUBTFUL_QUALITY = 0.49
+_CONFIDENCE_IN_DISAGREEMENT = 0.4
+
+# Chosen, in lengths of the finger from its base.
+_JUST_BEYOND_TIP = 1.005
+_TOUCH_TESTED_AT = 0.65
+_LEAST_BEYOND_CREASE = 0.01  # keeps the logarithm finite for a peak that lies past the tip
+
+# Chosen.
+_TOUCHING_DISTANCE = 0.58  # between two axes, as a share of the sum of the fingers' widths
+_CORE_COLUMNS = slice(BASE_COLUMN + 36, TIP_COLUMN - 23)  # clear of the palm and of the tip's rounding
+_WHITE_LEVEL = 250  # of 255
+_LANES = 4  # into which the core is split lengthwise
+_FINE_SIGMA_STEPS = 1.2
+_COARSE_SIGMA_STEPS = 5
+
+_FINGERTIP_LANDMARKS = slice(8, None, 4)  # in MediaPipe's numbering
+
+
+class _Measures(NamedTuple):
+    crease_depth: float
+    width_px: float
+    brightness: float
+    sharpness: float
+    white_share: float
 
 
 def assess(detection: Detection) -> Detection:
-    fingers = detection.fingers
-    if not fingers:
+    if not detection.fingers:
         return replace(detection, doubts=(Doubt.NO_FINGERS if detection.left_out else Doubt.NO_HAND,))
-    checks = (_CREASE_DEPTH, _WIDTH_PX, _BRIGHTNESS, _SHARPNESS, _WHITE_SHARE)
-    typical = np.median([_measure(finger) for finger in fingers], axis=0)
-    merits = {check.doubt: check.merit(value) for check, value in zip(checks, typical, strict=True)}
-    if not _is_placed_by_operator(detection):
-        unsure = Doubt.SPREAD_FINGERS if _touch(fingers) else Doubt.UNSURE
-        merits[unsure] = _CONFIDENCE.merit(detection.hand.confidence if _agree(fingers) else 0.4)
-        merits[Doubt.MAYBE_BACK] = _BACKNESS.merit(detection.hand.backness)
-    doubts = {doubt for doubt, merit in merits.items() if merit < 0.5}
-    if typical[1] < _LEAST_WIDTH_PX:
+    typical = _Measures(*np.median([_measure(finger) for finger in detection.fingers], axis=0))
+    merits = _picture_merits(typical) | _finder_merits(detection)
+    doubts = {doubt for doubt, merit in merits.items() if merit < _MERIT_AT_LIMIT}
+    doubts |= _scene_doubts(detection)
+    if typical.width_px < _LEAST_WIDTH_PX:
         doubts.add(Doubt.NO_CREASES)
-    if not all(detection.picture.contains(finger.axis.at(1.005)) for finger in fingers):
+    wrong_thing = _wrong_thing(detection)
+    is_only_creaseless = wrong_thing is Doubt.NOT_BARE and Doubt.NO_CREASES in doubts
+    if wrong_thing and not is_only_creaseless:
+        doubts = {wrong_thing} | (doubts & _MAY_MISLEAD)
+    quality = min(*merits.values(), _BEST_DOUBTFUL_QUALITY if doubts else 1)
+    worst_first = tuple(doubt for doubt in Doubt if doubt in doubts)
+    return replace(detection, doubts=worst_first, quality=quality)
+
+
+def _picture_merits(typical: _Measures) -> dict[Doubt, float]:
+    values = {
+        _CREASE_DEPTH: typical.crease_depth,
+        _WIDTH_PX: typical.width_px,
+        _BRIGHTNESS: typical.brightness,
+        _SHARPNESS: typical.sharpness,
+        _WHITE_SHARE: typical.white_share,
+    }
+    return {check.doubt: check.merit(value) for check, value in values.items()}
+
+
+def _finder_merits(detection: Detection) -> dict[Doubt, float]:
+    if _is_placed_by_operator(detection):
+        return {}
+    hand = detection.hand
+    unsure = Doubt.SPREAD_FINGERS if _fingers_touch(detection.fingers) else Doubt.UNSURE
+    confidence = hand.confidence if _lengths_agree(detection.fingers) else _CONFIDENCE_IN_DISAGREEMENT
+    return {unsure: _CONFIDENCE.merit(confidence), Doubt.MAYBE_BACK: _BACKNESS.merit(hand.backness)}
+
+
+def _scene_doubts(detection: Detection) -> set[Doubt]:
+    """What is missing from the picture, or is in it besides the hand."""
+    fingers = detection.fingers
+    doubts = set()
+    if not all(detection.picture.contains(finger.axis.at(_JUST_BEYOND_TIP)) for finger in fingers):
         doubts.add(Doubt.OUT_OF_FRAME)
-    if fingers[0].name != "single" and len(fingers) + len(detection.left_out) < 4:
-        doubts.add(Doubt.OUT_OF_FRAME if _cut_off(detection) else Doubt.FEWER_FINGERS)
+    found_count = len(fingers) + len(detection.left_out)
+    if fingers[0].name != "single" and found_count < len(HAND_FINGERS):
+        doubts.add(Doubt.OUT_OF_FRAME if _has_tip_outside(detection) else Doubt.FEWER_FINGERS)
     if detection.stripes:
         doubts.add(Doubt.STRIPES)
     if detection.hand.other and not _is_chosen(detection):
         doubts.add(Doubt.TWO_HANDS)
-    wrong_thing = _wrong_thing(detection)
-    if wrong_thing and not (wrong_thing is Doubt.NOT_BARE and Doubt.NO_CREASES in doubts):
-        doubts = {wrong_thing} | (doubts & _MAY_MISLEAD)
-    quality = min(*merits.values(), 0.49 if doubts else 1)
-    return replace(detection, doubts=tuple(doubt for doubt in Doubt if doubt in doubts), quality=quality)
+    return doubts
 
 
 def _is_chosen(detection: Detection) -> bool:
@@ -85,53 +140,64 @@ def _wrong_thing(detection: Detection) -> Doubt | None:
         return Doubt.NOT_BARE
     if _is_placed_by_operator(detection):
         return None
-    if detection.hand.backness > _SURE_BACK and not detection.stripes:  # the model takes those for tendons
+    if (
+        detection.hand.backness > _SURE_BACKNESS and not detection.stripes
+    ):  # the model takes those for tendons
         return Doubt.BACK_OF_HAND
     return Doubt.THUMB if bare_skin.is_thumb(detection) else None
 
 
-def _measure(finger: Finger) -> tuple[float, float, float, float, float]:
-    """Crease depth, width, brightness, sharpness and the share of white."""
-    half = int(np.clip(0.28 * finger.width_px / finger.strip.frame.step_px, 4, 20))
-    core = finger.strip.pixels[CENTRE_ROW - half : CENTRE_ROW + half + 1, BASE_COLUMN + 36 : TIP_COLUMN - 23]
+def _measure(finger: Finger) -> _Measures:
+    core = finger.strip.pixels[core_rows(finger.strip, finger.width_px), _CORE_COLUMNS]
     # The operator's word that a crease is there does not make it visible.
-    depth = np.mean([finger.projection.take(round(it.column), mode="clip") for it in finger.creases])
-    return float(depth), finger.width_px, float(core.mean()), _sharpness(core), float((core >= 250).mean())
+    depths = [finger.projection.take(round(crease.column), mode="clip") for crease in finger.creases]
+    return _Measures(
+        crease_depth=float(np.mean(depths)),
+        width_px=finger.width_px,
+        brightness=float(core.mean()),
+        sharpness=_sharpness(core),
+        white_share=float((core >= _WHITE_LEVEL).mean()),
+    )
 
 
 def _sharpness(core: Array) -> float:
     """Fine detail along the finger, as a share of coarse detail."""
-    lanes = cv2.resize(cv2.LUT(core, LOGARITHM), (core.shape[1], 4), interpolation=cv2.INTER_AREA)
-    fine, coarse = (
-        cv2.GaussianBlur(lanes, (0, 1), sigma) - cv2.GaussianBlur(lanes, (0, 1), 2 * sigma)
-        for sigma in (1.2, 5)
-    )
+    lanes = cv2.resize(cv2.LUT(core, LOGARITHM), (core.shape[1], _LANES), interpolation=cv2.INTER_AREA)
+    fine = _octave(lanes, _FINE_SIGMA_STEPS)
+    coarse = _octave(lanes, _COARSE_SIGMA_STEPS)
     # A line runs on into the next lane. A dim picture's noise does not, or it would pass for detail.
     shared = max((fine[1:] * fine[:-1]).mean(), 0)
     return float(np.sqrt(shared) / (coarse.mean(axis=0).std() + 1e-6))
 
 
-def _touch(fingers: tuple[Finger, ...]) -> bool:
-    return any(
-        abs((second.axis.at(0.65) - first.axis.at(0.65)) @ normal(first.axis.direction))
-        < 0.58 * (first.width_px + second.width_px)
-        for first, second in pairwise(fingers)
-    )
+def _octave(lanes: Array, sigma_steps: float) -> Array:
+    """The detail along each lane between this scale and twice this scale."""
+    return cv2.GaussianBlur(lanes, (0, 1), sigma_steps) - cv2.GaussianBlur(lanes, (0, 1), 2 * sigma_steps)
 
 
-def _agree(fingers: tuple[Finger, ...]) -> bool:
+def _fingers_touch(fingers: tuple[Finger, ...]) -> bool:
+    for first, second in pairwise(fingers):
+        between = second.axis.at(_TOUCH_TESTED_AT) - first.axis.at(_TOUCH_TESTED_AT)
+        apart_px = abs(between @ normal(first.axis.direction))
+        if apart_px < _TOUCHING_DISTANCE * (first.width_px + second.width_px):
+            return True
+    return False
+
+
+def _lengths_agree(fingers: tuple[Finger, ...]) -> bool:
     """Whether the automatic creases give each finger the length that its hand leads to expect."""
-    lengths = np.log(
-        [
-            max(1 - finger.axis.fraction_of(finger.creases[0].point), 0.01)
-            * finger.axis.length_px
-            / anatomy.LENGTH[finger.name]
-            for finger in fingers
-        ]
-    )
-    by_hand = [finger.axis_corrected or finger.creases[0].peak_corrected for finger in fingers]
-    return bool(((abs(lengths - np.median(lengths)) < _MOST_DISAGREEMENT) | by_hand).all())
+    lengths = np.log([_crease_to_tip_px(finger) / anatomy.LENGTH[finger.name] for finger in fingers])
+    agrees = abs(lengths - np.median(lengths)) < _MOST_DISAGREEMENT
+    is_corrected = [finger.axis_corrected or finger.creases[0].peak_corrected for finger in fingers]
+    return bool((agrees | is_corrected).all())
 
 
-def _cut_off(detection: Detection) -> bool:
-    return not all(detection.picture.contains(point) for point in detection.hand.evidence.landmarks[8::4])
+def _crease_to_tip_px(finger: Finger) -> float:
+    proximal, _ = finger.creases
+    share = max(1 - finger.axis.fraction_of(proximal.point), _LEAST_BEYOND_CREASE)
+    return share * finger.axis.length_px
+
+
+def _has_tip_outside(detection: Detection) -> bool:
+    tips = detection.hand.evidence.landmarks[_FINGERTIP_LANDMARKS]
+    return not all(detection.picture.contains(tip) for tip in tips)

@@ -7,10 +7,13 @@ from workstation.detection.finders import landmarks, luo_lin, model_files, outli
 from workstation.detection.geometry import Point
 from workstation.detection.masks import finger_naming
 from workstation.detection.masks.segmentation import CHANNELS, Scene
+from workstation.detection.names import HAND_FINGERS
 from workstation.detection.picture import Picture
 from workstation.detection.records import Hand, Parameters, Segmentation
 
-_NO_NEED_FOR_MODEL = 0.6  # the confidence of an outline that the model would not improve
+# Chosen: confidences, from 0 to 1.
+_SURE_OUTLINE = 0.6  # the model would not improve it
+_SURE_MODEL = 0.5
 
 
 def find_hand(
@@ -49,14 +52,20 @@ def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand
     folder = model_at_hand(parameters)
     if parameters.finder == "outline" or folder is None:
         return outline.find(scene, palm)
+    return _outline_or_landmarks(scene, folder, palm)
+
+
+def _outline_or_landmarks(scene: Scene, folder: Path, palm: Point | None) -> Hand:
+    """The cheapest that is sure: a quick outline, the model, then the full outline search."""
     plain = outline.find(scene, palm, quick=True)
-    is_open = len(plain.places) == 4 and plain.length_spread <= finger_naming.OPEN_HAND_SPREAD
-    if plain.confidence >= _NO_NEED_FOR_MODEL and (is_open or len(plain.places) == 1):
+    is_single = len(plain.places) == 1
+    is_open = len(plain.places) == len(HAND_FINGERS) and plain.length_spread <= finger_naming.OPEN_HAND_SPREAD
+    if plain.confidence >= _SURE_OUTLINE and (is_open or is_single):
         return plain
     modelled = landmarks.find(folder, scene.picture, plain, palm)
-    if modelled.confidence >= 0.5:
+    if modelled.confidence >= _SURE_MODEL:
         return modelled
     thorough = outline.find(scene, palm)
-    if len(thorough.places) > 2:
+    if len(thorough.places) >= landmarks.LEAST_HINT_FINGERS:
         modelled = landmarks.find(folder, scene.picture, thorough, palm)
-    return modelled if modelled.confidence >= min(thorough.confidence, 0.5) else thorough
+    return modelled if modelled.confidence >= min(thorough.confidence, _SURE_MODEL) else thorough

@@ -16,9 +16,33 @@ from workstation.detection.geometry import Array, Box, as_point, normal
 from workstation.detection.names import Side
 from workstation.detection.picture import Picture
 
+# Set by the models.
+WRIST = 0
+KNUCKLES = (5, 9, 13, 17)  # index to little; each finger's other three landmarks follow its knuckle
+_INDEX_KNUCKLE, MIDDLE_KNUCKLE, _RING_KNUCKLE, _LITTLE_KNUCKLE = KNUCKLES
+MIDDLE_TIP = 12
+_STEADY_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # those that hardly move when fingers bend
 _PALM_PX = 192
 _HAND_PX = 224
-_STEADY_JOINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # those that hardly move when fingers bend
+# The columns of a detected palm.
+_CENTRE = slice(0, 2)
+_SIZE = slice(2, 4)
+_WRIST_POINT = slice(4, 6)
+_KNUCKLE_POINT = slice(8, 10)
+
+# Chosen: a crop's shift towards the fingers and its side, in sizes of the box that it is made from.
+_PALM_CROP_SHIFT = 0.5
+_PALM_CROP_SIDE = 2.6
+_JOINTS_CROP_SHIFT = 0.1
+_JOINTS_CROP_SIDE = 2
+
+# Chosen.
+_LEAST_PALM_BELIEF = 0.15  # of 1
+_SAME_PALM_WIDTHS = 0.4  # boxes with centres this near are averaged
+_LARGEST_LOGIT = 30  # keeps the exponential finite
+_WANTED_BRIGHTNESS = 0.5  # of white
+_LEAST_GAMMA = 0.5
+
 _idle: dict[Path, SimpleQueue[Any]] = {}  # interpreters, by their model's file
 
 
@@ -42,7 +66,8 @@ class Landmarks:
     @property
     def side_if_palm(self) -> Side:
         """By the turning order of the wrist and the outer knuckles."""
-        return "left" if np.linalg.det(self.points[[5, 17]] - self.points[0]) > 0 else "right"
+        from_wrist = self.points[[_INDEX_KNUCKLE, _LITTLE_KNUCKLE]] - self.points[WRIST]
+        return "left" if np.linalg.det(from_wrist) > 0 else "right"
 
     @property
     def backness(self) -> float:
@@ -54,7 +79,8 @@ def _brightening(pixels: Array) -> Array:
     """Levels from 0 to 1 that lift a dim or backlit middle of the crop: the models miss dark hands."""
     quarter = len(pixels) // 4
     middle = np.median(pixels[quarter:-quarter:4, quarter:-quarter:4, 0]) / 255
-    gamma = np.clip(math.log(0.5) / math.log(np.clip(middle, 0.01, 0.99)), 0.5, 1)
+    middle = np.clip(middle, 0.01, 0.99)  # keeps its logarithm finite and below 0
+    gamma = np.clip(math.log(_WANTED_BRIGHTNESS) / math.log(middle), _LEAST_GAMMA, 1)
     return np.linspace(0, 1, 256, dtype=np.float32) ** np.float32(gamma)
 
 
@@ -91,19 +117,22 @@ def upright_crop(centre: Array, side_px: float, up: Array) -> Box:
 def find_palms(folder: Path, picture: Picture, view: Box, most: int = 2) -> list[Box]:
     """Crops that may hold a hand, the likeliest first."""
     boxes, logits = _run(folder, model_files.PALM_FILE, picture, view, _PALM_PX)
-    beliefs = 1 / (1 + np.exp(-logits[:, 0].clip(-30, 30)))
+    beliefs = 1 / (1 + np.exp(-logits[:, 0].clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)))
     frame = view.frame(_PALM_PX, _PALM_PX)
-    centres = boxes[:, :2] + _ANCHORS
+    centres = boxes[:, _CENTRE] + _ANCHORS
     crops: list[Box] = []
-    while len(crops) < most and beliefs.max() > 0.15:
+    while len(crops) < most and beliefs.max() > _LEAST_PALM_BELIEF:
         best = beliefs.argmax()
-        same = (np.hypot(*(centres - centres[best]).T) < 0.4 * abs(boxes[best, 2]) + 1) & (beliefs > 0.15)
+        width, _ = abs(boxes[best, _SIZE])
+        is_near = np.hypot(*(centres - centres[best]).T) < _SAME_PALM_WIDTHS * width + 1
+        same = is_near & (beliefs > _LEAST_PALM_BELIEF)
         box, anchor = (np.average(it[same], axis=0, weights=beliefs[same]) for it in (boxes, _ANCHORS))
-        centre, wrist, knuckle = frame.to_original(anchor + np.array([box[:2], box[4:6], box[8:10]]))
+        offsets = np.array([box[_CENTRE], box[_WRIST_POINT], box[_KNUCKLE_POINT]])
+        centre, wrist, knuckle = frame.to_original(anchor + offsets)
         up = (knuckle - wrist) / (math.dist(knuckle, wrist) + 1e-9)
-        size = box[2:4].max() * frame.step_px
+        size = box[_SIZE].max() * frame.step_px
         if size > 1:
-            crops.append(upright_crop(centre + 0.5 * size * up, 2.6 * size, up))
+            crops.append(upright_crop(centre + _PALM_CROP_SHIFT * size * up, _PALM_CROP_SIDE * size, up))
         beliefs[same] = 0
     return crops
 
@@ -116,10 +145,12 @@ def read_landmarks(folder: Path, picture: Picture, crop: Box) -> Landmarks:
 
 def crop_around(points: Array) -> Box:
     """The crop in which the model sees this hand as it saw those it was trained on."""
-    up = points[[5, 9, 9, 13]].mean(axis=0) - points[0]
+    up = points[[_INDEX_KNUCKLE, MIDDLE_KNUCKLE, MIDDLE_KNUCKLE, _RING_KNUCKLE]].mean(axis=0) - points[WRIST]
     up /= math.hypot(*up) + 1e-9
     axes = np.array([normal(up), up])
     spread = points[_STEADY_JOINTS] @ axes.T
     low = spread.min(axis=0)
     high = spread.max(axis=0)
-    return upright_crop((low + high) / 2 @ axes + 0.1 * (high - low)[1] * up, 2 * max(*(high - low), 1), up)
+    width, height = high - low
+    centre = (low + high) / 2 @ axes + _JOINTS_CROP_SHIFT * height * up
+    return upright_crop(centre, _JOINTS_CROP_SIDE * max(width, height, 1), up)

@@ -4,11 +4,16 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from workstation.detection import anatomy
 from workstation.detection.finders.landmark_model import (
+    KNUCKLES,
+    MIDDLE_KNUCKLE,
+    MIDDLE_TIP,
+    WRIST,
     Landmarks,
     crop_around,
     find_palms,
@@ -20,47 +25,73 @@ from workstation.detection.names import HAND_FINGERS
 from workstation.detection.picture import Picture
 from workstation.detection.records import Evidence, FingerPlace, Hand
 
-_KNUCKLES = (5, 9, 13, 17)
-# In lengths from the middle finger's knuckle to its last landmark.
-_TIP_BEYOND = 0.065
-_CREASE_BEYOND = 0.02
-_HAND_LENGTH = 0.89
-_SETTLED = 0.035  # how far the joints may move from one pass to the next
-_CONFIRMED = 0.08  # of a finger's length
+# Chosen, in spans: lengths from the middle finger's knuckle to its last landmark.
+_TIP_BEYOND_SPANS = 0.065  # beyond the last landmark
+_CREASE_BEYOND_SPANS = 0.02  # beyond the middle joint
+_HAND_LENGTH_SPANS = 0.89
+_SETTLED_SPANS = 0.035  # how far the joints may move from one pass to the next
+_SHORTEST_FINGER_SPANS = 0.3  # a curled finger shows no creases
+
+# Chosen, in lengths of a finger.
+_CROP_BEHIND_BASES = 0.22
+_CROP_SIDE = 3
+_CONFIRMING_DISTANCE = 0.08  # between the model's tip and the outline's
+_LENGTH_SPREAD = 0.05
+
+# Chosen: beliefs, from 0 to 1.
 LEAST_PRESENCE = 0.5
 _SURE_PRESENCE = 0.9
-_FACE_ZOOM = 1.15  # fitted: the model tells back from palm best in a crop so much wider than its usual one
+_HOPELESS_PRESENCE = 0.02
+_SURE_CONFIDENCE = 0.8  # no further crop is tried
+
+# Chosen.
+LEAST_HINT_FINGERS = 3  # for an outline to say where to look
+_LEAST_SPAN_PALMS = 0.6  # in lengths from wrist to knuckle, for when the middle finger is bent
+_CLICK_REACH_CROPS = 0.35  # from a crop's centre to the palm that the operator clicked
+_MOST_EXTRA_PASSES = 3
+
+_BACKNESS_ZOOM = 1.15  # fitted: the model tells back from palm best in a crop so much wider than usual
 
 
-def _unit(points: Array) -> float:
-    return max(math.dist(points[9], points[12]), 0.6 * math.dist(points[0], points[9]), 1)
+class _View(NamedTuple):
+    turn_deg: float
+    side: float  # as a share of the picture's longer side
+
+
+_VIEWS = (_View(0, 1), _View(180, 0.8), _View(90, 1), _View(270, 0.62), _View(45, 1.25))  # chosen
+
+
+def _span_px(points: Array) -> float:
+    finger_px = math.dist(points[MIDDLE_KNUCKLE], points[MIDDLE_TIP])
+    palm_px = math.dist(points[WRIST], points[MIDDLE_KNUCKLE])
+    return max(finger_px, _LEAST_SPAN_PALMS * palm_px, 1)
 
 
 def _crop_of(hand: Hand) -> Box:
     length = anatomy.hand_length_px(hand.places)
     up = anatomy.pointing(hand.places)
     bases = np.mean([place.axis.base for place in hand.places], axis=0)
-    return upright_crop(bases - 0.22 * length * up, 3 * length, up)
+    return upright_crop(bases - _CROP_BEHIND_BASES * length * up, _CROP_SIDE * length, up)
 
 
 def _crops(folder: Path, picture: Picture, hint: Hand, palm: Point | None) -> Iterator[Box]:
     """Where to look. The detector misses some hands as they lie and finds them turned or enlarged."""
-    if len(hint.places) > 2:  # saves running the detector
+    if len(hint.places) >= LEAST_HINT_FINGERS:  # saves running the detector
         yield _crop_of(hint)
     width, height = picture.size_px
     centre = palm or (width / 2, height / 2)
-    side = max(width, height)
-    for turn, zoom in ((0, 1), (180, 0.8), (90, 1), (270, 0.62), (45, 1.25)):
-        for crop in find_palms(folder, picture, Box(centre, side * zoom, side * zoom, turn)):
-            if palm is None or math.dist(palm, crop.centre) < 0.35 * crop.length_px:
+    for view in _VIEWS:
+        side_px = max(width, height) * view.side
+        for crop in find_palms(folder, picture, Box(centre, side_px, side_px, view.turn_deg)):
+            if palm is None or math.dist(palm, crop.centre) < _CLICK_REACH_CROPS * crop.length_px:
                 yield crop
 
 
 def _confirms(hint: Hand, found: Landmarks) -> bool:
     """Whether the outline shows all four fingers just where the model does."""
     places = tuple(_places(found.points))
-    return len(hint.places) == len(places) == 4 and all(
-        math.dist(ours.axis.tip, theirs.axis.tip) < _CONFIRMED * ours.axis.length_px
+    return len(hint.places) == len(places) == len(HAND_FINGERS) and all(
+        math.dist(ours.axis.tip, theirs.axis.tip) < _CONFIRMING_DISTANCE * ours.axis.length_px
         for ours, theirs in zip(places, hint.places, strict=True)
     )
 
@@ -71,28 +102,29 @@ def _settle(folder: Path, picture: Picture, crop: Box, hint: Hand) -> tuple[Land
     moved = math.inf
     if found.presence > _SURE_PRESENCE and _confirms(hint, found):
         return found, found.presence
-    for _ in range(3):
-        if found.presence < 0.02 or moved < _SETTLED:
+    for _ in range(_MOST_EXTRA_PASSES):
+        if found.presence < _HOPELESS_PRESENCE or moved < _SETTLED_SPANS:
             break
         before = found
         found = read_landmarks(folder, picture, crop_around(found.points))
-        moved = float(np.hypot(*(found.points - before.points)[5:].T).mean()) / _unit(found.points)
-    return found, found.presence * min(1.0, _SETTLED / (moved + 1e-9))
+        finger_shifts = (found.points - before.points)[KNUCKLES[0] :]
+        moved = float(np.hypot(*finger_shifts.T).mean()) / _span_px(found.points)
+    return found, found.presence * min(1.0, _SETTLED_SPANS / (moved + 1e-9))
 
 
 def _places(points: Array) -> Iterator[FingerPlace]:
-    unit = _unit(points)
-    for name, knuckle in zip(HAND_FINGERS, _KNUCKLES, strict=True):
-        joint = points[knuckle + 1]
+    span_px = _span_px(points)
+    for name, knuckle in zip(HAND_FINGERS, KNUCKLES, strict=True):
+        middle_joint = points[knuckle + 1]
         last = points[knuckle + 3]
-        direction = (last - joint) / (math.dist(last, joint) + 1e-9)
-        tip = last + _TIP_BEYOND * unit * direction
-        crease = joint + _CREASE_BEYOND * unit * direction
-        base = tip - (tip - crease) / (1 - anatomy.CREASES[name][0])
-        if math.dist(base, tip) > 0.3 * unit:  # a curled finger shows no creases
-            yield FingerPlace(
-                name, Axis(as_point(base), as_point(tip)), anatomy.WIDTH[name] * _HAND_LENGTH * unit
-            )
+        direction = (last - middle_joint) / (math.dist(last, middle_joint) + 1e-9)
+        tip = last + _TIP_BEYOND_SPANS * span_px * direction
+        crease = middle_joint + _CREASE_BEYOND_SPANS * span_px * direction
+        crease_share, _ = anatomy.CREASES[name]
+        base = tip - (tip - crease) / (1 - crease_share)
+        if math.dist(base, tip) > _SHORTEST_FINGER_SPANS * span_px:
+            width_px = anatomy.WIDTH[name] * _HAND_LENGTH_SPANS * span_px
+            yield FingerPlace(name, Axis(as_point(base), as_point(tip)), width_px)
 
 
 def find(folder: Path, picture: Picture, hint: Hand, palm: Point | None = None) -> Hand:
@@ -111,7 +143,7 @@ def backness(folder: Path, picture: Picture, hand: Hand) -> float:
     """The model's belief that the hand shows its back."""
     joints = hand.evidence.landmarks
     crop = crop_around(joints) if len(joints) else _crop_of(hand)
-    side_px = _FACE_ZOOM * crop.length_px
+    side_px = _BACKNESS_ZOOM * crop.length_px
     found = read_landmarks(folder, picture, replace(crop, length_px=side_px, width_px=side_px))
     return found.backness if found.presence > LEAST_PRESENCE else 0.0
 
@@ -126,10 +158,10 @@ def find_in(crops: Iterable[Box], folder: Path, picture: Picture, hint: Hand) ->
         if belief > confidence and found.presence > LEAST_PRESENCE:
             best = found
             confidence = belief
-        if confidence > 0.8:
+        if confidence > _SURE_CONFIDENCE:
             break
     if best is None:
         return Hand("landmarks", shown)
     places = tuple(_places(best.points))
     evidence = Evidence(landmarks=best.points)
-    return Hand("landmarks", shown, evidence, places, best.side_if_palm, confidence, 0.05)
+    return Hand("landmarks", shown, evidence, places, best.side_if_palm, confidence, _LENGTH_SPREAD)

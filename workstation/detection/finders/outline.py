@@ -10,9 +10,24 @@ from workstation.detection.geometry import Array, Point
 from workstation.detection.masks import finger_naming, hidden_finger, seams, segmentation, skin_likeness
 from workstation.detection.masks.segmentation import Scene
 from workstation.detection.masks.silhouette import Palm, find_palm
+from workstation.detection.names import HAND_FINGERS
 from workstation.detection.records import Evidence, Hand, Segmentation
 
-_GOOD_ENOUGH = 27.0  # a reading's score at which the search stops
+# Chosen, in points of a reading's score.
+_GOOD_ENOUGH_SCORE = 27.0  # the search stops here
+_LEAST_SCORE_TO_LEARN_FROM = 8
+
+# Chosen: how many masks each part of the search takes.
+_SINGLE_FINGER_MASKS = 3
+_MASKS_TO_MEND = 2
+_LENIENT_MASKS_TO_MEND = 4
+_PALMS_TO_LEARN_FROM = 2
+_LEARNING_ROUNDS = 2
+
+# Chosen: confidences, from 0 to 1.
+_SURE_SINGLE_FINGER = 0.5
+_MOST_WITH_HIDDEN_FINGER = 0.45
+_LEARNT_CHANNEL_DISCOUNT = 0.8  # a factor: the last of many tries may fit by luck
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +42,11 @@ class _Attempt:
     def score(self) -> float:
         return self.reading.score if self.reading else 0.0
 
+    @property
+    def is_good_enough(self) -> bool:
+        is_whole = self.reading is not None and len(self.reading.fingers) == len(HAND_FINGERS)
+        return is_whole and self.score >= _GOOD_ENOUGH_SCORE
+
 
 class _Search:
     """Later attempts build on the best of the earlier ones."""
@@ -40,12 +60,12 @@ class _Search:
     def run(self, attempts: Iterable[_Attempt], fallback: Callable[[], Segmentation]) -> Hand:
         for attempt in attempts:
             self._tried.append(attempt)
-            if attempt.reading and attempt.score >= _GOOD_ENOUGH and len(attempt.reading.fingers) == 4:
+            if attempt.is_good_enough:
                 break
             # One finger comes on a plain ground, so the first masks show it; later ones find look-alikes.
-            if len(self._tried) <= 3 and self._best_score() < finger_naming.LEAST_SCORE:
+            if len(self._tried) <= _SINGLE_FINGER_MASKS and self._best_score() < finger_naming.LEAST_SCORE:
                 finger = single_finger.find("outline", attempt.stage)
-                if finger.confidence >= 0.5:
+                if finger.confidence >= _SURE_SINGLE_FINGER:
                     return finger
         if self._best_score() >= finger_naming.LEAST_SCORE:
             return _to_hand(self._scene, self._leaders()[0])
@@ -59,17 +79,18 @@ class _Search:
 
     def thorough(self) -> Iterator[_Attempt]:
         yield from self._plain(segmentation.CHANNELS)
-        yield from self._mend_leaders(2)
+        yield from self._mend_leaders(_MASKS_TO_MEND)
         yield from self._plain(("redness", "darkness", "grey"), segmentation.lenient_level)
-        yield from self._mend_leaders(4)
-        palms = [attempt.palm for attempt in self._leaders()[:2] if attempt.score > 8]
+        yield from self._mend_leaders(_LENIENT_MASKS_TO_MEND)
+        leaders = self._leaders()[:_PALMS_TO_LEARN_FROM]
+        palms = [leader.palm for leader in leaders if leader.score > _LEAST_SCORE_TO_LEARN_FROM]
         for palm in palms + skin_likeness.likely_palms(self._scene, self._seed):
             yield from self._learnt(skin_likeness.likeness(self._scene, palm), skin_likeness.LEVELS, palm)
-        for _ in range(2):
+        for _ in range(_LEARNING_ROUNDS):
             for leader in self._leaders()[:1]:
                 values = skin_likeness.likeness_against_ground(self._scene, leader.stage.mask, leader.palm)
                 yield from self._learnt(values, skin_likeness.ODDS_LEVELS, leader.palm)
-            yield from self._mend_leaders(2)
+            yield from self._mend_leaders(_MASKS_TO_MEND)
 
     def at_level(self, name: str, values: Array, level: int) -> Iterator[_Attempt]:
         yield from self._read(name, values, level, self._seed)
@@ -96,7 +117,8 @@ class _Search:
         for leader in self._leaders():
             stage = leader.stage
             palm = leader.palm
-            if count and (key := (id(stage.values), stage.threshold)) not in self._mended:
+            key = (id(stage.values), stage.threshold)
+            if count and key not in self._mended:
                 self._mended.add(key)
                 count -= 1
                 for above in seams.cut(self._scene, stage, palm):
@@ -105,9 +127,9 @@ class _Search:
     def _read(
         self, name: str, values: Array, level: int, seed: Array | None, above: Array | None = None
     ) -> Iterator[_Attempt]:
-        for outline in segmentation.regions(
-            (values > level).view(np.uint8) if above is None else above, seed
-        ):
+        if above is None:
+            above = (values > level).view(np.uint8)
+        for outline in segmentation.regions(above, seed):
             mask = segmentation.filled(outline, values)
             palm = find_palm(mask)
             reading = finger_naming.read_outline(outline, palm)
@@ -123,9 +145,11 @@ def _to_hand(scene: Scene, attempt: _Attempt) -> Hand:
         reading, attempt.palm, may_have_shadows=scene.has_light_ground(attempt.stage.mask)
     )
     places = hidden_finger.complete(finger_naming.places(reading, length, frame), attempt.stage)
-    confidence = min(finger_naming.confidence(reading), 1 if len(places) == len(reading.fingers) else 0.45)
-    if attempt.stage.channel == skin_likeness.CHANNEL:  # the last of many tries may fit by luck
-        confidence *= 0.8
+    confidence = finger_naming.confidence(reading)
+    if len(places) > len(reading.fingers):
+        confidence = min(confidence, _MOST_WITH_HIDDEN_FINGER)
+    if attempt.stage.channel == skin_likeness.CHANNEL:
+        confidence *= _LEARNT_CHANNEL_DISCOUNT
     return Hand("outline", attempt.stage, evidence, places, reading.side, confidence, spread)
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,26 +14,84 @@ from workstation.detection.masks.silhouette import Digit, Palm, find_digits
 from workstation.detection.names import HAND_FINGERS, FingerName, Side
 from workstation.detection.records import FingerPlace
 
-# Thumb, index, middle, ring, little of a right hand, as means and spreads over the real sets.
-# Reach (palm centre to tip) and width are logarithms in palm radii. Bearing is where the digit leaves
-# the palm, heading is where it points, both in degrees from the middle finger's bearing.
-_REACH = (0.76, 1.09, 1.15, 1.09, 0.95)
-_WIDTH = (-0.8, -0.95, -0.93, -1.0, -1.1)
-_BEARING = (76, 25, 0, -23, -47)
-_HEADING = (28, 3, -3, -8, -18)
-_THUMB_SPREAD = (0.11, 0.12, 13, 18)  # of a step to the next digit, in the four measures above
-_FINGER_SPREAD = (0.028, 0.11, 4, 8)
-_REWARD = (5.0, 8.0, 8.0, 8.0, 8.0)
+SURE_SCORE = 25.0  # chosen: four well-formed fingers, or nearly so and a thumb
+LEAST_SCORE = 14.0  # chosen
+OPEN_HAND_SPREAD = 0.04  # chosen: how far off the length of spread fingers may be, as a share
+
+
+class _Pose(NamedTuple):
+    """How a digit lies, as on a right hand."""
+
+    reach: float  # from the palm's centre to the tip: the logarithm, in palm radii
+    width: float  # likewise
+    bearing: float  # where it leaves the palm, in degrees
+    heading: float  # where it points, in degrees
+
+
+# Fitted: means over the real sets. A digit's rank is its place here. Angles are from the middle's bearing.
+_USUAL = (
+    _Pose(reach=0.76, width=-0.8, bearing=76, heading=28),  # thumb
+    _Pose(reach=1.09, width=-0.95, bearing=25, heading=3),  # index
+    _Pose(reach=1.15, width=-0.93, bearing=0, heading=-3),  # middle
+    _Pose(reach=1.09, width=-1.0, bearing=-23, heading=-8),  # ring
+    _Pose(reach=0.95, width=-1.1, bearing=-47, heading=-18),  # little
+)
+_THUMB = 0
+_USUAL_REACH_RADII = {name: math.exp(pose.reach) for name, pose in zip(HAND_FINGERS, _USUAL[1:], strict=True)}
+# Fitted: the spreads of a step to the next digit.
+_THUMB_STEP_SPREAD = _Pose(reach=0.11, width=0.12, bearing=13, heading=18)
+_FINGER_STEP_SPREAD = _Pose(reach=0.028, width=0.11, bearing=4, heading=8)
+
+# Chosen: how far one digit may stray from the usual pose.
+_REACH_SPREAD = 0.2  # of the logarithm
+_WIDTH_SPREAD = 0.22  # of the logarithm
+_THUMB_LEAN_SPREAD_DEG = 20  # lean is heading less bearing
+_FINGER_LEAN_SPREAD_DEG = 12
+_FREE_CROOKEDNESS = 0.03  # in widths
+_CROOKEDNESS_SPREAD = 0.04  # in widths
+_TAIL_ONSET = 6  # in squared spreads: beyond it, a cost grows only as a logarithm
+
+# Chosen: limits on the turn in bearing to the next digit. Extra is beyond the usual turn.
+_LEAST_TURN_DEG = 8
+_MOST_EXTRA_TURN_DEG = 35
+_MOST_EXTRA_THUMB_TURN_DEG = 70
+
+# Chosen, in points of score.
+_THUMB_REWARD = 5.0
+_FINGER_REWARD = 8.0
+_LEAST_MERIT = 0.0
+_SURE_LEAD = 5
+
+# Chosen: how the length that the valleys tell may compare with the other estimates, as ratios.
+_LIKE_VALLEY = 0.8
+_SHADED_VALLEY = 0.97
+_SHORTEST_VALLEY = 0.85
+_LONGEST_VALLEY = 1.2
+_SHORTEST_BENT_VALLEY = 0.62
+
+# Chosen: how far off the length may then be, as a share.
+_UNSURE_VALLEY_SPREAD = 0.05
+_CLOSED_HAND_SPREAD = 0.08
+_SHADED_SPREAD = 0.1
+
+# Chosen.
 _LENGTH_PER_REACH = 0.545
 _LENGTH_PER_VALLEY = 0.955
-OPEN_HAND_SPREAD = 0.04
-_LEAST_GAP = 0.22
-_HOPELESS = 0.0
+_ROOT_RADII = 1.3  # from the palm's centre to where a digit leaves it
+_LEAST_GAP_WIDTHS = 0.22
+_GAP_MEASURED_AT = 0.75  # of the way from a tip to its valley
 _LEAST_PALM_RADIUS_PX = 8  # of the mask
-_Measure = tuple[float, float, float, float]
+_LEAST_CONFIDENCE = 0.01  # of 1
 
-SURE_SCORE = 25.0  # four well-formed fingers, or nearly so and a thumb
-LEAST_SCORE = 14.0
+
+class _Chain(NamedTuple):
+    """Digits that are given rising ranks."""
+
+    score: float
+    side: Side
+    ranks: dict[int, int]  # by the digit's index
+    last_rank: int
+    last_pose: _Pose
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,86 +104,100 @@ class Reading:
 
 def misfit(deviation: float) -> float:
     """The cost of a deviation in spreads. Its tails are heavy, since real hands have odd fingers."""
-    return 3 * math.log1p(deviation * deviation / 6)
+    return _TAIL_ONSET / 2 * math.log1p(deviation * deviation / _TAIL_ONSET)
 
 
-def _turn(degrees: float) -> float:
+def _wrapped(degrees: float) -> float:
     return (degrees + 180) % 360 - 180
 
 
-def _measure(digit: Digit, palm: Palm, side: Side) -> _Measure:
-    """Reach, width, bearing and heading, as on a right hand."""
-    arm = digit.tip - palm.centre
-    reach = math.hypot(*arm)
-    along = float(arm @ digit.direction)
-    back = along - math.sqrt(max(along**2 - reach**2 + (1.3 * palm.radius) ** 2, 0))
-    root = arm - back * digit.direction
+def _pose(digit: Digit, palm: Palm, side: Side) -> _Pose:
+    to_tip = digit.tip - palm.centre
+    reach = math.hypot(*to_tip)
+    # The root is where the digit's axis crosses a circle around the palm.
+    along = float(to_tip @ digit.direction)
+    half_chord = math.sqrt(max(along**2 - reach**2 + (_ROOT_RADII * palm.radius) ** 2, 0))
+    root = to_tip - (along - half_chord) * digit.direction
     sense = 1 if side == "right" else -1
     bearing, heading = (sense * math.degrees(math.atan2(y, x)) for x, y in (root, digit.direction))
-    return math.log(reach / palm.radius), math.log(digit.width / palm.radius), bearing, heading
+    return _Pose(math.log(reach / palm.radius), math.log(digit.width / palm.radius), bearing, heading)
 
 
-def _alone(rank: int, measure: _Measure, crookedness: float) -> float:
+def _merit_alone(rank: int, pose: _Pose, crookedness: float) -> float:
     """How well one digit suits a rank, whatever its neighbours."""
-    reach, width, bearing, heading = measure
-    lean = _turn(heading - bearing - _HEADING[rank] + _BEARING[rank])
-    cost = misfit((reach - _REACH[rank]) / 0.2) + misfit((width - _WIDTH[rank]) / 0.22)
-    return (
-        _REWARD[rank] - cost - misfit(lean / (12 if rank else 20)) - misfit(max(crookedness - 0.03, 0) / 0.04)
-    )
+    usual = _USUAL[rank]
+    is_thumb = rank == _THUMB
+    reach_cost = misfit((pose.reach - usual.reach) / _REACH_SPREAD)
+    width_cost = misfit((pose.width - usual.width) / _WIDTH_SPREAD)
+    size_cost = reach_cost + width_cost
+    lean = _wrapped(pose.heading - pose.bearing - usual.heading + usual.bearing)
+    lean_cost = misfit(lean / (_THUMB_LEAN_SPREAD_DEG if is_thumb else _FINGER_LEAN_SPREAD_DEG))
+    crooked_cost = misfit(max(crookedness - _FREE_CROOKEDNESS, 0) / _CROOKEDNESS_SPREAD)
+    reward = _THUMB_REWARD if is_thumb else _FINGER_REWARD
+    return reward - size_cost - lean_cost - crooked_cost
 
 
-def _step_cost(low: int, first: _Measure, high: int, second: _Measure) -> float:
+def _step_cost(low: int, first: _Pose, high: int, second: _Pose) -> float:
     """How badly two digits suit two ranks, by how they differ. Ranks skipped are missing fingers."""
-    bearing = _turn(second[2] - first[2])
-    if not _BEARING[high] - _BEARING[low] - (35 if low else 70) < bearing < -8:
+    start = _USUAL[low]
+    end = _USUAL[high]
+    bearing = _wrapped(second.bearing - first.bearing)
+    most_extra = _MOST_EXTRA_THUMB_TURN_DEG if low == _THUMB else _MOST_EXTRA_TURN_DEG
+    if not end.bearing - start.bearing - most_extra < bearing < -_LEAST_TURN_DEG:
         return math.inf
-    spreads = _FINGER_SPREAD if low else _THUMB_SPREAD
+    heading = _wrapped(second.heading - first.heading)
+    spread = _THUMB_STEP_SPREAD if low == _THUMB else _FINGER_STEP_SPREAD
     slack = math.sqrt(high - low)
     return (
-        misfit((second[0] - first[0] - _REACH[high] + _REACH[low]) / spreads[0] / slack)
-        + misfit((second[1] - first[1] - _WIDTH[high] + _WIDTH[low]) / spreads[1] / slack)
-        + misfit((bearing - _BEARING[high] + _BEARING[low]) / spreads[2] / slack)
-        + misfit((_turn(second[3] - first[3]) - _HEADING[high] + _HEADING[low]) / spreads[3] / slack)
+        misfit((second.reach - first.reach - end.reach + start.reach) / spread.reach / slack)
+        + misfit((second.width - first.width - end.width + start.width) / spread.width / slack)
+        + misfit((bearing - end.bearing + start.bearing) / spread.bearing / slack)
+        + misfit((heading - end.heading + start.heading) / spread.heading / slack)
     )
 
 
-def _readings(digits: Sequence[Digit], palm: Palm, side: Side) -> list[tuple[float, dict[int, int]]]:
-    """The best chain of (rank: digit) that ends in each rank and digit. Ranks run from thumb to little."""
-    measures = [_measure(digit, palm, side) for digit in digits]
-    chains: list[tuple[float, int, int, dict[int, int]]] = []
-    for rank in range(5):
-        earlier = sorted(chains, key=lambda chain: -chain[0])
-        for which, measure in enumerate(measures):
-            gain = _alone(rank, measure, digits[which].crookedness)
-            if gain < _HOPELESS:
+def _chains(digits: Sequence[Digit], palm: Palm, side: Side) -> list[_Chain]:
+    """The best chain that ends in each rank and digit."""
+    poses = [_pose(digit, palm, side) for digit in digits]
+    chains: list[_Chain] = []
+    for rank in range(len(_USUAL)):
+        earlier = sorted(chains, key=lambda chain: -chain.score)
+        for index, pose in enumerate(poses):
+            merit = _merit_alone(rank, pose, digits[index].crookedness)
+            if merit < _LEAST_MERIT:
                 continue
-            best = 0.0
-            best_chain = {}
-            for score, low, last, chain in earlier:
-                if score <= best:
+            best_score = 0.0
+            best_ranks = {}
+            for chain in earlier:
+                if chain.score <= best_score:
                     break
-                total = score - _step_cost(low, measures[last], rank, measure)
-                if total > best and which not in chain.values():
-                    best = total
-                    best_chain = chain
-            chains.append((best + gain, rank, which, best_chain | {rank: which}))
-    return [(score, chain) for score, _, _, chain in chains]
+                score = chain.score - _step_cost(chain.last_rank, chain.last_pose, rank, pose)
+                if score > best_score and index not in chain.ranks:
+                    best_score = score
+                    best_ranks = chain.ranks
+            chains.append(_Chain(best_score + merit, side, best_ranks | {index: rank}, rank, pose))
+    return chains
+
+
+def _disagree(first: dict[int, int], second: dict[int, int]) -> bool:
+    """Whether two chains' ranks take one digit for two different fingers."""
+    return any(
+        rank != _THUMB and first.get(index, rank) not in (rank, _THUMB) for index, rank in second.items()
+    )
 
 
 def read_hand(digits: Sequence[Digit], palm: Palm) -> Reading | None:
-    sides: tuple[Side, ...] = ("right", "left")
-    readings = [
-        (score, side, {which: rank for rank, which in chain.items() if rank})
-        for side in sides
-        for score, chain in (_readings(digits, palm, side) if len(digits) > 1 else ())
-    ]
-    if not readings:
+    if len(digits) < 2:
         return None
-    score, side, ranks = max(readings, key=lambda reading: reading[0])
-    rivals = [it for it, _, other in readings if any(ranks.get(k, v) != v for k, v in other.items())]
-    fingers = {HAND_FINGERS[rank - 1]: digits[which] for which, rank in ranks.items()}
-    return Reading(score, side, fingers, score - max(rivals, default=0)) if len(fingers) > 1 else None
+    chains = _chains(digits, palm, "right") + _chains(digits, palm, "left")
+    if not chains:
+        return None
+    best = max(chains, key=lambda chain: chain.score)
+    fingers = {HAND_FINGERS[rank - 1]: digits[index] for index, rank in best.ranks.items() if rank != _THUMB}
+    if len(fingers) < 2:
+        return None
+    rival_score = max((chain.score for chain in chains if _disagree(best.ranks, chain.ranks)), default=0)
+    return Reading(best.score, best.side, fingers, best.score - rival_score)
 
 
 def read_outline(outline: Array, palm: Palm) -> Reading | None:
@@ -134,7 +207,7 @@ def read_outline(outline: Array, palm: Palm) -> Reading | None:
 def confidence(reading: Reading) -> float:
     """0.5 at the least score to be sure of."""
     by_shape = 0.5 * (reading.score - LEAST_SCORE) / (SURE_SCORE - LEAST_SCORE)
-    return float(np.clip(min(by_shape, reading.lead / 5), 0.01, 1))
+    return float(np.clip(min(by_shape, reading.lead / _SURE_LEAD), _LEAST_CONFIDENCE, 1))
 
 
 def hand_length(reading: Reading, palm: Palm, *, may_have_shadows: bool = False) -> tuple[float, float]:
@@ -143,30 +216,33 @@ def hand_length(reading: Reading, palm: Palm, *, may_have_shadows: bool = False)
     valleys = []
     widths = []
     for name, digit in reading.fingers.items():
-        reaches.append(math.dist(digit.tip, palm.centre) / math.exp(_REACH[1 + HAND_FINGERS.index(name)]))
+        reaches.append(math.dist(digit.tip, palm.centre) / _USUAL_REACH_RADII[name])
         valleys.append(_LENGTH_PER_VALLEY * digit.free_length / anatomy.LENGTH[name])
         widths.append(digit.width / anatomy.WIDTH[name])
     # Rings, pegs and touching fingers only ever shorten a valley, so the deepest tells most.
     *_, next_deepest, by_valley = sorted(valleys)
-    by_reach = _LENGTH_PER_REACH * math.exp(_REACH[2]) * median(reaches)
+    by_reach = _LENGTH_PER_REACH * _USUAL_REACH_RADII["middle"] * median(reaches)
     by_width = median(widths)
     digits = list(reading.fingers.values())
-    is_open = next_deepest > 0.8 * by_valley and median(map(_gap, digits, digits[1:])) > _LEAST_GAP
+    has_two_valleys = next_deepest > _LIKE_VALLEY * by_valley
+    is_open = has_two_valleys and median(map(_gap, digits, digits[1:])) > _LEAST_GAP_WIDTHS
     least = min(by_reach, by_width)
+    most = max(by_reach, by_width)
     middle = median([by_reach, by_valley, by_width])
-    if may_have_shadows and by_valley < 0.97 * least:  # bent fingers, or valleys filled with shadow
-        return math.sqrt(least * (by_valley if is_open else middle)), 0.1
-    if is_open and 0.85 * least < by_valley < 1.2 * max(by_reach, by_width):
-        return by_valley, 0.05 if may_have_shadows else OPEN_HAND_SPREAD
-    if is_open and 0.62 * by_reach < by_valley < by_reach:  # bent fingers
-        return by_valley, 0.05
-    return middle, 0.08
+    if may_have_shadows and by_valley < _SHADED_VALLEY * least:  # bent fingers, or valleys filled with shadow
+        return math.sqrt(least * (by_valley if is_open else middle)), _SHADED_SPREAD
+    if is_open and _SHORTEST_VALLEY * least < by_valley < _LONGEST_VALLEY * most:
+        return by_valley, _UNSURE_VALLEY_SPREAD if may_have_shadows else OPEN_HAND_SPREAD
+    if is_open and _SHORTEST_BENT_VALLEY * by_reach < by_valley < by_reach:  # bent fingers
+        return by_valley, _UNSURE_VALLEY_SPREAD
+    return middle, _CLOSED_HAND_SPREAD
 
 
 def _gap(first: Digit, second: Digit) -> float:
     """The room between two fingers a little above their valley, in widths. Touching hides the valley."""
-    low = first.tip - 0.75 * min(first.free_length, second.free_length) * first.direction
-    return 2 * abs(float((low - second.tip) @ normal(second.direction))) / (first.width + second.width) - 1
+    low = first.tip - _GAP_MEASURED_AT * min(first.free_length, second.free_length) * first.direction
+    apart = abs(float((low - second.tip) @ normal(second.direction)))
+    return 2 * apart / (first.width + second.width) - 1
 
 
 def places(reading: Reading, length: float, frame: Frame) -> tuple[FingerPlace, ...]:

@@ -6,19 +6,31 @@ from dataclasses import dataclass
 from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 
+from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.sources.source import Source
 from workstation.ui.stage.editor import StageEditor
 from workstation.ui.stage.view import StageView
-from workstation.ui.text import tr
 from workstation.ui.widgets.faults import explain
-from workstation.ui.widgets.parts import ActionButton, Banner, EmptyState, Part, column, holding, label, row
+from workstation.ui.widgets.parts import (
+    ActionButton,
+    Banner,
+    EmptyState,
+    Part,
+    Tone,
+    column,
+    holding,
+    label,
+    row,
+)
 from workstation.workflows.desk import Desk
 from workstation.workflows.samples.analysis import Analysis, analyse
 
 SIDE_WIDTH_PX = 324
+
+Message = tuple[Tone, str, str, str]  # for Banner.say: a tone, an icon, a headline and the detail
 
 
 @dataclass(frozen=True)
@@ -48,12 +60,14 @@ class Page(QWidget):
     def frame(self, header: Sequence[Part], *parts: Part) -> None:
         """The title and the header, above the parts. The last of those takes the spare room."""
         top = row(label(self.title, "title"), *header, gap_px=12)
-        self.setLayout(layout := column(top, *parts, grow=parts[-1]))
+        layout = column(top, *parts, grow=parts[-1])
         layout.setContentsMargins(16, 12, 16, 14)
+        self.setLayout(layout)
 
     def header_buttons(self, *action_names: str) -> list[ActionButton]:
         """The last is the page's main action."""
-        return [self.button(it, "primary" if it == action_names[-1] else "") for it in action_names]
+        *others, main = action_names
+        return [*map(self.button, others), self.button(main, "primary")]
 
     def handlers(self) -> Handlers:
         """The actions that apply now, by name. The window disables the others."""
@@ -101,16 +115,16 @@ class SamplePage(Page):
         self,
         purpose: str,
         side: QLayout,
-        names: tuple[str, ...] = ("open", "scan"),
+        action_names: tuple[str, ...] = ("open", "scan"),
         *,
         choices: QWidget | None = None,
         pair: QWidget | None = None,
     ) -> None:
-        """`names` are the actions in the header. `pair` may cover the stage."""
+        """The actions and `choices` go into the header. `pair` may cover the stage."""
         for view in filter(None, (self.stage, pair)):
             self._centre.addWidget(view)
-        header = label(purpose, "muted"), None, *filter(None, [choices]), *self.header_buttons(*names)
-        self.frame(header, beside(self._centre, side))
+        controls = [*filter(None, [choices]), *self.header_buttons(*action_names)]
+        self.frame([label(purpose, "muted"), None, *controls], beside(self._centre, side))
 
     @property
     def shows_pair(self) -> bool:
@@ -121,7 +135,9 @@ class SamplePage(Page):
         self.changed.emit()
 
     def handlers(self) -> Handlers:
-        handlers: Handlers = {"cancel": self.cancel, **({} if self.shows_pair else self.editor.handlers())}
+        handlers: Handlers = {"cancel": self.cancel}
+        if not self.shows_pair:
+            handlers |= self.editor.handlers()
         if not self.context.source.worker.busy:
             handlers["scan"] = self.scan
         return handlers
@@ -165,7 +181,8 @@ class SamplePage(Page):
 
 
 def beside(main: QWidget, side: QLayout) -> QLayout:
-    (panel := holding(side)).setFixedWidth(SIDE_WIDTH_PX)
+    panel = holding(side)
+    panel.setFixedWidth(SIDE_WIDTH_PX)
     return row(main, panel, grow=main)
 
 

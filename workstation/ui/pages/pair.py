@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from workstation.detection.geometry import Array
 from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
 from workstation.storage.records import Subject
+from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
-from workstation.ui.text import term, tr
+from workstation.ui.text import term
 from workstation.ui.widgets.parts import ActionButton, Card, Tabs, Thumbnail, column, holding, label, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.screening import is_strong
@@ -47,9 +48,8 @@ def record_of(title: str, caption: str, analysis: Analysis) -> Record:
 
 def stored_record(desk: Desk, subject: Subject, sample_key: int) -> Record:
     """Blocks."""
-    caption = tr("Enrolled {day} · Samples: {count}").format(
-        day=subject.created_at[:10], count=subject.sample_count
-    )
+    day = subject.created_at.partition("T")[0]
+    caption = tr("Enrolled {day} · Samples: {count}").format(day=day, count=subject.sample_count)
     return record_of(named(subject.id, subject.name), caption, desk.load_sample(sample_key))
 
 
@@ -75,9 +75,10 @@ class RecordView(QWidget):
         self.caption = label(role="caption", wrap=True)
         self.photo = Thumbnail()
         self.rois = _RoiGrid()
-        self.setLayout(layout := column(self.title, self.caption, gap_px=4))
+        layout = column(self.title, self.caption, gap_px=4)
         layout.addWidget(self.photo, 5)
         layout.addLayout(self.rois, 4)
+        self.setLayout(layout)
 
     def show_record(self, record: Record) -> None:
         self.title.setText(record.title)
@@ -99,10 +100,10 @@ class PairView(Card):
         self._legend = label(role="caption", wrap=True, centred=True)
         self._records = (Record(), Record())
         halves = row(gap_px=20)
-        over = column(self.overlaid, self._legend, grow=self.overlaid)
+        overlay_view = column(self.overlaid, self._legend, grow=self.overlaid)
         halves.addWidget(self.first, 1)
         halves.addWidget(self.second, 1)
-        self._views = Tabs({tr("Side by side"): holding(halves), tr("Overlay"): holding(over)})
+        self._views = Tabs({tr("Side by side"): holding(halves), tr("Overlay"): holding(overlay_view)})
         self.question = label(role="strong", wrap=True)
         self.question.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._answers = [ActionButton(actions[name]) for name in ("same", "different")]

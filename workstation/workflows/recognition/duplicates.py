@@ -8,6 +8,7 @@ from workstation.storage.people import duplicates, subjects
 from workstation.storage.records import Subject
 from workstation.support.cores import spread
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -69,11 +70,13 @@ def find_duplicates(desk: Desk, progress: Progress | None = None) -> list[Duplic
     found: list[_Flag] = []
     for start in range(0, len(due), _SEARCHES_A_COMMIT):
         group = due[start : start + _SEARCHES_A_COMMIT]
-        flags = [flag for flags in spread(lambda it: _flags_of(desk, *it[1:]), group) for flag in flags]
+        flags_by_sample = spread(lambda entry: _flags_of(desk, *entry[1:]), group)
+        flags = [flag for of_sample in flags_by_sample for flag in of_sample]
+        last_entry, _, _ = group[-1]
         with desk.database.writing() as connection:
             for flag in flags:
                 duplicates.flag(connection, *flag)
-            screening.note_screened(connection, group[-1][0])
+            screening.note_screened(connection, last_entry)
         found += flags
         if progress:
             progress(start + len(group), len(due))
@@ -99,8 +102,9 @@ def nearest_samples(desk: Desk, pair: DuplicatePair) -> tuple[int, int]:
     with desk.database.reading() as connection:
         first, second = (own_templates(connection, subject.key) for subject in (pair.first, pair.second))
     if not (first and second):
-        raise RefusedError("One of these subjects has no sample left to compare. Find duplicates again.")
-    row, column = divmod(int(elastic.score([*first.values()], [*second.values()]).argmax()), len(second))
+        raise RefusedError(tr("One of these subjects has no sample left to compare. Find duplicates again."))
+    scores = elastic.score([*first.values()], [*second.values()])
+    row, column = divmod(int(scores.argmax()), len(second))
     return list(first)[row], list(second)[column]
 
 
@@ -109,6 +113,6 @@ def record_different(desk: Desk, pair: DuplicatePair) -> None:
     keys = pair.first.key, pair.second.key
     with desk.database.writing() as connection:
         if not all(subjects.with_key(connection, key) for key in keys):
-            raise RefusedError("One of these subjects is no longer in the database.")
+            raise RefusedError(tr("One of these subjects is no longer in the database."))
         duplicates.mark_different(connection, *keys)
         audit.record(desk, connection, "decision", *keys, outcome="different")

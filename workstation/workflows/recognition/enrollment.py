@@ -10,6 +10,7 @@ from workstation.storage.database import Connection
 from workstation.storage.hands import review, samples, screening
 from workstation.storage.people import duplicates, subjects
 from workstation.storage.records import HOLDING_FLAGS, Consent, Flag, NewSample, Sample, Subject
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -19,7 +20,7 @@ from workstation.workflows.recognition.screening import (
     GallerySearch,
     Kind,
     concerns_about,
-    likeness,
+    is_strong,
     rescreen,
     search_others,
 )
@@ -61,14 +62,24 @@ class ConcernError(RefusedError):
 
 
 def describe(concern: Concern) -> str:
-    subject_id = concern.subject.id
-    return {
-        "duplicate": f"Likely duplicate: this hand looks like that of subject {subject_id} "
-        f"({likeness(concern.score)} likeness, score {concern.score:.1f}).",
-        "mismatch": f"Mismatch: this hand does not match the samples of subject {subject_id}.",
-        "other_hand": f"This is the other hand of subject {subject_id}, so it could not be checked.",
-        "unchecked": f"Subject {subject_id} has no usable, vouched sample to check this hand against.",
-    }[concern.kind]
+    match concern.kind:
+        case "duplicate" if is_strong(concern.score):
+            text = tr(
+                "Likely duplicate: this hand looks like that of subject {id} "
+                "(strong likeness, score {score:.1f})."
+            )
+        case "duplicate":
+            text = tr(
+                "Likely duplicate: this hand looks like that of subject {id} "
+                "(moderate likeness, score {score:.1f})."
+            )
+        case "mismatch":
+            text = tr("Mismatch: this hand does not match the samples of subject {id}.")
+        case "other_hand":
+            text = tr("This is the other hand of subject {id}, so it could not be checked.")
+        case "unchecked":
+            text = tr("Subject {id} has no usable, vouched sample to check this hand against.")
+    return text.format(id=concern.subject.id, score=concern.score)
 
 
 def cautiously(concern: Concern) -> Ruling:
@@ -92,16 +103,24 @@ def enroll(
     A new id makes a new subject, who needs a consent note. A doubtful sample is queued for review.
     """
     usable_template(analysis)
-    made_with = analysis.parameters.finder, analysis.corrections
-    sample = NewSample(subject_id, analysis.original, findings_of(analysis), analysis.file_name, *made_with)
+    sample = NewSample(
+        subject_id,
+        analysis.original,
+        findings_of(analysis),
+        analysis.file_name,
+        analysis.parameters.finder,
+        analysis.corrections,
+    )
     enrollment = store_sample(desk, sample, consent_note, judge)
     if not enrollment.is_new:
         with desk.database.reading() as connection:
             stored = samples.find(connection, enrollment.sample_key)
         if stored and (stored.status == "failed" or stored.review_state == "rejected"):
             raise RefusedError(
-                "This very image is stored already, but failed or was rejected, so it is not searched. "
-                "Correct or accept it in Review, or take a new sample."
+                tr(
+                    "This very image is stored already, but failed or was rejected, so it is not searched. "
+                    "Correct or accept it in Review, or take a new sample."
+                )
             )
     return enrollment
 
@@ -132,7 +151,7 @@ def store_sample(
                 check_not_erased(connection, sample.original)
             known = subjects.find(connection, subject_id)
             if not consent and not (known and known.has_consent):
-                raise RefusedError("No consent is recorded for this subject. Record it first.")
+                raise RefusedError(tr("No consent is recorded for this subject. Record it first."))
             if stored := samples.with_digest(connection, digest):
                 check_same_subject(stored, subject_id)
                 assert known is not None
@@ -146,11 +165,8 @@ def store_sample(
 
 
 def _vouch_for_stored(desk: Desk, connection: Connection, own: Subject, stored: Sample, judge: Judge) -> bool:
-    if (
-        stored.review_state == "rejected"
-        or stored.flags.isdisjoint(UNCHECKABLE)
-        or "mismatch" in stored.flags
-    ):
+    is_unchecked = not stored.flags.isdisjoint(UNCHECKABLE)
+    if not is_unchecked or stored.review_state == "rejected" or "mismatch" in stored.flags:
         return False
     if judge(Concern("other_hand", own, stored.key, 0.0)) != "same":
         return False
@@ -180,24 +196,32 @@ def _add(
     assert subject is not None
     audit.record(desk, connection, "enroll", subject.key)
     for concern, ruling in rulings.items():
-        other_key = concern.subject.key if concern.kind == "duplicate" else None
-        if ruling == "same" or ruling == "different":
-            audit.record(desk, connection, "decision", subject.key, other_key, outcome=ruling)
-        if concern.kind in UNCHECKABLE and ruling == "same":
-            audit.record(desk, connection, "vouch", subject.key)
-        if other_key is not None:
-            duplicates.flag(connection, subject.key, other_key, concern.score)
-            if ruling == "different":
-                duplicates.mark_different(connection, subject.key, other_key)
-    # One key overrules a mismatch, so it gets a second look.
-    flagged = tuple(
-        it for it, said in rulings.items() if said == "flag" or (it.kind, said) == ("mismatch", "same")
-    )
+        _record_ruling(desk, connection, subject.key, concern, ruling)
+    flagged = tuple(concern for concern, ruling in rulings.items() if _needs_review(concern, ruling))
     flags = brought_flags.union(it.kind for it in flagged)
     is_vouched = sample.findings.template is not None and flags.isdisjoint(HOLDING_FLAGS)
     review.set_flags(connection, key, flags, is_vouched=is_vouched)
-    passed = tuple(it for it, said in rulings.items() if said == "pass")
+    passed = tuple(concern for concern, ruling in rulings.items() if ruling == "pass")
     return Enrollment(subject, key, is_new=True, flagged=flagged, passed=passed)
+
+
+def _record_ruling(
+    desk: Desk, connection: Connection, own_key: int, concern: Concern, ruling: Ruling
+) -> None:
+    other_key = concern.subject.key if concern.kind == "duplicate" else None
+    if ruling == "same" or ruling == "different":
+        audit.record(desk, connection, "decision", own_key, other_key, outcome=ruling)
+    if concern.kind in UNCHECKABLE and ruling == "same":
+        audit.record(desk, connection, "vouch", own_key)
+    if other_key is not None:
+        duplicates.flag(connection, own_key, other_key, concern.score)
+        if ruling == "different":
+            duplicates.mark_different(connection, own_key, other_key)
+
+
+def _needs_review(concern: Concern, ruling: Ruling) -> bool:
+    """One key overrules a mismatch, so it gets a second look."""
+    return ruling == "flag" or (concern.kind == "mismatch" and ruling == "same")
 
 
 class Batch:
@@ -232,9 +256,8 @@ def log_abandoned(desk: Desk, subject_id: str, owner_keys: Iterable[int], *, is_
 def check_same_subject(stored: Sample, subject_id: str) -> None:
     """One image cannot show two people."""
     if stored.subject_id != subject_id:
-        raise RefusedError(
-            f"This very image is already stored for subject {stored.subject_id}. Check the id and the image."
-        )
+        refusal = tr("This very image is already stored for subject {id}. Check the id and the image.")
+        raise RefusedError(refusal.format(id=stored.subject_id))
 
 
 def check_id_unchanged(desk: Desk, subject_id: str, subject_key: int | None) -> int | None:
@@ -242,5 +265,7 @@ def check_id_unchanged(desk: Desk, subject_id: str, subject_key: int | None) -> 
     subject = desk.subject(subject_id)
     key = subject.key if subject else None
     if subject_key not in (None, key):
-        raise RefusedError("Their record was renamed, merged or erased meanwhile. Enter the id it has now.")
+        raise RefusedError(
+            tr("Their record was renamed, merged or erased meanwhile. Enter the id it has now.")
+        )
     return key

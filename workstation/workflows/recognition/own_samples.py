@@ -71,7 +71,8 @@ def rescreen(connection: Connection, sample_keys: Iterable[int], *, keeps_vouchi
     keys = set(sample_keys)
     for key in sorted(keys):
         sample = existing_sample(connection, key)
-        if not keys.issuperset(screening.sample_keys(connection, samples.subject_key(connection, key))):
+        subject_key = samples.subject_key(connection, key)
+        if not keys.issuperset(screening.sample_keys(connection, subject_key)):
             _check(connection, sample, keys, is_vouched=keeps_vouching and sample.names_subject)
 
 

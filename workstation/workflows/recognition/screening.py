@@ -53,7 +53,8 @@ def search_others(desk: Desk, sample: NewSample) -> GallerySearch | None:
         last_entry = screening.last_entry(connection)
         own = subjects.find(connection, sample.subject_id)
     probe = Probe(Template.from_bytes(sample.findings.template))
-    return GallerySearch(probe, desk.search(probe, except_subject=own.key if own else None)[0], last_entry)
+    ranking, _ = desk.search(probe, except_subject=own.key if own else None)
+    return GallerySearch(probe, ranking, last_entry)
 
 
 def concerns_about(

@@ -3,53 +3,19 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
-from workstation.ui.text import tr
+from workstation.ui.pages.enroll.suggestions import Suggestions
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.field import Field
 from workstation.ui.widgets.parts import Card, Icon, Tone, button, column, label, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.badges import us_reading
-from workstation.workflows.subjects.roster import Lookup, Person, look_up
+from workstation.workflows.recognition.id_status import id_status
+from workstation.workflows.subjects.roster import Lookup, look_up
 from workstation.workflows.typed_text import clean_subject_id, clean_text
-
-
-class Suggestions(QTreeWidget):
-    """Lies over what is below the field. Nobody is chosen until the operator steps into it."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, columnCount=2)
-        self.setRootIsDecorated(False)
-        self.setHeaderHidden(True)
-        self.setObjectName("roster")
-        self.setAccessibleName(tr("People of this id or name"))
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.hide()
-
-    @property
-    def chosen_id(self) -> str | None:
-        return next((item.text(0) for item in self.selectedItems()), None)
-
-    def offer(self, people: tuple[Person, ...], field: QWidget) -> None:
-        self.clear()
-        for person in people:
-            name = tr("{name} (enrolled)").format(name=person.name) if person.sample_count else person.name
-            QTreeWidgetItem(self, [person.id, name])
-        self.setVisible(bool(people))
-        if people:
-            below = field.geometry().translated(0, field.height() + 2)
-            below.setHeight(len(people) * self.sizeHintForRow(0) + 4)
-            self.setGeometry(below)
-            self.setColumnWidth(0, min(self.sizeHintForColumn(0) + 16, below.width() // 2))
-            self.raise_()
-
-    def step(self, by: int) -> None:
-        place = min(self.currentIndex().row() + by, self.topLevelItemCount() - 1)
-        self.setCurrentIndex(self.model().index(place, 0))
 
 
 class SubjectForm(Card):
@@ -106,9 +72,9 @@ class SubjectForm(Card):
     def prompt(self) -> None:
         (self.consent if self.subject.text().strip() else self.subject).setFocus()
 
-    def fill(self, subject_id: str) -> None:
+    def fill(self, typed: str) -> None:
         """As if the id had been typed and entered. Their consent is still to be given."""
-        self.subject.setText(subject_id)
+        self.subject.setText(clean_text(typed))
         self._edit()
         self._take_id()
 
@@ -135,20 +101,22 @@ class SubjectForm(Card):
         person = found.exact
         self.suggestions.offer(found.suggestions if self.subject.hasFocus() else (), self.subject)
         self.name.setText(person.name if person else "")
-        if person and person.sample_count and not self.agree.isEnabled():
-            self._say("check-circle", "good", tr("Consent given. Samples join this id’s record."))
-        elif person and person.sample_count:
-            text = tr("This id is already enrolled (samples: {count}). Go on only for the same person.")
-            self._say("account-alert", "warn", text.format(count=person.sample_count))
-        elif not person and (meant := us_reading(self.subject.text())) != self.subject.text():
-            text = tr("This may be {id}, typed under the wrong keyboard layout. Check it.")
-            self._say("keyboard-off-outline", "warn", text.format(id=meant))
-        elif found.has_roster:
-            self._say("account-question", "warn", tr("Not on the roster. This makes a new id."))
-        elif self.agree.isEnabled():
-            self._say("account-outline", "muted", tr("Nothing is stored before they agree."))
-        else:
-            self._say("check-circle", "good", tr("Consent given. It is stored with the samples."))
+        typed = self.subject.text()
+        match id_status(typed, found, has_consent=not self.agree.isEnabled()):
+            case "joins_record":
+                self._say("check-circle", "good", tr("Consent given. Samples join this id’s record."))
+            case "taken" if person:
+                text = tr("This id is already enrolled (samples: {count}). Go on only for the same person.")
+                self._say("account-alert", "warn", text.format(count=person.sample_count))
+            case "wrong_layout":
+                text = tr("This may be {id}, typed under the wrong keyboard layout. Check it.")
+                self._say("keyboard-off-outline", "warn", text.format(id=us_reading(typed)))
+            case "unlisted":
+                self._say("account-question", "warn", tr("Not on the roster. This makes a new id."))
+            case "awaits_consent":
+                self._say("account-outline", "muted", tr("Nothing is stored before they agree."))
+            case "consented":
+                self._say("check-circle", "good", tr("Consent given. It is stored with the samples."))
 
     def _take_id(self) -> str | None:
         if chosen := self.suggestions.chosen_id:

@@ -3,9 +3,10 @@
 from functools import partial
 from pathlib import Path
 
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
+from workstation.ui.pages.enroll.messages import first_few
 from workstation.ui.pages.page import SamplePage
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import choose_path, table_patterns
 from workstation.workflows.subjects.roster import Roster, named_otherwise, read_roster, store_roster
 
@@ -36,7 +37,7 @@ class RosterImport(Worker):
         detail = tr("People read: {read:,}, with a name: {named:,}. On the roster: {total:,}.")
         detail = detail.format(read=len(roster.names), named=roster.named_count, total=total)
         if other_named_ids:
-            ids = ", ".join(other_named_ids[:LISTED_IDS]) + ("…" if other_named_ids[LISTED_IDS:] else "")
+            ids = first_few(other_named_ids, LISTED_IDS)
             advice = tr("Enrolled under another name, which stays ({count:,}): {ids}. Check who they are.")
             detail = f"{detail} {advice.format(count=len(other_named_ids), ids=ids)}"
         if roster.problems:

@@ -3,11 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
+from workstation.support.translation import tr
 from workstation.ui.pages.pair import named
-from workstation.ui.text import plain_tooltip, tr
-from workstation.workflows.recognition.identification import Identification, NamedCandidate
+from workstation.ui.text import plain_tooltip
+from workstation.workflows.recognition.identification import NamedCandidate
+from workstation.workflows.recognition.walk_up import OpenVerdict
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+HEIGHT_PX = 86
+TITLE_COLUMN = 1
+SCORE_COLUMN = 2
 
 
 class CandidateList(QTreeWidget):
@@ -16,47 +21,52 @@ class CandidateList(QTreeWidget):
         self.setRootIsDecorated(False)
         self.setAccessibleName(tr("Candidates"))
         self.setHeaderLabels(["#", tr("Candidates, most alike first"), tr("Score")])
-        self.headerItem().setTextAlignment(2, RIGHT)
+        self.headerItem().setTextAlignment(SCORE_COLUMN, RIGHT)
         self.headerItem().setToolTip(
-            2, tr("Higher is more alike. With elastic, one different hand in a million reaches 6.")
+            SCORE_COLUMN, tr("Higher is more alike. With elastic, one different hand in a million reaches 6.")
         )
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-        self.setFixedHeight(86)
-        self.ranked: tuple[NamedCandidate, ...] = ()
+        self.header().setSectionResizeMode(TITLE_COLUMN, QHeaderView.ResizeMode.Stretch)
+        self.setFixedHeight(HEIGHT_PX)
         self.is_revealed = False
-        self._recognized: NamedCandidate | None = None
+        self._verdict: OpenVerdict | None = None
+
+    @property
+    def ranked(self) -> tuple[NamedCandidate, ...]:
+        return self._verdict.answer.candidates if self._verdict else ()
 
     @property
     def chosen(self) -> NamedCandidate | None:
-        rank = self.currentIndex().row()
-        return self.ranked[rank] if 0 <= rank < len(self.ranked) else None
+        place = self.currentIndex().row()
+        return self.ranked[place] if 0 <= place < len(self.ranked) else None
+
+    def rank_of(self, candidate: NamedCandidate) -> int:
+        return self.ranked.index(candidate) + 1
 
     def title_of(self, candidate: NamedCandidate) -> str:
-        if self.is_revealed or candidate is self._recognized:
+        is_recognized = self._verdict is not None and candidate == self._verdict.recognized
+        if self.is_revealed or is_recognized:
             return named(candidate.subject_id, candidate.name)
-        return tr("Candidate {rank}").format(rank=self.ranked.index(candidate) + 1)
+        return tr("Candidate {rank}").format(rank=self.rank_of(candidate))
 
-    def fill(self, answer: Identification | None) -> None:
-        self.ranked = ()
+    def fill(self, verdict: OpenVerdict | None) -> None:
+        self._verdict = verdict
         self.clear()
-        if answer and answer.candidates:
-            self.ranked = answer.candidates
+        if verdict and self.ranked:
             for rank, candidate in enumerate(self.ranked, 1):
-                item = QTreeWidgetItem(self, [str(rank), "", answer.score_text(candidate)])
-                item.setTextAlignment(2, RIGHT)
-            self.recognize(self.ranked[0] if answer.decision == "match" else None)
+                item = QTreeWidgetItem(self, [str(rank), "", verdict.answer.score_text(candidate)])
+                item.setTextAlignment(SCORE_COLUMN, RIGHT)
+            self.show_titles()
             self.setCurrentIndex(self.model().index(0, 0))
-
-    def recognize(self, candidate: NamedCandidate | None) -> None:
-        """The one who is at the desk is named."""
-        self._recognized = candidate
-        self.reveal(self.is_revealed)
 
     def reveal(self, is_revealed: bool) -> None:
         self.is_revealed = is_revealed
-        for rank, candidate in enumerate(self.ranked):
-            if item := self.topLevelItem(rank):
-                item.setText(1, self.title_of(candidate))
-                item.setToolTip(1, plain_tooltip(item.text(1)))
+        self.show_titles()
+
+    def show_titles(self) -> None:
+        for place, candidate in enumerate(self.ranked):
+            if item := self.topLevelItem(place):
+                title = self.title_of(candidate)
+                item.setText(TITLE_COLUMN, title)
+                item.setToolTip(TITLE_COLUMN, plain_tooltip(title))

@@ -6,9 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES
+from workstation.support.translation import tr
 from workstation.ui.background.job import CancelledError, Job
 from workstation.ui.background.workers import Worker
-from workstation.ui.text import tr
 from workstation.ui.widgets.parts import Choice, label, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.method_gallery import MethodGallery
@@ -16,7 +16,7 @@ from workstation.workflows.recognition.risk import USUAL_RISKS, one_in, store_ri
 
 
 def risk_in_words(risk: float) -> str:
-    return tr("At most 1 stranger in {count} is named").format(count=one_in(risk))
+    return tr("At most 1 stranger in {odds} is named").format(odds=one_in(risk))
 
 
 class SearchChoices(QWidget):
@@ -37,9 +37,8 @@ class SearchChoices(QWidget):
         )
         self.progress = label(role="caption")
         for name in METHOD_NAMES:
-            self.method.addItem(
-                name if name == DEFAULT_METHOD else tr("{name} (ranks only)").format(name=name), name
-            )
+            title = name if name == DEFAULT_METHOD else tr("{name} (ranks only)").format(name=name)
+            self.method.addItem(title, name)
         for risk in USUAL_RISKS:
             self.risk.addItem(risk_in_words(risk), risk)
         self.method.activated.connect(self._choose_method)
@@ -66,7 +65,8 @@ class SearchChoices(QWidget):
             self._describing.report(done, total)
 
         if self.method.currentData() != self.gallery.method.name:
-            self.gallery = chosen = MethodGallery(self._desk, self.method.currentData(), report)
+            chosen = MethodGallery(self._desk, self.method.currentData(), report)
+            self.gallery = chosen
             self.risk.setEnabled(chosen.method.is_calibrated)
             self.refresh()
         self.changed.emit()
@@ -80,7 +80,7 @@ class SearchChoices(QWidget):
         self._storing.replace(store, lambda _: self.changed.emit(), failed)
 
     def _show_progress(self, done: int, total: int) -> None:
-        text = tr("Preparing {done} of {total}").format(done=f"{done:,}", total=f"{total:,}")
+        text = tr("Preparing {done:,} of {total:,}").format(done=done, total=total)
         self.progress.setText(text if done < total else "")
 
     def _risk_failed(self, error: BaseException) -> None:

@@ -4,45 +4,55 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
 from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
+from workstation.support.translation import tr
 from workstation.ui.pages.identify.explanation import Workings
-from workstation.ui.text import term, tr
+from workstation.ui.text import term
 from workstation.ui.widgets.parts import Card, Tabs, Thumbnail, column, holding, label, row
 from workstation.workflows.samples.roi_pictures import Rois, roi_of
+
+NAMES_WIDTH_PX = 46  # leaves a gap after the fingers' names
+CREASE_GAP_PX = 4
+HEADING_ROWS = 2
+COLUMNS_A_CREASE = 3  # the names or a gap, the probe, the candidate
+
+
+def _tiles() -> list[list[Thumbnail]]:
+    """By finger, then by crease."""
+    return [[Thumbnail() for _ in CREASE_NAMES] for _ in HAND_FINGERS]
 
 
 class Comparison(Card):
     def __init__(self) -> None:
-        note = label(role="caption", wrap=True)
-        workings = Workings()
-        grid = QGridLayout()
-        views = Tabs({tr("Side by side"): holding(grid), tr("Workings"): workings})
-        super().__init__(column(row(*views.buttons, note, gap_px=4, grow=note), views, gap_px=4, grow=views))
-        self.note = note
-        self.workings = workings
-        self.views = views
-        note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        grid.setContentsMargins(0, 0, 0, 0)
-        self.probe, self.candidate = (
-            [[Thumbnail() for _ in CREASE_NAMES] for _ in HAND_FINGERS] for _ in range(2)
-        )
+        self.probe = _tiles()
+        self.candidate = _tiles()
         self._names = [label(role="caption") for _ in HAND_FINGERS]
-        grid.setSpacing(3)
-        grid.setColumnMinimumWidth(0, 46)  # a gap after the fingers' names
-        grid.setColumnMinimumWidth(3, 4)
-        for place, crease in enumerate(CREASE_NAMES):
-            left = 1 + 3 * place
-            grid.addWidget(label(term(crease), "heading", centred=True), 0, left, 1, 2)
-            for offset, (title, tiles) in enumerate(
-                ((tr("now"), self.probe), (tr("stored"), self.candidate))
-            ):
-                grid.addWidget(label(title, "caption", centred=True), 1, left + offset)
-                grid.setColumnStretch(left + offset, 1)
-                for line, finger_tiles in enumerate(tiles):
-                    grid.addWidget(finger_tiles[place], line + 2, left + offset)
-        for line, name in enumerate(self._names):
-            grid.addWidget(name, line + 2, 0)
-            grid.setRowStretch(line + 2, 1)
+        self.note = label(role="caption", wrap=True)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.workings = Workings()
+        self.views = Tabs({tr("Side by side"): holding(self._grid()), tr("Workings"): self.workings})
+        header = row(*self.views.buttons, self.note, gap_px=4, grow=self.note)
+        super().__init__(column(header, self.views, gap_px=4, grow=self.views))
         self.show_rois({}, {})
+
+    def _grid(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(3)
+        grid.setColumnMinimumWidth(0, NAMES_WIDTH_PX)
+        grid.setColumnMinimumWidth(COLUMNS_A_CREASE, CREASE_GAP_PX)
+        sides = [(tr("now"), self.probe), (tr("stored"), self.candidate)]
+        for place, crease in enumerate(CREASE_NAMES):
+            left = 1 + COLUMNS_A_CREASE * place
+            grid.addWidget(label(term(crease), "heading", centred=True), 0, left, 1, len(sides))
+            for across, (title, tiles) in enumerate(sides, left):
+                grid.addWidget(label(title, "caption", centred=True), 1, across)
+                grid.setColumnStretch(across, 1)
+                for line, finger_tiles in enumerate(tiles, HEADING_ROWS):
+                    grid.addWidget(finger_tiles[place], line, across)
+        for line, name in enumerate(self._names, HEADING_ROWS):
+            grid.addWidget(name, line, 0)
+            grid.setRowStretch(line, 1)
+        return grid
 
     @property
     def shows_workings(self) -> bool:
@@ -52,9 +62,11 @@ class Comparison(Card):
         self.note.setText(note)
         both_single = {name for name, _ in (*probe, *candidate)} == {"single"}
         for line, finger in enumerate(HAND_FINGERS):
-            self._names[line].setText(term(finger) if not both_single else "" if line else term("single"))
+            is_blank = both_single and line > 0  # a lone finger takes the first line
+            title = term("single" if both_single else finger)
+            self._names[line].setText("" if is_blank else title)
             for place, crease in enumerate(CREASE_NAMES):
-                for tiles, rois in ((self.probe, probe), (self.candidate, candidate)):
-                    tiles[line][place].set_pixels(
-                        None if both_single and line else roi_of(rois, finger, crease)
-                    )
+                self.probe[line][place].set_pixels(None if is_blank else roi_of(probe, finger, crease))
+                self.candidate[line][place].set_pixels(
+                    None if is_blank else roi_of(candidate, finger, crease)
+                )

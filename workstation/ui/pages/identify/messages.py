@@ -1,0 +1,53 @@
+"""What the Identify page's banner says in each state."""
+
+from workstation.support.translation import tr
+from workstation.ui.pages.page import Message, ask_for_hand
+from workstation.ui.pages.pair import named
+from workstation.ui.widgets.parts import Tone
+from workstation.workflows.recognition.identification import NamedCandidate
+from workstation.workflows.recognition.risk import one_in
+from workstation.workflows.recognition.walk_up import OpenVerdict
+
+
+def prompt(claimed_id: str | None) -> Message:
+    if claimed_id:
+        headline = tr("Are they {subject}?").format(subject=claimed_id)
+        return "accent", "card-account-details-outline", headline, ask_for_hand()
+    return "muted", "account-search-outline", tr("Who is this?"), ask_for_hand()
+
+
+def searching(file_name: str = "") -> Message:
+    return "accent", "timer-sand", tr("Searching…"), file_name
+
+
+def answered(verdict: OpenVerdict, claimed_id: str | None) -> Message:
+    """Only a match names anybody."""
+    answer = verdict.answer
+    match answer.decision:
+        case "match":
+            best = answer.candidates[0]
+            headline = tr("Verified: {subject}") if claimed_id else tr("Match: {subject}")
+            headline = headline.format(subject=best.subject_id)
+            sentences = [answer.reason]
+            if answer.risk:
+                sentences.append(
+                    tr("At most 1 stranger in {odds} is named.").format(odds=one_in(answer.risk))
+                )
+            return "good", "check-circle", f"{headline}\n{best.name}".strip(), " ".join(sentences)
+        case "review":
+            headline = tr("Review the claim to be {subject}") if claimed_id else tr("Review")
+            return "warn", "help-circle", headline.format(subject=claimed_id), answer.reason
+        case "no_match":
+            headline = tr("Not verified as {subject}") if claimed_id else tr("No match")
+            tone: Tone = "warn" if verdict.probe.detection.status == "doubtful" else "bad"
+            return tone, "account-off", headline.format(subject=claimed_id), answer.reason
+        case "unusable":
+            return "bad", "close-circle", tr("Not usable"), answer.reason
+
+
+def decided(candidate: NamedCandidate, *, is_same: bool) -> Message:
+    if is_same:
+        headline = tr("Confirmed: {subject}").format(subject=named(candidate.subject_id, candidate.name))
+        return "good", "account-check", headline, tr("By your decision, which is logged.")
+    detail = tr("Your decision is logged. Down brings the next candidate; E enrolls a stranger.")
+    return "bad", "account-off", tr("Not this candidate"), detail

@@ -16,6 +16,7 @@ from workstation.capture.formats import PNM_FORMATS, format_of
 from workstation.capture.metadata import tiff
 from workstation.detection.geometry import Array
 from workstation.detection.picture import Picture
+from workstation.support.translation import QT_TR_NOOP, tr
 
 SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".jfi", ".jif", ".pjpeg", ".pjp", ".mpo"}
@@ -43,9 +44,13 @@ _READERS: dict[str, _Reader] = {
     **dict.fromkeys(pillow.PLUGINS, pillow),
 }
 _REFUSALS = {
-    "raw": "This is a camera's raw file. Export it from a photo program as JPEG or TIFF, at full size.",
-    "archive": "This is a zip file or another archive. Unpack it, and choose the pictures in it.",
-    "document": "This is an office document, not a picture. Save the picture in it as a file of its own.",
+    "raw": QT_TR_NOOP(
+        "This is a camera's raw file. Export it from a photo program as JPEG or TIFF, at full size."
+    ),
+    "archive": QT_TR_NOOP("This is a zip file or another archive. Unpack it, and choose the pictures in it."),
+    "document": QT_TR_NOOP(
+        "This is an office document, not a picture. Save the picture in it as a file of its own."
+    ),
 }
 
 
@@ -55,18 +60,23 @@ def read_photo(path: Path | str) -> bytes:
     try:
         size_bytes = path.stat().st_size
         if not path.is_file():
-            raise PhotoError("This is a folder or a device, not a file. Choose a picture file.")
+            raise PhotoError(tr("This is a folder or a device, not a file. Choose a picture file."))
         if size_bytes > MAX_MEGABYTES * 10**6:
             raise PhotoError(
-                f"The file has {size_bytes / 10**6:.0f} MB and the limit is {MAX_MEGABYTES} MB. "
-                "Save it smaller or compressed."
+                tr(
+                    "The file has {size:.0f} MB and the limit is {limit} MB. Save it smaller or compressed."
+                ).format(size=size_bytes / 10**6, limit=MAX_MEGABYTES)
             )
         data = path.read_bytes()
     except UnicodeEncodeError as error:
-        raise PhotoError("This system's locale cannot spell the file's name. Set LC_ALL=C.UTF-8.") from error
+        raise PhotoError(
+            tr("This system's locale cannot spell the file's name. Set LC_ALL=C.UTF-8.")
+        ) from error
     except OSError as error:
         raise PhotoError(
-            f"The file cannot be read: {error.strerror}. Check its name and permissions."
+            tr("The file cannot be read: {cause}. Check its name and permissions.").format(
+                cause=error.strerror
+            )
         ) from error
     # Not asked in `decode`: a database may hold a raw file whose preview is large enough.
     if format_of(data) == "tif" and tiff.is_raw(data):
@@ -102,7 +112,7 @@ def encode_png(pixels: Array, dpi: float | None = None, *, software: str = "") -
 
 def _reader_of(data: bytes) -> _Reader:
     if not data:
-        raise PhotoError("The file is empty. Copy it again from where it came, or take a new picture.")
+        raise PhotoError(tr("The file is empty. Copy it again from where it came, or take a new picture."))
     if (name := format_of(data)) not in _READERS:
-        raise PhotoError(_REFUSALS.get(name, UNKNOWN))
+        raise PhotoError(tr(_REFUSALS.get(name, UNKNOWN)))
     return _READERS[name]

@@ -16,6 +16,7 @@ import sqlcipher3
 from workstation.storage import files, schema
 from workstation.storage.errors import DamagedError, InUseError, StorageError, WrongPassphraseError
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 
 Connection: TypeAlias = Any  # sqlcipher3 has no type hints
 # "read" and "as_stored" leave the file and its folder as they are. "read" shows an older format through a
@@ -99,7 +100,7 @@ class Database:
         with self.reading() as source:
             source.execute("PRAGMA schema_version")  # the first read fixes the state
             with (
-                explained(draft.parent, "copy the database to"),
+                explained(draft.parent, tr("Cannot copy the database to {path}: {cause}.")),
                 closing(_connect(draft, passphrase)) as copy,
             ):
                 source.backup(copy, pages=_PAGES_A_STEP, progress=report)
@@ -141,7 +142,9 @@ class Database:
                     self._until_closed.callback(files.held_alone.pop, path.resolve())
                 is_current = _format_of(self._connection, path) == len(schema.MIGRATIONS)
                 if not os.path.samestat(found, path.stat()):
-                    raise StorageError(f"Another program has just replaced {path}. Try again.")
+                    raise StorageError(
+                        tr("Another program has just replaced {path}. Try again.").format(path=path)
+                    )
                 if not is_read_only:
                     self._connection.execute("PRAGMA journal_mode = WAL")  # readers do not block the writer
                 for pragma in _PRAGMAS:
@@ -160,7 +163,7 @@ class Database:
     def _turn_to_migrated_copy(self) -> None:
         """The copy goes with the connection. Where it can lose its name while open, no crash leaves it."""
         place = (self._scratch or Path(tempfile.gettempdir())) / "crease-migrated.db"
-        with explained(place.parent, "write a migrated copy to"):
+        with explained(place.parent, tr("Cannot write a migrated copy to {path}: {cause}.")):
             draft = self._until_closed.enter_context(files.draft_beside(place))
             self.copy_to(draft, self.passphrase)
             with closing(Database(draft, self.passphrase)) as migrated:
@@ -182,7 +185,9 @@ class Database:
                 if self._connection.in_transaction:
                     self._connection.execute("ROLLBACK")
             if self._idle_since_ns not in (None, self.path.stat().st_mtime_ns):
-                raise StorageError(f"Another program changed {self.path} while it was read. Try again.")
+                raise StorageError(
+                    tr("Another program changed {path} while it was read. Try again.").format(path=self.path)
+                )
 
 
 def check_unused(path: Path) -> None:
@@ -212,7 +217,9 @@ def _take_alone(connection: Connection, path: Path) -> None:
         connection.execute("PRAGMA schema_version")
     except sqlcipher3.DatabaseError as error:  # a wrong key or damage is for the next query to report
         if _code_of(error) in _BUSY_CODES:
-            raise InUseError(f"Another program has {path} open. Close it, then try again.") from error
+            raise InUseError(
+                tr("Another program has {path} open. Close it, then try again.").format(path=path)
+            ) from error
 
 
 def check_file(path: Path) -> None:
@@ -220,14 +227,20 @@ def check_file(path: Path) -> None:
     # By size alone: closing any handle to the file would drop the locks that this process holds on it.
     with explained(path):
         if not path.exists():
-            raise StorageError(f"There is no database at {path}. Check the path, or enroll someone first.")
+            raise StorageError(
+                tr("There is no database at {path}. Check the path, or enroll someone first.").format(
+                    path=path
+                )
+            )
         size = path.stat().st_size
         if not path.is_file() or size == 0 or size % PAGE_BYTES:
             raise _foreign(path)
 
 
 def _foreign(path: Path) -> StorageError:
-    return DamagedError(f"{path} is not a Crease database, or is cut short. Choose another file.")
+    return DamagedError(
+        tr("{path} is not a Crease database, or is cut short. Choose another file.").format(path=path)
+    )
 
 
 def _connect(path: Path, passphrase: str, mode: str = "mode=rw") -> Connection:
@@ -246,7 +259,7 @@ def _connect(path: Path, passphrase: str, mode: str = "mode=rw") -> Connection:
 
 def _key_literal(passphrase: str) -> str:
     if not passphrase:  # SQLCipher would take it to mean no encryption
-        raise WrongPassphraseError("The passphrase is empty. Type one.")
+        raise WrongPassphraseError(tr("The passphrase is empty. Type one."))
     # Keyboards differ in how they compose accents. A pragma takes no bound parameter, and no NUL.
     text = unicodedata.normalize("NFC", passphrase).encode(errors="backslashreplace").decode()
     return "'" + text.replace("\0", "\\0").replace("'", "''") + "'"
@@ -262,12 +275,18 @@ def _format_of(connection: Connection, path: Path) -> int:
         if _is_unencrypted(path):
             raise _foreign(path) from error
         raise WrongPassphraseError(
-            f"Wrong passphrase for {path}, or it is not a Crease database. Check both and try again."
+            tr(
+                "Wrong passphrase for {path}, or it is not a Crease database. Check both and try again."
+            ).format(path=path)
         ) from error
     if application_id != schema.APPLICATION_ID:
         raise _foreign(path)
     if version > len(schema.MIGRATIONS):
-        raise StorageError(f"{path} was written by a newer Crease (format {version}). Update Crease.")
+        raise StorageError(
+            tr("{path} was written by a newer Crease (format {version}). Update Crease.").format(
+                path=path, version=version
+            )
+        )
     return version
 
 
@@ -303,13 +322,15 @@ def _write_empty(path: Path, passphrase: str) -> None:
 
 
 @contextmanager
-def explained(path: Path, doing: str = "use the database") -> Iterator[None]:
+def explained(path: Path, wording: str = "") -> Iterator[None]:
+    """`wording` says what failed, with the placeholders `path` and `cause`."""
     try:
         yield
     except (sqlcipher3.Error, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         kind = DamagedError if _code_of(error) in _DAMAGE_CODES else StorageError
-        raise kind(f"Cannot {doing} {path}: {cause}. {_advice(_code_of(error))}") from error
+        wording = wording or tr("Cannot use the database {path}: {cause}.")
+        raise kind(f"{wording.format(path=path, cause=cause)} {_advice(_code_of(error))}") from error
 
 
 def _code_of(error: Exception) -> int:
@@ -319,7 +340,7 @@ def _code_of(error: Exception) -> int:
 
 def _advice(code: int) -> str:
     if code in _BUSY_CODES:
-        return "Another program is writing to it. Try again when that is done."
+        return tr("Another program is writing to it. Try again when that is done.")
     if code in _DAMAGE_CODES:
-        return "The file is damaged. Go back to a copy of it."
-    return "Check that the disk has room and that you may write to the file and its folder."
+        return tr("The file is damaged. Go back to a copy of it.")
+    return tr("Check that the disk has room and that you may write to the file and its folder.")

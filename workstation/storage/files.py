@@ -14,6 +14,7 @@ from workstation.support.private_files import (
     private_draft,
     remove_abandoned_drafts,
 )
+from workstation.support.translation import tr
 
 CAN_REMOVE_OPEN_FILES = sys.platform != "win32"
 # How to close each database that this program holds alone, by its resolved path.
@@ -81,7 +82,7 @@ def swap(draft: Path, path: Path, kept: Path | None = None) -> None:
     if not CAN_REMOVE_OPEN_FILES and path in held_alone:
         held_alone[path]()  # should another program open it now, the system refuses what follows
     if kept and path.exists() and not publish(path, kept):
-        raise FileExistsError(0, f"{kept} is in the way")
+        raise FileExistsError(0, tr("{path} is in the way").format(path=kept))
     if kept and wal.exists() and wal.stat().st_size:
         wal.rename(companion(kept, "-wal"))
     wal.unlink(missing_ok=True)  # its pages would be laid over the new file

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from workstation.storage.database import Connection
+from workstation.support.translation import tr
 
 _MOST_LISTED = 20
 
@@ -10,12 +11,15 @@ _MOST_LISTED = 20
 def file_problems(connection: Connection) -> list[str]:
     """Every page's HMAC, then the structure of tables and indexes, then the links between rows."""
     if pages := connection.execute("PRAGMA cipher_integrity_check").fetchall():
-        return [f"Damaged: {line}" for (line,) in pages[:_MOST_LISTED]]
+        return [tr("Damaged: {finding}").format(finding=line) for (line,) in pages[:_MOST_LISTED]]
     lines = connection.execute(f"PRAGMA integrity_check({_MOST_LISTED})").fetchall()
     orphans = dict.fromkeys((row[0], row[2]) for row in connection.execute("PRAGMA foreign_key_check"))
     return [
-        *(f"Damaged: {line}" for (line,) in lines if line != "ok"),
-        *(f"The table {table} refers to {parent} that are gone." for table, parent in orphans),
+        *(tr("Damaged: {finding}").format(finding=line) for (line,) in lines if line != "ok"),
+        *(
+            tr("The table {table} refers to {parent} that are gone.").format(table=table, parent=parent)
+            for table, parent in orphans
+        ),
     ]
 
 

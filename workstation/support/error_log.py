@@ -12,6 +12,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from workstation.support.private_files import make_private_folder, state_folder
+from workstation.support.translation import tr
 
 MAX_BYTES = 256 * 1024
 OLDER_FILES = 2
@@ -36,12 +37,16 @@ def log_path() -> Path:
 def log_unexpected(error: BaseException) -> str:
     """Writes the entry, and returns the words for the user."""
     heading = f"{time.strftime('%Y-%m-%d %H:%M:%S%z')} Python {platform.python_version()}"
-    cause = f"Crease ran into an unexpected error ({type(error).__name__})."
+    cause = tr("Crease ran into an unexpected error ({kind}).").format(kind=type(error).__name__)
     try:
         _append("\n".join([heading, *_lines(error)]))
     except OSError as problem:
-        return f"{cause} Try again. The log {log_path()} cannot be written: {problem.strerror}."
-    return f"{cause} Try again; if it recurs, report it with the log {log_path()}."
+        advice = tr("Try again. The log {log} cannot be written: {cause}.").format(
+            log=log_path(), cause=problem.strerror
+        )
+    else:
+        advice = tr("Try again; if it recurs, report it with the log {log}.").format(log=log_path())
+    return f"{cause} {advice}"
 
 
 def _append(entry: str) -> None:

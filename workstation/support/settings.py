@@ -14,6 +14,11 @@ def default_database_path() -> Path:
     return user_data_path("crease", appauthor=False) / "crease.db"
 
 
+def own_translations_folder() -> Path:
+    """Where a translator tries a catalogue."""
+    return user_data_path("crease", appauthor=False) / "translations"
+
+
 def recall_setting(name: str) -> Any:
     """None if it was never set."""
     return _read().get(name)

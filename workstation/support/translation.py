@@ -18,11 +18,12 @@ The window installs a catalogue. The command line installs none, so there `tr` g
 - Errors that only a programmer meets (ValueError, assertions) and text that only `cli` prints stay unmarked.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
 from string import Formatter
 
 # From the source, the English singular and the count (-1 for none) to the translation, or "" for none.
-Catalogue = Callable[[str, str, int], str]
+Catalogue = Callable[[str, str, int], str | None]
 
 _catalogue: Catalogue | None = None
 
@@ -35,7 +36,7 @@ def use_catalogue(catalogue: Catalogue | None) -> None:
 
 def look_up(source: str, singular: str, count: int) -> str:
     """The installed catalogue's answer as it is, for passing on to another process."""
-    return _catalogue(source, singular, count) if _catalogue else ""
+    return (_catalogue and _catalogue(source, singular, count)) or ""
 
 
 def tr(source: str, singular: str = "", count: int = -1) -> str:
@@ -48,6 +49,10 @@ def tr(source: str, singular: str = "", count: int = -1) -> str:
 def QT_TR_NOOP(source: str) -> str:
     """Marks text that goes to `tr` later. lupdate knows it by this name only."""
     return source
+
+
+def all_of(names: Sequence[str]) -> str:
+    return reduce(lambda first, second: tr("{first} and {second}").format(first=first, second=second), names)
 
 
 def _fits(translation: str, source: str) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from workstation.ui.text import plain_tooltip, tr
+from workstation.support.translation import tr
+from workstation.ui.text import plain_tooltip
 
 Handlers = dict[str, Callable[[], object]]  # by the name of the action
 REPEATING = ("zoom_in", "zoom_out", "next_handle", "previous_handle")  # a held Space takes one sample

@@ -7,10 +7,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QLocale
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
 from workstation.support.settings import default_database_path
+from workstation.support.translation import tr
 from workstation.ui import theme
 from workstation.ui.background.workers import Worker
 from workstation.ui.database.restore import RestoreWindow
@@ -18,9 +20,9 @@ from workstation.ui.keyboard.shortcuts import ShortcutsByPlace
 from workstation.ui.shell.unlock import UnlockDialog
 from workstation.ui.sources.scanner import ScannerSource
 from workstation.ui.sources.source import Source
+from workstation.ui.startup.language import load_language
 from workstation.ui.startup.qt_start import start_qt
 from workstation.ui.startup.signals import run_until_closed
-from workstation.ui.text import tr
 from workstation.ui.widgets.faults import LastResort, explain
 from workstation.ui.widgets.parts import EmptyState, column
 from workstation.workflows.desk import Desk
@@ -142,6 +144,7 @@ def _build_window(desk: Desk, source: Source, title: str, *, is_demo: bool = Fal
 def _application() -> QApplication:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     app = start_qt(sys.stderr)
+    load_language(app, QLocale.system().uiLanguages())
     LastResort(app)
     ShortcutsByPlace(app)
     app.setApplicationName("Crease")

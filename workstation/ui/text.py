@@ -31,6 +31,20 @@ def term(name: str) -> str:
     }[name]
 
 
+def channel_title(channel: str) -> str:
+    """An imported correction may name a channel that Crease does not know."""
+    return {
+        "redness": tr("redness"),
+        "grey": tr("grey"),
+        "inverted grey": tr("inverted grey"),
+        "darkness": tr("darkness"),
+        "red": tr("red"),
+        "red over green": tr("red over green"),
+        "red over blue": tr("red over blue"),
+        "likeness to the palm": tr("likeness to the palm"),
+    }.get(channel, channel)
+
+
 def finder_title(finder: str) -> str:
     return {
         "auto": tr("Automatic"),

@@ -13,6 +13,7 @@ from workstation.capture.drawn import draw_hand
 from workstation.capture.photos import encode_png
 from workstation.detection.records import Parameters
 from workstation.support.private_files import scratch_folder
+from workstation.support.translation import QT_TR_NOOP, tr
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -23,7 +24,7 @@ from workstation.workflows.subjects.roster import Roster, store_roster
 ENROLLED_PEOPLE = range(1, 7)
 LISTED_PEOPLE = range(1, 13)
 FIRST_STRANGER = 101
-CONSENT_NOTE = "A drawn hand, for the demo"
+CONSENT_NOTE = QT_TR_NOOP("A drawn hand, for the demo")
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,13 @@ class Demo:
         self._enrolled = itertools.cycle(ENROLLED_PEOPLE)
         self._person_by_subject = {demo_subject_id(person): person for person in ENROLLED_PEOPLE}
         self._last_stranger = FIRST_STRANGER
-        names = {demo_subject_id(it): f"Demo Person {ascii_uppercase[it - 1]}" for it in LISTED_PEOPLE}
+        name = tr("Demo Person {letter}")
+        names = {demo_subject_id(it): name.format(letter=ascii_uppercase[it - 1]) for it in LISTED_PEOPLE}
         store_roster(self.desk, Roster(names))
         for person, analysis in in_order(self._first_sample, ENROLLED_PEOPLE):
             if isinstance(analysis, Failure):
                 raise RefusedError(analysis.reason)
-            enroll(self.desk, demo_subject_id(person), analysis, CONSENT_NOTE)
+            enroll(self.desk, demo_subject_id(person), analysis, tr(CONSENT_NOTE))
 
     def next_hand(self) -> DemoHand:
         """For Identify: a new sample of an enrolled subject, and of a stranger every third time."""

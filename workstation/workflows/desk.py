@@ -19,6 +19,7 @@ from workstation.storage.hands import samples, search_index
 from workstation.storage.people import erasure, subjects
 from workstation.storage.records import Consent, IndexPosition, Sample, Subject
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
 from workstation.workflows.samples.analysis import Analysis, analyse, default_parameters
@@ -85,7 +86,7 @@ class Desk:
             sample = existing_sample(connection, sample_key)
             original = samples.original(connection, sample_key)
         if original is None:
-            raise RefusedError("The database holds no image of this sample.")
+            raise RefusedError(tr("The database holds no image of this sample."))
         return sample, original
 
     def load_sample(self, sample_key: int) -> Analysis:

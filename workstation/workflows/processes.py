@@ -6,12 +6,13 @@ Detection is many small steps, so threads spend a third of their time waiting fo
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Self, TypeVar, TypeVarTuple
+from typing import Any, Self, TypeVar, TypeVarTuple
 
 import cv2
 
 from workstation.support.child_processes import Child, Connection, connect_to_parent, start_child
 from workstation.support.cores import CORES
+from workstation.support.translation import look_up, tr, use_catalogue
 from workstation.workflows.batch import Failure, attempt, in_order
 from workstation.workflows.errors import RefusedError
 
@@ -39,11 +40,11 @@ class Processes:
             connection, child = start_child(__name__)
         try:
             connection.send((function, arguments))
-            result = connection.recv()
+            result = _await_result(connection)
         except (EOFError, OSError) as error:
             _end(connection, child)
             raise RefusedError(
-                "Reading this image crashed. Try again; if it repeats, save the image in another program."
+                tr("Reading this image crashed. Try again; if it repeats, save the image in another program.")
             ) from error
         self._idle.put((connection, child))
         if isinstance(result, Failure):
@@ -66,6 +67,15 @@ def in_processes(
         yield from in_order(lambda item: pool.run(work, item), items)
 
 
+def _await_result(connection: Connection) -> Any:
+    """The child has no catalogue, so it asks for the wording of what it has to say."""
+    while True:
+        kind, content = connection.recv()
+        if kind == "result":
+            return content
+        connection.send(look_up(*content))
+
+
 def _end(connection: Connection, child: Child) -> None:
     connection.close()
     child.kill()
@@ -73,10 +83,15 @@ def _end(connection: Connection, child: Child) -> None:
 
 
 def _serve(parent: Connection) -> None:
+    def ask_parent(source: str, singular: str, count: int) -> str:
+        parent.send(("wording", (source, singular, count)))
+        return parent.recv()
+
+    use_catalogue(ask_parent)
     cv2.setNumThreads(1)
     with suppress(EOFError, OSError):
         while True:
-            parent.send(attempt(lambda call: call[0](*call[1]), parent.recv()))
+            parent.send(("result", attempt(lambda call: call[0](*call[1]), parent.recv())))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 
 MAX_SUBJECT_ID_CHARS = MAX_NAME_CHARS = 200
@@ -18,26 +19,30 @@ def clean_text(typed: str) -> str:
 
 def clean_subject_id(typed: str) -> str:
     """Ids are text: 007 is not 7, and letter case counts."""
-    if subject_id := _clean_line(typed, "subject id", MAX_SUBJECT_ID_CHARS):
+    too_long = tr("The subject id is over %n characters. Give a shorter one.", "", MAX_SUBJECT_ID_CHARS)
+    has_control = tr("The subject id holds a control character. Type it again.")
+    if subject_id := _clean_line(typed, MAX_SUBJECT_ID_CHARS, too_long, has_control):
         return subject_id
-    raise RefusedError("There is no subject id. Give one.")
+    raise RefusedError(tr("There is no subject id. Give one."))
 
 
 def clean_name(typed: str) -> str:
     """It may be empty."""
-    return _clean_line(typed, "name", MAX_NAME_CHARS)
+    too_long = tr("The name is over %n characters. Give a shorter one.", "", MAX_NAME_CHARS)
+    has_control = tr("The name holds a control character. Type it again.")
+    return _clean_line(typed, MAX_NAME_CHARS, too_long, has_control)
 
 
 def clean_consent_note(typed: str) -> str:
     if note := clean_text(typed):
         return note
-    raise RefusedError("The consent note is empty. Say what the person agreed to.")
+    raise RefusedError(tr("The consent note is empty. Say what the person agreed to."))
 
 
-def _clean_line(typed: str, what: str, most_chars: int) -> str:
+def _clean_line(typed: str, most_chars: int, too_long: str, has_control: str) -> str:
     line = clean_text(typed)
     if len(line) > most_chars:
-        raise RefusedError(f"The {what} is over {most_chars} characters. Give a shorter one.")
+        raise RefusedError(too_long)
     if any(unicodedata.category(character) == "Cc" for character in line):
-        raise RefusedError(f"The {what} holds a control character. Type it again.")
+        raise RefusedError(has_control)
     return line

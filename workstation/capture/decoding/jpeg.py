@@ -7,6 +7,7 @@ from workstation.capture.decoding.refusals import DAMAGED, PhotoError
 from workstation.capture.decoding.shaping import reduced, upright
 from workstation.capture.metadata.jpeg import Header, header_of
 from workstation.detection.geometry import Array
+from workstation.support.translation import tr
 
 _REDUCTIONS = {
     1: 0,
@@ -29,9 +30,9 @@ def pixels(data: bytes, scale: int) -> Array:
     try:
         stored = cv2.imdecode(np.frombuffer(_open_ended(data, header), np.uint8), flags)
     except cv2.error as error:
-        raise PhotoError(DAMAGED) from error
+        raise PhotoError(tr(DAMAGED)) from error
     if stored is None:
-        raise PhotoError(DAMAGED)
+        raise PhotoError(tr(DAMAGED))
     orientation = header.orientation or 1
     picture = upright(stored, orientation)
     width, height = header.size[::-1] if orientation >= 5 else header.size

@@ -13,6 +13,7 @@ import numpy as np
 from workstation.capture.decoding.refusals import DAMAGED, MAX_MEGAPIXELS, PhotoError, check_size
 from workstation.capture.decoding.shaping import reduced
 from workstation.detection.geometry import Array
+from workstation.support.translation import tr
 
 POINTS_AN_INCH = 72
 _DRAWING_DPI = 300  # for a page that holds no picture
@@ -84,19 +85,21 @@ def _scan_in(data: bytes) -> Iterator[_Scan]:
         import pypdfium2 as pdfium  # slow to import
 
         if b"%%EOF" not in data.rstrip(b"\0")[-_TAIL_BYTES:]:  # PDFium would draw as much as is left
-            raise PhotoError(DAMAGED)
+            raise PhotoError(tr(DAMAGED))
         # PdfDocument would report a file without pages by the error of an earlier file.
         if not (handle := pdfium.raw.FPDF_LoadMemDocument64(data, len(data), None)):
             if pdfium.raw.FPDF_GetLastError() in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
-                raise PhotoError("The PDF is locked with a password. Open it and save a copy without one.")
-            raise PhotoError(DAMAGED)
+                raise PhotoError(
+                    tr("The PDF is locked with a password. Open it and save a copy without one.")
+                )
+            raise PhotoError(tr(DAMAGED))
         document = pdfium.PdfDocument(handle)
         try:
             if not len(document):
-                raise PhotoError("The PDF has no pages. Scan or save it again.")
+                raise PhotoError(tr("The PDF has no pages. Scan or save it again."))
             yield _scan_on(document[0])
         except pdfium.PdfiumError as error:
-            raise PhotoError(DAMAGED) from error
+            raise PhotoError(tr(DAMAGED)) from error
         finally:
             document.close()
 
@@ -116,7 +119,7 @@ def _scan_on(page: Any) -> _Scan:
         px_a_point = min(_DRAWING_DPI / POINTS_AN_INCH, _DRAWING_SIDE_PX / page_extent.max())
     extent = np.ptp(corners, axis=0)
     if not extent.prod() > 0:
-        raise PhotoError("The PDF's picture lies outside its first page. Scan or save it again.")
+        raise PhotoError(tr("The PDF's picture lies outside its first page. Scan or save it again."))
     wanted = (extent * px_a_point).round()
     shrinking = min(1, math.sqrt(MAX_MEGAPIXELS * 10**6 / max(1, wanted.prod())))
     width, height = (int(side * shrinking) for side in wanted)

@@ -17,6 +17,7 @@ from workstation.capture.formats import format_of
 from workstation.capture.metadata.orientation import orientation_in
 from workstation.capture.metadata.photo_place import without_place
 from workstation.detection.geometry import Array
+from workstation.support.translation import tr
 
 _Result = TypeVar("_Result")
 PLUGINS = {"png": "PNG", "tif": "TIFF", "bmp": "BMP", "webp": "WEBP", "heic": "HEIF", "avif": "AVIF"}
@@ -54,13 +55,13 @@ def _read(data: bytes, take: Callable[[Image.Image], _Result]) -> _Result:
             with Image.open(io.BytesIO(prepared(data)), formats=[plugin]) as image:
                 return take(image)
         except _FAILURES as error:
-            problem = UNKNOWN if isinstance(error, UnidentifiedImageError) else DAMAGED
+            problem = tr(UNKNOWN) if isinstance(error, UnidentifiedImageError) else tr(DAMAGED)
     raise PhotoError(problem)
 
 
 def _pixels(image: Image.Image, scale: int, checked_size: tuple[int, int]) -> Array:
     if sorted(image.size) != sorted(checked_size):
-        raise PhotoError(DAMAGED)
+        raise PhotoError(tr(DAMAGED))
     image.load()
     if image.mode.startswith(("I", "F")):
         rgb_rows = partial(_deep_grey_rows, image, _white_level(image))

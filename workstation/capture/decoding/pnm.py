@@ -7,6 +7,7 @@ from workstation.capture.decoding.refusals import DAMAGED, PhotoError
 from workstation.capture.decoding.shaping import assembled
 from workstation.capture.metadata.pnm import Header, header_of, raster_of
 from workstation.detection.geometry import Array
+from workstation.support.translation import tr
 
 
 def size(data: bytes) -> tuple[int, int]:
@@ -19,13 +20,13 @@ def pixels(data: bytes, scale: int) -> Array:
     try:
         rows = _rows(raster_of(data, header), header)
     except ValueError as error:
-        raise PhotoError(DAMAGED) from error
+        raise PhotoError(tr(DAMAGED)) from error
     return assembled(lambda top, bottom: _rgb(rows[top:bottom], header), (header.width, header.height), scale)
 
 
 def _header(data: bytes) -> Header:
     if (header := header_of(data)) is None:
-        raise PhotoError(DAMAGED)
+        raise PhotoError(tr(DAMAGED))
     return header
 
 

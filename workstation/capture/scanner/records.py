@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
+from workstation.support.translation import QT_TR_NOOP, tr
+
 OptionValue = str | int | float | bool
 Area = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -13,50 +15,76 @@ _CAMERA_DRIVERS = ("v4l", "qcam", "stv680", "gphoto2")
 class Fault(Enum):
     """One physical cause each, with the next step."""
 
-    NO_SUPPORT = (
-        "Scanning needs SANE and python-sane, which are missing. Install libsane-dev and a C compiler, "
-        "then python-sane. Photos work without them."
+    NO_SUPPORT = QT_TR_NOOP(
+        "Scanning needs SANE and python-sane, which are missing. Install libsane-dev and a C "
+        "compiler, then python-sane. Photos work without them."
     )
-    NO_SETUP = "SANE could not be set up for the scan. Make room in the temporary folder and scan again."
-    NO_SCANNER = (
-        "No scanner was found. Plug one in and switch it on. If it is on, your account may lack access: "
-        "add it to the scanner group and log in again. Many newer USB scanners, such as the Canon LiDE 300, "
-        "answer only to a search of the network, so try that too."
+    NO_SETUP = QT_TR_NOOP(
+        "SANE could not be set up for the scan. Make room in the temporary folder and scan again."
     )
-    NONE_ANYWHERE = (
-        "No scanner was found, on USB or on the network. Check its cable and power, and that your account "
-        "is in the scanner group. Many newer scanners need sane-airscan, and ipp-usb on a cable."
+    NO_SCANNER = QT_TR_NOOP(
+        "No scanner was found. Plug one in and switch it on. If it is on, your account may lack "
+        "access: add it to the scanner group and log in again. Many newer USB scanners, such as "
+        "the Canon LiDE 300, answer only to a search of the network, so try that too."
     )
-    NOT_FOUND = (
-        "The scanner was not found. Check its cable and power, and that your account is in the scanner "
-        "group, or choose a scanner again."
+    NONE_ANYWHERE = QT_TR_NOOP(
+        "No scanner was found, on USB or on the network. Check its cable and power, and that your "
+        "account is in the scanner group. Many newer scanners need sane-airscan, and ipp-usb on "
+        "a cable."
     )
-    BUSY = "The scanner is busy. Close other scanning programs, wait a moment and scan again."
-    COVER_OPEN = "The scanner reports an open cover. Close it and scan again."
-    JAMMED = "The scanner is jammed. Clear it, check its transport lock and scan again."
-    FEEDER_EMPTY = "The scanner's document feeder is empty. Choose the flatbed as its source and scan again."
-    DISCONNECTED = "The connection to the scanner was lost. Check its cable and power, then scan again."
-    DENIED = "You may not use this scanner. Add your account to the scanner group and log in again."
-    TOO_LARGE = "The scan is too large. Lower the resolution or the area and scan again."
-    HUNG = "The scanner stopped answering. Switch it off and on, then scan again."
-    CRASHED = "The scanner's driver crashed. Scan again; if it crashes again, update SANE."
-    SHORT = "The scan ended before the picture was complete. Scan again."
-    CANCELLED = "The scan was cancelled and nothing was kept. Scan again when ready."
-    BAD_OPTION = "A scanner setting cannot be used. Change it and scan again."
-    UNUSABLE_MODE = "This scan mode cannot be used. Choose grey or single-pass colour and scan again."
-    REFUSED = "The scanner refused the scan. Check its settings and scan again."
+    NOT_FOUND = QT_TR_NOOP(
+        "The scanner was not found. Check its cable and power, and that your account is in the "
+        "scanner group, or choose a scanner again."
+    )
+    BUSY = QT_TR_NOOP("The scanner is busy. Close other scanning programs, wait a moment and scan again.")
+    COVER_OPEN = QT_TR_NOOP("The scanner reports an open cover. Close it and scan again.")
+    JAMMED = QT_TR_NOOP("The scanner is jammed. Clear it, check its transport lock and scan again.")
+    FEEDER_EMPTY = QT_TR_NOOP(
+        "The scanner's document feeder is empty. Choose the flatbed as its source and scan again."
+    )
+    DISCONNECTED = QT_TR_NOOP(
+        "The connection to the scanner was lost. Check its cable and power, then scan again."
+    )
+    DENIED = QT_TR_NOOP(
+        "You may not use this scanner. Add your account to the scanner group and log in again."
+    )
+    TOO_LARGE = QT_TR_NOOP("The scan is too large. Lower the resolution or the area and scan again.")
+    HUNG = QT_TR_NOOP("The scanner stopped answering. Switch it off and on, then scan again.")
+    CRASHED = QT_TR_NOOP("The scanner's driver crashed. Scan again; if it crashes again, update SANE.")
+    SHORT = QT_TR_NOOP("The scan ended before the picture was complete. Scan again.")
+    CANCELLED = QT_TR_NOOP("The scan was cancelled and nothing was kept. Scan again when ready.")
+    BAD_OPTION = QT_TR_NOOP("A scanner setting cannot be used. Change it and scan again.")
+    UNUSABLE_MODE = QT_TR_NOOP(
+        "This scan mode cannot be used. Choose grey or single-pass colour and scan again."
+    )
+    REFUSED = QT_TR_NOOP("The scanner refused the scan. Check its settings and scan again.")
+
+    @property
+    def text(self) -> str:
+        return tr(self.value)
+
+
+class Remark:
+    """A marked sentence from the scanner's process, which has no catalogue. It is worded when shown."""
+
+    def __init__(self, source: str, **values: object) -> None:
+        self._source = source
+        self._values = values
+
+    def __str__(self) -> str:
+        return tr(self._source).format(**self._values)
 
 
 class ScannerError(Exception):
     """Its text is for the operator: the cause, the next step and any particulars."""
 
-    def __init__(self, fault: Fault, detail: str = "") -> None:
+    def __init__(self, fault: Fault, detail: Remark | str = "") -> None:
         super().__init__(fault, detail)
         self.fault = fault
         self.detail = detail
 
     def __str__(self) -> str:
-        return f"{self.fault.value} {self.detail}".rstrip()
+        return f"{self.fault.text} {self.detail}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -143,4 +171,4 @@ class RawScan:
     claimed_dpi: float | None
     size_mm: tuple[float, float] | None
     device: Device
-    notes: tuple[str, ...]
+    notes: tuple[Remark, ...]

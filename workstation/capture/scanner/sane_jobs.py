@@ -16,12 +16,14 @@ from workstation.capture.scanner.records import (
     Fault,
     Offer,
     RawScan,
+    Remark,
     ScannerError,
     Settings,
     scanners_among,
 )
 from workstation.capture.scanner.sane_link import Link
 from workstation.capture.scanner.sane_turns import await_all_drivers, turn_at
+from workstation.support.translation import QT_TR_NOOP
 
 T = TypeVar("T")
 
@@ -75,9 +77,8 @@ def _reporting_faults(link: Link) -> Iterator[None]:
         link.send("error", error)
     except _sane.error as error:
         fault = _FAULTS.get(str(error))
-        link.send(
-            "error", ScannerError(fault) if fault else ScannerError(Fault.REFUSED, f"It said: {error}.")
-        )
+        said = Remark(QT_TR_NOOP("It said: {status}."), status=str(error))
+        link.send("error", ScannerError(fault) if fault else ScannerError(Fault.REFUSED, said))
 
 
 @contextmanager
@@ -126,9 +127,13 @@ def _find_again(device: Device) -> Device:
         for found in (_list_devices(device.network) if device.model else [])
         if (found.driver, found.label) == (device.driver, device.label)
     ]
-    if len(twins) != 1:
-        detail = f"{len(twins)} scanners are called" if twins else "Nothing answers as"
-        raise ScannerError(Fault.NOT_FOUND, f"{detail} '{device.label}'.")
+    if not twins:
+        raise ScannerError(
+            Fault.NOT_FOUND, Remark(QT_TR_NOOP("Nothing answers as '{name}'."), name=device.label)
+        )
+    if len(twins) > 1:
+        wording = QT_TR_NOOP("{count} scanners are called '{name}'.")
+        raise ScannerError(Fault.NOT_FOUND, Remark(wording, count=len(twins), name=device.label))
     return twins[0]
 
 
@@ -182,13 +187,17 @@ def _scan(handle: Any, device: Device, link: Link, settings: Settings, max_megap
 def _check_readable(parameters: Any, max_megapixels: int) -> None:
     frame, _, (columns, rows), depth, _ = parameters
     if frame not in ("gray", "color"):
-        raise ScannerError(Fault.UNUSABLE_MODE, "The scanner sends its colours in separate passes.")
+        raise ScannerError(
+            Fault.UNUSABLE_MODE, Remark(QT_TR_NOOP("The scanner sends its colours in separate passes."))
+        )
     if depth == 1:
-        raise ScannerError(Fault.UNUSABLE_MODE, "Pure black and white shows no creases.")
+        raise ScannerError(Fault.UNUSABLE_MODE, Remark(QT_TR_NOOP("Pure black and white shows no creases.")))
     if columns < 1:
-        raise ScannerError(Fault.BAD_OPTION, "The scan area is empty.")
+        raise ScannerError(Fault.BAD_OPTION, Remark(QT_TR_NOOP("The scan area is empty.")))
     if columns * rows > max_megapixels * 10**6:
-        raise ScannerError(Fault.TOO_LARGE, f"The limit is {max_megapixels} megapixels.")
+        raise ScannerError(
+            Fault.TOO_LARGE, Remark(QT_TR_NOOP("The limit is {limit} megapixels."), limit=max_megapixels)
+        )
 
 
 class _RowCounter:

@@ -7,7 +7,16 @@ from typing import Any
 import _sane
 
 from workstation.capture.scanner.presets import Preset
-from workstation.capture.scanner.records import Device, Fault, Offer, OptionValue, ScannerError, Settings
+from workstation.capture.scanner.records import (
+    Device,
+    Fault,
+    Offer,
+    OptionValue,
+    Remark,
+    ScannerError,
+    Settings,
+)
+from workstation.support.translation import QT_TR_NOOP
 
 _CORNERS = ("tl_x", "tl_y", "br_x", "br_y")
 _ORDER = ("source", "mode", "depth", "resolution", *_CORNERS)  # each may change what the next one allows
@@ -28,13 +37,13 @@ def offer(handle: Any, device: Device) -> Offer:
     )
 
 
-def apply_settings(handle: Any, settings: Settings) -> list[str]:
+def apply_settings(handle: Any, settings: Settings) -> list[Remark]:
     """Set everything, then read it back. Returns a note for each wish that was not met."""
     options = {name.replace("-", "_"): value for name, value in settings.options.items()}
     fields: dict[str, OptionValue | None] = {"mode": settings.mode, "resolution": settings.resolution_dpi}
     if settings.area_mm:
         fields.update(zip(_CORNERS, settings.area_mm, strict=True))
-    notes = []
+    lacking = []
     asked = {}
     for name in (*_ORDER, *(name for name in options if name not in _ORDER)):
         usable = _span_mm(handle, name) if name in _CORNERS else _settable(handle, name)
@@ -44,14 +53,16 @@ def apply_settings(handle: Any, settings: Settings) -> list[str]:
             if usable:
                 asked[name] = _set(handle, name, wish)
             else:
-                lacking = "area" if name in _CORNERS else name
-                notes.append(f"This scanner has no {lacking} setting, so it was left out.")
+                lacking.append("area" if name in _CORNERS else name)
         elif _settable(handle, name) and (default := _better_default(handle, name)) is not None:
             _set(handle, name, default)
+    left_out = QT_TR_NOOP("This scanner has no {option} setting, so it was left out.")
+    notes = [Remark(left_out, option=name) for name in dict.fromkeys(lacking)]
+    changed = QT_TR_NOOP("The scanner set {option} to {actual} instead of {asked}.")
     for name, value in asked.items():
         if _readable(handle, name) and _differs(value, actual := getattr(handle, name)):
-            notes.append(f"The scanner set {name} to {_shown(actual)} instead of {_shown(value)}.")
-    return list(dict.fromkeys(notes))
+            notes.append(Remark(changed, option=name, actual=_shown(actual), asked=_shown(value)))
+    return notes
 
 
 def resolution_dpi(handle: Any) -> float | None:
@@ -65,7 +76,7 @@ def size_mm(handle: Any) -> tuple[float, float] | None:
     width = abs(handle.br_x - handle.tl_x)
     height = abs(handle.br_y - handle.tl_y)
     if not width or not height:
-        raise ScannerError(Fault.BAD_OPTION, "The scan area is empty.")
+        raise ScannerError(Fault.BAD_OPTION, Remark(QT_TR_NOOP("The scan area is empty.")))
     return width, height
 
 
@@ -124,9 +135,11 @@ def _settable(handle: Any, name: str) -> bool:
 
 def _set(handle: Any, name: str, wish: OptionValue) -> OptionValue:
     if not _settable(handle, name):
-        problem = "cannot be set now" if name in handle.opt else "is not an option of this scanner"
+        inactive = QT_TR_NOOP("'{option}' cannot be set now. It offers: {options}.")
+        unknown = QT_TR_NOOP("'{option}' is not an option of this scanner. It offers: {options}.")
+        wording = inactive if name in handle.opt else unknown
         names = ", ".join(sorted(other for other in handle.opt if _settable(handle, other)))
-        raise ScannerError(Fault.BAD_OPTION, f"'{name}' {problem}. It offers: {names}.")
+        raise ScannerError(Fault.BAD_OPTION, Remark(wording, option=name, options=names))
     option = handle.opt[name]
     try:
         value = _converted(str(wish), option.type)
@@ -134,8 +147,7 @@ def _set(handle: Any, name: str, wish: OptionValue) -> OptionValue:
     except (ValueError, KeyError, _sane.error) as error:
         if isinstance(error, _sane.error) and str(error) != "Invalid argument":
             raise
-        detail = f"'{name}' takes {_allowed(option)}, not '{wish}'."
-        raise ScannerError(Fault.BAD_OPTION, detail) from error
+        raise ScannerError(Fault.BAD_OPTION, _what_it_takes(name, option, wish)) from error
     return value
 
 
@@ -152,12 +164,22 @@ def _converted(text: str, kind: int) -> OptionValue:
     raise ValueError(text)
 
 
-def _allowed(option: Any) -> str:
+def _what_it_takes(name: str, option: Any, wish: OptionValue) -> Remark:
     if isinstance(option.constraint, list):
-        return "one of " + ", ".join(map(_shown, option.constraint))
-    kinds = {_sane.TYPE_BOOL: "yes or no", _sane.TYPE_INT: "a whole number", _sane.TYPE_FIXED: "a number"}
-    span = " from {:g} to {:g}".format(*option.constraint) if option.constraint else ""
-    return kinds.get(option.type, "other text") + span
+        wording = QT_TR_NOOP("'{option}' takes one of {choices}, not '{wish}'.")
+        return Remark(wording, option=name, choices=", ".join(map(_shown, option.constraint)), wish=wish)
+    if option.constraint:
+        whole = QT_TR_NOOP("'{option}' takes a whole number from {low:g} to {high:g}, not '{wish}'.")
+        fractional = QT_TR_NOOP("'{option}' takes a number from {low:g} to {high:g}, not '{wish}'.")
+        low, high, _ = option.constraint
+        wording = whole if option.type == _sane.TYPE_INT else fractional
+        return Remark(wording, option=name, low=low, high=high, wish=wish)
+    wording = {
+        _sane.TYPE_BOOL: QT_TR_NOOP("'{option}' takes yes or no, not '{wish}'."),
+        _sane.TYPE_INT: QT_TR_NOOP("'{option}' takes a whole number, not '{wish}'."),
+        _sane.TYPE_FIXED: QT_TR_NOOP("'{option}' takes a number, not '{wish}'."),
+    }.get(option.type, QT_TR_NOOP("'{option}' takes other text, not '{wish}'."))
+    return Remark(wording, option=name, wish=wish)
 
 
 def _differs(asked: OptionValue, actual: OptionValue) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from workstation.capture.photos import encode_png
 from workstation.capture.scanner.records import Fault, RawScan, Scan, ScannerError
 from workstation.detection.geometry import Array
+from workstation.support.translation import tr
 
 _SOFTWARE = "Crease scan"
 _HEADER_BYTES = 128
@@ -20,11 +21,12 @@ _MISCOUNTED_SHARE = 0.001  # 0.3 mm of A4: at high resolutions the same rounding
 def finish_scan(raw: RawScan, *, mirror: bool) -> Scan:
     pixels = _pixels(raw)
     dpi = raw.claimed_dpi
-    notes = raw.notes
+    notes = tuple(map(str, raw.notes))
     if dpi and raw.size_mm:
         measured_dpi = raw.columns / raw.size_mm[0] * _MM_PER_INCH
         if abs(measured_dpi / dpi - 1) > _SIZE_TOLERANCE:
-            notes += (f"The scanner claimed {dpi:.0f} dpi but delivered {measured_dpi:.0f} dpi.",)
+            note = tr("The scanner claimed {claimed:.0f} dpi but delivered {measured:.0f} dpi.")
+            notes += (note.format(claimed=dpi, measured=measured_dpi),)
             dpi = float(round(measured_dpi))
     png = encode_png(pixels[:, ::-1] if mirror else pixels, dpi, software=_SOFTWARE)
     return Scan(png, raw.device, dpi, notes)
@@ -41,7 +43,7 @@ def _pixels(raw: RawScan) -> Array:
     stride = max(raw.bytes_per_row, used_bytes)
     rows = len(raw.data) // stride if raw.columns else 0
     if rows < _fewest_rows(raw, padded=stride > used_bytes):
-        raise ScannerError(Fault.SHORT, f"Only {rows} rows arrived.")
+        raise ScannerError(Fault.SHORT, tr("Only %n rows arrived.", "", rows))
     table = np.frombuffer(raw.data, np.uint8, rows * stride).reshape(rows, stride)[:, :used_bytes]
     if raw.bytes_per_sample == 2:
         table = (np.ascontiguousarray(table).view(np.uint16) >> 8).astype(np.uint8)

@@ -50,7 +50,7 @@ _PARTING_S = 0.5  # most drivers are done by then
 
 def missing() -> str | None:
     """What to install before scanning can work, or None. Does not touch SANE."""
-    return None if importlib.util.find_spec("sane") else Fault.NO_SUPPORT.value
+    return None if importlib.util.find_spec("sane") else Fault.NO_SUPPORT.text
 
 
 class Scanner:

@@ -9,15 +9,17 @@ from pathlib import Path
 
 import platformdirs
 
+from workstation.support.translation import QT_TR_NOOP, tr
+
 PALM_FILE = "palm_detection_full.tflite"
 LANDMARK_FILE = "hand_landmark_full.tflite"
 SHA256 = {
     PALM_FILE: "1b14e9422c6ad006cde6581a46c8b90dd573c07ab7f3934b5589e7cea3f89a54",
     LANDMARK_FILE: "11c272b891e1a99ab034208e23937a8008388cf11ed2a9d776ed3d01d0ba00e3",
 }
-NO_RUNTIME = (
-    "The hand model cannot run here, so hands need a plain background. It needs the package ai-edge-litert: "
-    "install Crease with Python 3.11 to 3.14. It is not made for Intel Macs."
+NO_RUNTIME = QT_TR_NOOP(
+    "The hand model cannot run here, so hands need a plain background. It needs the package "
+    "ai-edge-litert: install Crease with Python 3.11 to 3.14. It is not made for Intel Macs."
 )
 
 
@@ -36,14 +38,16 @@ def has_runtime() -> bool:
 
 def check_runtime() -> None:
     if not has_runtime():
-        raise ModelError(NO_RUNTIME)
+        raise ModelError(tr(NO_RUNTIME))
 
 
 def read_checked(folder: Path, name: str) -> bytes:
     try:
         return _checked(name, (folder / name).read_bytes())
     except OSError as error:
-        raise ModelError(f"The hand model is not in {folder}. Run `crease model get`.") from error
+        raise ModelError(
+            tr("The hand model is not in {folder}. Run `crease model get`.").format(folder=folder)
+        ) from error
 
 
 def is_complete(folder: Path) -> bool:
@@ -82,5 +86,7 @@ def install_from_wheel(wheel: Path, folder: Path) -> None:
 
 def _checked(name: str, content: bytes) -> bytes:
     if hashlib.sha256(content).hexdigest() != SHA256[name]:
-        raise ModelError(f"{name} is damaged or another version. Run `crease model get`.")
+        raise ModelError(
+            tr("{name} is damaged or another version. Run `crease model get`.").format(name=name)
+        )
     return content

@@ -6,9 +6,10 @@ from PySide6.QtCore import QModelIndex, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QHeaderView, QWidget
 
 from workstation.storage.audit import AuditAction, AuditEntry, Mention
+from workstation.support.translation import tr
 from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.pair import named
-from workstation.ui.text import local_time, tr
+from workstation.ui.text import local_time
 from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.long_table import Index, LongTable, TitledModel

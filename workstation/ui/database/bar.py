@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from workstation.storage.errors import WrongPassphraseError
+from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.database import dialogs
 from workstation.ui.database.audit_log import AuditLog
 from workstation.ui.pages.subjects.dialogs import copy_lines
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import ListSheet, choose_path, confirm
 from workstation.ui.widgets.job_bar import JobBar, Reply
 from workstation.workflows.access.passphrase_change import KeyringState, change_passphrase
@@ -56,7 +56,7 @@ class DatabaseBar(JobBar):
         handlers |= {"check": self._check, "export_all": partial(self.export, None)}
         if is_demo:  # it is thrown away, and nobody knows its passphrase
             return handlers
-        databases = f"{tr('Crease databases')} (*.db)"
+        databases = tr("Crease databases") + " (*.db)"
         return handlers | {
             "backup": partial(choose_path, self, tr("Back up into a folder"), self._back_up),
             "restore": partial(choose_path, self, tr("Restore a backup"), self._vet, databases),
@@ -118,7 +118,7 @@ class DatabaseBar(JobBar):
                 "updated": tr("The keyring has the new one."),
                 "outdated": tr("The keyring refused the new one, so Crease will ask at the next start."),
             }[keyring]
-            self._conclude(f"{tr('The passphrase is changed. Earlier backups keep the old one.')} {remark}")
+            self._conclude(tr("The passphrase is changed. Earlier backups keep the old one.") + f" {remark}")
 
         job = partial(change_passphrase, self._desk, current, new, new, self.job.report)
         self.run(tr("Changing the passphrase; the desk waits"), job, done)
@@ -179,7 +179,10 @@ class DatabaseBar(JobBar):
             *result.conflicts,
             *(kept.format(it) for it in dialogs.erased_there_lines(result.not_erased)),
             *([left_out.format(result.left_out_samples)] if result.left_out_samples else []),
-            *(f"{tr('Still holds an erased person:')} {it}" for it in copy_lines(result.erased_copies)),
+            *(
+                tr("Still holds an erased person: {copy}").format(copy=it)
+                for it in copy_lines(result.erased_copies)
+            ),
         ]
         self._conclude(text.format(result, **counts), details)
 

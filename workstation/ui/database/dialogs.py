@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from workstation.support.translation import tr
 from workstation.ui.pages.pair import named
 from workstation.ui.pages.subjects.dialogs import SubjectSheet
 from workstation.ui.shell.unlock import secret_field
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import button, label
@@ -86,7 +86,7 @@ class NewPassphraseDialog(Sheet):
         try:
             if not is_passphrase(self._desk, current.text()):
                 current.setText("")
-                raise RefusedError("That is not the current passphrase. Type it again.")
+                raise RefusedError(tr("That is not the current passphrase. Type it again."))
             passphrases.check_new_passphrase(new.text(), repeated.text())
         except RefusedError as error:
             self.problem.setText(explain(error))

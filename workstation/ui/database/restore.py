@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
+from workstation.support.translation import tr
 from workstation.ui.background.job import CancelledError
-from workstation.ui.text import tr
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.job_bar import JobBar
 from workstation.ui.widgets.parts import column
@@ -46,7 +46,7 @@ class RestoreWindow(QWidget):
                 words = _outcome(result)
             except Exception as error:  # whatever the cause, the operator gets the desk back
                 cause = tr("Cancelled.") if isinstance(error, CancelledError) else explain(error)
-                words = f"{tr('Nothing is restored.')} {cause}"
+                words = tr("Nothing is restored.") + f" {cause}"
             desk = Desk.open(path, passphrase, closed.parameters)
             desk.operator = closed.operator
             return desk, words

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workstation.ui.text import tr
+from workstation.support.translation import tr
 from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
 from workstation.ui.widgets.parts import button, label, row
 
@@ -22,7 +22,7 @@ class BadgeQuestion(Sheet):
             "Look at the badge: later ones are read the same way until Crease is closed."
         )
         if any(it.isalpha() and "LATIN" not in unicodedata.name(it, "") for it in typed):
-            why += f" {tr('The letters of the typed one are not Latin, even if they look so.')}"
+            why += " " + tr("The letters of the typed one are not Latin, even if they look so.")
         self.by_place = button(tr("As on a &US keyboard"))
         self.typed = button(tr("As &typed"))
         rows = []

@@ -7,12 +7,13 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
 from workstation.storage.records import Sample
+from workstation.support.translation import tr
 from workstation.ui.icons import paint_icon
-from workstation.ui.text import local_time, term, tr
+from workstation.ui.text import local_time, term
 from workstation.ui.theme import colours
 from workstation.ui.widgets.long_table import TWO_LINES_PX, paint_two_lines
 from workstation.ui.widgets.parts import Banner, Tone
-from workstation.workflows.samples.flags import flag_reasons
+from workstation.workflows.samples.flags import flag_causes, flag_reasons
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,12 @@ class Standing:
     tone: Tone
     icon: str
     word: str
+    causes: list[str]
     reasons: list[str]  # each a cause, and then advice
 
     @property
     def in_short(self) -> str:
-        causes = ". ".join(reason.partition(". ")[0].rstrip(".") for reason in self.reasons)
+        causes = ". ".join(cause.rstrip(".") for cause in self.causes)
         return f"{self.word}: {causes}" if causes else self.word
 
 
@@ -33,18 +35,21 @@ def title_of(sample: Sample) -> str:
 
 
 def standing_of(sample: Sample) -> Standing:
+    causes = [doubt.cause for doubt in sample.doubts]
     doubts = [doubt.text for doubt in sample.doubts]
     if sample.review_state == "rejected":
-        return Standing("muted", "cancel", tr("Rejected"), [sample.review_reason])
+        return Standing("muted", "cancel", tr("Rejected"), [sample.review_reason], [sample.review_reason])
     if sample.status == "failed":
-        return Standing("bad", "close-circle", tr("Failed"), doubts)
+        return Standing("bad", "close-circle", tr("Failed"), causes, doubts)
     if sample.review_state == "accepted":
-        return Standing("good", "check-decagram", tr("Accepted"), doubts)
+        return Standing("good", "check-decagram", tr("Accepted"), causes, doubts)
     if sample.flags:
-        return Standing("warn", "flag", tr("Flagged"), [*map(tr, flag_reasons(sample)), *doubts])
+        return Standing(
+            "warn", "flag", tr("Flagged"), flag_causes(sample) + causes, flag_reasons(sample) + doubts
+        )
     if sample.status == "doubtful":
-        return Standing("warn", "alert", tr("Doubtful"), doubts)
-    return Standing("good", "check-circle", tr("Good"), [])
+        return Standing("warn", "alert", tr("Doubtful"), causes, doubts)
+    return Standing("good", "check-circle", tr("Good"), [], [])
 
 
 def paint_sample(painter: QPainter, place: QRect, sample: Sample) -> None:

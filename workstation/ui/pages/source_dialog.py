@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import label, row
@@ -92,7 +92,7 @@ class SourceDialog(Sheet):
             self.subject_column.setCurrentIndex(self.subject_column.findText(shown.plan.subject_column or ""))
         self.subject_column.setVisible(shown.plan.naming == "labels")
         if shown.problem:
-            self._show_problem(tr(shown.problem))
+            self._show_problem(shown.problem)
             return
         summary = tr("Images: {images:,}. Subjects: {subjects:,}.")
         summary = summary.format(images=shown.image_count, subjects=shown.subject_count)
@@ -115,7 +115,9 @@ class SourceDialog(Sheet):
         for subject_id, count, example in shown.first_subjects:
             self.rows.addTopLevelItem(QTreeWidgetItem([subject_id, f"{count:,}", example]))
         if more := shown.subject_count - len(shown.first_subjects):
-            self.rows.addTopLevelItem(QTreeWidgetItem([tr("and {count:,} more").format(count=more)]))
+            self.rows.addTopLevelItem(
+                QTreeWidgetItem([tr("and {count:,} more", "", more).format(count=more)])
+            )
         self._plan = shown.plan if shown.image_count else None
         self._enable()
 

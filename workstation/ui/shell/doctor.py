@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.startup.qt_check import check_qt
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Icon, Tone, button, label
@@ -46,9 +46,9 @@ class DoctorDialog(Sheet):
 
     def _add(self, part: str, health: doctor.Health) -> None:
         icon, tone = _LOOKS[health.state]
-        finding = label(tr(health.text), wrap=True)
+        finding = label(health.text, wrap=True)
         finding.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        cells = Icon(icon, 20, tone), label(tr(part), "strong"), label(tr(health.state), "muted"), finding
+        cells = Icon(icon, 20, tone), label(part, "strong"), label(health.word, "muted"), finding
         for place, cell in enumerate(cells):
             self._grid.addWidget(cell, len(self.lines), place)
         self.lines.append(health.line(part))

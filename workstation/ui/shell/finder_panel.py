@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QProgressBar
 
 from workstation.detection.finders.model_files import NO_RUNTIME, default_folder, has_runtime
 from workstation.detection.names import FINDER_NAMES, FinderName
+from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.job import CancelledError, Job
 from workstation.ui.background.workers import Worker
-from workstation.ui.text import finder_title, plain_tooltip, tr
+from workstation.ui.text import finder_title, plain_tooltip
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Card, Choice, button, column, label
 from workstation.workflows.desk import Desk

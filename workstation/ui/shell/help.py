@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QGridLayout, QMainWindow, QScrollArea
 
+from workstation.support.translation import tr
 from workstation.ui.actions import Actions, keys_of
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.parts import column, holding, label, row
 

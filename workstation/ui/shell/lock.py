@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSpinBox, QStackedWidget, QWidget
 from shiboken6 import isValid
 
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.shell.idle import IdleWatch
 from workstation.ui.shell.unlock import operator_field, secret_field
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Icon, button, column, label, row

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLabel
 
+from workstation.support.translation import tr
 from workstation.ui.actions import Actions
 from workstation.ui.shell.finder_panel import FinderPanel
 from workstation.ui.sources.source import Source
-from workstation.ui.text import tr
 from workstation.ui.theme import app_icon
 from workstation.ui.widgets.parts import ActionButton, button, column, label, row
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLineEdit
 
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
-from workstation.ui.text import tr
 from workstation.ui.theme import app_icon
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Banner, button, column, label, row

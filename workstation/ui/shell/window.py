@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
+from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.background.database_watcher import Counts, Upkeep
 from workstation.ui.background.erasure_watcher import Forgetting
@@ -29,7 +30,6 @@ from workstation.ui.shell.lock import Lock, OperatorDialog
 from workstation.ui.shell.sidebar import Sidebar
 from workstation.ui.sources import photos
 from workstation.ui.sources.source import Source
-from workstation.ui.text import tr
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import ActionButton, column, row
 from workstation.workflows.desk import Desk

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from workstation.support.translation import tr
 from workstation.ui.background.workers import OnError
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.sources.source import Source
-from workstation.ui.text import tr
 from workstation.workflows.demo import Demo, DemoHand
 
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QImageWriter
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workstation.capture.photos import SUFFIXES, read_photo
-from workstation.ui.text import tr
+from workstation.support.translation import tr
 from workstation.workflows.imports.import_sources import LIST_SUFFIXES
 
 
@@ -52,7 +52,7 @@ def from_mime(mime: QMimeData) -> list[Arrival]:
 def photo_dialog(parent: QWidget, *, several: bool) -> QFileDialog:
     patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(SUFFIXES))
     dialog = QFileDialog(parent, tr("Open photos"))
-    dialog.setNameFilters([f"{tr('Photos')} ({patterns})", f"{tr('All files')} (*)"])
+    dialog.setNameFilters([tr("Photos") + f" ({patterns})", tr("All files") + " (*)"])
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
     return dialog

@@ -8,12 +8,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 
 from workstation.capture.scanner.scanning import Scan, Scanner, missing
+from workstation.support.translation import tr
 from workstation.ui.background.workers import OnError
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.sources.scanner_choice import ScannerChoice
 from workstation.ui.sources.scanner_dialog import ScannerDialog
 from workstation.ui.sources.source import Source
-from workstation.ui.text import tr
 
 
 class ScannerSource(Source):
@@ -80,7 +80,7 @@ class ScannerSource(Source):
     def _show_choice(self) -> None:
         self.name.setText(self._choice.device.label if self._choice else tr("No scanner"))
         unchosen = tr("Choose one, or use photos.")
-        self.status.setText(tr(missing() or "") or (tr("Space scans") if self._choice else unchosen))
+        self.status.setText((missing() or "") or (tr("Space scans") if self._choice else unchosen))
 
     def _show_waiting(self) -> None:
         if self.worker.busy:

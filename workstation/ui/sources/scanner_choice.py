@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 
 from workstation.capture.scanner.scanning import Device, Settings
 from workstation.support.settings import recall_setting, remember_setting
-from workstation.ui.text import tr
+from workstation.support.translation import tr
 
 
 @dataclass(frozen=True)

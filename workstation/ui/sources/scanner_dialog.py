@@ -14,10 +14,10 @@ from workstation.capture.scanner.scanning import (
     scanners_among,
     why_no_scanner,
 )
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.sources.scanner_choice import ScannerChoice, parse_options
 from workstation.ui.sources.scanner_offer import OfferFields
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import button, label, row
@@ -103,7 +103,7 @@ class ScannerDialog(Sheet):
             return
         scanners = scanners_among(devices)
         if fault := why_no_scanner(devices, network=network):
-            self.problem.setText(tr(fault.value))
+            self.problem.setText(fault.text)
         elif len(scanners) == 1 and not self.device_name.text():
             self._pick(devices.index(scanners[0]))
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar
 
+from workstation.support.translation import tr
 from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.sources.photos import Arrival
-from workstation.ui.text import tr
 from workstation.ui.widgets.parts import Card, Icon, column, label, row
 
 

@@ -11,10 +11,11 @@ from workstation.detection import edits
 from workstation.detection.corrections import Corrections
 from workstation.detection.names import FINGER_NAMES, HAND_FINGERS, FingerName
 from workstation.detection.records import Detection
+from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.stage.handles import Handle, handles_of
 from workstation.ui.stage.tools import Tools
-from workstation.ui.text import term, tr
+from workstation.ui.text import term
 
 
 def placed_names(detection: Detection) -> list[FingerName]:

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from workstation.detection.names import FinderName
 from workstation.detection.records import Detection
+from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.stage.view import StageView
-from workstation.ui.text import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.samples import review
 from workstation.workflows.samples.analysis import Analysis

@@ -10,6 +10,7 @@ from workstation.detection.doubts import Kind
 from workstation.detection.names import FINGER_NAMES
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Evidence, Hand, Segmentation
+from workstation.support.translation import tr
 from workstation.ui import theme
 from workstation.ui.stage.grips import finger_near, handle_near, paint_grip, paint_grips
 from workstation.ui.stage.handles import Handle
@@ -17,7 +18,6 @@ from workstation.ui.stage.items import Group, LinesItem, PixelsItem, pen
 from workstation.ui.stage.marks import EvidenceItem, FingerMarks
 from workstation.ui.stage.pointer import HandlePlot
 from workstation.ui.stage.tools import Tools
-from workstation.ui.text import tr
 
 COARSEST_LEVEL_PX = 400
 # the limits of the zoom: in pixels, and in sizes of the image

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectIte
 from workstation.detection.geometry import Array, normal
 from workstation.detection.names import FingerName
 from workstation.detection.records import Detection, Evidence
+from workstation.support.translation import tr
 from workstation.ui import theme
 from workstation.ui.stage.items import Group, LinesItem, RimmedLinesItem, mark_pen, pen, polygon
-from workstation.ui.text import term, tr
+from workstation.ui.text import term
 
 NAME_GAP_PX = 9  # from the tip, clear of its handle
 _ARM = np.array([(-1.2, -1.2), (-1.2, -6), (1.2, -6)])

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workstation.detection.fingers.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
 from workstation.detection.names import CREASE_NAMES, FingerName
 from workstation.detection.records import Detection, Finger
+from workstation.support.translation import tr
 from workstation.ui import theme
 from workstation.ui.stage.commands import toggle_use
 from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.items import AreaItem, PixelsItem
 from workstation.ui.stage.pointer import LinePlot
 from workstation.ui.stage.tools import Tools
-from workstation.ui.text import term, tr
+from workstation.ui.text import term
 from workstation.ui.widgets.parts import Card, ToolButton, button, column, label, row
 from workstation.workflows.samples.roi_pictures import stretched
 

@@ -7,11 +7,12 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from workstation.detection.records import Detection, Hand
+from workstation.support.translation import tr
 from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.items import AreaItem
 from workstation.ui.stage.pointer import LinePlot
 from workstation.ui.stage.tools import Tools
-from workstation.ui.text import tr
+from workstation.ui.text import channel_title
 from workstation.ui.theme import Colours, Repaint, colours
 from workstation.ui.widgets.parts import Card, Thumbnail, column, label, row
 
@@ -89,7 +90,9 @@ class ThresholdPanel(QWidget):
         self.line.setX(stage.threshold)
         self._dress_line()
         self.level.setText(str(stage.threshold))
-        decided = tr("By {channel}. The hand lies right of the line.").format(channel=tr(stage.channel))
+        decided = tr("By {channel}. The hand lies right of the line.").format(
+            channel=channel_title(stage.channel)
+        )
         undecided = tr("It did not place the fingers. Drag it, and it will.")
         self.note.setText(decided if stage.decided else undecided)
         inks = np.array([(ink.red(), ink.green(), ink.blue()) for ink in map(QColor, (now.well, now.accent))])

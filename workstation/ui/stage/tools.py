@@ -10,8 +10,9 @@ from workstation.detection.doubts import Doubt
 from workstation.detection.geometry import Array, Axis, Point, as_point
 from workstation.detection.names import FingerName
 from workstation.detection.records import Detection
+from workstation.support.translation import tr
 from workstation.ui.stage.handles import Handle, within_reach
-from workstation.ui.text import term, tr
+from workstation.ui.text import term
 from workstation.workflows.samples.editing import Change
 
 

@@ -11,6 +11,7 @@ from workstation.capture.photos import decode
 from workstation.detection.names import HAND_FINGERS, FingerName
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection
+from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.stage.commands import correction_handlers, placed_names, stage_menu
@@ -19,7 +20,7 @@ from workstation.ui.stage.image import ImageView, pyramid
 from workstation.ui.stage.strips import STRIP_HEIGHT_PX, StripCard
 from workstation.ui.stage.threshold import ThresholdPanel
 from workstation.ui.stage.tools import Tools
-from workstation.ui.text import finder_title, term, tr
+from workstation.ui.text import finder_title, term
 from workstation.ui.widgets.parts import Card, EmptyState, ToolButton, column, label, row
 
 ZOOM_STEP = 1.4

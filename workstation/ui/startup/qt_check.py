@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+from workstation.support.translation import tr
 from workstation.ui.startup.qt_advice import why_no_window
 from workstation.workflows.maintenance.doctor import Health
 
@@ -15,9 +16,12 @@ def check_qt() -> Health:
     try:
         trial = subprocess.run(call, capture_output=True, text=True, timeout=_START_LIMIT_S)
     except subprocess.TimeoutExpired:
-        return Health("problem", "The display does not answer. Log in to the desktop again.")
+        return Health("problem", tr("The display does not answer. Log in to the desktop again."))
     if trial.returncode == 0:
-        return Health("ok", trial.stdout.strip())
+        version, platform = trial.stdout.split()[-2:]
+        return Health(
+            "ok", tr("Qt {version} starts on {platform}.").format(version=version, platform=platform)
+        )
     return Health("problem", trial.stdout.strip() or why_no_window())
 
 
@@ -29,7 +33,7 @@ def _try_to_start() -> None:
     except ImportError as error:
         print(why_no_window(error))
         sys.exit(2)
-    print(f"Qt {qVersion()} starts on {start_qt(sys.stdout).platformName()}.")
+    print(qVersion(), start_qt(sys.stdout).platformName())
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QWidget
 
-from workstation.ui.text import tr
+from workstation.support.translation import tr
 from workstation.ui.widgets.parts import Part, button, column, label, row
 from workstation.workflows.imports.import_sources import LIST_SUFFIXES
 
@@ -71,7 +71,7 @@ def choose_path(parent: QWidget, title: str, on_path: Callable[[Path], object], 
     dialog = QFileDialog(parent, title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if patterns:
-        dialog.setNameFilters([patterns, f"{tr('All files')} (*)"])
+        dialog.setNameFilters([patterns, tr("All files") + " (*)"])
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile if patterns else QFileDialog.FileMode.Directory)
     dialog.fileSelected.connect(lambda path: on_path(Path(path)))
     dialog.open()

@@ -12,14 +12,13 @@ from workstation.capture.scanner.scanning import ScannerError
 from workstation.detection.finders.model_files import ModelError
 from workstation.storage.errors import StorageError
 from workstation.support.error_log import log_unexpected
-from workstation.ui.text import tr
 from workstation.workflows.errors import RefusedError
 
 
 def explain(error: BaseException) -> str:
     if isinstance(error, PhotoError | ScannerError | StorageError | RefusedError | ModelError):
-        return tr(str(error))
-    return tr(log_unexpected(error))
+        return str(error)
+    return log_unexpected(error)
 
 
 class LastResort(QObject):

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QProgressBar
 
 from workstation.support.progress import Pace
+from workstation.support.translation import tr
 from workstation.ui.background.job import CancelledError, Job
 from workstation.ui.background.workers import OnError
-from workstation.ui.text import tr
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Card, button, column, label, row
 
@@ -92,5 +92,5 @@ class JobBar(Card):
 
 def _time_left(seconds: float) -> str:
     if seconds < 90:
-        return tr("about {count} s left").format(count=max(1, round(seconds)))
-    return tr("about {count} min left").format(count=round(seconds / 60))
+        return tr("about %n s left", "", max(1, round(seconds)))
+    return tr("about %n min left", "", round(seconds / 60))

@@ -7,6 +7,7 @@ from pathlib import Path
 from workstation.storage.errors import StorageError
 from workstation.support.private_files import holding_lock
 from workstation.support.settings import recall_setting, remember_setting
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.access import failed_unlocks
 from workstation.workflows.access.marks import marks, new_mark
@@ -33,7 +34,9 @@ def set_idle_minutes(minutes: int) -> None:
 
 def operator_name(typed: str) -> str:
     if not (name := clean_text(typed)):
-        raise RefusedError("The operator has no name. Type yours: it goes with consents and into the log.")
+        raise RefusedError(
+            tr("The operator has no name. Type yours: it goes with consents and into the log.")
+        )
     return name
 
 
@@ -43,7 +46,7 @@ def unlock(desk: Desk, passphrase: str, operator: str) -> None:
     if not is_passphrase(desk, passphrase):
         failed_unlocks.log(desk)
         time.sleep(_WRONG_GUESS_S)
-        raise RefusedError("That is not the database's passphrase. Type it again.")
+        raise RefusedError(tr("That is not the database's passphrase. Type it again."))
     failed_unlocks.log_noted(desk)
     if name != desk.operator:
         desk.operator = name

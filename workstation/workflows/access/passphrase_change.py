@@ -8,6 +8,7 @@ from workstation.storage import files
 from workstation.storage.database import explained
 from workstation.storage.errors import WrongPassphraseError
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.access import failed_unlocks, passphrases
 from workstation.workflows.desk import Desk
@@ -30,7 +31,7 @@ def change_passphrase(
     """
     if not is_passphrase(desk, current):
         failed_unlocks.log(desk)
-        raise WrongPassphraseError("That is not the current passphrase. Type it again.")
+        raise WrongPassphraseError(tr("That is not the current passphrase. Type it again."))
     passphrases.check_new_passphrase(new, repeated)
     database = desk.database
     with database.alone(), explained(database.path), files.draft_beside(database.path) as draft:

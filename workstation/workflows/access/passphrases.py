@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from workstation.support.settings import recall_setting, remember_setting
+from workstation.support.translation import tr
 from workstation.workflows.access.marks import marks
 from workstation.workflows.access.secret_service import holds_unlocked
 from workstation.workflows.errors import RefusedError
@@ -22,9 +23,9 @@ _OPTED_IN = "keyring_databases"  # a setting: digests of their paths
 
 def check_new_passphrase(passphrase: str, repeated: str) -> None:
     if not passphrase.strip():
-        raise RefusedError("The passphrase is empty. Choose one: a few unrelated words are good.")
+        raise RefusedError(tr("The passphrase is empty. Choose one: a few unrelated words are good."))
     if passphrase != repeated:
-        raise RefusedError("The two passphrases differ. Type them again.")
+        raise RefusedError(tr("The two passphrases differ. Type them again."))
 
 
 def keyring_available() -> bool:

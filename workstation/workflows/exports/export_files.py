@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from workstation.support.private_files import make_private_folder, scratch_folder
+from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.exports.file_names import safe_name
 
@@ -17,7 +18,7 @@ def new_folder(folder: Path) -> Iterator[Path]:
     try:
         folder = folder.resolve()
         if folder.exists() and any(folder.iterdir()):
-            raise RefusedError(f"{folder} is not empty. Name a new folder.")
+            raise RefusedError(tr("{folder} is not empty. Name a new folder.").format(folder=folder))
         folder.parent.mkdir(parents=True, exist_ok=True)
         with scratch_folder(folder.parent / safe_name(folder.name)) as scratch:
             draft = scratch / INNER_FOLDER
@@ -28,4 +29,8 @@ def new_folder(folder: Path) -> Iterator[Path]:
             witness.unlink()  # fails if the draft was removed meanwhile, and only its later part written anew
             draft.replace(folder)
     except OSError as error:
-        raise RefusedError(f"Cannot write {folder}: {error.strerror}. Choose another place.") from error
+        raise RefusedError(
+            tr("Cannot write {folder}: {cause}. Choose another place.").format(
+                folder=folder, cause=error.strerror
+            )
+        ) from error

@@ -15,6 +15,7 @@ from workstation.storage.database import Connection
 from workstation.storage.hands import samples
 from workstation.storage.records import JUDGED, Sample
 from workstation.support.progress import Progress
+from workstation.support.translation import QT_TR_NOOP, tr
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -27,7 +28,7 @@ from workstation.workflows.typed_text import clean_text
 MAX_MEGABYTES = 1000
 Kind = Literal["applied", "unchanged", "conflict"]
 
-_CONFLICT = "It is corrected or judged otherwise here, and stays so."
+_CONFLICT = QT_TR_NOOP("It is corrected or judged otherwise here, and stays so.")
 
 
 @dataclass
@@ -41,16 +42,28 @@ def read_corrections(source: Path) -> list[Json]:
     path = source / GEOMETRY_FILE if source.is_dir() else source
     try:
         if path.stat().st_size > MAX_MEGABYTES * 10**6:
-            raise RefusedError(f"{path} holds more than {MAX_MEGABYTES} MB. Split its list of samples.")
+            raise RefusedError(
+                tr("{path} holds more than {limit} MB. Split its list of samples.").format(
+                    path=path, limit=MAX_MEGABYTES
+                )
+            )
         document = json.loads(path.read_bytes())
     except OSError as error:
-        raise RefusedError(f"Cannot read {path}: {error.strerror}. Check its name.") from error
+        raise RefusedError(
+            tr("Cannot read {path}: {cause}. Check its name.").format(path=path, cause=error.strerror)
+        ) from error
     except (ValueError, RecursionError) as error:
-        raise RefusedError(f"{path} is not JSON, or is cut short. Export it again.") from error
+        raise RefusedError(
+            tr("{path} is not JSON, or is cut short. Export it again.").format(path=path)
+        ) from error
     records = document.get("samples") if isinstance(document, dict) else None
     is_listed = isinstance(records, list) and all(isinstance(record, dict) for record in records)
     if not is_listed or document.get("format") != FORMAT:
-        raise RefusedError(f"{path} is not geometry exported by Crease. Choose an export's {GEOMETRY_FILE}.")
+        raise RefusedError(
+            tr("{path} is not geometry exported by Crease. Choose an export's {file}.").format(
+                path=path, file=GEOMETRY_FILE
+            )
+        )
     return [record for record in document["samples"] if record.get("corrections") or _judgement(record)]
 
 
@@ -64,8 +77,8 @@ def import_corrections(
             name = ", ".join(str(record[key]) for key in ("subject", "file_name") if record.get(key))
             report.counts["skipped" if isinstance(result, Failure) else result] += 1
             if isinstance(result, Failure) or result == "conflict":
-                reason = result.reason if isinstance(result, Failure) else _CONFLICT
-                report.problems.append((name or f"Entry {done}", reason))
+                reason = result.reason if isinstance(result, Failure) else tr(_CONFLICT)
+                report.problems.append((name or tr("Entry {number}").format(number=done), reason))
             if progress:
                 progress(done, len(records))
     return report
@@ -76,7 +89,7 @@ def _apply(desk: Desk, replace: bool, record: Json) -> Kind:
     with desk.database.reading() as connection:
         stored = _sample_of(connection, digests, str(record.get("subject")))
     if stored is None:
-        raise RefusedError("No sample here has this very image. Import the original first.")
+        raise RefusedError(tr("No sample here has this very image. Import the original first."))
     judgement = _judgement(record)
     corrects = bool(corrections) and corrections != stored.corrections
     judges = judgement not in (None, stored.review_state)
@@ -88,7 +101,7 @@ def _apply(desk: Desk, replace: bool, record: Json) -> Kind:
         _check_on_image(corrections, analysis.detection.picture.size_px)
         review.store_reanalysed(desk, stored, analysis)
     if judges and judgement == "rejected":
-        review.reject(desk, stored.key, str(record.get("review_reason") or "Rejected in the export"))
+        review.reject(desk, stored.key, str(record.get("review_reason") or tr("Rejected in the export")))
     elif judges and _is_beyond_doubt(desk, stored.key):
         review.accept(desk, stored.key)
     else:
@@ -121,11 +134,15 @@ def _judgement(record: Json) -> str | None:
 def _validated(record: dict[str, Any]) -> tuple[list[bytes], Corrections]:
     try:
         if record.get("finder") not in FINDER_NAMES:
-            raise ValueError("it names no known finder")
+            raise RefusedError(
+                tr("The entry is not valid: it names no known finder. Mend it, or export it again.")
+            )
         digests = [bytes.fromhex(record.get(key, "")) for key in ("sha256", "file_sha256")]
         return digests, Corrections.from_json(record.get("corrections") or {})
     except (ValueError, TypeError, OverflowError) as error:
-        raise RefusedError(f"The entry is not valid: {error}. Mend it, or export it again.") from error
+        raise RefusedError(
+            tr("The entry is not valid: {cause}. Mend it, or export it again.").format(cause=error)
+        ) from error
 
 
 def _check_on_image(corrections: Corrections, size_px: tuple[float, float]) -> None:
@@ -136,4 +153,4 @@ def _check_on_image(corrections: Corrections, size_px: tuple[float, float]) -> N
         points += [finger.axis.base, finger.axis.tip] if finger.axis else []
     reach_px = max(size_px)
     if any(not -reach_px <= value <= 2 * reach_px for point in filter(None, points) for value in point):
-        raise RefusedError("A corrected point lies far outside the image. Mend it, or export it again.")
+        raise RefusedError(tr("A corrected point lies far outside the image. Mend it, or export it again."))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workstation.storage.records import HOLDING_FLAGS, Flag
+from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 
 SUBJECT_FILE = "subject.json"
@@ -35,7 +36,9 @@ def exported_sample(picture: Path, digest: bytes) -> ExportedSample | None:
                 return ExportedSample(bytes.fromhex(record["sha256"]), _holding_flags(record), is_accepted)
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise RefusedError(
-            f"The {SUBJECT_FILE} beside it, which says whose hand it is, cannot be read. Export it again."
+            tr("The {file} beside it, which says whose hand it is, cannot be read. Export it again.").format(
+                file=SUBJECT_FILE
+            )
         ) from error
     return None
 

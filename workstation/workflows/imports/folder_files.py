@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workstation.capture.photos import RAW_SUFFIXES, SUFFIXES, PhotoError, read_photo
+from workstation.support.translation import tr
 from workstation.workflows.imports.exported_samples import SUBJECT_FILE
 from workstation.workflows.imports.tables import ARCHIVE_SUFFIXES
 
@@ -46,14 +47,16 @@ def files_under(folder: Path) -> Iterator[FolderFile]:
     while waiting:
         parent, real = waiting.pop()
         if real in visited:
-            yield FolderFile(parent, "A link leads to this folder a second time.", is_harmless=True)
+            yield FolderFile(parent, tr("A link leads to this folder a second time."), is_harmless=True)
             continue
         visited.add(real)
         try:
             names = sorted(it.name for it in parent.iterdir() if not _SYSTEM_NAME.fullmatch(it.name))
         except OSError as error:
-            advice = "Check its permissions, or move it to a shorter path."
-            yield FolderFile(parent, f"The folder cannot be read: {error.strerror}. {advice}")
+            problem = tr(
+                "The folder cannot be read: {cause}. Check its permissions, or move it to a shorter path."
+            )
+            yield FolderFile(parent, problem.format(cause=error.strerror))
             continue
         paths = [parent / name for name in names if name != SUBJECT_FILE]  # that is read with its pictures
         picture_stems = {it.stem for it in paths if it.suffix.lower() in SUFFIXES}
@@ -72,25 +75,25 @@ def files_under(folder: Path) -> Iterator[FolderFile]:
 
 def _hidden(path: Path) -> FolderFile:
     if path.suffix == ".icloud":
-        return FolderFile(path, "The file is still in iCloud. Download it.")
-    return FolderFile(path, "It is hidden. To use it, take the dot from its name.", is_harmless=True)
+        return FolderFile(path, tr("The file is still in iCloud. Download it."))
+    return FolderFile(path, tr("It is hidden. To use it, take the dot from its name."), is_harmless=True)
 
 
 def _file(path: Path, picture_stems: set[str]) -> FolderFile:
     suffix = path.suffix.lower()
     if suffix in _TWIN_SUFFIXES and path.stem in picture_stems:
-        return FolderFile(path, "The picture of the same name is used in its place.", is_harmless=True)
+        return FolderFile(path, tr("The picture of the same name is used in its place."), is_harmless=True)
     if suffix in SUFFIXES:
         return FolderFile(path)
     if suffix in ARCHIVE_SUFFIXES:
-        return FolderFile(path, "This is an archive. Unpack it.")
+        return FolderFile(path, tr("This is an archive. Unpack it."))
     # To open and close a database that this process has open would drop SQLite's locks on it.
     if _DATABASE_NAME.fullmatch(path.name) or os.path.lexists(f"{os.path.realpath(path)}-wal"):
-        return FolderFile(path, "It is part of a database.", is_harmless=True)
+        return FolderFile(path, tr("It is part of a database."), is_harmless=True)
     try:
         read_photo(path)  # a picture may have any suffix, or none
     except PhotoError as error:
         if _NOTE_SUFFIX.fullmatch(suffix) or _NOTE_NAME.fullmatch(path.name):
-            return FolderFile(path, "It holds no picture.", is_harmless=True)
+            return FolderFile(path, tr("It holds no picture."), is_harmless=True)
         return FolderFile(path, str(error))
     return FolderFile(path)

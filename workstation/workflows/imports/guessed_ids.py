@@ -6,6 +6,7 @@ from workstation.matching.decision import decide
 from workstation.matching.elastic import Probe
 from workstation.matching.search.gallery import rank, scores_by_key
 from workstation.matching.template import Template
+from workstation.support.translation import tr
 
 MOST_COMPARED = 12  # of one id's pictures, each with each
 CROWD_HANDS = 3  # of one side. Two may be a slip or a poor picture, which Review settles.
@@ -39,18 +40,18 @@ def is_crowd(templates: Mapping[int, Template]) -> bool:
 
 
 def crowded_folder(name: str) -> str:
-    return (
-        f"The folder {name} holds the hands of several people, so its name is no id. Choose that folder "
-        "itself, say where subjects come from (--subject-from), or add a labels.csv."
-    )
+    return tr(
+        "The folder {name} holds the hands of several people, so its name is no id. Choose that "
+        "folder itself, say where subjects come from (--subject-from), or add a labels.csv."
+    ).format(name=name)
 
 
 def wrong_guess(subject_id: str) -> str:
-    return (
-        f"The id {subject_id} was guessed from file names, but its pictures do not show one hand. "
-        "Say where subjects come from: the whole file name (--subject-from name), the name before the "
-        "number (--subject-from prefix), a folder for each, or a labels.csv."
-    )
+    return tr(
+        "The id {subject_id} was guessed from file names, but its pictures do not show one hand. "
+        "Say where subjects come from: the whole file name (--subject-from name), the name before "
+        "the number (--subject-from prefix), a folder for each, or a labels.csv."
+    ).format(subject_id=subject_id)
 
 
 def _fits(probe: Probe, templates: Mapping[int, Template]) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from workstation.storage import unfinished_import
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.import_sources import (
@@ -62,7 +63,7 @@ def preview(source: Path, naming: Naming | None = None, subject_column: str | No
             plan = replace(plan, subject_column=subject_column or "subject")
             columns = label_columns(source)
             if columns and plan.subject_column not in columns:
-                raise RefusedError("No column is named subject. Choose the one that holds the ids.")
+                raise RefusedError(tr("No column is named subject. Choose the one that holds the ids."))
         listing = plan.listing()
     except RefusedError as error:
         return Preview(plan, namings, columns, str(error))

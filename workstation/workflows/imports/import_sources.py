@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, get_args
 
+from workstation.support.translation import QT_TR_NOOP, tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.device_names import is_device_file_name, is_device_folder_name
 from workstation.workflows.imports.folder_files import FolderFile, files_under
@@ -38,7 +39,9 @@ IdOrigin = Literal["labels", "folder", "prefix", "file"]
 
 # The number must be set apart: p001 and p002 are two people, not two samples of p.
 _NUMBERED = re.compile(r"(.+?)(?:[ _.-]+\d+|[ _-]*\(\d+\))")
-_NO_SUBJECT = "The name tells no subject. Put each subject's images in a folder, or add a labels.csv."
+_NO_SUBJECT = QT_TR_NOOP(
+    "The name tells no subject. Put each subject's images in a folder, or add a labels.csv."
+)
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,15 @@ def list_source(source: Path, subject_column: str | None = None, naming: Naming 
     naming = naming or namings_for(source)[0]
     labels = _labels_file_of(source) if naming == "labels" else None
     if labels is None and subject_column:
-        raise RefusedError(f'No labels.csv is used that could hold the column "{subject_column}". Add one.')
+        raise RefusedError(
+            tr('No labels.csv is used that could hold the column "{subject_column}". Add one.').format(
+                subject_column=subject_column
+            )
+        )
     if naming not in namings_for(source):
-        lacks = "has no labels.csv" if naming == "labels" else "is not a folder"
-        raise RefusedError(f"{source} {lacks}. Check the path, or take the subjects from elsewhere.")
+        lack = tr("{source} has no labels.csv.") if naming == "labels" else tr("{source} is not a folder.")
+        advice = tr("Check the path, or take the subjects from elsewhere.")
+        raise RefusedError(f"{lack.format(source=source)} {advice}")
     files = [it for it in files_under(source) if it.path != labels] if source.is_dir() else []
     unlisted = []
     if labels is None:
@@ -85,10 +93,12 @@ def list_source(source: Path, subject_column: str | None = None, naming: Naming 
         entries = _listed_entries(labels, subject_column or "subject")
         listed = {_full(it.path) for it in entries}
         files = [it for it in files if _full(it.path) not in listed]
-        reason = f"{labels.name} does not list it."
+        reason = tr("{name} does not list it.").format(name=labels.name)
         unlisted = [(_place(source, it), reason) for it in files if not it.is_harmless]
     if not entries:
-        raise RefusedError(f"{labels or source} holds no images. Check that it is the right one.")
+        raise RefusedError(
+            tr("{source} holds no images. Check that it is the right one.").format(source=labels or source)
+        )
     return Listing(entries, [(_place(source, it), it.problem) for it in files if it.is_harmless], unlisted)
 
 
@@ -124,7 +134,9 @@ def _listed_entries(labels: Path, subject_column: str) -> list[Entry]:
         cell_count += len(filled)
         if cell_count > MAX_LABEL_CELLS:
             raise RefusedError(
-                f"{labels} has more than {MAX_LABEL_CELLS:,} filled cells. Split it, or drop some columns."
+                tr("{labels} has more than {limit:,} filled cells. Split it, or drop some columns.").format(
+                    labels=labels, limit=MAX_LABEL_CELLS
+                )
             )
         rows.append(Row(row.number, filled, row.overflows))
     subject_key = column_key(subject_column)
@@ -137,15 +149,17 @@ def _listed_entry(labels: Path, row: Row, subject_key: str) -> Entry:
     for cell in (name, subject_id):
         check_single_row(labels, row, cell)
     if row.overflows:
-        problem = "The row has more cells than the header. Put quotes around text that holds the separator."
+        problem = tr(
+            "The row has more cells than the header. Put quotes around text that holds the separator."
+        )
     elif not name or "\0" in name:
-        problem = "The row names no file. Fill it in."
+        problem = tr("The row names no file. Fill it in.")
     elif not subject_id:
-        problem = "The row has no subject. Fill it in."
+        problem = tr("The row has no subject. Fill it in.")
     else:
         problem = id_problem(subject_id)
     others = {key: str(cell) for key, cell in row.cells.items() if key not in ("file", subject_key)}
-    place = f"{labels.name}, row {row.number}" + (f", {name}" if name else "")
+    place = tr("{file}, row {row}").format(file=labels.name, row=row.number) + (f", {name}" if name else "")
     path = _locate(labels.parent, name)
     shown = path.relative_to(labels.parent) if path.is_relative_to(labels.parent) else path
     return Entry(place, path, str(shown), subject_id, others, problem, "labels")
@@ -182,6 +196,6 @@ def _named_entry(folder: Path, file: FolderFile, naming: Naming) -> Entry:
     if naming == "name":
         return entry(stem)
     if is_device_file_name(stem):  # or everybody would become the subject IMG
-        return entry("", problem=_NO_SUBJECT)
+        return entry("", problem=tr(_NO_SUBJECT))
     numbered = _NUMBERED.fullmatch(stem)
     return entry(numbered[1] if numbered else stem, id_origin="prefix" if naming == "prefix" else "file")

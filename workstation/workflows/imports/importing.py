@@ -13,6 +13,7 @@ from workstation.capture.photos import read_photo
 from workstation.detection.names import Side
 from workstation.storage.hands import review, samples
 from workstation.storage.records import NewSample, Sample
+from workstation.support.translation import tr
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -169,7 +170,7 @@ class _Storing:
             self._watch_folder(enrollment, sample.findings.side)
         reasons = [*(doubt.text for doubt in sample.findings.doubts), *map(describe, enrollment.flagged)]
         if brought:
-            reasons.append("Nobody had vouched for this hand when it was exported.")
+            reasons.append(tr("Nobody had vouched for this hand when it was exported."))
         is_flagged = bool(enrollment.flagged or brought)
         return Outcome(
             sample.findings.status, " ".join(reasons), is_flagged, sample_key=enrollment.sample_key

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from workstation.support.csv_escaping import from_text
+from workstation.support.translation import all_of, tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.number_formats import shown_number, shown_text
 from workstation.workflows.typed_text import clean_text
@@ -25,7 +26,6 @@ ARCHIVE_SUFFIXES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz",
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_SAVE_AGAIN = "Save it as CSV UTF-8 or as xlsx."
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.I)
 _SWALLOWED_CELL = re.compile(rf"[\r\n].*[{SEPARATORS}]")
 _END = "\ud800"  # no UTF-8 text can hold it
@@ -62,9 +62,13 @@ def column_key(name: str) -> str:
 def id_problem(cell: str) -> str:
     """Why the cell no longer holds the id that was typed, if so."""
     if _ROUNDED_NUMBER.fullmatch(cell):
-        return f"A spreadsheet has rounded the id to {cell}. Format the column as text and refill it."
+        return tr(
+            "A spreadsheet has rounded the id to {cell}. Format the column as text and refill it."
+        ).format(cell=cell)
     if isinstance(cell, _DateText):
-        return f"A spreadsheet has made the id a date, {cell}. Format the column as text and refill it."
+        return tr(
+            "A spreadsheet has made the id a date, {cell}. Format the column as text and refill it."
+        ).format(cell=cell)
     return ""
 
 
@@ -86,7 +90,11 @@ def read_table(
         with path.open("rb") as file:
             signature = file.read(len(_ZIP))
         if signature == _OLD_EXCEL:
-            raise RefusedError(f"{path} is an old or password-protected Excel file. {_SAVE_AGAIN}")
+            raise RefusedError(
+                tr(
+                    "{path} is an old or password-protected Excel file. Save it as CSV UTF-8 or as xlsx."
+                ).format(path=path)
+            )
         if signature != _ZIP and path.suffix.lower() in ARCHIVE_SUFFIXES:
             raise _archive(path)
         is_workbook = signature == _ZIP
@@ -94,30 +102,48 @@ def read_table(
             for header, lines in tables:
                 yield from _rows(path, header, lines, keep, can_slip=not is_workbook)
                 return
-        names = " and ".join(f'"{name}"' for name in required[0])
-        raise NoHeaderError(f"{path} has no header with the columns {names}. Name them in its first row.")
+        names = all_of([f'"{name}"' for name in required[0]])
+        raise NoHeaderError(
+            tr("{path} has no header with the columns {names}. Name them in its first row.").format(
+                path=path, names=names
+            )
+        )
     except OSError as error:
         raise RefusedError(
-            f"Cannot read {path}: {error.strerror}. Check its name and permissions."
+            tr("Cannot read {path}: {cause}. Check its name and permissions.").format(
+                path=path, cause=error.strerror
+            )
         ) from error
 
 
 def _archive(path: Path) -> RefusedError:
-    return RefusedError(f"{path} is an archive. Unpack it, and choose the folder or the table that it holds.")
+    return RefusedError(
+        tr("{path} is an archive. Unpack it, and choose the folder or the table that it holds.").format(
+            path=path
+        )
+    )
 
 
 def _stray_quote(path: Path, line: int) -> RefusedError:
-    return RefusedError(f"{path}, line {line}: a quote is not closed, or a cell is far too long. Mend it.")
+    return RefusedError(
+        tr("{path}, line {line}: a quote is not closed, or a cell is far too long. Mend it.").format(
+            path=path, line=line
+        )
+    )
 
 
 def _check_size(path: Path, size_bytes: int) -> None:
     if size_bytes > MAX_MEGABYTES * 10**6:
-        raise RefusedError(f"{path} holds more than {MAX_MEGABYTES} MB. Split it.")
+        raise RefusedError(
+            tr("{path} holds more than {limit} MB. Split it.").format(path=path, limit=MAX_MEGABYTES)
+        )
 
 
 def _check_row_count(path: Path, count: int) -> None:
     if count > MAX_ROWS:
-        raise RefusedError(f"{path} has more than {MAX_ROWS:,} rows. Split it.")
+        raise RefusedError(
+            tr("{path} has more than {limit:,} rows. Split it.").format(path=path, limit=MAX_ROWS)
+        )
 
 
 def _header(lines: Lines, required: list[str]) -> _Header | None:
@@ -134,7 +160,9 @@ def _rows(
 ) -> Iterator[Row]:
     kept = [name for name in header.names if name in header.required or (keep and keep(name))]
     if twice := [name for name in kept if kept.count(name) > 1]:
-        raise RefusedError(f'{path} has two columns named "{twice[0]}". Rename one.')
+        raise RefusedError(
+            tr('{path} has two columns named "{name}". Rename one.').format(path=path, name=twice[0])
+        )
     places = {name: place for place, name in enumerate(header.names) if name and (not keep or name in kept)}
     width = len(header.names)
     for number, cells in lines:
@@ -167,7 +195,11 @@ def _check_text(path: Path) -> None:
             try:
                 line.decode()
             except UnicodeDecodeError as error:
-                raise RefusedError(f"{path} is not UTF-8 text (line {number}). {_SAVE_AGAIN}") from error
+                raise RefusedError(
+                    tr("{path} is not UTF-8 text (line {number}). Save it as CSV UTF-8 or as xlsx.").format(
+                        path=path, number=number
+                    )
+                ) from error
 
 
 def _csv_records(path: Path, file: TextIO, separator: str) -> Iterator[tuple[int, list[str], list[str]]]:
@@ -227,7 +259,9 @@ def _sheets(path: Path, choices: list[list[str]]) -> Generator[tuple[_Header, Li
                 tables = [(header, lines) for lines in sheets if (header := _header(lines, required))]
                 if len(tables) > 1:
                     raise RefusedError(
-                        f"Several sheets of {path} have these columns. Save the right one by itself."
+                        tr(
+                            "Several sheets of {path} have these columns. Save the right one by itself."
+                        ).format(path=path)
                     )
                 yield from tables
 
@@ -235,7 +269,11 @@ def _sheets(path: Path, choices: list[list[str]]) -> Generator[tuple[_Header, Li
 def _check_package(path: Path, archive: zipfile.ZipFile) -> None:
     names = archive.namelist()
     if "mimetype" in names or "Index/Document.iwa" in names:
-        raise RefusedError(f"{path} is an OpenDocument or Numbers file. {_SAVE_AGAIN}")
+        raise RefusedError(
+            tr("{path} is an OpenDocument or Numbers file. Save it as CSV UTF-8 or as xlsx.").format(
+                path=path
+            )
+        )
     if "[Content_Types].xml" not in names:
         raise _archive(path)
     _check_size(path, sum(member.file_size for member in archive.infolist()))
@@ -250,7 +288,11 @@ def _reading_workbook(path: Path) -> Iterator[None]:
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         if path.suffix.lower() in ARCHIVE_SUFFIXES:
             raise _archive(path) from error
-        raise RefusedError(f"{path} is damaged, or is not an xlsx workbook. {_SAVE_AGAIN}") from error
+        raise RefusedError(
+            tr("{path} is damaged, or is not an xlsx workbook. Save it as CSV UTF-8 or as xlsx.").format(
+                path=path
+            )
+        ) from error
 
 
 def _sheet_lines(path: Path, sheet: Any) -> Lines:

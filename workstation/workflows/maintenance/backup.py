@@ -11,6 +11,7 @@ from workstation.storage.database import Database, explained
 from workstation.storage.errors import StorageError
 from workstation.storage.people import erasure
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.exports.copies import recording
@@ -42,7 +43,9 @@ def suggested_name(desk: Desk) -> str:
 def backup(desk: Desk, path: Path, progress: Progress | None = None) -> Backup:
     """To a new file, or into a folder. The desk stays in use meanwhile. Raises RefusedError."""
     path = path / suggested_name(desk) if path.is_dir() else path
-    taken = RefusedError(f"{path} exists, and a backup never replaces a file. Choose a new name.")
+    taken = RefusedError(
+        tr("{path} exists, and a backup never replaces a file. Choose a new name.").format(path=path)
+    )
     if os.path.lexists(path):
         raise taken
     is_logged = False
@@ -64,7 +67,9 @@ def checked_copy(source: Database, draft: Path, passphrase: str, progress: Progr
     report = check_copy(draft, passphrase, progress)
     if report.problems:
         raise StorageError(
-            f"The copy of {source.path} failed its check, and was dropped. {report.problems[0]} "
-            "Check the database, and try another disk."
+            tr(
+                "The copy of {path} failed its check, and was dropped. {problem} Check the database, "
+                "and try another disk."
+            ).format(path=source.path, problem=report.problems[0])
         )
     return report

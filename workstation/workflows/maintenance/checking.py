@@ -12,6 +12,7 @@ from workstation.storage.errors import StorageError
 from workstation.storage.hands import samples
 from workstation.storage.people import erasure, record_ids, subjects
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 
 _READERS_WAIT_S = 3.0
@@ -53,7 +54,8 @@ def _check(database: Database, progress: Progress | None, *, with_caches: bool) 
             report.sample_count = total = integrity.sample_count(connection)
             for done, (key, digest, image) in enumerate(integrity.originals(connection), 1):
                 if digest != (None if image is None else samples.digest_of(image)):
-                    report.problems.append(_about(connection, key, "its image is missing or altered"))
+                    wording = tr("Sample {key} of {subject}: its image is missing or altered.")
+                    report.problems.append(_about(connection, key, wording))
                 if progress:
                     progress(done, total)
             if with_caches:
@@ -68,17 +70,17 @@ def _cache_flaws(connection: Connection) -> Iterator[tuple[int, str]]:
         try:
             template = None if stored is None else Template.from_bytes(stored)
         except (ValueError, IndexError):
-            yield key, "its template cannot be read"
+            yield key, tr("Sample {key} of {subject}: its template cannot be read.")
             continue
         if template is None and not has_failed:
-            yield key, "it has no template"
+            yield key, tr("Sample {key} of {subject}: it has no template.")
         elif template is None or is_rejected:
             if code is not None:
-                yield key, "it is searched, though it failed or was rejected"
+                yield key, tr("Sample {key} of {subject}: it is searched, though it failed or was rejected.")
         elif code is None:
-            yield key, "it is missing from the search index"
+            yield key, tr("Sample {key} of {subject}: it is missing from the search index.")
         elif not _agree(code, template.index_code()):
-            yield key, "its entry in the search index is wrong"
+            yield key, tr("Sample {key} of {subject}: its entry in the search index is wrong.")
 
 
 def _agree(code: bytes, expected: bytes) -> bool:
@@ -86,5 +88,5 @@ def _agree(code: bytes, expected: bytes) -> bool:
     return len(code) == len(expected) and flipped <= _MOST_FLIPPED_SHARE * 8 * len(code)
 
 
-def _about(connection: Connection, key: int, flaw: str) -> str:
-    return f"Sample {key} of {record_ids.owner_id(connection, key)}: {flaw}."
+def _about(connection: Connection, key: int, wording: str) -> str:
+    return wording.format(key=key, subject=record_ids.owner_id(connection, key))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from workstation.storage.errors import StorageError, WrongPassphraseError
 from workstation.support.error_log import log_path, log_unexpected
+from workstation.support.translation import tr
 from workstation.workflows.access.passphrases import PASSPHRASE_VARIABLE, recall_passphrase
 
 if TYPE_CHECKING:
@@ -22,22 +23,34 @@ class Health:
     state: Literal["ok", "note", "problem"]  # a note: something optional is absent, or was not checked
     text: str  # unless all is well, it ends with the next step
 
+    @property
+    def word(self) -> str:
+        return {"ok": tr("ok"), "note": tr("note"), "problem": tr("problem")}[self.state]
+
     def line(self, part: str) -> str:
-        return f"{part}: {self.state}. {self.text}"
+        return f"{part}: {self.word}. {self.text}"
 
 
 Check = Callable[[], Health]
 
 
 def checks(qt: Check, database: Check) -> dict[str, Check]:
-    return {"Qt": qt, "SANE": check_sane, "Model": check_model, "Database": database, "Log": check_log}
+    return {
+        "Qt": qt,
+        "SANE": check_sane,
+        tr("Model"): check_model,
+        tr("Database"): database,
+        tr("Log"): check_log,
+    }
 
 
 def examine(check: Check) -> Health:
     try:
         return check()
     except ImportError as error:
-        return Health("problem", f"A library cannot be loaded ({error}). Install Crease again.")
+        return Health(
+            "problem", tr("A library cannot be loaded ({cause}). Install Crease again.").format(cause=error)
+        )
     except StorageError as error:
         return Health("problem", str(error))
     except Exception as error:
@@ -54,26 +67,34 @@ def check_sane() -> Health:
             devices = scanner.devices(network=False)
     except ScannerError as error:
         if error.fault in (Fault.CRASHED, Fault.HUNG):
-            return Health(
-                "problem",
-                f"A driver {error.fault.name.lower()} while listing scanners. Update SANE, or switch off "
-                "the drivers that you do not need in /etc/sane.d/dll.conf. Photos still work.",
+            crashed = tr("A driver crashed while listing scanners.")
+            hung = tr("A driver hung while listing scanners.")
+            advice = tr(
+                "Update SANE, or switch off the drivers that you do not need in "
+                "/etc/sane.d/dll.conf. Photos still work."
             )
+            return Health("problem", f"{crashed if error.fault is Fault.CRASHED else hung} {advice}")
         return Health("problem", str(error))
     if fault := why_no_scanner(devices, network=False):
-        return Health("note", f"SANE works. {fault.value} Run `crease scanners --search`.")
-    return Health("ok", "Local scanners: " + ", ".join(f"{it.label} ({it.name})" for it in devices) + ".")
+        return Health(
+            "note", tr("SANE works. {advice} Run `crease scanners --search`.").format(advice=fault.text)
+        )
+    scanners = ", ".join(f"{it.label} ({it.name})" for it in devices)
+    return Health("ok", tr("Local scanners: {scanners}.").format(scanners=scanners))
 
 
 def check_model() -> Health:
     from workstation.detection.finders import model_files
 
     if not model_files.has_runtime():
-        return Health("note", model_files.NO_RUNTIME)
+        return Health("note", tr(model_files.NO_RUNTIME))
     folder = model_files.default_folder()
     if not any((folder / name).exists() for name in model_files.SHA256):
         return Health(
-            "note", f"None in {folder}, so hands need a plain background. Run `crease model get` to add it."
+            "note",
+            tr(
+                "None in {folder}, so hands need a plain background. Run `crease model get` to add it."
+            ).format(folder=folder),
         )
     from ai_edge_litert.interpreter import Interpreter
 
@@ -82,7 +103,7 @@ def check_model() -> Health:
             Interpreter(model_content=model_files.read_checked(folder, name)).allocate_tensors()
     except model_files.ModelError as error:
         return Health("problem", str(error))
-    return Health("ok", f"The files in {folder} are sound, and load.")
+    return Health("ok", tr("The files in {folder} are sound, and load.").format(folder=folder))
 
 
 def check_database(path: Path) -> Health:
@@ -92,13 +113,25 @@ def check_database(path: Path) -> Health:
     from workstation.workflows.desk import Desk
 
     if not os.path.lexists(path):
-        return Health("note", f"There is none at {path} yet. Open the window or enroll someone to make it.")
+        return Health(
+            "note",
+            tr("There is none at {path} yet. Open the window or enroll someone to make it.").format(
+                path=path
+            ),
+        )
     check_file(path)
     if not (os.access(path, os.R_OK | os.W_OK) and os.access(path.parent, os.W_OK)):
-        return Health("problem", f"{path} or its folder is closed to you. Check their permissions.")
+        return Health(
+            "problem", tr("{path} or its folder is closed to you. Check their permissions.").format(path=path)
+        )
     given = os.environ.get(PASSPHRASE_VARIABLE)
     if not (passphrase := given or recall_passphrase(path)):
-        return Health("note", f"{path} is there, but was not opened. Set {PASSPHRASE_VARIABLE} to try that.")
+        return Health(
+            "note",
+            tr("{path} is there, but was not opened. Set {variable} to try that.").format(
+                path=path, variable=PASSPHRASE_VARIABLE
+            ),
+        )
     try:
         database = Database(path, passphrase, "as_stored")
     except WrongPassphraseError:
@@ -112,11 +145,16 @@ def check_database(path: Path) -> Health:
 def check_open_database(desk: "Desk") -> Health:
     return Health(
         "ok",
-        f"{desk.database.path} opens. Subjects: {desk.subject_count():,}. `crease check` reads all of it.",
+        tr("{path} opens. Subjects: {count:,}. `crease check` reads all of it.").format(
+            path=desk.database.path, count=desk.subject_count()
+        ),
     )
 
 
 def check_log() -> Health:
     if log_path().exists():
-        return Health("note", f"Unexpected errors were written to {log_path()}. Add it to a bug report.")
-    return Health("ok", "No unexpected error has been logged.")
+        return Health(
+            "note",
+            tr("Unexpected errors were written to {log}. Add it to a bug report.").format(log=log_path()),
+        )
+    return Health("ok", tr("No unexpected error has been logged."))

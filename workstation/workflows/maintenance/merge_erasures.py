@@ -7,6 +7,7 @@ from workstation.storage import copies
 from workstation.storage.database import Connection, Database
 from workstation.storage.people import erasure, joins
 from workstation.storage.records import Copy
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -65,7 +66,7 @@ def take_erasures(desk: Desk, other: Database, agrees: Agreement) -> TakenErasur
         audit.record(desk, ours, "merge_database")
         if is_agreed:
             if _listed(ours, reach) != listed:
-                raise RefusedError("One of those subjects was changed meanwhile. Merge again.")
+                raise RefusedError(tr("One of those subjects was changed meanwhile. Merge again."))
             holders = [copy for it in listed for copy in copies.holding(ours, it.subject_key)]
             carry_out(ours, desk.operator, reach, survivors)
         # A tombstone of somebody who stays would erase them at a later restore or merge.

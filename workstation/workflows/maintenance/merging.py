@@ -17,6 +17,7 @@ from workstation.storage.people import duplicates, erasure, joins, record_ids, s
 from workstation.storage.people.transfer import Offer
 from workstation.storage.records import Copy, Findings, Subject
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.batch import in_order
 from workstation.workflows.desk import Desk
@@ -62,10 +63,16 @@ def merge(
     Those whom the other desk has erased are erased here only if `agrees` says so. It is asked first.
     """
     if path.exists() and path.samefile(desk.database.path):
-        raise RefusedError(f"{path} is the open database itself. Choose the other desk's file.")
+        raise RefusedError(
+            tr("{path} is the open database itself. Choose the other desk's file.").format(path=path)
+        )
     passphrase = passphrase or desk.database.passphrase
     if problems := check_copy(path, passphrase, progress).problems:
-        raise RefusedError(f"{path} failed its check. {problems[0]} Fetch a new copy of it.")
+        raise RefusedError(
+            tr("{path} failed its check. {problem} Fetch a new copy of it.").format(
+                path=path, problem=problems[0]
+            )
+        )
     with closing(Database(path, passphrase, "read", scratch=desk.database.path.parent)) as other:
         return merge_open(desk, other, progress, agrees)
 
@@ -110,8 +117,10 @@ class _Merge:
             offers = transfer.offers(theirs, subject)
             if is_parted(ids, self._separations):
                 self.report.conflicts.append(
-                    f"{subject.id} is left out: there it is two merged records, which were parted here. "
-                    "Undo that merge there, and merge again."
+                    tr(
+                        "{id} is left out: there it is two merged records, which were parted here. "
+                        "Undo that merge there, and merge again."
+                    ).format(id=subject.id)
                 )
                 return
             with self._desk.database.writing() as ours:
@@ -211,7 +220,7 @@ class _Merge:
         if filled != here:
             subjects.set_details(ours, key, filled.id, filled.name, filled.notes)
         if subject.name and filled.name != subject.name:
-            self.report.conflicts.append(f"{here.id} has another name there.")
+            self.report.conflicts.append(tr("{id} has another name there.").format(id=here.id))
         return filled
 
     def _join(self, ours: Connection, there: Subject, key: int, absorbed: int) -> None:
@@ -219,10 +228,14 @@ class _Merge:
         hands = record_merging.compare_stored_hands(ours, key, absorbed)
         ids = subjects.ids_by_key(ours, [key, absorbed])
         if duplicates.are_different(ours, key, absorbed):
-            self.report.conflicts.append(f"{there.id} is one person there, and judged to be two here.")
+            self.report.conflicts.append(
+                tr("{id} is one person there, and judged to be two here.").format(id=there.id)
+            )
         elif hands and hands.differ:
             self.report.conflicts.append(
-                f"{ids[key]} and {ids[absorbed]} are one record there, but their hands differ."
+                tr("{first} and {second} are one record there, but their hands differ.").format(
+                    first=ids[key], second=ids[absorbed]
+                )
             )
         else:
             record_merging.join(ours, self._desk.operator, key, absorbed, hands)
@@ -258,10 +271,14 @@ class _Merge:
             audit.record(self._desk, ours, "enroll", here.key)
             self.report.added_samples += 1
         elif stored.subject_id != here.id:
-            self.report.conflicts.append(f"An image of {here.id} is stored here for {stored.subject_id}.")
+            self.report.conflicts.append(
+                tr("An image of {id} is stored here for {owner}.").format(id=here.id, owner=stored.subject_id)
+            )
         elif (update := transfer.update_sample(ours, stored, offer)) == "conflict":
             self.report.conflicts.append(
-                f"Sample {stored.key} of {here.id} is corrected or judged otherwise there."
+                tr("Sample {key} of {id} is corrected or judged otherwise there.").format(
+                    key=stored.key, id=here.id
+                )
             )
         elif update == "updated":
             self.report.updated_samples += 1

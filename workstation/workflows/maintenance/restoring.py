@@ -10,6 +10,7 @@ from workstation.storage.errors import DamagedError, InUseError, StorageError, W
 from workstation.storage.people import erasure, joins, record_ids, roster, subjects
 from workstation.storage.records import Copy
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 from workstation.workflows.access import failed_unlocks
 from workstation.workflows.desk import login_name
 from workstation.workflows.errors import RefusedError
@@ -61,12 +62,18 @@ def restore(
     a MayBeSoundError unless `replaces_unopened`.
     """
     if db_path.is_dir():
-        raise RefusedError(f"{db_path} is a folder. Name the database file.")
+        raise RefusedError(tr("{db_path} is a folder. Name the database file.").format(db_path=db_path))
     if db_path.exists() and backup_path.exists() and db_path.samefile(backup_path):
-        raise RefusedError(f"{backup_path} is the database itself. Choose a backup.")
+        raise RefusedError(
+            tr("{backup_path} is the database itself. Choose a backup.").format(backup_path=backup_path)
+        )
     backup_passphrase = backup_passphrase or passphrase
     if problems := check_copy(backup_path, backup_passphrase, progress).problems:
-        raise RefusedError(f"{backup_path} failed its check. {problems[0]} Choose another backup.")
+        raise RefusedError(
+            tr("{backup_path} failed its check. {problem} Choose another backup.").format(
+                backup_path=backup_path, problem=problems[0]
+            )
+        )
     with ExitStack() as stack, explained(db_path):
         tried = {passphrase, backup_passphrase} - {""}
         legacy = _hold_old_file(stack, db_path, passphrase)
@@ -116,10 +123,12 @@ def _check_beyond_use(path: Path, error: StorageError | None, passphrases: set[s
         if any(is_plainly_damaged(path, it) for it in passphrases):
             return
         failed_unlocks.note(path)
-        cause = f"The passphrase does not open {path}. Give its own passphrase."
+        cause = tr("The passphrase does not open {path}. Give its own passphrase.").format(path=path)
     raise MayBeSoundError(
-        f"{cause} That file may be sound, and replacing it unread would bring back everybody who was erased "
-        "since the backup."
+        tr(
+            "{cause} That file may be sound, and replacing it unread would bring back everybody who "
+            "was erased since the backup."
+        ).format(cause=cause)
     )
 
 

@@ -2,6 +2,7 @@
 
 from workstation.matching.decision import DEFAULT_RISK
 from workstation.storage import policy
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -37,7 +38,9 @@ def parse_risk(text: str) -> float:
     try:
         return _checked(float(named) / float(among or 1))
     except (ValueError, ZeroDivisionError):
-        raise RefusedError(f"{text!r} is not a risk. Write it as 1/1000, 0.001 or 0.1%.") from None
+        raise RefusedError(
+            tr("{text!r} is not a risk. Write it as 1/1000, 0.001 or 0.1%.").format(text=text)
+        ) from None
 
 
 def one_in(risk: float) -> str:
@@ -48,6 +51,8 @@ def one_in(risk: float) -> str:
 def _checked(risk: float) -> float:
     if not LEAST_RISK <= risk <= MOST_RISK:
         raise RefusedError(
-            f"Choose a risk from 1/{1 / MOST_RISK:.0f} to 1/{1 / LEAST_RISK:.0f}, such as 1/1000."
+            tr("Choose a risk from 1/{fewest:.0f} to 1/{most:.0f}, such as 1/1000.").format(
+                fewest=1 / MOST_RISK, most=1 / LEAST_RISK
+            )
         )
     return risk

@@ -9,6 +9,7 @@ from workstation.detection.names import FinderName
 from workstation.detection.records import Detection
 from workstation.storage.hands import samples
 from workstation.storage.records import Judgement
+from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.enrollment import Enrollment, Judge, cautiously, enroll
@@ -162,7 +163,7 @@ class Editor:
                     self._commit(sample, state)
                 case _:
                     raise OutdatedError(
-                        "That sample has been corrected elsewhere since, so it stays as it is."
+                        tr("That sample has been corrected elsewhere since, so it stays as it is.")
                     )
         except RefusedError:  # it can never apply again, and would block the steps beneath it
             source[:] = [other for other in source if other.sample != step.sample]
@@ -188,7 +189,7 @@ class Editor:
         with self._desk.database.writing() as connection:
             stored = samples.with_digest(connection, digest)
             if stored is None or stored.key != key:
-                raise RefusedError("This sample is no longer in the database.")
+                raise RefusedError(tr("This sample is no longer in the database."))
             if _State(stored.finder, stored.corrections) != _State.of(old):
-                raise OutdatedError("This sample was changed elsewhere. Check it, then correct it again.")
+                raise OutdatedError(tr("This sample was changed elsewhere. Check it, then correct it again."))
             review.store_correction(self._desk, connection, stored, new, findings)

@@ -7,6 +7,7 @@ from workstation.detection.finders import model_files
 from workstation.detection.names import FINDER_NAMES, FinderName
 from workstation.detection.records import Parameters
 from workstation.support.settings import recall_setting, remember_setting
+from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 
 if TYPE_CHECKING:  # commands with no database must not load SQLCipher
@@ -26,7 +27,9 @@ def check_finder(parameters: Parameters) -> None:
         for name in model_files.SHA256:
             model_files.read_checked(parameters.model_folder or model_files.default_folder(), name)
     except model_files.ModelError as error:
-        raise RefusedError(f"The landmarks finder cannot work. {error} Or use the auto finder.") from error
+        raise RefusedError(
+            tr("The landmarks finder cannot work. {cause} Or use the auto finder.").format(cause=error)
+        ) from error
 
 
 def choose_finder(desk: "Desk", finder: FinderName) -> None:

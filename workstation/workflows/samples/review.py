@@ -8,6 +8,7 @@ from workstation.detection.names import FinderName
 from workstation.storage.database import Connection
 from workstation.storage.hands import review, samples
 from workstation.storage.records import Findings, Judgement, ReviewFilter, Sample
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -44,14 +45,14 @@ def accept(desk: Desk, sample_key: int) -> tuple[Judgement, Judgement]:
     with desk.database.writing() as connection:
         sample = existing_sample(connection, sample_key)
         if sample.status == "failed":
-            raise RefusedError("This sample has nothing to match. Place its fingers, or reject it.")
+            raise RefusedError(tr("This sample has nothing to match. Place its fingers, or reject it."))
         return _judge(desk, connection, sample, Judgement("accepted"))
 
 
 def reject(desk: Desk, sample_key: int, reason: str) -> tuple[Judgement, Judgement]:
     """As `accept`. The sample is kept, and no longer searched."""
     if not (reason := clean_text(reason)):
-        raise RefusedError("There is no reason. Say why the sample is rejected.")
+        raise RefusedError(tr("There is no reason. Say why the sample is rejected."))
     with desk.database.writing() as connection:
         sample = existing_sample(connection, sample_key)
         return _judge(desk, connection, sample, replace(sample.judgement, state="rejected", reason=reason))
@@ -61,7 +62,7 @@ def take_back(desk: Desk, sample_key: int, made: Judgement, earlier: Judgement) 
     """Raises RefusedError."""
     with desk.database.writing() as connection:
         if _judge(desk, connection, existing_sample(connection, sample_key), earlier)[0] != made:
-            raise RefusedError("That sample has been judged elsewhere since, so it stays as it is.")
+            raise RefusedError(tr("That sample has been judged elsewhere since, so it stays as it is."))
 
 
 def _judge(desk: Desk, connection: Connection, sample: Sample, new: Judgement) -> tuple[Judgement, Judgement]:
@@ -100,7 +101,7 @@ def store_reanalysed(desk: Desk, sample: Sample, analysis: Analysis) -> None:
     with desk.database.writing() as connection:
         stored = existing_sample(connection, sample.key)
         if stored.corrections != sample.corrections:
-            raise RefusedError("The sample was corrected meanwhile. Try again.")
+            raise RefusedError(tr("The sample was corrected meanwhile. Try again."))
         store_correction(desk, connection, stored, analysis, findings)
 
 

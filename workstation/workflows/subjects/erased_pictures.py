@@ -7,6 +7,7 @@ from workstation.capture.metadata.photo_place import without_place
 from workstation.storage.database import Connection
 from workstation.storage.hands import samples
 from workstation.storage.people import erasure, record_ids
+from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.exported_samples import MAX_SUBJECT_FILE_BYTES, SUBJECT_FILE
@@ -15,8 +16,10 @@ from workstation.workflows.imports.exported_samples import MAX_SUBJECT_FILE_BYTE
 class ErasedPictureError(RefusedError):
     def __init__(self) -> None:
         super().__init__(
-            "Left out: this picture is of a person who was erased. "
-            "To enroll them again, take a new picture, with a new consent."
+            tr(
+                "Left out: this picture is of a person who was erased. To enroll them again, take a "
+                "new picture, with a new consent."
+            )
         )
 
 

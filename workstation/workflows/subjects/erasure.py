@@ -9,6 +9,7 @@ from workstation.storage import copies, policy
 from workstation.storage.people import erasure, record_ids, subjects
 from workstation.storage.records import Copy, Subject
 from workstation.support.private_files import DRAFT_MARK, remove_abandoned_drafts
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -103,7 +104,9 @@ def retention_days(desk: Desk) -> int | None:
 
 def set_retention_days(desk: Desk, days: int | None) -> None:
     if days is not None and not 1 <= days <= MOST_RETENTION_DAYS:
-        raise RefusedError(f"Choose a retention period from 1 to {MOST_RETENTION_DAYS:,} days.")
+        raise RefusedError(
+            tr("Choose a retention period from 1 to {limit:,} days.").format(limit=MOST_RETENTION_DAYS)
+        )
     with desk.database.writing() as connection:
         if days != policy.get(connection, "retention_days"):
             policy.put(connection, "retention_days", days)

@@ -11,6 +11,7 @@ from workstation.storage import audit
 from workstation.storage.database import Connection
 from workstation.storage.people import joins, record_ids, subjects
 from workstation.storage.records import Subject
+from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_subject
@@ -67,10 +68,10 @@ def merge_subjects(
 ) -> Subject:
     """Two records become one, under the kept record's id. A hand that does not fit it waits in Review."""
     if kept_key == absorbed_key:
-        raise RefusedError("This is one record already. Choose another to merge it with.")
+        raise RefusedError(tr("This is one record already. Choose another to merge it with."))
     hands = compare_hands(desk, kept_key, absorbed_key)
     if hands and hands.differ and not though_hands_differ:
-        raise HandsDifferError("The hands of these two records differ. Compare them before you merge.")
+        raise HandsDifferError(tr("The hands of these two records differ. Compare them before you merge."))
     with desk.database.writing() as connection:
         for key in (kept_key, absorbed_key):
             existing_subject(connection, key)
@@ -95,7 +96,11 @@ def undo_merge(desk: Desk, kept_key: int, absorbed_key: int) -> Subject:
         kept = existing_subject(connection, kept_key)
         made = joins.latest(connection, kept_key)
         if made is None or made.absorbed.key != absorbed_key:
-            raise RefusedError(f"That is not the latest merge of {kept.id}. Open the record, and look again.")
+            raise RefusedError(
+                tr("That is not the latest merge of {id}. Open the record, and look again.").format(
+                    id=kept.id
+                )
+            )
         _part(connection, desk.operator, made)
         return existing_subject(connection, absorbed_key)
 

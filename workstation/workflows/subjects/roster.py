@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workstation.storage.database import Connection
 from workstation.storage.people import roster, subjects
+from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.tables import (
@@ -63,20 +64,21 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
         try:
             subject_id, name = _person_in(row, typed_id)
         except RefusedError as error:
-            problems.append(f"Row {row.number} is left out. {error}")
+            problems.append(tr("Row {row} is left out. {cause}").format(row=row.number, cause=error))
             continue
         earlier = names.get(subject_id)
         if earlier and name and earlier.casefold() != name.casefold():
             clashing.add(subject_id)
             problems.append(
-                f"Row {row.number} gives the id {subject_id} a second name, so that id is left out."
+                tr("Row {row} gives the id {subject_id} a second name, so that id is left out.").format(
+                    row=row.number, subject_id=subject_id
+                )
             )
         names[subject_id] = earlier or name
     names = {it: name for it, name in names.items() if it not in clashing}
     if not names:
-        raise RefusedError(
-            f"{path} lists nobody. {problems[0] if problems else 'Add a row for each person.'}"
-        )
+        advice = problems[0] if problems else tr("Add a row for each person.")
+        raise RefusedError(tr("{path} lists nobody. {advice}").format(path=path, advice=advice))
     return Roster(names, problems)
 
 
@@ -132,13 +134,15 @@ def _rows(path: Path, id_column: str | None) -> Iterator[Row]:
         if id_column:
             raise
         raise RefusedError(
-            f'{path} has no header with a column "id" or "subject". Name it in the first row.'
+            tr('{path} has no header with a column "id" or "subject". Name it in the first row.').format(
+                path=path
+            )
         ) from error
 
 
 def _person_in(row: Row, typed_id: str) -> tuple[str, str]:
     if row.overflows:
-        raise RefusedError("It has more cells than the header. Put quotes around a name with a comma.")
+        raise RefusedError(tr("It has more cells than the header. Put quotes around a name with a comma."))
     if problem := id_problem(typed_id):
         raise RefusedError(problem)
     return clean_subject_id(typed_id), clean_name(name_in(row.cells))

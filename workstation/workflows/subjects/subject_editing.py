@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from workstation.storage.hands import samples
 from workstation.storage.people import former_names, joins, record_ids, roster, subjects
 from workstation.storage.records import Consent, Subject
+from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -23,12 +24,16 @@ def edit_subject(desk: Desk, subject_key: int, subject_id: str, name: str, notes
     name = clean_name(name)
     notes = "\n".join(map(clean_text, notes.splitlines())).strip()
     if len(notes) > MAX_NOTES_CHARS:
-        raise RefusedError(f"The note is over {MAX_NOTES_CHARS:,} characters. Shorten it.")
+        raise RefusedError(
+            tr("The note is over {limit:,} characters. Shorten it.").format(limit=MAX_NOTES_CHARS)
+        )
     with desk.database.writing() as connection:
         old = existing_subject(connection, subject_key)
         if (holder := subjects.find(connection, subject_id)) and holder.key != subject_key:
             raise RefusedError(
-                f"Another subject has the id {subject_id}. Choose another, or merge the two records."
+                tr(
+                    "Another subject has the id {subject_id}. Choose another, or merge the two records."
+                ).format(subject_id=subject_id)
             )
         if subject_id != old.id and name == old.name and name in ("", roster.name_of(connection, old.id)):
             name = roster.name_of(connection, subject_id) or name  # it came with the mistyped id
@@ -50,9 +55,11 @@ def move_sample(desk: Desk, sample_key: int, to_subject_key: int) -> None:
         assert source is not None
         target = existing_subject(connection, to_subject_key)
         if source.key == target.key:
-            raise RefusedError(f"The sample belongs to {target.id} already. Choose another subject.")
+            raise RefusedError(
+                tr("The sample belongs to {id} already. Choose another subject.").format(id=target.id)
+            )
         if not target.has_consent:
-            raise RefusedError(f"No consent is recorded for {target.id}. Record it first.")
+            raise RefusedError(tr("No consent is recorded for {id}. Record it first.").format(id=target.id))
         record_ids.move_sample(connection, sample_key, target.key)
         rescreen(connection, [sample_key])
         audit.record(desk, connection, "move", source.key, target.key)
@@ -87,7 +94,7 @@ def edit_field(desk: Desk, subject_key: int, field: str, text: str) -> None:
 def record_consent(desk: Desk, subject_key: int, purpose: str) -> None:
     """It starts the retention period anew. Raises RefusedError."""
     if not (purpose := clean_text(purpose)):
-        raise RefusedError("The consent has no purpose. Write what they agree to.")
+        raise RefusedError(tr("The consent has no purpose. Write what they agree to."))
     consent = desk.consent_now(purpose)
     with desk.database.writing() as connection:
         subjects.add_consent(connection, existing_subject(connection, subject_key).key, consent)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
-from workstation.ui.text import tr
+from workstation.support.translation import tr
 from workstation.ui.widgets.dialogs import ListSheet, Sheet
 from workstation.ui.widgets.parts import label
 from workstation.workflows.typed_text import clean_text
@@ -44,4 +44,4 @@ class RejectDialog(Sheet):
 class ProblemsDialog(ListSheet):
     def __init__(self, parent: QWidget, problems: Sequence[tuple[str, str]]) -> None:
         title = tr("Left out: {count}").format(count=f"{len(problems):,}")
-        super().__init__(parent, title, [f"{clean_text(place)}\n{tr(reason)}" for place, reason in problems])
+        super().__init__(parent, title, [f"{clean_text(place)}\n{reason}" for place, reason in problems])

@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from workstation.storage.records import ReviewFilter, Sample
+from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.contact_sheet import ContactSheet
@@ -17,7 +18,6 @@ from workstation.ui.pages.review.transfers import Transfers
 from workstation.ui.pages.sample_status import say_standing, title_of
 from workstation.ui.shell.finder_panel import FinderChoice
 from workstation.ui.sources.photos import Arrival
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import choose_path, table_patterns
 from workstation.ui.widgets.parts import Card, Choice, EmptyState, column, holding, label, row
 from workstation.workflows.samples import review
@@ -124,7 +124,7 @@ class ReviewPage(SamplePage):
         choose = partial(choose_path, self)
         take = self.transfers.take
         labels = table_patterns(tr("Labels files"))
-        geometry = f"{tr('Exported geometry')} (*.json)"
+        geometry = tr("Exported geometry") + " (*.json)"
         corrections = self.transfers.import_corrections
         return {
             "import_folder": partial(choose, tr("Import a folder"), take),
@@ -194,8 +194,9 @@ class ReviewPage(SamplePage):
             self._place = self._keys.index(self._key)
         self._place = min(self._place, len(self._keys))
         self.queue.mark(self._place if self._is_listed else None, scroll=scroll)
-        text = tr("{place:,} of {count:,}") if self._is_listed else tr("{count:,} listed")
-        self.count.setText(text.format(place=self._place + 1, count=len(self._keys)))
+        count = len(self._keys)
+        text = tr("{place:,} of {count:,}") if self._is_listed else tr("{count:,} listed", "", count)
+        self.count.setText(text.format(place=self._place + 1, count=count))
         self.finder.setEnabled(self._key is not None)
         self.changed.emit()
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
+from workstation.support.translation import tr
 from workstation.ui.background.job import CancelledError
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.review.dialogs import ProblemsDialog
 from workstation.ui.pages.source_dialog import SourceDialog
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import confirm
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.job_bar import JobBar, Reply
@@ -49,8 +49,10 @@ class Transfers(JobBar):
         folder = unused_dated_path(parent_folder, "crease-annotations")
 
         def done(report: ExportReport) -> None:
-            text = tr("Exported {samples:,} samples and {rois:,} ROIs to {folder}. They are not encrypted.")
-            text = text.format(samples=report.samples, rois=report.rois, folder=clean_text(str(folder)))
+            samples = tr("{count:,} samples", "{count:,} sample", report.samples).format(count=report.samples)
+            rois = tr("{count:,} ROIs", "{count:,} ROI", report.rois).format(count=report.rois)
+            text = tr("Exported {samples} and {rois} to {folder}. They are not encrypted.")
+            text = text.format(samples=samples, rois=rois, folder=clean_text(str(folder)))
             self._report(text, report.problems)
 
         self.run(tr("Exporting"), partial(export_annotations, self._desk, folder, self.job.report), done)
@@ -78,22 +80,23 @@ class Transfers(JobBar):
         tally = ImportTally()
 
         def counts() -> str:
-            relabelled = tr(" Given new labels: {0[relabelled]:,}.") if tally.counts["relabelled"] else ""
-            return (
-                tr(
-                    "Good: {0[ok]:,}. Doubtful: {0[doubtful]:,}. Failed: {0[failed]:,}. "
-                    "Stored before: {0[known]:,}. Left out: {0[skipped]:,}. Flagged: {0[flagged]:,}."
-                )
-                + relabelled
-            ).format(tally.counts)
+            text = tr(
+                "Good: {ok:,}. Doubtful: {doubtful:,}. Failed: {failed:,}. "
+                "Stored before: {known:,}. Left out: {skipped:,}. Flagged: {flagged:,}."
+            )
+            if tally.counts["relabelled"]:
+                text += " " + tr("Given new labels: {relabelled:,}.")
+            return text.format_map(tally.counts)
 
         def stopped(error: BaseException) -> None:
-            cancelled = tr("Import stopped, with {count:,} still to do.").format(count=tally.remaining)
+            cancelled = tr("Import stopped, with {count:,} still to do.", "", tally.remaining).format(
+                count=tally.remaining
+            )
             cause = cancelled if isinstance(error, CancelledError) else explain(error)
             self._report(f"{cause} {counts()}", tally.left_out, (tr("Resume"), partial(self._import, plan)))
 
         def done(_: None) -> None:
-            self._report(f"{tr('Import complete.')} {counts()}", tally.left_out)
+            self._report(tr("Import complete.") + f" {counts()}", tally.left_out)
 
         work = partial(import_plan.run_import, self._desk, plan, tally, self.job.report)
         self.run(tr("Importing"), work, done, stopped)

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QRadioButton, QSpinBox,
 
 from workstation.storage.people.joins import Join
 from workstation.storage.records import Copy, Subject
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.pair import Record, RecordView, named
 from workstation.ui.pages.subjects.listing import Selection, SubjectList, title_of
-from workstation.ui.text import local_time, tr
+from workstation.ui.text import local_time
 from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import holding, label, row

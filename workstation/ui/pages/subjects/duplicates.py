@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
+from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.pair import PairView, Record, likeness_in_words, stored_record
-from workstation.ui.text import tr
 from workstation.ui.widgets.parts import Card, EmptyState, column, label, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.duplicates import DuplicatePair, flagged_duplicates, nearest_samples

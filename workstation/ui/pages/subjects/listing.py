@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from workstation.storage.records import Subject
+from workstation.support.translation import tr
 from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.pair import named
-from workstation.ui.text import tr
 from workstation.ui.theme import colours
 from workstation.ui.widgets.long_table import TWO_LINES_PX, Index, LazyCache, LongTable, paint_two_lines
 from workstation.ui.widgets.parts import column, label
@@ -155,7 +155,7 @@ class SubjectList(QWidget):
         is_resized = count != self._rows.rowCount()
         scrolled = 0 if was_new else bar.value()
         self._blocks.expire()
-        self.count.setText(tr("{count:,} listed").format(count=count))
+        self.count.setText(tr("{count:,} listed", "", count).format(count=count))
         is_first_filling = was_new or (self._chooses_first and not self._rows.rowCount())
         if is_first_filling and near and (self._chooses_first or listed[1]):
             self._announce(next((it for it in near if it.id == clean_text(listed[1])), near[0]))
@@ -205,5 +205,5 @@ class _Painter(QStyledItemDelegate):
         if (subject := self._listing.subject_at(index.row())) is None:
             return
         facts = tr("Samples: {count}").format(count=subject.sample_count)
-        facts += "" if subject.has_consent else f" · {tr('no consent on record')}"
+        facts += "" if subject.has_consent else " · " + tr("no consent on record")
         paint_two_lines(painter, option.rect.adjusted(8, 0, 0, 0), title_of(subject), facts)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workstation.storage.records import Sample, Subject
+from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.page import Context, SamplePage, beside
@@ -16,7 +17,7 @@ from workstation.ui.pages.subjects.listing import DueSelection, Selection, Subje
 from workstation.ui.pages.subjects.record import RecordView
 from workstation.ui.pages.subjects.record_actions import Deeds
 from workstation.ui.sources.photos import Arrival
-from workstation.ui.text import local_time, tr
+from workstation.ui.text import local_time
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Card, Choice, EmptyState, button, column, label, row
 from workstation.workflows.samples import review

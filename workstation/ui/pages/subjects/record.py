@@ -7,10 +7,11 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QStackedWidget, QWidget
 
 from workstation.storage.records import Consent
+from workstation.support.translation import tr
 from workstation.ui.actions import Actions
 from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.contact_sheet import ContactSheet
-from workstation.ui.text import local_time, tr
+from workstation.ui.text import local_time
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import ActionButton, Card, EmptyState, column, label, row
 from workstation.workflows.desk import Desk
@@ -160,7 +161,7 @@ class RecordView(QStackedWidget):
             if key == self._key and name != "id":  # long notes stay, to be shortened
                 self._given[name] = before
             self.refresh()
-            self.problem.setText(f"{tr('Not stored.')} {explain(error)}")
+            self.problem.setText(tr("Not stored.") + f" {explain(error)}")
             self.problem.show()
 
         self._given[name] = text

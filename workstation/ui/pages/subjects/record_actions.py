@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from workstation.storage.records import Copy, Sample, Subject
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.pair import stored_record
 from workstation.ui.pages.subjects import dialogs
 from workstation.ui.pages.subjects.listing import title_of
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import ListSheet
 from workstation.ui.widgets.job_bar import JobBar, Reply
 from workstation.workflows.desk import Desk
@@ -136,9 +136,9 @@ class Deeds(JobBar):
         replies: list[Reply] = []
         text = tr("Erased, with their samples ({count}).").format(count=result.sample_count)
         if not result.is_wiped:
-            text += f" {tr('The last traces go once the backup or check under way has ended.')}"
+            text += " " + tr("The last traces go once the backup or check under way has ended.")
         if result.copies:
-            text += f" {tr('Earlier copies that still hold them: {count}.').format(count=len(result.copies))}"
+            text += " " + tr("Earlier copies that still hold them: %n.", "", len(result.copies))
             replies.append((tr("Show the copies"), list_copies))
         if mentioned_by:
             mentions = tr("Subjects whose notes or labels hold their id or name: {count}.")
@@ -149,7 +149,11 @@ class Deeds(JobBar):
 
     def set_retention(self) -> None:
         def store(days: int | None) -> None:
-            text = tr("People are due for erasure {days:,} days after their latest consent.")
+            text = tr(
+                "People are due for erasure {days:,} days after their latest consent.",
+                "People are due for erasure {days:,} day after their latest consent.",
+                days or 0,
+            )
             said = text.format(days=days) if days else tr("People are kept without limit.")
             self._do(partial(erasure.set_retention_days, self._desk, days), said)
 

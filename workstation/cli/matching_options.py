@@ -30,5 +30,5 @@ method_option = click.option(
     type=click.Choice(METHOD_NAMES),
     default=DEFAULT_METHOD,
     show_default=True,
-    help="How they are matched. Only elastic gives verdicts; the published methods rank.",
+    help="How they are matched. A calibrated method, such as the default, gives verdicts; the others rank.",
 )

@@ -26,10 +26,9 @@ from workstation.evaluation.splits import Split
 from workstation.matching.methods import Method
 from workstation.support.progress import Progress
 
-# values in a column
-MOST_GROUPS_UNASKED = 12
-MOST_GROUPS = 100
-_LAST_RANK = 20
+MOST_GROUPS_UNASKED = 12  # values in a column that is broken down by default
+MOST_GROUPS = 100  # values in a column that is named for a breakdown
+_LAST_RANK = 20  # of the CMC
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +89,8 @@ def run_trial(protocol: Protocol, system: System) -> tuple[SystemFigures, Pairs]
     protocol.stage(f"Resampling {system.name}")
     same, different = by_kind(pairs, cohort)
     failed = np.array([it is None for it in system.descriptions])
-    overall = acquired_only = verification(same, different, cohort, resampler)
+    overall = verification(same, different, cohort, resampler)
+    acquired_only = overall
     if failed.any():
         acquired_only = verification(*by_kind(_within(pairs, ~failed), cohort), cohort, resampler)
     enrolled = cohort.by_hand(split.gallery)
@@ -132,8 +132,9 @@ def _open_set(protocol: Protocol, system: System) -> OpenSet:
     table = scorer.table(split.probes, split.gallery)
     given = None
     if system.method.is_calibrated:
+        search = searches.search_of(system.method, system.descriptions, table, split, cohort)
         given = searches.verdicts(
-            system.descriptions, system.doubtful, split, cohort, protocol.resampler, tick
+            search, scorer.acquired, system.doubtful, split, cohort, protocol.resampler, tick
         )
     return searches.open_set_rates(table, split, cohort, protocol.resampler, given)
 

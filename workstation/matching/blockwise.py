@@ -61,8 +61,8 @@ class Blockwise(Generic[Scored]):
                 progress(before + done, total)
 
         for left, tops in tops_by_left.items():
-            spread(
-                partial(fill, self.prepare(gallery[left : left + self.gallery_a_block]), left), tops, report
-            )
+            scorer = self.prepare(gallery[left : left + self.gallery_a_block])
+            spread(partial(fill, scorer, left), tops, report)
+            del scorer  # or two blocks would be in memory while the next is prepared
             before += len(tops)
         return scores

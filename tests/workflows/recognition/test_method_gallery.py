@@ -7,7 +7,7 @@ from workstation.storage.records import NewSample
 from workstation.workflows.recognition.identification import identify
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.risk import store_risk
-from workstation.workflows.samples.method_pictures import agreement
+from workstation.matching.methods import method_named
 from workstation.workflows.samples.templates import findings_of
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
@@ -69,6 +69,7 @@ def test_the_risk_decides_a_close_call(desk, hand, keys, monkeypatch):
 
 def test_one_hand_is_drawn_bluer_than_two(hand):
     def blueness(stored):
-        return sum(it[..., 2].mean() - it[..., 0].mean() for it in agreement(hand(1), stored).values())
+        rows = method_named("elastic").explain(hand(1), stored).rows[None]
+        return sum(it[..., 2].mean() - it[..., 0].mean() for row in rows for it in row.pictures)
 
     assert blueness(hand(1, 1)) > max(0, blueness(hand(2)))

@@ -4,7 +4,6 @@ import sys
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -21,13 +20,10 @@ from workstation.cli.output import (
     writing_to,
 )
 from workstation.detection.records import Parameters
-from workstation.matching.methods import Method, method_named
+from workstation.matching.methods import ALL_ROIS, method_named
 from workstation.support.csv_escaping import csv_cell, defused
 from workstation.support.private_files import replacing
-from workstation.workflows.batch import Failure
-from workstation.workflows.errors import RefusedError
-from workstation.workflows.processes import in_processes
-from workstation.workflows.samples.analysis import detect_original, reasons_of
+from workstation.workflows.samples.describing import Request, read_pictures
 
 _HEADER = "first,second,score\n"
 
@@ -51,15 +47,20 @@ def compare_command(
     check_replaceable(scores_path, "an earlier comparison", _holds_scores)  # `--scores *.jpg` is an easy slip
     names = list(dict.fromkeys(images))
     method = method_named(method_name)
+    need = method.name, ALL_ROIS
+
+    def request_of(name: str) -> Request:
+        return Request(read_photo(name), parameters, {need: method})
+
     usable = []
     descriptions = []
-    with closing(in_processes(partial(_described, parameters, method), names)) as results:
-        for name, result in counted(results, len(names), "Reading"):
-            if isinstance(result, Failure):
-                warn(name, result.reason)
+    with closing(read_pictures(names, request_of)) as results:
+        for name, reading in counted(results, len(names), "Reading"):
+            if reading.failure:
+                warn(name, reading.failure)
             else:
                 usable.append(name)
-                descriptions.append(result)
+                descriptions.append(reading.descriptions[need])
 
     progress = partial(show_progress, "Comparing:")
     scores = method.fit(descriptions).score_all_pairs(descriptions, progress) if len(usable) > 1 else None
@@ -82,10 +83,3 @@ def _holds_scores(path: Path) -> bool:
     with path.open("rb") as file:
         header = file.readline(len(_HEADER))
     return header.rstrip() == _HEADER.rstrip().encode()  # it may have been saved again with any line end
-
-
-def _described(parameters: Parameters, method: Method[Any], name: str) -> Any:
-    detection = detect_original(read_photo(name), parameters)
-    if not detection.is_usable:
-        raise RefusedError(" ".join(reasons_of(detection)))
-    return method.describe(detection)

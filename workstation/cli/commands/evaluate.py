@@ -14,7 +14,7 @@ from workstation.detection.names import FINDER_NAMES
 from workstation.evaluation.reporting.files import prepare_folder
 from workstation.evaluation.reporting.sections import remarks, summary
 from workstation.evaluation.settings import Settings, read_settings
-from workstation.matching.methods import METHOD_NAMES
+from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES
 from workstation.workflows.evaluating.run import evaluate, refusing, save
 from workstation.workflows.evaluating.sources import listing_of
 
@@ -50,7 +50,7 @@ def _show_step(done: int, total: int, step: str) -> None:
     "methods",
     multiple=True,
     type=click.Choice([*METHOD_NAMES, "all"]),
-    help="Repeat it to set methods side by side. By default elastic.",
+    help=f"Repeat it to set methods side by side. By default {DEFAULT_METHOD}.",
 )
 @click.option("--finder", type=click.Choice(FINDER_NAMES), help="How the fingers are found. By default auto.")
 @click.option("--papers/--no-papers", default=None, help="Repeat the two papers' experiments too.")
@@ -83,7 +83,8 @@ def evaluate_command(folder: Path, settings_path: Path | None, **options: Any) -
         evaluation = evaluate(settings, _show_step, desk)
         report = save(evaluation, folder, _show_step)
     outcome = evaluation.outcome
-    for where, why in (problems := [*outcome.left_out, *outcome.failures]):
+    problems = [*outcome.left_out, *outcome.failures]
+    for where, why in problems:
         warn(where, why)
     say(" ".join(remarks(outcome)))
     table = summary(outcome.figures)

@@ -1,20 +1,27 @@
 """The figures of one-to-many searches: closed set, open set, and the product's own verdicts."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from workstation.detection.geometry import Array
 from workstation.evaluation.cohort import Cohort
 from workstation.evaluation.measures.figures import FALSE_ALARM_RATES, OpenSet, Verdicts
-from workstation.evaluation.measures.intervals import Resampler
+from workstation.evaluation.measures.intervals import Resampler, Share
 from workstation.evaluation.measures.rates import Tradeoff, misses_at, ranks
 from workstation.evaluation.measures.verification import curve
 from workstation.evaluation.scoring import Descriptions
 from workstation.evaluation.splits import Split
 from workstation.matching.decision import DEFAULT_RISK, decide
-from workstation.matching.elastic import Probe
-from workstation.matching.search.gallery import Gallery
+from workstation.matching.methods import Method
+from workstation.matching.methods.nearest import rank_by_nearest
+from workstation.matching.search.gallery import Gallery, Ranking
 from workstation.support.cores import spread
 from workstation.support.progress import Progress
+
+Search = Callable[[int], Ranking]  # for the probe in this row of a split
+_NOBODY = -1  # in place of a subject
 
 
 def probe_ranks(table: Array, split: Split, cohort: Cohort) -> Array:
@@ -45,46 +52,58 @@ def open_set_rates(
     return OpenSet(len(split.gallery), len(mates), len(strangers), by_fpir, curve(tradeoff), given)
 
 
+def search_of(
+    method: Method[Any], descriptions: Descriptions, table: Array, split: Split, cohort: Cohort
+) -> Search:
+    """Ranks as `crease identify` does with this method. `table` is probes x gallery."""
+    is_enrolled = np.array([descriptions[key] is not None for key in split.gallery], bool)
+    keys = split.gallery[is_enrolled].tolist()
+    subjects = cohort.subjects[keys].tolist()
+    if not keys:
+        return lambda _: Ranking((), 0)
+    if not method.uses_stored_templates:
+        return lambda row: rank_by_nearest(keys, subjects, table[row, is_enrolled].tolist())
+    gallery = Gallery(lambda wanted: {key: descriptions[key] for key in wanted})
+    gallery.add(keys, subjects, b"".join(descriptions[key].index_code() for key in keys))
+    return lambda row: gallery.search(method.probe(descriptions[split.probes[row]]))
+
+
 def verdicts(
-    templates: Descriptions,
+    search: Search,
+    acquired: Array,
     doubtful: Array,
     split: Split,
     cohort: Cohort,
     resampler: Resampler,
     tick: Progress,
 ) -> Verdicts:
-    """By the gallery and the rule of `crease identify`. An enrolled person's other hand is a stranger."""
-    enrolled = [key for key in split.gallery.tolist() if templates[key] is not None]
-    gallery = Gallery(lambda keys: {key: templates[key] for key in keys})
-    named = np.full(len(split.probes), -1)
+    """By the rule of `crease identify`. An enrolled person's other hand is a stranger."""
+    named = np.full(len(split.probes), _NOBODY)
     reviewed = np.zeros(len(split.probes), bool)
 
-    def search(row: int) -> None:
+    def judge(row: int) -> None:
         probe = split.probes[row]
-        if templates[probe] is not None:
-            ranking = gallery.search(Probe(templates[probe]))
+        if acquired[probe]:
+            ranking = search(row)
             decision = decide(ranking, doubtful=bool(doubtful[probe])).decision
             reviewed[row] = decision == "review"
             if decision == "match":
                 named[row] = ranking.candidates[0].subject_key
 
-    if enrolled:
-        gallery.add(
-            enrolled,
-            cohort.subjects[enrolled].tolist(),
-            b"".join(templates[it].index_code() for it in enrolled),
-        )
-        spread(search, range(len(split.probes)), tick)
+    spread(judge, range(len(split.probes)), tick)
     subjects = cohort.subjects[split.probes]
     mated = np.isin(cohort.hands[split.probes], cohort.hands[split.gallery])
-    counted = (
-        (named >= 0, ~mated),
-        (reviewed, ~mated),
-        (named == subjects, mated),
-        ((named >= 0) & (named != subjects), mated),
-        (reviewed, mated),
-        ((named < 0) & ~reviewed, mated),
-    )
+    is_named = named != _NOBODY
+
+    def share(flags: Array, among: Array) -> Share:
+        return resampler.share(flags[among], subjects[among])
+
     return Verdicts(
-        DEFAULT_RISK, *(resampler.share(flags[among], subjects[among]) for flags, among in counted)
+        DEFAULT_RISK,
+        strangers_named=share(is_named, ~mated),
+        strangers_reviewed=share(reviewed, ~mated),
+        right_matches=share(named == subjects, mated),
+        wrong_names=share(is_named & (named != subjects), mated),
+        mates_reviewed=share(reviewed, mated),
+        mates_missed=share(~is_named & ~reviewed, mated),
     )

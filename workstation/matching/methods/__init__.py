@@ -1,4 +1,4 @@
-"""The six ways to match, behind one interface. See docs/matchers.md.
+"""The ways to match, one a file, behind one interface. docs/matchers.md tells how to add one.
 
 method = method_named("legendre", {"feature_length": 20})
 enrolled = [method.describe(detection) for detection in detections]
@@ -6,9 +6,10 @@ scores = method.fit(enrolled, hands).score(probes, enrolled)
 """
 
 from collections.abc import Mapping
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
+from workstation.support.translation import tr
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, MethodError, Selection
 
 __all__ = [
@@ -22,14 +23,14 @@ __all__ = [
     "method_named",
 ]
 
-# By name, so that only the method in use is imported.
+# In the order in which they are offered. As text, so that only the method in use is imported.
 _CLASSES = {
-    "elastic": "elastic_method.Elastic",
-    "legendre": "legendre.Legendre",
-    "gabor-hog": "gabor_hog.GaborHog",
-    "compcode": "compcode.CompCode",
-    "pca": "pca.Pca",
-    "blpoc": "blpoc.Blpoc",
+    "elastic": "workstation.matching.methods.elastic_method:Elastic",
+    "legendre": "workstation.matching.methods.legendre:Legendre",
+    "gabor-hog": "workstation.matching.methods.gabor_hog:GaborHog",
+    "compcode": "workstation.matching.methods.compcode:CompCode",
+    "pca": "workstation.matching.methods.pca:Pca",
+    "blpoc": "workstation.matching.methods.blpoc:Blpoc",
 }
 METHOD_NAMES = tuple(_CLASSES)
 DEFAULT_METHOD = "elastic"
@@ -38,6 +39,5 @@ DEFAULT_METHOD = "elastic"
 def method_named(name: str, table: Mapping[str, object] | None = None) -> Method[Any]:
     """`table` changes parameters, as a TOML table gives them. Raises MethodError."""
     if name not in _CLASSES:
-        raise MethodError(f"There is no method {name!r}. Choose from {', '.join(METHOD_NAMES)}.")
-    module, kind = _CLASSES[name].split(".")
-    return getattr(import_module(f"{__name__}.{module}"), kind).from_table(table or {})
+        raise MethodError(tr("There is no method {name!r}. Choose from {names}.").format(name=name, names=", ".join(METHOD_NAMES)))
+    return resolve_name(_CLASSES[name]).from_table(table or {})

@@ -15,11 +15,16 @@ from workstation.matching.methods.fingerwise import (
     describe_rois,
     fingerwise,
 )
+from workstation.matching.methods import drawing
+from workstation.support.translation import tr
+from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 
 ROWS = 60
 COLUMNS = 72
 _WINDOW = np.outer(np.hanning(ROWS), np.hanning(COLUMNS))  # or the ROI's border would correlate
+_LEAST_MAGNITUDE = 1e-9  # a frequency that is absent has no phase
+_PICTURE_ZOOM = 12
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,8 @@ class Blpoc(Method[Description]):
         roi = cut_roi(detection, crease, COLUMNS, ROWS)
         spectrum = np.fft.fft2((roi - roi.mean()) * _WINDOW)
         band = np.ix_(*(np.r_[: most + 1, -most:0] for most in (self.band_across, self.band_along)))
-        return np.fft.ifft2(spectrum[band] / (abs(spectrum[band]) + 1e-9)).real.astype(np.float16)
+        phases = spectrum[band] / (abs(spectrum[band]) + _LEAST_MAGNITUDE)
+        return np.fft.ifft2(phases).real.astype(np.float16)
 
     def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Description:
         return describe_rois(detection, selection, lambda crease: self.phase_image(detection, crease))
@@ -43,6 +49,13 @@ class Blpoc(Method[Description]):
         self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
     ) -> Matcher[Description]:
         return fingerwise(_distance)
+
+    def explain(self, probe: Sample, stored: Sample | None) -> Explanation:
+        def draw(detection: Detection, crease: Crease) -> Array:
+            return drawing.enlarged(drawing.grey(self.phase_image(detection, crease)), _PICTURE_ZOOM)
+
+        caption = tr("Each ROI rebuilt from the phases of its low frequencies alone.")
+        return Explanation(rows_by_roi(probe, stored, draw), caption)
 
 
 def _distance(probes: Array, gallery: Array) -> Array:

@@ -9,7 +9,8 @@ from workstation.detection.geometry import as_point
 from workstation.detection.records import Crease, Finger
 
 _WINDOW_SIGMA = 0.2  # in finger widths
-_ROUNDS = 5
+_ROUNDS = 5  # of moving the window to its centroid
+_LEAST_WEIGHT = 1e-9  # where there is no line, the window stays
 
 
 def centred_creases(finger: Finger) -> list[Crease]:
@@ -19,7 +20,7 @@ def centred_creases(finger: Finger) -> list[Crease]:
 
 def _centred(finger: Finger, crease: Crease) -> Crease:
     columns = np.arange(len(finger.projection))
-    lines = np.maximum(finger.projection, 0) + 1e-9
+    lines = np.maximum(finger.projection, 0) + _LEAST_WEIGHT
     sigma = _WINDOW_SIGMA * finger.width_px / finger.strip.frame.step_px
     centre = crease.column
     for _ in range(_ROUNDS):

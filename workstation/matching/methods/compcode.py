@@ -16,14 +16,20 @@ from workstation.matching.methods.fingerwise import (
     fingerwise,
 )
 from workstation.matching.methods.gabor import gabor_response
+from workstation.matching.methods import drawing
+from workstation.support.translation import tr
+from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 
 ROWS = 60
 COLUMNS = 72
 DIRECTIONS = 6
+_STEP_DEG = 180 // DIRECTIONS
 _SAMPLING_PX = 2
 # Two directions differ in as many of these three bits as they lie steps apart.
 _BITS = np.array([[0, 0, 0], [0, 0, 1], [0, 1, 1], [1, 1, 1], [1, 1, 0], [1, 0, 0]], np.float32) * 2 - 1
+_COLOURS = ((70, 40, 120), (0, 114, 178), (86, 180, 233), (240, 240, 240), (240, 200, 66), (213, 94, 0))
+_PICTURE_ZOOM = 8
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,7 @@ class CompCode(Method[Description]):
         """For each cell, the direction that is most like a dark line, in steps of 30°."""
         roi = cut_roi(detection, crease, COLUMNS, ROWS)
         responses = [
-            gabor_response(roi, self.wavelength_px, it * 180 / DIRECTIONS) for it in range(DIRECTIONS)
+            gabor_response(roi, self.wavelength_px, it * _STEP_DEG) for it in range(DIRECTIONS)
         ]
         return np.array(responses)[:, ::_SAMPLING_PX, ::_SAMPLING_PX].argmin(axis=0).astype(np.uint8)
 
@@ -49,6 +55,15 @@ class CompCode(Method[Description]):
         self, enrolled: Sequence[Description], hands: Sequence[Hashable] | None = None
     ) -> Matcher[Description]:
         return fingerwise(self._distance, lambda codes: _BITS[codes])
+
+    def explain(self, probe: Sample, stored: Sample | None) -> Explanation:
+        def draw(detection: Detection, crease: Crease) -> Array:
+            coloured = np.array(_COLOURS, np.uint8)[self.code(detection, crease)]
+            return drawing.enlarged(coloured, _PICTURE_ZOOM)
+
+        caption = tr("The winning direction in each cell. At 0° a line crosses the finger.")
+        legend = [(colour, f"{direction * _STEP_DEG}°") for direction, colour in enumerate(_COLOURS)]
+        return Explanation(rows_by_roi(probe, stored, draw), caption, legend)
 
     def _distance(self, probes: Array, gallery: Array) -> Array:
         """The share of differing bits where the two overlap, at the best shift."""

@@ -15,9 +15,9 @@ Description = Mapping[FingerName, Array]  # each is ROIs x the method's features
 Distance = Callable[[Array, Array], Array]  # one ROI of many probes, and of the gallery: probes x gallery
 # For each finger: which descriptions have it, and their features, an array for each ROI.
 _Stacks = Mapping[FingerName, tuple[list[int], list[Array]]]
-# scored at once, which bounds the memory
-_PROBE_BLOCK = 64
-_GALLERY_BLOCK = 1024
+
+_PROBE_BLOCK = 64  # probes scored at once, which bounds the memory
+_GALLERY_BLOCK = 1024  # enrolled samples that they meet at once
 
 
 def describe_rois(
@@ -58,7 +58,8 @@ def fingerwise(distance: Distance, prepare: Callable[[Array], Array] = _as_float
 
         def scores(probes: Sequence[Description], count: int) -> Array:
             shape = len(probes), len(block)
-            return 1 / (1 + _distances(distance, _by_finger(probes, prepare), enrolled, shape)[:, :count])
+            apart = _distances(distance, _by_finger(probes, prepare), enrolled, shape)
+            return 1 / (1 + apart[:, :count])
 
         return scores
 

@@ -9,6 +9,7 @@ import numpy as np
 from workstation.detection.geometry import Array
 
 _BANDWIDTH_OCTAVES = 1.5
+_REACH_SIGMAS = 5  # of the kernel, in the envelope's σ across the lines
 _KAPPA = math.sqrt(2 * math.log(2)) * (2**_BANDWIDTH_OCTAVES + 1) / (2**_BANDWIDTH_OCTAVES - 1)
 
 
@@ -17,7 +18,7 @@ def _kernel(wavelength_px: float, angle_deg: float) -> Array:
     """The real part. Its mean is taken off as sampled, so that even light gives exactly nothing."""
     frequency = 2 * math.pi / wavelength_px
     angle = math.radians(angle_deg)
-    reach = math.ceil(5 * _KAPPA / frequency)
+    reach = math.ceil(_REACH_SIGMAS * _KAPPA / frequency)
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
     across = x * math.cos(angle) + y * math.sin(angle)
     along = y * math.cos(angle) - x * math.sin(angle)

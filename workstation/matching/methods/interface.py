@@ -1,4 +1,4 @@
-"""What every method offers: describe a detection, fit on the enrolled, and score."""
+"""What every method offers: describe a detection, fit on the enrolled, score, and explain itself."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
@@ -8,7 +8,11 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 from workstation.detection.geometry import Array
 from workstation.detection.names import CreaseName, FingerName
 from workstation.detection.records import Detection, Finger
+from workstation.matching.elastic import Probe
+from workstation.matching.methods.explanation import Explanation, Sample
+from workstation.matching.template import Template
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 
 Described = TypeVar("Described")
 Scored = TypeVar("Scored", contravariant=True)
@@ -56,24 +60,33 @@ class Method(ABC, Generic[Described]):
     """A frozen record whose fields are the method's parameters. Everything is pure and thread-safe."""
 
     name: ClassVar[str]
-    is_calibrated: ClassVar[bool] = False  # whether a score states an error rate, as a verdict needs
+    # Whether a score s means that one stranger in 10^s does as well. Only then is there a verdict.
+    is_calibrated: ClassVar[bool] = False
+    # Whether its descriptions are the stored templates. Then the index searches them, with `probe`.
+    uses_stored_templates: ClassVar[bool] = False
     is_fitted: ClassVar[bool] = False  # whether scores depend on who is enrolled
 
     def __post_init__(self) -> None:
         for it in fields(self):
             value = getattr(self, it.name)
-            (least, most) = it.metadata["range"]
-            if type(value) not in (int, it.type) or not least <= value <= most:
-                kind = "a whole number" if it.type is int else "a number"
-                raise MethodError(f"{self.name}: {it.name} must be {kind} from {least} to {most}.")
+            least, most = it.metadata["range"]
+            if type(value) in (int, it.type) and least <= value <= most:
+                continue
+            if it.type is int:
+                text = tr("{method}: {parameter} must be a whole number from {least} to {most}.")
+            else:
+                text = tr("{method}: {parameter} must be a number from {least} to {most}.")
+            raise MethodError(text.format(method=self.name, parameter=it.name, least=least, most=most))
 
     @classmethod
     def from_table(cls, table: Mapping[str, Any]) -> Self:
         names = [it.name for it in fields(cls)]
         if unknown := [name for name in table if name not in names]:
-            raise MethodError(
-                f"{cls.name} has no parameter {unknown[0]!r}. It has {', '.join(names) or 'none'}."
-            )
+            if names:
+                text = tr("{method} has no parameter {parameter!r}. It has {names}.")
+            else:
+                text = tr("{method} has no parameter {parameter!r}. It has none.")
+            raise MethodError(text.format(method=cls.name, parameter=unknown[0], names=", ".join(names)))
         return cls(**table)
 
     @abstractmethod
@@ -85,3 +98,11 @@ class Method(ABC, Generic[Described]):
         self, enrolled: Sequence[Described], hands: Sequence[Hashable] | None = None
     ) -> Matcher[Described]:
         """`hands` tells, where that is known, which enrolled descriptions show the same hand."""
+
+    def explain(self, probe: Sample, stored: Sample | None) -> Explanation:
+        """Pictures of what it computes for a usable probe and, if there is one, a candidate. Optional."""
+        return Explanation(caption=tr("This method shows no pictures of its work."))
+
+    def probe(self, template: Template) -> Probe:
+        """The template, ready to be scored against stored ones. Needed only with `uses_stored_templates`."""
+        raise NotImplementedError(f"{self.name} does not use the stored templates.")

@@ -12,6 +12,9 @@ from workstation.detection.geometry import Array, Box, as_point
 from workstation.detection.records import Detection, Finger
 from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.fingerwise import Description, distances, fingerwise
+from workstation.matching.methods import drawing
+from workstation.support.translation import tr
+from workstation.matching.methods.explanation import Explanation, Heading, Sample, Steps, rows_by_finger
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
 
@@ -19,6 +22,10 @@ ROWS = 80
 COLUMNS = 320
 ANGLES_DEG = (0, 30, 60, 90, 120, 150, 180)
 MOST_ORDERS = 30  # described, so that `moment_order` can be chosen afterwards
+_LEAST_CONTRAST = 1e-3  # in grey levels: a blank rectangle stays blank
+_LEAST_SPREAD = 1e-3  # of a component, so that one that never varies cannot decide alone
+_MOMENTS_GAMMA = 0.6  # lifts the small moments in their picture
+_MOMENTS_HEIGHT = 4  # of that picture, in heights of the rectangle's
 
 
 @cache
@@ -37,7 +44,7 @@ def _kernels() -> Array:
 def moments(rectangle: Array) -> Array:
     """Orders x angles, of the rectangle at one brightness and contrast."""
     grey = rectangle.astype(np.float32).ravel()
-    return _kernels() @ ((grey - grey.mean()) / (grey.std() + 1e-3))
+    return _kernels() @ ((grey - grey.mean()) / (grey.std() + _LEAST_CONTRAST))
 
 
 def _spread(features: Array, fingers: Sequence[Hashable]) -> Array:
@@ -50,7 +57,7 @@ def _spread(features: Array, fingers: Sequence[Hashable]) -> Array:
     means = np.zeros((len(numbers), features.shape[1]))
     np.add.at(means, groups, features / np.bincount(groups)[groups, None])
     squares = ((features - means[groups]) ** 2).sum(axis=0) + features.var(axis=0)
-    return np.sqrt(squares / (len(groups) - len(numbers) + 1)) + 1e-3
+    return np.sqrt(squares / (len(groups) - len(numbers) + 1)) + _LEAST_SPREAD
 
 
 @dataclass(frozen=True)
@@ -89,6 +96,23 @@ class Legendre(Method[Description]):
         fingers = [(hand, name) for hand, it in owners for name in it]
         spread = _spread(subspace.project(vectors), fingers) if len(vectors) > 1 else 1
         return fingerwise(distances, lambda matrices: subspace.project(self._vectors(matrices)) / spread)
+
+    def explain(self, probe: Sample, stored: Sample | None) -> Explanation:
+        title = tr("Moments\n{orders} × {angles}").format(orders=self.moment_order, angles=len(ANGLES_DEG))
+
+        def draw(detection: Detection, finger: Finger) -> Steps:
+            rectangle = self.rectangle(detection, finger)
+            matrix = moments(rectangle)[: self.moment_order]
+            lifted = np.sign(matrix) * abs(matrix) ** _MOMENTS_GAMMA
+            return {
+                Heading(step=tr("ROI")): drawing.grey(rectangle),
+                Heading(step=title, height=_MOMENTS_HEIGHT): drawing.tiled(drawing.signed(lifted)),
+            }
+
+        caption = tr("Orders 0 to {last} from the top; Radon angles 0° to 180° from the left.")
+        legend = [(drawing.BLUE, tr("Above zero")), (drawing.ORANGE, tr("Below zero"))]
+        rows = rows_by_finger(probe, stored, draw)
+        return Explanation(rows, caption.format(last=self.moment_order - 1), legend)
 
     def _vectors(self, matrices: Array) -> Array:
         return matrices.reshape(-1, MOST_ORDERS * len(ANGLES_DEG))[:, : self.moment_order * len(ANGLES_DEG)]

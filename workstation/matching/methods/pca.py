@@ -10,12 +10,18 @@ from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
 from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
+from workstation.matching.methods import drawing
+from workstation.support.translation import tr
+from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
 
 ROWS = 20
 COLUMNS = 24
-_FIT_BLOCK = 256  # descriptions
+_OVERSAMPLING = 3  # the ROI is cut so many times finer, and averaged down
+_LEAST_LENGTH = 1e-3  # in grey levels: a blank ROI stays blank
+_FIT_BLOCK = 256  # fingers
+_PICTURE_ZOOM = 12
 
 
 @dataclass(frozen=True)
@@ -27,9 +33,9 @@ class Pca(Method[Description]):
 
     def pixels(self, detection: Detection, crease: Crease) -> Array:
         """The small ROI, with mean 0 and length 1."""
-        roi = cut_roi(detection, crease, 3 * COLUMNS, 3 * ROWS).astype(np.float32)
+        roi = cut_roi(detection, crease, _OVERSAMPLING * COLUMNS, _OVERSAMPLING * ROWS).astype(np.float32)
         small = cv2.resize(roi, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA) - roi.mean()
-        return (small / (np.linalg.norm(small) + 1e-3)).astype(np.float16)
+        return (small / (np.linalg.norm(small) + _LEAST_LENGTH)).astype(np.float16)
 
     def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Description:
         return describe_rois(detection, selection, lambda crease: self.pixels(detection, crease).ravel())
@@ -40,3 +46,10 @@ class Pca(Method[Description]):
         fingers = [finger for it in enrolled for finger in it.values()]
         blocks = (np.concatenate(fingers[it : it + _FIT_BLOCK]) for it in range(0, len(fingers), _FIT_BLOCK))
         return fingerwise(distances, fit_subspace(blocks, ROWS * COLUMNS, self.feature_length).project)
+
+    def explain(self, probe: Sample, stored: Sample | None) -> Explanation:
+        def draw(detection: Detection, crease: Crease) -> Array:
+            return drawing.enlarged(drawing.grey(self.pixels(detection, crease)), _PICTURE_ZOOM)
+
+        caption = tr("The pixels that are projected on the principal components.")
+        return Explanation(rows_by_roi(probe, stored, draw), caption)

@@ -26,12 +26,15 @@ def fit_subspace(blocks: Iterable[Array], size: int, length: int) -> Subspace:
     products = np.zeros((size, size))
     for block in blocks:
         vectors = block.astype(float)
-        count = count + len(block)
-        total = total + vectors.sum(axis=0)
-        products = products + vectors.T @ vectors
+        count += len(block)
+        total += vectors.sum(axis=0)
+        products += vectors.T @ vectors
     if count < 2:  # no spread to learn from, so the vectors are compared as they are
         return Subspace(total, np.eye(size))
     mean = total / count
     variances, directions = np.linalg.eigh(products / count - np.outer(mean, mean))
     real = variances > _LEAST_VARIANCE * max(variances[-1], mean @ mean)
-    return Subspace(mean, directions[:, real][:, ::-1][:, :length] if real.any() else np.eye(size))
+    if not real.any():
+        return Subspace(mean, np.eye(size))
+    strongest_first = directions[:, real][:, ::-1]
+    return Subspace(mean, strongest_first[:, :length])

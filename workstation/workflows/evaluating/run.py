@@ -28,7 +28,8 @@ from workstation.matching.template import TEMPLATE_VERSION
 from workstation.support.progress import Progress
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.pictures import jpeg_source
-from workstation.workflows.evaluating.reading import Reading, read_all
+from workstation.workflows.evaluating.reading import read_all
+from workstation.workflows.samples.describing import Reading
 from workstation.workflows.evaluating.sources import LabelledSample, collect
 from workstation.workflows.imports.tables import column_key
 from workstation.workflows.samples.finder_choice import has_model

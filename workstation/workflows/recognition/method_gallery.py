@@ -4,11 +4,9 @@ import threading
 from contextlib import closing
 from typing import Any
 
-import numpy as np
-
-from workstation.matching.elastic import Probe
+from workstation.matching.methods.nearest import rank_by_nearest
 from workstation.matching.methods import DEFAULT_METHOD, Matcher, method_named
-from workstation.matching.search.gallery import MOST_CANDIDATES, Candidate, Ranking
+from workstation.matching.search.gallery import Ranking
 from workstation.matching.template import TEMPLATE_VERSION
 from workstation.storage.hands import search_index
 from workstation.storage.records import IndexPosition
@@ -21,8 +19,8 @@ from workstation.workflows.samples.analysis import Analysis, usable_template
 class MethodGallery:
     """Everything here blocks, and may be called from any thread.
 
-    The default method searches the stored templates. Any other describes the stored originals, and
-    keeps the descriptions in memory only.
+    A method that uses the stored templates is searched by the index. Any other describes the stored
+    originals, and keeps the descriptions in memory only.
     """
 
     def __init__(
@@ -41,7 +39,7 @@ class MethodGallery:
     def refresh(self, only_subject: int | None = None) -> int:
         """Does ahead of time what a search needs. Returns how many samples cannot be searched."""
         unsearched = self._desk.refresh(self._progress)
-        if self.method.name == DEFAULT_METHOD:
+        if self.method.uses_stored_templates:
             return unsearched
         with self._lock:
             while due := self._due(None if self.method.is_fitted else only_subject):
@@ -50,8 +48,8 @@ class MethodGallery:
 
     def search(self, probe: Analysis, *, only_subject: int | None = None) -> tuple[Ranking, int]:
         """The ranking, and the count that `refresh` returns."""
-        if self.method.name == DEFAULT_METHOD:
-            return self._desk.search(Probe(usable_template(probe)), only_subject=only_subject)
+        if self.method.uses_stored_templates:
+            return self._desk.search(self.method.probe(usable_template(probe)), only_subject=only_subject)
         described = self.method.describe(probe.detection)
         with self._lock:
             unsearched = self.refresh(only_subject)
@@ -60,17 +58,8 @@ class MethodGallery:
                 self._matcher = self.method.fit(list(self._descriptions.values()), hands)
             keys = [key for key in self._descriptions if only_subject in (None, self._subjects[key])]
             [scores] = self._matcher.score([described], [self._descriptions[key] for key in keys])
-            return self._nearest(keys, scores.tolist()), unsearched
-
-    def _nearest(self, keys: list[int], scores: list[float]) -> Ranking:
-        """Both papers judge a subject by its nearest sample."""
-        best: dict[int, Candidate] = {}
-        for place in np.argsort(scores)[::-1]:
-            subject = self._subjects[keys[place]]
-            best.setdefault(subject, Candidate(subject, keys[place], scores[place]))
-            if len(best) == MOST_CANDIDATES:
-                break
-        return Ranking(tuple(best.values()), len(keys))
+            subjects = [self._subjects[key] for key in keys]
+            return rank_by_nearest(keys, subjects, scores.tolist()), unsearched
 
     def _due(self, only_subject: int | None) -> list[int]:
         while self._follow_index():

@@ -15,6 +15,7 @@ from workstation.evaluation.scoring import Descriptions, DescriptionSets, Pairs,
 from workstation.evaluation.splits import Split
 from workstation.evaluation.trial import Protocol, compare
 from workstation.matching.methods import ALL_ROIS, Selection, method_named
+from workstation.support.translation import tr
 
 MOST_SAMPLES = 850  # Luo and Lin had 824
 SAMPLES_ENROLLED = (1, 2, 3, 4)
@@ -40,7 +41,9 @@ def run_papers(protocol: Protocol, described: DescriptionSets) -> Papers:
     if not len(split.gallery):
         return Papers(0)
     by_length, by_order = _luo_lin(protocol, described["legendre", ALL_ROIS], split)
-    xu = [_xu(protocol, name, rois, described, split) for rois in (1, 8) for name in XU_METHODS]
+    xu = [
+        _xu(protocol, name, rois, described, split) for rois in (1, len(_SINGLE_ROIS)) for name in XU_METHODS
+    ]
     return Papers(len(split.tested), by_length, by_order, xu)
 
 
@@ -50,7 +53,7 @@ def _luo_lin(
     """As in the paper, each hand's enrolled samples are drawn at random and the rest are probes."""
     cohort = protocol.cohort
     settings = protocol.settings
-    tick = protocol.stage("Luo and Lin's experiments")
+    tick = protocol.stage(tr("Luo and Lin's experiments"))
     shuffled = np.random.default_rng(settings.seed).permutation(whole.tested)
     usual = settings.parameters["legendre"]
 
@@ -71,7 +74,7 @@ def _luo_lin(
 def _xu(protocol: Protocol, name: str, rois: int, described: DescriptionSets, split: Split) -> XuTrial:
     """One ROI is compared only with the same place on other samples, and all places are pooled."""
     cohort = protocol.cohort
-    tick = protocol.stage(f"Xu et al.'s experiments with {name}")
+    tick = protocol.stage(tr("Xu et al.'s experiments with {method}").format(method=name))
     selections = [ALL_ROIS] if rois > 1 else _SINGLE_ROIS
     if all("single" in it for it in described[name, ALL_ROIS] if it):  # then all four fingers are that one
         selections = selections[: len(CREASE_NAMES)]

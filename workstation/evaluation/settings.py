@@ -10,6 +10,7 @@ from typing import Any
 from workstation.detection.names import FINDER_NAMES, FinderName
 from workstation.evaluation.errors import EvaluationError
 from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES, Method, MethodError, method_named
+from workstation.support.translation import QT_TR_NOOP, tr
 
 _RANGES = {
     "samples_enrolled": (1, 100),
@@ -21,13 +22,13 @@ _RANGES = {
     "most_probes": (10, 10_000),
 }
 _CHOICES = {"finder": FINDER_NAMES, "gallery": ("first", "random")}
-_KINDS = {
-    str: "text in quotes",
-    bool: "true or false",
-    int: "a whole number",
-    float: "a number",
-    tuple: "a list of names",
-    dict: "a table for each method",
+_WRONG_KIND = {
+    str: QT_TR_NOOP("{key} must be text in quotes."),
+    bool: QT_TR_NOOP("{key} must be true or false."),
+    int: QT_TR_NOOP("{key} must be a whole number."),
+    float: QT_TR_NOOP("{key} must be a number."),
+    tuple: QT_TR_NOOP("{key} must be a list of names."),
+    dict: QT_TR_NOOP("{key} must be a table for each method."),
 }
 
 
@@ -60,11 +61,12 @@ class Settings:
         for it in fields(self):
             _check(it.name, getattr(self, it.name), dict if it.name == "parameters" else type(it.default))
         if not self.methods:
-            raise EvaluationError(f"No method is chosen. Choose from {', '.join(METHOD_NAMES)}.")
+            text = tr("No method is chosen. Choose from {names}.")
+            raise EvaluationError(text.format(names=", ".join(METHOD_NAMES)))
         if self.source and self.database:
-            raise EvaluationError("Both images and a database are named. Evaluate one at a time.")
+            raise EvaluationError(tr("Both images and a database are named. Evaluate one at a time."))
         if self.split_column and self.training_share:
-            raise EvaluationError("Both a split column and a training share are given. Keep one.")
+            raise EvaluationError(tr("Both a split column and a training share are given. Keep one."))
         for name in (*self.methods, *self.parameters):
             self.method(name)
 
@@ -93,11 +95,15 @@ def _check(name: str, value: Any, kind: type) -> None:
     if fits and kind is dict:
         fits = all(isinstance(it, dict) for it in value.values())
     if not fits:
-        raise EvaluationError(f"{name} must be {_KINDS[kind]}.")
-    if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
-        raise EvaluationError("{} must be from {:,} to {:,}.".format(name, *_RANGES[name]))
+        raise EvaluationError(tr(_WRONG_KIND[kind]).format(key=name))
+    if name in _RANGES:
+        least, most = _RANGES[name]
+        if not least <= value <= most:
+            text = tr("{key} must be from {least:,} to {most:,}.")
+            raise EvaluationError(text.format(key=name, least=least, most=most))
     if name in _CHOICES and value not in _CHOICES[name]:
-        raise EvaluationError(f"{name} must be one of {', '.join(_CHOICES[name])}.")
+        text = tr("{key} must be one of {choices}.")
+        raise EvaluationError(text.format(key=name, choices=", ".join(_CHOICES[name])))
 
 
 def read_settings(path: Path) -> Settings:
@@ -105,12 +111,15 @@ def read_settings(path: Path) -> Settings:
     try:
         table = tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:
-        raise EvaluationError(f"Cannot read {path}: {error.strerror}. Check its name.") from error
+        text = tr("Cannot read {path}: {cause}. Check its name.")
+        raise EvaluationError(text.format(path=path, cause=error.strerror)) from error
     except ValueError as error:
-        raise EvaluationError(f"{path} is not TOML in UTF-8: {error}. Mend it.") from error
+        text = tr("{path} is not TOML in UTF-8: {cause}. Mend it.")
+        raise EvaluationError(text.format(path=path, cause=error)) from error
     known = [it.name for it in fields(Settings)]
     if unknown := [key for key in table if key not in known]:
-        raise EvaluationError(f'{path} has the unknown key "{unknown[0]}". The keys are {", ".join(known)}.')
+        text = tr('{path} has the unknown key "{key}". The keys are {keys}.')
+        raise EvaluationError(text.format(path=path, key=unknown[0], keys=", ".join(known)))
     values: dict[str, Any] = {key: tuple(it) if isinstance(it, list) else it for key, it in table.items()}
     try:
         settings = Settings(**values)

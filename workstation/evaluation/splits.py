@@ -8,6 +8,7 @@ from workstation.detection.geometry import Array
 from workstation.evaluation.cohort import Cohort
 from workstation.evaluation.errors import EvaluationError
 from workstation.evaluation.settings import Settings
+from workstation.support.translation import tr
 
 _ROLES = {"training": 0, "train": 0, "gallery": 1, "probe": 2}
 
@@ -51,9 +52,8 @@ def _by_column(cohort: Cohort, column: str) -> Split:
     words = cohort.column(column)
     for member, word in zip(cohort.members, words, strict=True):
         if word.casefold() not in _ROLES:
-            raise EvaluationError(
-                f'{member.name} has "{word}" in the column "{column}". Write training, gallery or probe.'
-            )
+            text = tr('{sample} has "{word}" in the column "{column}". Write training, gallery or probe.')
+            raise EvaluationError(text.format(sample=member.name, word=word, column=column))
     roles = np.array([_ROLES[word.casefold()] for word in words])
     return Split(*(np.flatnonzero(roles == role) for role in range(3)))
 

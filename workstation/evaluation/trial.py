@@ -20,11 +20,13 @@ from workstation.evaluation.measures.figures import (
 from workstation.evaluation.measures.intervals import Resampler
 from workstation.evaluation.measures.rates import Tradeoff, cumulative_match
 from workstation.evaluation.measures.verification import by_kind, curve, histogram, verification
+from workstation.evaluation.reporting.titles import system_title
 from workstation.evaluation.scoring import Descriptions, Pairs, Scorer, different_pair_count, pairs_of
 from workstation.evaluation.settings import Settings
 from workstation.evaluation.splits import Split
 from workstation.matching.methods import Method
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 
 MOST_GROUPS_UNASKED = 12  # values in a column that is broken down by default
 MOST_GROUPS = 100  # values in a column that is named for a breakdown
@@ -83,10 +85,10 @@ def run_trial(protocol: Protocol, system: System) -> tuple[SystemFigures, Pairs]
     cohort = protocol.cohort
     split = protocol.split
     resampler = protocol.resampler
-    tick = protocol.stage(f"Comparing with {system.name}")
+    tick = protocol.stage(tr("Comparing with {method}").format(method=system_title(system)))
     pairs, closed, ranks = compare(protocol, system.method, system.descriptions, split, tick)
     open_set = _open_set(protocol, system)
-    protocol.stage(f"Resampling {system.name}")
+    protocol.stage(tr("Resampling {method}").format(method=system_title(system)))
     same, different = by_kind(pairs, cohort)
     failed = np.array([it is None for it in system.descriptions])
     overall = verification(same, different, cohort, resampler)
@@ -126,7 +128,7 @@ def _within(pairs: Pairs, inside: Array) -> Pairs:
 def _open_set(protocol: Protocol, system: System) -> OpenSet:
     """Fitted anew, since the strangers' gallery samples are probes here."""
     cohort = protocol.cohort
-    tick = protocol.stage(f"Searching with {system.name}")
+    tick = protocol.stage(tr("Searching with {method}").format(method=system_title(system)))
     split = splits.open_set(cohort, protocol.split, protocol.settings)
     scorer = Scorer(system.method, system.descriptions, cohort, split.fitted_on, tick)
     table = scorer.table(split.probes, split.gallery)

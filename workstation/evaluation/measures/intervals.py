@@ -7,6 +7,8 @@ import numpy as np
 
 from workstation.detection.geometry import Array
 
+_INTERVAL_QUANTILES = (0.025, 0.975)
+
 
 @dataclass(frozen=True)
 class Rate:
@@ -58,4 +60,4 @@ def pair_weights(times_drawn: Array, first: Array, second: Array) -> Array:
 def _rate(value: float, drawn: Array) -> Rate:
     if np.isnan(value):
         return Rate(None)
-    return Rate(float(value), *(np.quantile(drawn, (0.025, 0.975)).tolist() if len(drawn) else ()))
+    return Rate(float(value), *(np.quantile(drawn, _INTERVAL_QUANTILES).tolist() if len(drawn) else ()))

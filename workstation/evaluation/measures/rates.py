@@ -6,6 +6,8 @@ import numpy as np
 
 from workstation.detection.geometry import Array
 
+_ROUNDING = 1e-12  # a rate that equals its limit keeps to it
+
 
 class Tradeoff:
     """Both error rates at every threshold that matters: the mated scores, and one above everything.
@@ -35,7 +37,7 @@ def misses_at(rates: Array, false_match_rates: Sequence[float]) -> list[float]:
     """The fewest misses among the thresholds that keep to each false-match rate."""
     if np.isnan(rates).any():
         return [np.nan] * len(false_match_rates)
-    return [float(rates[1, rates[0] <= limit + 1e-12].min()) for limit in false_match_rates]
+    return [float(rates[1, rates[0] <= limit + _ROUNDING].min()) for limit in false_match_rates]
 
 
 def ranks(table: Array, own_columns: Array) -> Array:

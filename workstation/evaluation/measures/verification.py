@@ -11,6 +11,7 @@ from workstation.evaluation.scoring import Pairs
 
 _BINS = 60
 _CURVE_POINTS = 400
+_LEAST_RATE = 1e-7  # where a rate of 0 lies on a logarithmic axis
 
 
 def by_kind(pairs: Pairs, cohort: Cohort) -> tuple[Pairs, Pairs]:
@@ -42,7 +43,7 @@ def curve(tradeoff: Tradeoff) -> Curve:
     if np.isnan(rates).any():
         return []
     corners = rates[:, np.unique(rates[0], return_index=True)[1]]
-    way = np.r_[0, abs(np.diff(np.log(corners + 1e-7))).sum(axis=0).cumsum()]
+    way = np.r_[0, abs(np.diff(np.log(corners + _LEAST_RATE))).sum(axis=0).cumsum()]
     kept = np.unique(np.round(way / (way[-1] or 1) * _CURVE_POINTS), return_index=True)[1]
     return [(x, y) for x, y in corners[:, kept].T.tolist()]
 

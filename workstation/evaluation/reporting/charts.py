@@ -7,8 +7,23 @@ from statistics import NormalDist
 from typing import Literal
 
 from workstation.evaluation.measures.figures import Curve, LuoLinTrial, SystemFigures
+from workstation.evaluation.reporting.titles import (
+    Varied,
+    enrolled_title,
+    luo_lin_title,
+    system_title,
+    varied_title,
+)
+from workstation.support.translation import tr
 
 _PROBIT_TICKS = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99, 0.999)
+_PROBIT_LEAST_SPAN = (1e-2, 0.8)  # the rates that a DET scale always reaches
+_MOST_TICK_STEPS = 6  # on a linear scale
+_ROUNDING = 1e-9  # in tick steps: a tick on the scale's very end is kept
+_HIT_STEPS = 20  # a scale of hits starts at a multiple of one twentieth
+_LEAST_MISS_SPAN = 0.05  # the rate that a scale of misses always reaches
+_HEADROOM = 1.1  # times the worst rate
+_LOWEST_COUNT = 0.5  # in pairs: below one, so that a single pair has a bar
 
 
 @dataclass(frozen=True)
@@ -62,14 +77,19 @@ class Chart:
 
 
 def _linear(title: str, low: float, high: float, *, is_percent: bool = False, least_step: float = 0) -> Scale:
-    power = 10.0 ** math.floor(math.log10((high - low) / 6))
-    step = max(least_step, next(it * power for it in (1, 2, 5, 10) if it * power * 6 >= high - low))
-    ticks = [it * step for it in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+    span = high - low
+    power = 10.0 ** math.floor(math.log10(span / _MOST_TICK_STEPS))
+    round_step = next(it * power for it in (1, 2, 5, 10) if it * power * _MOST_TICK_STEPS >= span)
+    step = max(least_step, round_step)
+    first = math.ceil(low / step - _ROUNDING)
+    last = math.floor(high / step + _ROUNDING)
+    ticks = [it * step for it in range(first, last + 1)]
     return Scale(title, low, high, ticks, is_percent=is_percent)
 
 
 def _hits(title: str, shares: Sequence[float]) -> Scale:
-    return _linear(title, min(math.floor(min(shares, default=0) * 20) / 20, 0.95), 1, is_percent=True)
+    steps = min(math.floor(min(shares, default=0) * _HIT_STEPS), _HIT_STEPS - 1)
+    return _linear(title, steps / _HIT_STEPS, 1, is_percent=True)
 
 
 def _logarithmic(title: str, count: int) -> Scale:
@@ -79,13 +99,14 @@ def _logarithmic(title: str, count: int) -> Scale:
 
 
 def _probit(title: str, count: int, highest: float = 0.0) -> Scale:
-    low = max((it for it in _PROBIT_TICKS if it * count < 1 and it <= 1e-2), default=_PROBIT_TICKS[0])
-    high = min((it for it in _PROBIT_TICKS if it >= max(highest, 0.8)), default=_PROBIT_TICKS[-1])
+    least_low, least_high = _PROBIT_LEAST_SPAN
+    low = max((it for it in _PROBIT_TICKS if it * count < 1 and it <= least_low), default=_PROBIT_TICKS[0])
+    high = min((it for it in _PROBIT_TICKS if it >= max(highest, least_high)), default=_PROBIT_TICKS[-1])
     return Scale(title, low, high, [it for it in _PROBIT_TICKS if low <= it <= high], "probit", True)
 
 
 def _series(system: SystemFigures, points: Curve, style: Literal["line", "dots"] = "line") -> Series:
-    return Series(system.name, points, style, system.method)
+    return Series(system_title(system), points, style, system.method)
 
 
 def _steps(curve: Curve) -> Curve:
@@ -98,20 +119,20 @@ def det(systems: Sequence[SystemFigures]) -> Chart:
     counts = systems[0].verification
     most_refused = max((y for it in systems for _, y in it.det), default=0)
     return Chart(
-        "DET",
-        "Lower left is better. Rates beyond the scale, such as 0, are drawn on its edge.",
-        _probit("False accepts, %", counts.different_hand_pairs),
-        _probit("False rejects, %", counts.same_hand_pairs, most_refused),
+        tr("DET"),
+        tr("Lower left is better. Rates beyond the scale, such as 0, are drawn on its edge."),
+        _probit(tr("False accepts, %"), counts.different_hand_pairs),
+        _probit(tr("False rejects, %"), counts.same_hand_pairs, most_refused),
         [_series(it, _steps(it.det)) for it in systems],
     )
 
 
 def roc(systems: Sequence[SystemFigures]) -> Chart:
     return Chart(
-        "ROC",
-        "Upper left is better.",
-        _logarithmic("False accepts, %", systems[0].verification.different_hand_pairs),
-        _hits("True accepts, %", [1 - y for it in systems for _, y in it.det]),
+        tr("ROC"),
+        tr("Upper left is better."),
+        _logarithmic(tr("False accepts, %"), systems[0].verification.different_hand_pairs),
+        _hits(tr("True accepts, %"), [1 - y for it in systems for _, y in it.det]),
         [_series(it, [(x, 1 - y) for x, y in _steps(it.det)]) for it in systems],
     )
 
@@ -119,10 +140,10 @@ def roc(systems: Sequence[SystemFigures]) -> Chart:
 def cmc(systems: Sequence[SystemFigures]) -> Chart:
     curves = [it.identification.cmc for it in systems]
     return Chart(
-        "CMC",
-        "Probes whose own hand is among the first candidates.",
-        _linear("Rank", 1, max(2, len(curves[0])), least_step=1),
-        _hits("Found, %", [share for curve in curves for share in curve]),
+        tr("CMC"),
+        tr("Probes whose own hand is among the first candidates."),
+        _linear(tr("Rank"), 1, max(2, len(curves[0])), least_step=1),
+        _hits(tr("Found, %"), [share for curve in curves for share in curve]),
         [_series(it, list(enumerate(it.identification.cmc, 1)), "dots") for it in systems],
     )
 
@@ -130,19 +151,24 @@ def cmc(systems: Sequence[SystemFigures]) -> Chart:
 def open_set(systems: Sequence[SystemFigures]) -> Chart:
     worst = max((y for it in systems for _, y in it.open_set.curve), default=0)
     return Chart(
-        "Open-set DET",
-        "Lower left is better.",
-        _logarithmic("Strangers named (FPIR), %", systems[0].open_set.stranger_searches),
-        _linear("Enrolled hands missed (FNIR), %", 0, min(1, max(0.05, worst * 1.1)), is_percent=True),
+        tr("Open-set DET"),
+        tr("Lower left is better."),
+        _logarithmic(tr("Strangers named (FPIR), %"), systems[0].open_set.stranger_searches),
+        _linear(
+            tr("Enrolled hands missed (FNIR), %"),
+            0,
+            min(1, max(_LEAST_MISS_SPAN, worst * _HEADROOM)),
+            is_percent=True,
+        ),
         [_series(it, _steps(it.open_set.curve)) for it in systems],
     )
 
 
 def scores(system: SystemFigures, number: int) -> Chart:
     bins = system.histogram
-    kinds = {"Same hand": bins.same_hand, "Different hands": bins.different_hand}
+    kinds = {tr("Same hand"): bins.same_hand, tr("Different hands"): bins.different_hand}
     ticks = [10.0**it for it in range(len(str(max(*bins.same_hand, *bins.different_hand))) + 1)]
-    x = _linear("Score", bins.edges[0], bins.edges[-1])
+    x = _linear(tr("Score"), bins.edges[0], bins.edges[-1])
     same, different = (
         [x.place((bins.edges[at] + bins.edges[at + 1]) / 2) for at, count in enumerate(counts) if count]
         for counts in kinds.values()
@@ -152,21 +178,20 @@ def scores(system: SystemFigures, number: int) -> Chart:
         Series(name, [(edge, n) for at, n in enumerate(counts) for edge in bins.edges[at : at + 2]], "area")
         for name, counts in kinds.items()
     ]
-    note = "Counts are on a logarithmic scale, so that single pairs in the tails show."
-    y = Scale("Pairs", 0.5, ticks[-1], ticks, "log")
-    return Chart(f"Scores: {system.name}", note, x, y, series, tails)
+    note = tr("Counts are on a logarithmic scale, so that single pairs in the tails show.")
+    y = Scale(tr("Pairs"), _LOWEST_COUNT, ticks[-1], ticks, "log")
+    return Chart(tr("Scores: {method}").format(method=system_title(system)), note, x, y, series, tails)
 
 
-def luo_lin(trials: Sequence[LuoLinTrial], varied: str) -> Chart:
+def luo_lin(trials: Sequence[LuoLinTrial], varied: Varied) -> Chart:
     curves: dict[int, Curve] = {}
     for it in trials:
         if it.rank1.rate.value is not None:
             curves.setdefault(it.samples_enrolled, []).append((getattr(it, varied), it.rank1.rate.value))
-    words = varied.replace("_", " ")
     return Chart(
-        f"Luo and Lin: rank-1 by {words}",
-        "The legendre method, with 1 to 4 samples of each hand enrolled.",
-        _linear(words.capitalize(), 0, max(getattr(it, varied) for it in trials), least_step=1),
-        _hits("Rank-1, %", [y for curve in curves.values() for _, y in curve]),
-        [Series(f"{enrolled} enrolled", curve, "dots") for enrolled, curve in curves.items()],
+        luo_lin_title(varied),
+        tr("The legendre method, with 1 to 4 samples of each hand enrolled."),
+        _linear(varied_title(varied), 0, max(getattr(it, varied) for it in trials), least_step=1),
+        _hits(tr("Rank-1, %"), [y for curve in curves.values() for _, y in curve]),
+        [Series(enrolled_title(enrolled), curve, "dots") for enrolled, curve in curves.items()],
     )

@@ -1,3 +1,7 @@
 """The files in an evaluation's folder."""
 
-REPORT, SCORES, FIGURES, SETTINGS = NAMES = "report.html", "scores.csv", "figures.json", "run.toml"
+REPORT = "report.html"
+SCORES = "scores.csv"
+FIGURES = "figures.json"
+SETTINGS = "run.toml"
+NAMES = REPORT, SCORES, FIGURES, SETTINGS

@@ -17,6 +17,7 @@ from workstation.evaluation.reporting.report import Jpeg, as_html
 from workstation.support.csv_escaping import as_text, csv_cell
 from workstation.support.private_files import make_private_folder, replacing
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 
 _MARK = "# Repeat this evaluation with: crease evaluate --settings run.toml --out DIR\n"
 _ROWS_AT_ONCE = 2_000
@@ -33,7 +34,8 @@ def prepare_folder(folder: Path) -> None:
     except OSError as error:
         raise _unwritable(folder, error) from error
     if not is_ours and (taken := [name for name in NAMES if (folder / name).exists()]):
-        raise EvaluationError(f"{folder} has a {taken[0]} that no evaluation wrote. Choose another folder.")
+        text = tr("{folder} has a {file} that no evaluation wrote. Choose another folder.")
+        raise EvaluationError(text.format(folder=folder, file=taken[0]))
 
 
 def write_folder(outcome: Outcome, folder: Path, jpeg: Jpeg | None, tick: Progress) -> None:
@@ -56,7 +58,8 @@ def write_folder(outcome: Outcome, folder: Path, jpeg: Jpeg | None, tick: Progre
 
 
 def _unwritable(folder: Path, error: OSError) -> EvaluationError:
-    return EvaluationError(f"Cannot write {folder}: {error.strerror}. Choose another place.")
+    text = tr("Cannot write {folder}: {cause}. Choose another place.")
+    return EvaluationError(text.format(folder=folder, cause=error.strerror))
 
 
 def _figures(outcome: Outcome) -> dict[str, object]:

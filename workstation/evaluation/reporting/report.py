@@ -10,30 +10,35 @@ from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.reporting.charts import Chart
 from workstation.evaluation.reporting.sections import Cell, Section, Table, lay_out, remarks
 from workstation.evaluation.reporting.svg import ON_LIGHT, as_svg, legend_height_px
+from workstation.evaluation.reporting.titles import system_title
 from workstation.evaluation.settings import as_toml
+from workstation.support.translation import tr
 
 Jpeg = Callable[[int, str], bytes | None]  # a sample's picture, by its place and its version
-_PAIRS_LISTED = 8
+_PAIRS_LISTED = 8  # of each kind
+_CHART_WIDTH_PX = 500
+_CHART_HEIGHT_PX = 330  # without its legend
+_REPEAT = "crease evaluate --settings run.toml --out DIR"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 def as_html(outcome: Outcome, jpeg: Jpeg | None = None) -> str:
     """Shows hands only if given `jpeg`."""
     bodies = {section.title: _section(section) for section in lay_out(outcome)}
-    bodies["Worst pairs"] = "".join(_worst_pairs(outcome, jpeg))
+    bodies[tr("Worst pairs")] = "".join(_worst_pairs(outcome, jpeg))
     if problems := _problems(outcome):
-        bodies["Problems"] = problems
+        bodies[tr("Problems")] = problems
     versions = ", ".join(f"{name} {version}" for name, version in outcome.versions.items())
-    bodies["This run"] = _card(
-        "Settings and versions",
-        f"{versions}. To repeat the run: crease evaluate --settings run.toml --out DIR",
+    bodies[tr("This run")] = _card(
+        tr("Settings and versions"),
+        tr("{versions}. To repeat the run: {command}").format(versions=versions, command=_REPEAT),
         f"<pre>{escape(as_toml(outcome.settings))}</pre>",
     )
     source = Path(outcome.settings.source or outcome.settings.database)
-    title = escape(f"Evaluation of {Path(*source.parts[-2:])}")
-    links = "".join(f'<a href="#part{number}">{name}</a>' for number, name in enumerate(bodies))
+    title = escape(tr("Evaluation of {source}").format(source=Path(*source.parts[-2:])))
+    links = "".join(f'<a href="#part{number}">{escape(name)}</a>' for number, name in enumerate(bodies))
     sections = "\n".join(
-        f'<section id="part{number}"><h2>{name}</h2>{body}</section>'
+        f'<section id="part{number}"><h2>{escape(name)}</h2>{body}</section>'
         for number, (name, body) in enumerate(bodies.items())
     )
     lead = escape(" ".join(remarks(outcome)))
@@ -72,7 +77,8 @@ def _table(table: Table) -> str:
 
 
 def _chart(chart: Chart) -> str:
-    return _card(chart.title, chart.note, as_svg(chart, ON_LIGHT, 500, 330 + legend_height_px(chart, 500)))
+    height_px = _CHART_HEIGHT_PX + legend_height_px(chart, _CHART_WIDTH_PX)
+    return _card(chart.title, chart.note, as_svg(chart, ON_LIGHT, _CHART_WIDTH_PX, height_px))
 
 
 def _section(section: Section) -> str:
@@ -90,25 +96,25 @@ def _worst_pairs(outcome: Outcome, jpeg: Jpeg | None) -> Iterator[str]:
     for system, tails in zip(outcome.figures.systems, outcome.tails, strict=True):
         yield '<div class="two">'
         kinds = {
-            "Same hand, least alike": tails.same_hand,
-            "Different hands, most alike": tails.different_hand,
+            tr("Same hand, least alike"): tails.same_hand,
+            tr("Different hands, most alike"): tails.different_hand,
         }
         for title, pairs in kinds.items():
             listed = list(zip(pairs.first, pairs.second, pairs.scores, strict=True))[:_PAIRS_LISTED]
             rows = (
                 (shown(a, system.version), shown(b, system.version), f"{score:.3f}") for a, b, score in listed
             )
-            yield _card(title, system.name, _grid(("First", "Second", "Score"), rows))
+            yield _card(title, system_title(system), _grid((tr("First"), tr("Second"), tr("Score")), rows))
         yield "</div>"
 
 
 def _problems(outcome: Outcome) -> str:
     kinds = (
-        ("Failures to acquire", "These stay in every denominator.", outcome.failures),
-        ("Left out", "These are in no figure.", outcome.left_out),
+        (tr("Failures to acquire"), tr("These stay in every denominator."), outcome.failures),
+        (tr("Left out"), tr("These are in no figure."), outcome.left_out),
     )
     return "".join(
-        _card(title, note, _grid(("Where", "Why"), (map(escape, it) for it in problems)))
+        _card(title, note, _grid((tr("Where"), tr("Why")), (map(escape, it) for it in problems)))
         for title, note, problems in kinds
         if problems
     )

@@ -1,6 +1,6 @@
 """The figures laid out as tables and charts, once for the report and the window."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from workstation.evaluation.measures.figures import (
@@ -16,9 +16,17 @@ from workstation.evaluation.measures.intervals import Rate, Share
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.reporting import charts
 from workstation.evaluation.reporting.charts import Chart
+from workstation.evaluation.reporting.titles import (
+    Varied,
+    enrolled_title,
+    luo_lin_title,
+    system_title,
+    varied_title,
+)
+from workstation.support.translation import tr
 
-_PAIRS = ("Same-hand pairs", "Different-hand pairs")
-_XU_REPORTED = {1: "96.8% and 8.9%", 8: "98.2% and 6.5%"}
+_XU_REPORTED = {1: (96.8, 8.9), 8: (98.2, 6.5)}  # rank-1 and EER in per cent, by the number of ROIs
+_TINY_SHARE = 1e-4  # one nearer than this to 0 or 1 gets four decimals of a per cent, not two
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,8 @@ class Section:
 def cell(value: Rate | Share | int | str) -> Cell:
     if isinstance(value, Share):
         rate = cell(value.rate)
-        return Cell(rate.text, " · ".join(filter(None, (f"{value.count:,} of {value.total:,}", rate.detail))))
+        counted = tr("{count:,} of {total:,}").format(count=value.count, total=value.total)
+        return Cell(rate.text, " · ".join(filter(None, (counted, rate.detail))))
     if not isinstance(value, Rate):
         return Cell(value if isinstance(value, str) else f"{value:,}")
     if value.value is None:
@@ -57,7 +66,8 @@ def cell(value: Rate | Share | int | str) -> Cell:
 
 def _percent(share: float) -> str:
     """An error that occurred is never rounded to none."""
-    return f"{100 * share:.{4 if 0 < min(share, 1 - share) < 1e-4 else 2}f}".rstrip("0").rstrip(".")
+    decimals = 4 if 0 < min(share, 1 - share) < _TINY_SHARE else 2
+    return f"{100 * share:.{decimals}f}".rstrip("0").rstrip(".")
 
 
 def _table(
@@ -66,13 +76,28 @@ def _table(
     return Table(title, note, columns, [[cell(it) for it in row] for row in rows])
 
 
+def _pair_columns() -> tuple[str, str]:
+    return tr("Same-hand pairs"), tr("Different-hand pairs")
+
+
+def _frr_column(far: float) -> str:
+    return tr("FRR at FAR {rate}%").format(rate=_percent(far))
+
+
+def _fnmr_column(fmr: float) -> str:
+    return tr("FNMR at FMR {rate}%").format(rate=_percent(fmr))
+
+
 def _rates(
-    title: str, note: str, rows: Iterable[tuple[str, Verification]], terms: str = "FRR at FAR"
+    title: str,
+    note: str,
+    rows: Iterable[tuple[str, Verification]],
+    miss_column: Callable[[float], str] = _frr_column,
 ) -> Table:
     return _table(
         title,
         note,
-        ("Method", "EER", *(f"{terms} {_percent(it)}%" for it in FALSE_MATCH_RATES), *_PAIRS),
+        (tr("Method"), tr("EER"), *map(miss_column, FALSE_MATCH_RATES), *_pair_columns()),
         (
             (name, it.eer, *it.missed_at.values(), it.same_hand_pairs, it.different_hand_pairs)
             for name, it in rows
@@ -84,46 +109,52 @@ def remarks(outcome: Outcome) -> list[str]:
     """What a reader must know before any figure."""
     counts = outcome.figures.counts
     system = outcome.figures.systems[0]
-    seed = outcome.settings.seed
-    lines = [f"{counts.samples:,} samples of {counts.hands:,} hands of {counts.subjects:,} subjects."]
+    text = tr("{samples:,} samples of {hands:,} hands of {subjects:,} subjects.")
+    lines = [text.format(samples=counts.samples, hands=counts.hands, subjects=counts.subjects)]
     unsided = [it.labels.get("side") for it in outcome.cohort.members if not it.labelled_side]
     if odd := [label for label in unsided if label]:
-        lines.append(
-            f'Side labels that say neither left nor right, such as "{odd[0]}": {len(odd):,}. '
-            "Detection told those sides."
-        )
+        text = tr('Side labels that say neither left nor right, such as "{label}": {count:,}.')
+        lines.append(text.format(label=odd[0], count=len(odd)))
+        lines.append(tr("Detection told those sides."))
     elif unsided and counts.hands > counts.subjects:
-        lines.append("Where there is no side label, detection told left hands from right ones.")
+        lines.append(tr("Where there is no side label, detection told left hands from right ones."))
     if outcome.settings.database:
-        lines.append("Files that an import could not read are not stored, and so are in no figure.")
+        lines.append(tr("Files that an import could not read are not stored, and so are in no figure."))
     if counts.training_samples:
-        lines.append(f"{counts.training_samples:,} training samples are used only for fitting.")
-    if (scored := system.verification.different_hand_pairs) < counts.possible_different_hand_pairs:
-        lines.append(
-            f"Different-hand pairs are a sample: {scored:,} of {counts.possible_different_hand_pairs:,}, "
-            f"drawn with seed {seed}. Every same-hand pair is scored."
-        )
-    if (searched := system.identification.rank1.total) < counts.probe_samples:
-        lines.append(f"Rank-1 rests on {searched:,} of {counts.probe_samples:,} probes.")
+        text = tr("{count:,} training samples are used only for fitting.", "", counts.training_samples)
+        lines.append(text.format(count=counts.training_samples))
+    scored = system.verification.different_hand_pairs
+    possible = counts.possible_different_hand_pairs
+    if scored < possible:
+        text = tr("Different-hand pairs are a sample: {scored:,} of {total:,}, drawn with seed {seed}.")
+        lines.append(text.format(scored=scored, total=possible, seed=outcome.settings.seed))
+        lines.append(tr("Every same-hand pair is scored."))
+    searched = system.identification.rank1.total
+    if searched < counts.probe_samples:
+        text = tr("Rank-1 rests on {searched:,} of {count:,} probes.", "", counts.probe_samples)
+        lines.append(text.format(searched=searched, count=counts.probe_samples))
     if not system.verification.same_hand_pairs:
-        lines.append("No hand has two samples, so misses cannot be measured.")
-    if not counts.possible_different_hand_pairs:
-        lines.append("There is only one hand, so false matches cannot be measured.")
+        lines.append(tr("No hand has two samples, so misses cannot be measured."))
+    if not possible:
+        lines.append(tr("There is only one hand, so false matches cannot be measured."))
     if outcome.left_out:
-        lines.append(f"Rows or files that are left out of every figure: {len(outcome.left_out):,}.")
+        text = tr("Rows or files that are left out of every figure: {count:,}.")
+        lines.append(text.format(count=len(outcome.left_out)))
     return lines
 
 
 def summary(figures: Figures) -> Table:
     strictest = FALSE_MATCH_RATES[-1]
     return _table(
-        "Summary",
-        "Failures to acquire count as errors. Ranges are 95% intervals from resampling subjects; "
-        "0–0 means only that no error occurred here.",
-        ("Method", "EER", f"FRR at FAR {_percent(strictest)}%", "Rank-1", "Failures to acquire"),
+        tr("Summary"),
+        tr(
+            "Failures to acquire count as errors. Ranges are 95% intervals from resampling subjects; "
+            "0–0 means only that no error occurred here."
+        ),
+        (tr("Method"), tr("EER"), _frr_column(strictest), tr("Rank-1"), tr("Failures to acquire")),
         (
             (
-                it.name,
+                system_title(it),
                 it.verification.eer,
                 it.verification.missed_at[strictest],
                 it.identification.rank1,
@@ -139,10 +170,12 @@ def lay_out(outcome: Outcome) -> list[Section]:
     systems = outcome.figures.systems
     histograms = [charts.scores(system, number) for number, system in enumerate(systems)]
     sections = [
-        Section("Overview", [summary(figures)], [charts.det(systems), *histograms]),
-        Section("Verification", list(_verification(systems)), [charts.roc(systems)]),
-        Section("Identification", list(_searches(systems)), [charts.cmc(systems), charts.open_set(systems)]),
-        Section("Breakdowns", list(_breakdowns(systems))),
+        Section(tr("Overview"), [summary(figures)], [charts.det(systems), *histograms]),
+        Section(tr("Verification"), list(_verification(systems)), [charts.roc(systems)]),
+        Section(
+            tr("Identification"), list(_searches(systems)), [charts.cmc(systems), charts.open_set(systems)]
+        ),
+        Section(tr("Breakdowns"), list(_breakdowns(systems))),
         *([_papers(figures.papers)] if figures.papers and figures.papers.samples else []),
     ]
     return [it for it in sections if it.tables]
@@ -150,32 +183,39 @@ def lay_out(outcome: Outcome) -> list[Section]:
 
 def _verification(systems: Sequence[SystemFigures]) -> Iterator[Table]:
     yield _rates(
-        "With failures to acquire",
-        "A pair with a failed sample is refused. Below one false accept in all different-hand pairs, "
-        "a column shows the rate at none.",
-        ((it.name, it.verification) for it in systems),
+        tr("With failures to acquire"),
+        tr(
+            "A pair with a failed sample is refused. Below one false accept in all different-hand pairs, "
+            "a column shows the rate at none."
+        ),
+        ((system_title(it), it.verification) for it in systems),
     )
-    note = "The matcher alone, on pairs of samples that were acquired."
+    note = tr("The matcher alone, on pairs of samples that were acquired.")
     yield _rates(
-        "Acquired samples only", note, ((it.name, it.acquired_only) for it in systems), "FNMR at FMR"
+        tr("Acquired samples only"),
+        note,
+        ((system_title(it), it.acquired_only) for it in systems),
+        _fnmr_column,
     )
 
 
 def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
-    if given := [(it.name, it.open_set.verdicts) for it in systems if it.open_set.verdicts]:
+    if given := [(system_title(it), it.open_set.verdicts) for it in systems if it.open_set.verdicts]:
+        note = tr(
+            "What Identify answers at a risk of 1 in {strangers:,.0f}, with {count:,} subjects enrolled "
+            "from one image each. An enrolled person's other hand counts as a stranger."
+        )
         yield _table(
-            "Verdicts",
-            f"What Identify answers at a risk of 1 in {1 / given[0][1].risk:,.0f}, with "
-            f"{systems[0].open_set.subjects_enrolled:,} subjects enrolled from one image each. "
-            "An enrolled person's other hand counts as a stranger.",
+            tr("Verdicts"),
+            note.format(strangers=1 / given[0][1].risk, count=systems[0].open_set.subjects_enrolled),
             (
-                "Method",
-                "Strangers named",
-                "Wrong names",
-                "Right matches",
-                "Enrolled, to review",
-                "Enrolled, not found",
-                "Strangers, to review",
+                tr("Method"),
+                tr("Strangers named"),
+                tr("Wrong names"),
+                tr("Right matches"),
+                tr("Enrolled, to review"),
+                tr("Enrolled, not found"),
+                tr("Strangers, to review"),
             ),
             (
                 (
@@ -191,17 +231,17 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
             ),
         )
     yield _table(
-        "Open set",
-        "The same searches, by a threshold on the best score.",
+        tr("Open set"),
+        tr("The same searches, by a threshold on the best score."),
         (
-            "Method",
-            *(f"FNIR at FPIR {_percent(it)}%" for it in FALSE_ALARM_RATES),
-            "Mated searches",
-            "Stranger searches",
+            tr("Method"),
+            *(tr("FNIR at FPIR {rate}%").format(rate=_percent(it)) for it in FALSE_ALARM_RATES),
+            tr("Mated searches"),
+            tr("Stranger searches"),
         ),
         (
             (
-                it.name,
+                system_title(it),
                 *it.open_set.fnir_at.values(),
                 it.open_set.mated_searches,
                 it.open_set.stranger_searches,
@@ -210,37 +250,54 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
         ),
     )
     yield _table(
-        "Closed set",
-        "Every probe's hand is in the gallery. A tie, a failed probe and a failed enrollment are misses.",
-        ("Method", "Rank-1", "Failures to enroll", "Gallery hands"),
+        tr("Closed set"),
+        tr("Every probe's hand is in the gallery. A tie, a failed probe and a failed enrollment are misses."),
+        (tr("Method"), tr("Rank-1"), tr("Failures to enroll"), tr("Gallery hands")),
         (
-            (it.name, it.identification.rank1, it.failures_to_enroll, it.identification.gallery_hands)
+            (
+                system_title(it),
+                it.identification.rank1,
+                it.failures_to_enroll,
+                it.identification.gallery_hands,
+            )
             for it in systems
         ),
     )
 
 
 def _breakdowns(systems: Sequence[SystemFigures]) -> Iterator[Table]:
-    if visits := [(f"{it.name}, {kind} visit", rates) for it in systems for kind, rates in it.visits.items()]:
-        yield _rates("Same visit and other visit", "Each against all different-hand pairs.", visits)
+    titles = {
+        "same": tr("{method}, same visit"),
+        "other": tr("{method}, other visit"),
+        "unknown": tr("{method}, unknown visit"),
+    }
+    visits = [
+        (titles[kind].format(method=system_title(it)), rates)
+        for it in systems
+        for kind, rates in it.visits.items()
+    ]
+    if visits:
+        yield _rates(tr("Same visit and other visit"), tr("Each against all different-hand pairs."), visits)
     limit = FALSE_MATCH_RATES[1]
     for column in dict.fromkeys(group.column for group in systems[0].groups):
-        groups = [(it.name, group) for it in systems for group in it.groups if group.column == column]
+        groups = [
+            (system_title(it), group) for it in systems for group in it.groups if group.column == column
+        ]
         yield _table(
-            f"By {column}",
-            "Pairs whose two samples have this value; its probes search the whole gallery.",
+            tr("By {column}").format(column=column),
+            tr("Pairs whose two samples have this value; its probes search the whole gallery."),
             (
                 column,
-                "Method",
-                "EER",
-                f"FRR at FAR {_percent(limit)}%",
-                "Rank-1",
-                "Failures to acquire",
-                "Pairs: same, different",
+                tr("Method"),
+                tr("EER"),
+                _frr_column(limit),
+                tr("Rank-1"),
+                tr("Failures to acquire"),
+                tr("Pairs: same, different"),
             ),
             (
                 (
-                    it.value or "(empty)",
+                    it.value or tr("(empty)"),
                     name,
                     it.verification.eer,
                     it.verification.missed_at[limit],
@@ -253,35 +310,35 @@ def _breakdowns(systems: Sequence[SystemFigures]) -> Iterator[Table]:
         )
 
 
-def _luo_lin(trials: Sequence[LuoLinTrial], varied: str, note: str) -> Table:
+def _luo_lin(trials: Sequence[LuoLinTrial], varied: Varied, note: str) -> Table:
     rows: dict[int, list[Share]] = {}
     for it in trials:
         rows.setdefault(getattr(it, varied), []).append(it.rank1)
-    words = varied.replace("_", " ")
-    columns = words.capitalize(), *dict.fromkeys(f"{it.samples_enrolled} enrolled" for it in trials)
-    return _table(
-        f"Luo and Lin: rank-1 by {words}", note, columns, ((key, *row) for key, row in rows.items())
-    )
+    columns = varied_title(varied), *dict.fromkeys(enrolled_title(it.samples_enrolled) for it in trials)
+    return _table(luo_lin_title(varied), note, columns, ((key, *row) for key, row in rows.items()))
 
 
 def _papers(papers: Papers) -> Section:
-    size = f"On {papers.samples:,} samples."
+    size = tr("On {count:,} samples.", "", papers.samples).format(count=papers.samples)
+    reported_length = tr("The paper has 98.6% at length 15, 4 enrolled.")
+    reported_order = tr("The paper chose order 11.")
     tables = [
-        _luo_lin(
-            papers.by_feature_length,
-            "feature_length",
-            f"{size} The paper has 98.6% at length 15, 4 enrolled.",
-        ),
-        _luo_lin(papers.by_moment_order, "moment_order", f"{size} The paper chose order 11."),
+        _luo_lin(papers.by_feature_length, "feature_length", f"{size} {reported_length}"),
+        _luo_lin(papers.by_moment_order, "moment_order", f"{size} {reported_order}"),
     ]
     for rois in dict.fromkeys(it.rois for it in papers.xu):
         trials = [it for it in papers.xu if it.rois == rois]
-        reported = f" The paper has {_XU_REPORTED[rois]} for gabor-hog." if rois in _XU_REPORTED else ""
+        notes = [size]
+        if rois in _XU_REPORTED:
+            rank1, eer = _XU_REPORTED[rois]
+            notes.append(tr("The paper has {rank1}% and {eer}% for gabor-hog.").format(rank1=rank1, eer=eer))
         tables.append(
             _table(
-                f"Xu et al.: {rois} ROIs" if rois > 1 else "Xu et al.: one ROI, all places pooled",
-                size + reported,
-                ("Method", "Rank-1", "EER", *_PAIRS),
+                tr("Xu et al.: %n ROIs", "", rois)
+                if rois > 1
+                else tr("Xu et al.: one ROI, all places pooled"),
+                " ".join(notes),
+                (tr("Method"), tr("Rank-1"), tr("EER"), *_pair_columns()),
                 (
                     (
                         it.method,
@@ -298,4 +355,4 @@ def _papers(papers: Papers) -> Section:
         charts.luo_lin(papers.by_feature_length, "feature_length"),
         charts.luo_lin(papers.by_moment_order, "moment_order"),
     )
-    return Section("Papers", tables, drawn)
+    return Section(tr("Papers"), tables, drawn)

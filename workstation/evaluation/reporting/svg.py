@@ -12,6 +12,14 @@ _TOP_PX = 10
 _BOTTOM_PX = 44
 _LEGEND_ROW_PX = 20
 _CHARACTER_PX = 7
+_LEGEND_LINE_PX = 20
+_LEGEND_TEXT_PX = 26  # from the start of an entry's line
+_LEGEND_GAP_PX = 16  # after an entry's text
+_BASELINE_PX = 4  # below the middle of a line of text
+_X_TICKS_PX = 17  # from the plot to their baseline
+_Y_TICKS_PX = 7  # from the plot to their end
+_X_TITLE_PX = 6  # from the bottom edge to its baseline
+_Y_TITLE_PX = 12  # from the left edge to its baseline
 _DASHES = ("none", "7,3", "2,3")  # so that colour is not the only difference
 
 
@@ -45,17 +53,20 @@ def as_svg(chart: Chart, ink: Ink, width_px: int, height_px: int) -> str:
     parts = [
         f"<title>{escape(chart.title)}</title>",
         f'<path d="{"".join(grid)}" stroke="{ink.grid}" fill="none"/>',
-        *(text(x_px(it), bottom_px + 17, chart.x.text(it)) for it in chart.x.ticks),
-        *(text(LEFT_PX - 7, y_px(it) + 4, chart.y.text(it), "end") for it in chart.y.ticks),
-        text((LEFT_PX + right_px) / 2, height_px - 6, chart.x.title),
-        text(-(top_px + bottom_px) / 2, 12, chart.y.title, more=' transform="rotate(-90)"'),
+        *(text(x_px(it), bottom_px + _X_TICKS_PX, chart.x.text(it)) for it in chart.x.ticks),
+        *(
+            text(LEFT_PX - _Y_TICKS_PX, y_px(it) + _BASELINE_PX, chart.y.text(it), "end")
+            for it in chart.y.ticks
+        ),
+        text((LEFT_PX + right_px) / 2, height_px - _X_TITLE_PX, chart.x.title),
+        text(-(top_px + bottom_px) / 2, _Y_TITLE_PX, chart.y.title, more=' transform="rotate(-90)"'),
     ]
     for series, (left, middle), (colour, dashes) in zip(
         chart.series, _legend_places(chart, width_px), _looks(chart, ink), strict=True
     ):
         pen = f'stroke="{colour}" stroke-dasharray="{dashes}" stroke-linejoin="round"'
-        parts.append(f'<path d="M{left} {middle}h20" stroke-width="3" {pen}/>')
-        parts.append(text(left + 26, middle + 4, series.name, "start"))
+        parts.append(f'<path d="M{left} {middle}h{_LEGEND_LINE_PX}" stroke-width="3" {pen}/>')
+        parts.append(text(left + _LEGEND_TEXT_PX, middle + _BASELINE_PX, series.name, "start"))
         points = [(x_px(x), y_px(y)) for x, y in series.points]
         parts.extend(_marks(series, points, bottom_px, colour, pen) if points else ())
     return (
@@ -82,10 +93,10 @@ def _legend_places(chart: Chart, width_px: int) -> Iterator[tuple[int, int]]:
     left = LEFT_PX
     middle = _LEGEND_ROW_PX // 2
     for series in chart.series:
-        length_px = 42 + _CHARACTER_PX * len(series.name)
+        length_px = _LEGEND_TEXT_PX + _CHARACTER_PX * len(series.name) + _LEGEND_GAP_PX
         if left > LEFT_PX and left + length_px > width_px:
             left = LEFT_PX
-            middle = middle + _LEGEND_ROW_PX
+            middle += _LEGEND_ROW_PX
         yield left, middle
         left += length_px
 

@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Any
 
-from workstation.support.translation import tr
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, MethodError, Selection
+from workstation.support.translation import tr
 
 __all__ = [
     "ALL_ROIS",
@@ -39,5 +39,9 @@ DEFAULT_METHOD = "elastic"
 def method_named(name: str, table: Mapping[str, object] | None = None) -> Method[Any]:
     """`table` changes parameters, as a TOML table gives them. Raises MethodError."""
     if name not in _CLASSES:
-        raise MethodError(tr("There is no method {name!r}. Choose from {names}.").format(name=name, names=", ".join(METHOD_NAMES)))
+        raise MethodError(
+            tr("There is no method {name!r}. Choose from {names}.").format(
+                name=name, names=", ".join(METHOD_NAMES)
+            )
+        )
     return resolve_name(_CLASSES[name]).from_table(table or {})

@@ -9,16 +9,16 @@ from numpy.lib.stride_tricks import sliding_window_view
 from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
+from workstation.matching.methods import drawing
+from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
 from workstation.matching.methods.fingerwise import (
     Description,
     best_products,
     describe_rois,
     fingerwise,
 )
-from workstation.matching.methods import drawing
-from workstation.support.translation import tr
-from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
+from workstation.support.translation import tr
 
 ROWS = 60
 COLUMNS = 72

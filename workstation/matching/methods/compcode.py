@@ -9,6 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
+from workstation.matching.methods import drawing
+from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
 from workstation.matching.methods.fingerwise import (
     Description,
     best_products,
@@ -16,10 +18,8 @@ from workstation.matching.methods.fingerwise import (
     fingerwise,
 )
 from workstation.matching.methods.gabor import gabor_response
-from workstation.matching.methods import drawing
-from workstation.support.translation import tr
-from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
+from workstation.support.translation import tr
 
 ROWS = 60
 COLUMNS = 72
@@ -43,9 +43,7 @@ class CompCode(Method[Description]):
     def code(self, detection: Detection, crease: Crease) -> Array:
         """For each cell, the direction that is most like a dark line, in steps of 30°."""
         roi = cut_roi(detection, crease, COLUMNS, ROWS)
-        responses = [
-            gabor_response(roi, self.wavelength_px, it * _STEP_DEG) for it in range(DIRECTIONS)
-        ]
+        responses = [gabor_response(roi, self.wavelength_px, it * _STEP_DEG) for it in range(DIRECTIONS)]
         return np.array(responses)[:, ::_SAMPLING_PX, ::_SAMPLING_PX].argmin(axis=0).astype(np.uint8)
 
     def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Description:

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from workstation.detection.geometry import Array, Frame
 from workstation.detection.names import HAND_FINGERS, FingerName
+from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Finger
 from workstation.matching import elastic, features
 from workstation.matching.methods import drawing
-from workstation.support.translation import tr
 from workstation.matching.methods.explanation import Explanation, Heading, Row, Sample
-from workstation.detection.geometry import Array, Frame
-from workstation.detection.picture import Picture
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection
 from workstation.matching.template import Template, make_template
+from workstation.support.translation import tr
 
 # These shape only the explanation's pictures, and were chosen by eye.
 _ZOOM = 6  # picture pixels to a cell of a map
@@ -86,7 +86,9 @@ def _skin(picture: Picture, finger: Finger) -> Array:
     """The finger under its map, in grey and evenly lit."""
     cells = features.cell_frame(finger)
     cell_middle_px = (_ZOOM - 1) / 2
-    frame = Frame.along(finger.axis.direction, cells.step_px / _ZOOM, cells.origin, (cell_middle_px, cell_middle_px))
+    frame = Frame.along(
+        finger.axis.direction, cells.step_px / _ZOOM, cells.origin, (cell_middle_px, cell_middle_px)
+    )
     pixels = picture.cut(frame, features.COLUMNS * _ZOOM, features.ROWS * _ZOOM)
     green = pixels[..., 1].astype(np.float32) + _SKIN_FLOOR
     light = cv2.GaussianBlur(green, (0, 0), _LIGHT_SIGMA * _ZOOM)

@@ -10,13 +10,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection, Finger
-from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
-from workstation.matching.methods.gabor import gabor_response
 from workstation.matching.methods import drawing
-from workstation.support.translation import tr
 from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.explanation import Explanation, Heading, Sample, Steps, rows_by_finger
+from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
+from workstation.matching.methods.gabor import gabor_response
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
+from workstation.support.translation import tr
 
 ROWS = 60
 COLUMNS = 72

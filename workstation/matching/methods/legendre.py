@@ -10,13 +10,13 @@ from numpy.polynomial.legendre import legvander
 
 from workstation.detection.geometry import Array, Box, as_point
 from workstation.detection.records import Detection, Finger
-from workstation.matching.methods.centroids import centred_creases
-from workstation.matching.methods.fingerwise import Description, distances, fingerwise
 from workstation.matching.methods import drawing
-from workstation.support.translation import tr
+from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.explanation import Explanation, Heading, Sample, Steps, rows_by_finger
+from workstation.matching.methods.fingerwise import Description, distances, fingerwise
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
+from workstation.support.translation import tr
 
 ROWS = 80
 COLUMNS = 320

@@ -9,12 +9,12 @@ import numpy as np
 from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection
-from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
 from workstation.matching.methods import drawing
-from workstation.support.translation import tr
 from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
+from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
+from workstation.support.translation import tr
 
 ROWS = 20
 COLUMNS = 24

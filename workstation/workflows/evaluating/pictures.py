@@ -18,6 +18,8 @@ from workstation.workflows.samples.stage_pictures import PAPER, overlay
 
 _WIDTH_PX = 4 * ROI_PX
 _HAND_PX = 3 * ROI_PX
+_FRAME_PX = 2  # black, round each ROI
+_JPEG_QUALITY = 75  # of 100
 
 
 def _report_picture(detection: Detection) -> Array:
@@ -25,13 +27,15 @@ def _report_picture(detection: Detection) -> Array:
     canvas = np.full((_HAND_PX + 2 * ROI_PX, _WIDTH_PX, 3), PAPER, np.uint8)
     width, height = detection.picture.size_px
     marked = overlay(detection, int(min(_WIDTH_PX / width, _HAND_PX / height) * max(width, height)))
-    rows, columns, _ = (marked := marked[:_HAND_PX, :_WIDTH_PX]).shape
+    marked = marked[:_HAND_PX, :_WIDTH_PX]
+    rows, columns, _ = marked.shape
     top = (_HAND_PX - rows) // 2
     left = (_WIDTH_PX - columns) // 2
     canvas[top : top + rows, left : left + columns] = marked
     rois = cut_rois(detection)
+    inside = np.s_[_FRAME_PX:-_FRAME_PX]
     for place, finger in enumerate(detection.fingers[: _WIDTH_PX // ROI_PX]):
-        column = np.vstack([np.pad(rois[finger.name, it][2:-2, 2:-2], 2) for it in CREASE_NAMES])
+        column = np.vstack([np.pad(rois[finger.name, it][inside, inside], _FRAME_PX) for it in CREASE_NAMES])
         canvas[_HAND_PX:, place * ROI_PX : (place + 1) * ROI_PX] = column[..., None]
     return canvas
 
@@ -44,6 +48,6 @@ def jpeg_source(samples: Sequence[LabelledSample], pause: Callable[[], object]) 
             pixels = _report_picture(samples[place].detect(version))
         except (PhotoError, RefusedError):  # it has gone since it was measured
             return None
-        return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
+        return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
 
     return jpeg

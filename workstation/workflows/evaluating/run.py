@@ -26,12 +26,13 @@ from workstation.evaluation.trial import MOST_GROUPS, Protocol, System, run_tria
 from workstation.matching.methods import ALL_ROIS
 from workstation.matching.template import TEMPLATE_VERSION
 from workstation.support.progress import Progress
+from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.pictures import jpeg_source
 from workstation.workflows.evaluating.reading import read_all
-from workstation.workflows.samples.describing import Reading
 from workstation.workflows.evaluating.sources import LabelledSample, collect
 from workstation.workflows.imports.tables import column_key
+from workstation.workflows.samples.describing import Reading
 from workstation.workflows.samples.finder_choice import has_model
 
 if TYPE_CHECKING:
@@ -80,14 +81,15 @@ def evaluate(settings: Settings, progress: StepProgress, desk: "Desk | None" = N
     """Of the desk if one is given, and else of the settings' source. Raises RefusedError."""
     settings = _with_column_keys(settings.spelled_out())
     steps = _Steps(progress)
-    tick = steps.begin("Reading images")
+    tick = steps.begin(tr("Reading images"))
     found = collect(settings, desk)
     _check_columns(_cohort(found.samples, [Reading()] * len(found.samples)), settings)
     versions = read_all(found.samples, settings, tick)
     *_, latest = versions.values()
     cohort = _cohort(found.samples, latest)
     split = make_split(cohort, settings)
-    subjects, hands = (len(np.unique(it)) for it in (cohort.subjects, cohort.hands))
+    subjects = len(np.unique(cohort.subjects))
+    hands = len(np.unique(cohort.hands))
     resampler = Resampler(subjects, settings.resamples, settings.seed, steps.pause)
     protocol = Protocol(cohort, split, settings, resampler, steps.begin)
 
@@ -121,7 +123,7 @@ def save(evaluation: Evaluation, folder: Path, progress: StepProgress) -> Path:
     """Returns the report's path. Raises RefusedError."""
     steps = _Steps(progress)
     outcome = evaluation.outcome
-    tick = steps.begin("Writing the report")
+    tick = steps.begin(tr("Writing the report"))
     jpeg = jpeg_source(evaluation.samples, steps.pause) if outcome.settings.pictures else None
     with ExitStack() as stack:
         if evaluation.desk:
@@ -152,15 +154,19 @@ def _check_columns(cohort: Cohort, settings: Settings) -> None:
     columns = list(dict.fromkeys(name for it in cohort.members for name in it.labels))
     visit = "" if settings.visit_column == Settings.visit_column else settings.visit_column
     for name in filter(None, (*settings.breakdowns, settings.split_column, visit)):
-        if name not in columns:
-            raise RefusedError(
-                f'No sample has a label "{name}". The labels are: {", ".join(columns) or "none"}.'
-            )
+        if name in columns:
+            continue
+        if columns:
+            text = tr('No sample has a label "{label}". The labels are: {labels}.')
+        else:
+            text = tr('No sample has a label "{label}". The labels are: none.')
+        raise RefusedError(text.format(label=name, labels=", ".join(columns)))
     for name in settings.breakdowns:
         if len(set(cohort.column(name))) > MOST_GROUPS:
-            raise RefusedError(f'The column "{name}" has over {MOST_GROUPS} values. Group them in a new one.')
+            text = tr('The column "{column}" has over {most} values. Group them in a new one.')
+            raise RefusedError(text.format(column=name, most=MOST_GROUPS))
     if not len(make_split(cohort, settings).gallery):
-        raise RefusedError("The split leaves no gallery sample. Mark some as gallery, or train on fewer.")
+        raise RefusedError(tr("The split leaves no gallery sample. Mark some as gallery, or train on fewer."))
 
 
 def _systems(settings: Settings, versions: Mapping[str, Sequence[Reading]]) -> Iterator[System]:

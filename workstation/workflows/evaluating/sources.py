@@ -14,6 +14,7 @@ from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.records import Detection, Parameters
 from workstation.evaluation.settings import Settings
 from workstation.matching.template import Template
+from workstation.support.translation import tr
 from workstation.workflows.batch import Failure, attempt, in_order
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.guessed_ids import (
@@ -56,7 +57,7 @@ class LabelledSample:
     def corrections_in(self, version: str) -> Corrections:
         """Raises RefusedError."""
         if version == CORRECTED and self.rejection:
-            raise RefusedError(f"Rejected in review: {self.rejection}")
+            raise RefusedError(tr("Rejected in review: {reason}").format(reason=self.rejection))
         return self.corrections if version == CORRECTED else NO_CORRECTIONS
 
     def detect(self, version: str) -> Detection:
@@ -72,22 +73,23 @@ class Collection:
 
 def collect(settings: Settings, desk: "Desk | None") -> Collection:
     """From the desk, if there is one. Raises RefusedError."""
-    check_finder(parameters := default_parameters(settings.finder))
+    parameters = default_parameters(settings.finder)
+    check_finder(parameters)
     found = _stored(desk, settings) if desk else _listed(settings, parameters)
     if len(found.samples) > MOST_SAMPLES:
-        raise RefusedError(
-            f"There are over {MOST_SAMPLES:,} samples. Evaluate a labels file with part of them."
-        )
+        text = tr("There are over {most:,} samples. Evaluate a labels file with part of them.")
+        raise RefusedError(text.format(most=MOST_SAMPLES))
     if len(found.samples) < 2:
         cause = "".join(f" {where}: {why}" for where, why in found.left_out[:1])
-        raise RefusedError(f"An evaluation needs at least two samples with a subject. Add more.{cause}")
+        raise RefusedError(tr("An evaluation needs at least two samples with a subject. Add more.") + cause)
     return found
 
 
 def listing_of(settings: Settings) -> Listing:
     """Raises RefusedError."""
     if settings.subject_from not in ("", *NAMINGS):
-        raise RefusedError(f"subject_from must be one of {', '.join(NAMINGS)}.")
+        text = tr("{key} must be one of {choices}.")
+        raise RefusedError(text.format(key="subject_from", choices=", ".join(NAMINGS)))
     naming = next((it for it in NAMINGS if it == settings.subject_from), None)
     return list_source(Path(settings.source), settings.subject_column or None, naming)
 
@@ -102,11 +104,12 @@ def _listed(settings: Settings, parameters: Parameters) -> Collection:
     for entry in sorted(entries, key=lambda it: it.path):
         subject_id, name, place = map(clean_text, (entry.subject_id, entry.name, entry.place))
         if entry.problem or not subject_id:
-            found.left_out.append((place, entry.problem or "The row has no subject. Fill it in."))
+            found.left_out.append((place, entry.problem or tr("The row has no subject. Fill it in.")))
             continue
         image = _identity(entry.path) if sizes[_size(entry.path)] > 1 else str(entry.path)
         if image in first_names:  # it would match itself
-            found.left_out.append((place, f"This very image is listed already, as {first_names[image]}."))
+            text = tr("This very image is listed already, as {name}.")
+            found.left_out.append((place, text.format(name=first_names[image])))
         else:
             first_names[image] = name
             read = partial(read_photo, entry.path)
@@ -187,7 +190,8 @@ def _stored(desk: "Desk", settings: Settings) -> Collection:
             else it.subject_id
         )
         if not subject_id:
-            found.left_out.append((name, f'The sample has no label "{settings.subject_column}".'))
+            text = tr('The sample has no label "{label}".')
+            found.left_out.append((name, text.format(label=settings.subject_column)))
             continue
         parameters = replace(
             desk.parameters, finder=it.finder if settings.finder == "auto" else settings.finder

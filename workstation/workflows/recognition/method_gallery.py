@@ -4,8 +4,8 @@ import threading
 from contextlib import closing
 from typing import Any
 
-from workstation.matching.methods.nearest import rank_by_nearest
 from workstation.matching.methods import DEFAULT_METHOD, Matcher, method_named
+from workstation.matching.methods.nearest import rank_by_nearest
 from workstation.matching.search.gallery import Ranking
 from workstation.matching.template import TEMPLATE_VERSION
 from workstation.storage.hands import search_index

@@ -17,6 +17,8 @@ from workstation.evaluation.reporting.svg import (
 from workstation.ui.theme import DARK, colours
 
 USUAL_WIDTH_PX = 530
+LEAST_WIDTH_PX = 320
+LEAST_HEIGHT_PX = 290  # without the legend
 
 
 class ChartView(QWidget):
@@ -27,7 +29,7 @@ class ChartView(QWidget):
         self.chart = chart
         self._renderer = QSvgRenderer(self)
         self._drawn_for: object = None
-        self.setMinimumSize(320, 290 + legend_height_px(chart, USUAL_WIDTH_PX))
+        self.setMinimumSize(LEAST_WIDTH_PX, LEAST_HEIGHT_PX + legend_height_px(chart, USUAL_WIDTH_PX))
         self.setAccessibleName(chart.title)
         if chart.tails:
             self.setCursor(Qt.CursorShape.PointingHandCursor)

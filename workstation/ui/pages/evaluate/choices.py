@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workstation.evaluation.settings import Settings
 from workstation.matching.methods import METHOD_NAMES
-from workstation.ui.text import tr
+from workstation.support.translation import tr
 from workstation.ui.widgets.parts import label, row
 from workstation.workflows.evaluating.run import refusing
 

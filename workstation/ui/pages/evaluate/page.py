@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from workstation.evaluation.reporting.sections import Section, lay_out, remarks
 from workstation.evaluation.settings import Settings, read_settings
+from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.job import CancelledError
 from workstation.ui.background.workers import Worker
@@ -19,7 +20,6 @@ from workstation.ui.pages.evaluate.worst_pairs import WorstPairs
 from workstation.ui.pages.page import Context, Page
 from workstation.ui.pages.source_dialog import SourceDialog
 from workstation.ui.sources.photos import Arrival, folder_or_list
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import choose_path, table_patterns
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.job_bar import JobBar
@@ -55,9 +55,15 @@ class EvaluatePage(Page):
         self._follow_job()
 
     def _follow_job(self) -> None:
-        idle = tr("Drop a folder of photos or a labels file here, or press Space to measure {source}.")
-        working = tr("The figures will appear here. You may use the other pages meanwhile.")
-        self._empty.next_step.setText(working if self.bar.busy else idle.format(source=self._source_name()))
+        if self.bar.busy:
+            text = tr("The figures will appear here. You may use the other pages meanwhile.")
+        elif self._source.source:
+            text = tr("Drop a folder of photos or a labels file here, or press Space to measure {source}.")
+        else:
+            text = tr(
+                "Drop a folder of photos or a labels file here, or press Space to measure this database."
+            )
+        self._empty.next_step.setText(text.format(source=self._source_name()))
         self.choices.setEnabled(not self.bar.busy)
         self.changed.emit()
 
@@ -118,7 +124,10 @@ class EvaluatePage(Page):
             self.choices.adopt(settings)
             if settings.source or settings.database:
                 self._source = settings
-            text = tr("Using the settings of {file}. Press Space to evaluate {source}.")
+            if self._source.source:
+                text = tr("Using the settings of {file}. Press Space to evaluate {source}.")
+            else:
+                text = tr("Using the settings of {file}. Press Space to evaluate this database.")
             self.bar.say(text.format(file=clean_text(path.name), source=self._source_name()))
 
         def begin(plan: ImportPlan) -> None:
@@ -132,7 +141,7 @@ class EvaluatePage(Page):
 
     def _source_name(self) -> str:
         source = self._source.source
-        return clean_text(str(Path(*Path(source).parts[-2:]))) if source else tr("this database")
+        return clean_text(str(Path(*Path(source).parts[-2:])))
 
     def _evaluate(self, chosen: Settings) -> None:
         self._source = chosen
@@ -160,17 +169,15 @@ class EvaluatePage(Page):
     def _show(self, finished: tuple[Evaluation, list[Section]]) -> None:
         self.evaluation, sections = finished
         outcome = self.evaluation.outcome
-        self.bar.say(
-            " ".join([tr("Evaluated {source}.").format(source=self._source_name()), *remarks(outcome)])
-        )
+        text = tr("Evaluated {source}.") if self._source.source else tr("Evaluated this database.")
+        self.bar.say(" ".join([text.format(source=self._source_name()), *remarks(outcome)]))
         self.results.show_outcome(outcome, sections)
         self._stack.setCurrentWidget(self.results)
 
     def _complain(self, error: BaseException) -> None:
         cause = tr("Cancelled.") if isinstance(error, CancelledError) else explain(error)
-        self.bar.say(
-            f"{cause} {tr('The figures below are those of the run before.')}" if self.evaluation else cause
-        )
+        stale = tr("The figures below are those of the run before.")
+        self.bar.say(f"{cause} {stale}" if self.evaluation else cause)
 
     def _open_pairs(self, system: int, same_hand: bool) -> None:
         if self.evaluation:

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPlainTextEdit, QScrollArea, 
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.reporting.charts import Chart
 from workstation.evaluation.reporting.sections import Section, Table
+from workstation.support.translation import tr
 from workstation.ui.pages.evaluate.chart import ChartView
 from workstation.ui.pages.evaluate.table import TableView
-from workstation.ui.text import tr
 from workstation.ui.widgets.parts import Card, column, label
 
 _CARD_INTERVAL_MS = 45  # longer than a card takes to draw, or two would fall into one turn of the loop
@@ -34,10 +34,10 @@ class Results(QTabWidget):
 
     def show_outcome(self, outcome: Outcome, sections: Sequence[Section]) -> None:
         self.forget()
-        tabs: dict[str, Callable[[], QWidget]] = {tr(it.title): partial(self._section, it) for it in sections}
+        tabs: dict[str, Callable[[], QWidget]] = {it.title: partial(self._section, it) for it in sections}
         if problems := [*outcome.left_out, *outcome.failures]:
             title = tr("Problems ({count:,})").format(count=len(problems))
-            tabs[title] = partial(_text, "\n".join(f"{where}: {tr(why)}" for where, why in problems))
+            tabs[title] = partial(_text, "\n".join(f"{where}: {why}" for where, why in problems))
         tabs[tr("This run")] = partial(_text, outcome.as_toml())
         self._unfilled = dict(enumerate(tabs.values()))
         for title in tabs:
@@ -46,14 +46,17 @@ class Results(QTabWidget):
             self.addTab(area, title)
 
     def _fill(self, index: int) -> None:
-        if isinstance(area := self.widget(index), QScrollArea) and (make := self._unfilled.pop(index, None)):
+        area = self.widget(index)
+        if isinstance(area, QScrollArea) and index in self._unfilled:
+            make = self._unfilled.pop(index)
             area.setWidget(make())
 
     def _section(self, section: Section) -> QWidget:
         content = QWidget()
         grid = QGridLayout()
         later = column()
-        content.setLayout(layout := column(_table(section.tables[0]), grid, later, None))
+        layout = column(_table(section.tables[0]), grid, later, None)
+        content.setLayout(layout)
         layout.setContentsMargins(0, 0, 4, 0)
 
         def cards() -> Iterator[None]:
@@ -74,7 +77,7 @@ class Results(QTabWidget):
 
     def _chart(self, chart: Chart) -> Card:
         view = ChartView(chart)
-        note = tr(chart.note)
+        note = chart.note
         if chart.tails:
             view.tail_clicked.connect(partial(self.tail_clicked.emit, chart.tails.system))
             note = tr("Click a tail to see its worst pairs.")
@@ -82,11 +85,11 @@ class Results(QTabWidget):
 
 
 def _table(table: Table) -> Card:
-    return _titled(table.title, tr(table.note), TableView(table))
+    return _titled(table.title, table.note, TableView(table))
 
 
 def _titled(title: str, note: str, body: QWidget) -> Card:
-    words = label(tr(title), "strong", wrap=True), label(note, "caption", wrap=True)
+    words = label(title, "strong", wrap=True), label(note, "caption", wrap=True)
     return Card(column(*words, body, gap_px=4, grow=body))
 
 

@@ -5,7 +5,6 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from workstation.evaluation.reporting.sections import Table
-from workstation.ui.text import tr
 from workstation.ui.theme import colours
 from workstation.ui.widgets.long_table import TWO_LINES_PX, Index, LongTable, TitledModel, paint_two_lines
 
@@ -15,7 +14,7 @@ CELL_GAP_PX = 4
 
 class _Figures(TitledModel):
     def __init__(self, parent: QObject, table: Table) -> None:
-        super().__init__(parent, [tr(it) for it in table.columns])
+        super().__init__(parent, list(table.columns))
         self._rows = table.rows
 
     def rowCount(self, parent: Index | None = None) -> int:

@@ -5,10 +5,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from workstation.evaluation.reporting.titles import system_title
 from workstation.evaluation.scoring import Pairs
+from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.pair import Record, RecordView
-from workstation.ui.text import tr
 from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Choice, button, column, row
@@ -18,6 +19,8 @@ from workstation.workflows.samples.roi_pictures import cut_rois
 from workstation.workflows.samples.stage_pictures import overlay
 
 PHOTO_PX = 900  # sharp at 200%
+LIST_WIDTH_PX = 230
+SIZE_PX = (1160, 680)
 
 
 def _record(sample: LabelledSample, version: str) -> Record:
@@ -40,12 +43,12 @@ class WorstPairs(Sheet):
         self.system = Choice(tr("Method"))
         self.kind = Choice(tr("Kind of pair"))
         self.listed = QListWidget()
-        self.system.addItems([it.name for it in self._outcome.figures.systems])
+        self.system.addItems([system_title(it) for it in self._outcome.figures.systems])
         self.system.setCurrentIndex(system)
         self.kind.addItems([tr("Same hand, least alike"), tr("Different hands, most alike")])
         self.kind.setCurrentIndex(0 if same_hand else 1)
         self.listed.setAccessibleName(tr("Pairs"))
-        self.listed.setFixedWidth(230)
+        self.listed.setFixedWidth(LIST_WIDTH_PX)
         self.views = RecordView(), RecordView()
         self.openers = [button(tr("Correct it in Review")) for _ in self.views]
         body = row(column(self.system, self.kind, self.listed), gap_px=16)
@@ -55,7 +58,7 @@ class WorstPairs(Sheet):
         self.lay_out(body, grow=body)
         for opener in self.openers:
             opener.setVisible(evaluation.desk is not None)
-        self.resize(1160, 680)
+        self.resize(*SIZE_PX)
         for choice in (self.system, self.kind):
             choice.currentIndexChanged.connect(self._list)
         self.listed.currentRowChanged.connect(self._load)

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from workstation.matching.methods import Method
 from workstation.matching.methods.explanation import Explanation, Heading, Row
-from workstation.ui.text import term, tr
+from workstation.support.translation import tr
+from workstation.ui.text import term
 from workstation.ui.widgets.parts import Choice, Thumbnail, column, label, row
 from workstation.workflows.samples.analysis import Analysis
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from workstation.matching.methods import METHOD_NAMES
+from workstation.matching.methods import METHOD_NAMES, method_named
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
 
@@ -16,7 +16,7 @@ def enrolled(crease):
     return crease
 
 
-@pytest.mark.parametrize("method", METHOD_NAMES[1:])
+@pytest.mark.parametrize("method", [it for it in METHOD_NAMES if not method_named(it).is_calibrated])
 def test_a_published_method_ranks_but_never_matches(enrolled, method):
     answer = json.loads(enrolled("identify", "001_0.png", "--json", "--method", method).stdout)
     assert [it["subject"] for it in answer["candidates"]] == ["one", "two"]

@@ -24,7 +24,8 @@ def idle(*_):
 
 @dataclass(frozen=True)
 class Nearness(Method):
-    name, is_fitted = "nearness", True
+    name = "nearness"
+    is_fitted = True
     fits: ClassVar[list] = []
 
     def describe(self, detection, selection=None):
@@ -47,12 +48,14 @@ def people(subjects, samples, labels=lambda subject, sample: {}):
     return cohort, [100 * subject + sample for subject, sample in places]
 
 
-def trial(cohort, descriptions, **changes):
+def trial(cohort, descriptions, method=None, **changes):
     settings = Settings(**changes)
     resampler = Resampler(cohort.subjects.max() + 1, 20, 0, idle)
     protocol = Protocol(cohort, splits.make_split(cohort, settings), settings, resampler, lambda _: idle)
     Nearness.fits.clear()
-    return run_trial(protocol, System("n", Nearness(), "automatic", descriptions, np.zeros(len(cohort))))
+    return run_trial(
+        protocol, System("n", method or Nearness(), "automatic", descriptions, np.zeros(len(cohort)))
+    )
 
 
 def test_the_side_column_wins_then_detection_then_the_usual_hand():
@@ -144,3 +147,16 @@ def test_visits_and_groups_show_where_the_errors_lie():
     assert (same.same_hand_pairs, same.eer.value) == (4, 0)
     assert (other.same_hand_pairs, other.missed_at[1e-2].value) == (8, 0.25)
     assert [(it.value, it.rank1.count, it.rank1.total) for it in figures.groups] == [("a", 3, 4), ("b", 4, 4)]
+
+
+def test_a_calibrated_method_gives_verdicts_without_stored_templates():
+    class Calibrated(Nearness):
+        is_calibrated = True
+
+        def score(self, probes, gallery, progress=None):
+            return 20.0 * (abs(np.subtract.outer(probes, gallery)) < 10)
+
+    figures, _ = trial(*people(6, 3), Calibrated())
+    verdicts = figures.open_set.verdicts
+    assert verdicts.right_matches.count == verdicts.right_matches.total == 6
+    assert (verdicts.strangers_named.count, verdicts.strangers_named.total) == (0, 9)

@@ -87,7 +87,7 @@ def test_descriptions_are_small(method, hand):
     assert len(pickle.dumps(method.describe(hand(1)))) < 21_000
 
 
-@pytest.mark.parametrize("name", METHOD_NAMES[1:])
+@pytest.mark.parametrize("name", [it for it in METHOD_NAMES if not method_named(it).is_calibrated])
 def test_all_pairs_are_the_same_in_blocks(name, hand, monkeypatch):
     method = method_named(name)
     described = [method.describe(hand(person, sample)) for person in PEOPLE for sample in (0, 1)]

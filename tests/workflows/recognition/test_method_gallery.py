@@ -1,13 +1,13 @@
 import pytest
 
 from workstation.matching.decision import threshold
+from workstation.matching.methods import method_named
 from workstation.matching.search.gallery import Candidate, Ranking
 from workstation.storage.hands import samples
 from workstation.storage.records import NewSample
 from workstation.workflows.recognition.identification import identify
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.risk import store_risk
-from workstation.matching.methods import method_named
 from workstation.workflows.samples.templates import findings_of
 
 pytestmark = pytest.mark.usefixtures("quick_keys")

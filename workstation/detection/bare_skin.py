@@ -9,20 +9,22 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from workstation.detection.fingers.strips import BASE_COLUMN, CENTRE_ROW, TIP_COLUMN
+from workstation.detection.fingers.strips import BASE_COLUMN, TIP_COLUMN, core_rows
 from workstation.detection.geometry import Array, Box, as_point, normal
 from workstation.detection.masks.segmentation import LOGARITHM
+from workstation.detection.names import HAND_FINGERS
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Finger, Segmentation
 
+# Chosen: columns of the strip.
 _FIRST_COLUMN = BASE_COLUMN + 32
 _LAST_COLUMN = TIP_COLUMN - 23
 _COLUMNS = np.arange(_FIRST_COLUMN, _LAST_COLUMN)
 _CREASE_COLUMNS = 12  # on each side of a peak
 
-_LEAST_RELIEF = 0.001
-_COARSE_GRAIN = 0.05
-_FAINT_CREASE = 6.5
+_LEAST_RELIEF = 0.001  # log brightness a step
+_COARSE_GRAIN = 0.05  # log brightness
+_FAINT_CREASE = 6.5  # in usual heights of the projection
 # Redness is the logarithm of red over green. Light can take a palm's away, but hardly reverse it.
 _BLUE = -0.15
 _COLOURLESS = 0.05
@@ -35,6 +37,25 @@ _USUAL_FINGER = np.array([3.96, 0.83, 3.18])
 _LONG_ENOUGH = 4.0
 _FINGER_WEIGHTS = np.array([8.75, 18.8, 2.7])
 _THUMB_SHORTFALL = 5.2
+
+# Chosen, in widths of the finger: where its taper is measured.
+_NEAR_TIP_WIDTHS = 0.6
+_MIDDLE_JOINT_WIDTHS = 2.4
+_SECTION_REACH_WIDTHS = 0.08
+_NARROWEST_SECTION_WIDTHS = 0.1
+
+# Chosen: the patch whose redness is taken, in shares of the finger's length and width.
+_PATCH_MIDDLE = 0.55
+_PATCH_LENGTH = 0.6
+_PATCH_WIDTH = 0.5
+_PATCH_SAMPLES = (24, 4)  # columns and rows
+
+# Chosen.
+_GRAIN_SIGMA_STEPS = 1
+_SURROUND_SIGMA_STEPS = 4
+_RELIEF_SIGMA_STEPS = 2
+_THUMBNAIL_PX = 32
+_LEAST_COLOUR_LEVELS = 2  # between the channels of any one pixel
 
 
 class _Surface(NamedTuple):
@@ -54,7 +75,9 @@ def is_bare(detection: Detection) -> bool:
     # Some people's creases are faint, so it takes a second sign.
     is_knitted = skin.grain > _COARSE_GRAIN
     is_colourless = skin.redness < _COLOURLESS and _has_colour(detection.picture)
-    is_limp = 1 < len(detection.hand.places) < 4 or 0 < detection.hand.confidence < _SURE_SHAPE
+    is_limp = (
+        1 < len(detection.hand.places) < len(HAND_FINGERS) or 0 < detection.hand.confidence < _SURE_SHAPE
+    )
     return not (is_knitted or is_colourless or (skin.redness < _PALE and is_limp))
 
 
@@ -64,12 +87,13 @@ def is_thumb(detection: Detection) -> bool:
     if finger.name != "single":
         return False
     from_tip, across = _mask_in_widths(detection.hand.segmentation, finger)
-    near_tip, at_joint = (across[abs(from_tip - widths) < 0.08] for widths in (0.6, 2.4))
+    near_tip = across[abs(from_tip - _NEAR_TIP_WIDTHS) < _SECTION_REACH_WIDTHS]
+    at_joint = across[abs(from_tip - _MIDDLE_JOINT_WIDTHS) < _SECTION_REACH_WIDTHS]
     if not (len(near_tip) and len(at_joint)):
         return True
     shape = (
         min(from_tip.max(), _LONG_ENOUGH),
-        np.ptp(near_tip) / max(np.ptp(at_joint), np.ptp(near_tip), 0.1),
+        np.ptp(near_tip) / max(np.ptp(at_joint), np.ptp(near_tip), _NARROWEST_SECTION_WIDTHS),
         math.log(max(_crease_prominences(finger)[0], 1)),
     )
     return bool((_USUAL_FINGER - shape) @ _FINGER_WEIGHTS > _THUMB_SHORTFALL)
@@ -83,13 +107,13 @@ def _mask_in_widths(stage: Segmentation, finger: Finger) -> tuple[Array, Array]:
 
 
 def _has_colour(picture: Picture) -> bool:
-    return bool(np.ptp(picture.reduced(32).pixels, axis=2).max() > 2)
+    return bool(np.ptp(picture.reduced(_THUMBNAIL_PX).pixels, axis=2).max() > _LEAST_COLOUR_LEVELS)
 
 
 def _surface(picture: Picture, finger: Finger) -> _Surface:
-    half = int(np.clip(0.28 * finger.width_px / finger.strip.frame.step_px, 4, 20))
-    core = cv2.LUT(finger.strip.pixels[CENTRE_ROW - half : CENTRE_ROW + half + 1, _COLUMNS], LOGARITHM)
-    detail = cv2.GaussianBlur(core, (0, 0), 1) - cv2.GaussianBlur(core, (0, 0), 4)
+    core = cv2.LUT(finger.strip.pixels[core_rows(finger.strip, finger.width_px), _COLUMNS], LOGARITHM)
+    surround = cv2.GaussianBlur(core, (0, 0), _SURROUND_SIGMA_STEPS)
+    detail = cv2.GaussianBlur(core, (0, 0), _GRAIN_SIGMA_STEPS) - surround
     between = np.all([abs(_COLUMNS - crease.column) > _CREASE_COLUMNS for crease in finger.creases], axis=0)
     grain = float(np.median(abs(detail[:, between])))
     return _Surface(_redness(picture, finger), _relief(core), grain, min(_crease_prominences(finger)))
@@ -97,14 +121,15 @@ def _surface(picture: Picture, finger: Finger) -> _Surface:
 
 def _redness(picture: Picture, finger: Finger) -> float:
     axis = finger.axis
-    middle = Box(as_point(axis.at(0.55)), 0.6 * axis.length_px, 0.5 * finger.width_px, axis.angle_deg)
-    colours = LOGARITHM[picture.cut(middle.frame(24, 4), 24, 4)]
+    middle = as_point(axis.at(_PATCH_MIDDLE))
+    patch = Box(middle, _PATCH_LENGTH * axis.length_px, _PATCH_WIDTH * finger.width_px, axis.angle_deg)
+    colours = LOGARITHM[picture.cut(patch.frame(*_PATCH_SAMPLES), *_PATCH_SAMPLES)]
     return float(np.median(colours[..., 0] - colours[..., 1]))
 
 
 def _relief(core: Array) -> float:
     """Flat paint has none, nor have stripes along their own direction."""
-    smooth = cv2.GaussianBlur(core, (0, 0), 2)
+    smooth = cv2.GaussianBlur(core, (0, 0), _RELIEF_SIGMA_STEPS)
     slopes = np.array(np.gradient(smooth))[:, 2:-2:2, 2:-2:2].reshape(2, -1)
     slopes -= np.median(slopes, axis=1, keepdims=True)
     calmest = np.linalg.eigh(slopes @ slopes.T).eigenvectors[:, 0]

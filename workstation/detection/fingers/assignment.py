@@ -11,6 +11,10 @@ from workstation.detection.names import FINGER_NAMES, HAND_FINGERS, FingerName, 
 from workstation.detection.records import FingerPlace, Hand
 
 MIRRORED = dict(zip(FINGER_NAMES, (*HAND_FINGERS[::-1], FINGER_NAMES[-1]), strict=True))
+# Chosen.
+_DRAWN_AXIS_POINT = 0.6  # in lengths from its base: the point that picks the finger under it
+_PICKING_REACH_WIDTHS = 0.6
+_SIDE_TOLD_AT = 0.3  # in lengths from a finger's base
 
 
 def _distance_px(place: FingerPlace, point: Point) -> float:
@@ -23,9 +27,9 @@ def assign(hand: Hand, corrections: Corrections) -> dict[FingerName, FingerPlace
     named = {}
     for name, correction in corrections.fingers.items():
         # A drawn axis takes the finger under it too, or that finger would be matched under two names.
-        point = correction.at or (correction.axis and tuple(correction.axis.at(0.6)))
+        point = correction.at or (correction.axis and tuple(correction.axis.at(_DRAWN_AXIS_POINT)))
         nearest = point and min(free, key=lambda place: _distance_px(place, point), default=None)
-        if point and nearest and _distance_px(nearest, point) < 0.6 * nearest.width_px:
+        if point and nearest and _distance_px(nearest, point) < _PICKING_REACH_WIDTHS * nearest.width_px:
             named[name] = nearest
             free.remove(nearest)
     flipped = hand.side is not None and corrections.side not in (None, hand.side)
@@ -52,5 +56,5 @@ def side_of(places: Sequence[FingerPlace]) -> Side | None:
     named = [place for place in places if place.name != "single"]
     if len(named) < 2:
         return None
-    across = named[0].axis.at(0.3) - named[-1].axis.at(0.3)
+    across = named[0].axis.at(_SIDE_TOLD_AT) - named[-1].axis.at(_SIDE_TOLD_AT)
     return "right" if across @ normal(named[0].axis.direction + named[-1].axis.direction) > 0 else "left"

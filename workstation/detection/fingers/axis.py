@@ -5,6 +5,7 @@ Every finder passes through here, which is why a hand found by one matches the s
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -23,35 +24,64 @@ from workstation.detection.masks.segmentation import LOGARITHM, skin_tones
 from workstation.detection.picture import Picture
 from workstation.detection.records import FingerPlace
 
-_SLICE = 12  # columns averaged into one cross-section
-_FIRST = BASE_COLUMN + 44
+# Chosen: the edges are sought in slices, each the mean of some columns.
 _SLICES = 10
-_MIDDLES = _FIRST + _SLICE * (np.arange(_SLICES) + 0.5) - 0.5
-_PIVOT = float(_MIDDLES.mean())
-_TAPER = np.linspace(1.1, 0.88, _SLICES)
-_SLOPES = np.linspace(-0.15, 0.15, 13)
-_OFFSETS = np.arange(-12, 13)
-_HALF_WIDTHS = np.arange(11, 32)
-_HALF_UNLIKE = 0.9  # a distance in skin tones
-_PRIOR_WEIGHT = 0.016
-_TIP_SPREAD = 8
-_TIP_REACH = 22
-_LEAST_TIP_STEP = 0.22
+_SLICE_STEPS = 12
+_FIRST_COLUMN = BASE_COLUMN + 44
+_SKIN_REACH_STEPS = 8  # to each side of the axis: where the skin's tone is sampled
+
+# Chosen: the straight pairs of edges that are tried, and how far they tend to lie from the finder's.
+_TAPER = np.linspace(1.1, 0.88, _SLICES)  # each slice's width over that at the pivot
+_SLOPES = np.linspace(-0.15, 0.15, 13)  # rows a column
+_OFFSETS = np.arange(-12, 13)  # steps
+_HALF_WIDTHS = np.arange(11, 32)  # steps
+_SLOPE_SPREAD = 0.08  # rows a column
+_OFFSET_SPREAD_STEPS = 6
+_WIDTH_SPREAD = 0.14  # of the logarithm
+_PRIOR_WEIGHT = 0.016  # edge strength a squared spread
+_BEND_SPREAD_STEPS = 2.5  # of one slice's edge from the straight line
+
+# Chosen, in steps: the search for the tip.
+_TIP_REACH_STEPS = 22  # to each side of the finder's tip
+_TIP_SPREAD_STEPS = 8
+_TIP_BAND_REACH_STEPS = 4  # to each side of the axis
+_TIP_SKIN_STEPS = 10  # before the search: where the skin's tone is sampled
+_TIP_RISE_REACH_STEPS = 2  # to each side of a column
+_TIP_PEAK_SIGMA_STEPS = 3
+
+# Chosen: unlikeness to the skin, which runs from 0 to 1.
+_HALF_UNLIKE_TONES = 0.9  # the distance in skin tones at which it is 0.5
+_LEAST_TIP_UNLIKENESS = 0.22
+_RISE_FLOOR = 0.01  # keeps the root of a faint rise from magnifying noise
+
+_EXTENDED_LENGTH = 1.2  # chosen, in lengths of the finger: where a tip is sought next
+
+_SLICED_COLUMNS = slice(_FIRST_COLUMN, _FIRST_COLUMN + _SLICE_STEPS * _SLICES)
+_SLICE_MIDDLES = _FIRST_COLUMN + _SLICE_STEPS * (np.arange(_SLICES) + 0.5) - 0.5
+_PIVOT_COLUMN = float(_SLICE_MIDDLES.mean())
 _ROWS = np.arange(ROWS)
-# The row that an edge crosses in each slice, by slope and by its row at the pivot.
-_EDGE_ROWS = (
-    (CENTRE_ROW + (_ROWS[:, None] - CENTRE_ROW) * _TAPER + _SLOPES[:, None, None] * (_MIDDLES - _PIVOT))
-    .round()
-    .astype(int)
-    .clip(0, ROWS - 1)
-)
+_RISE_KERNEL = np.array([[-0.5], [-0.5], [0], [0.5], [0.5]])
+
+# The row that an edge crosses: by its slope, its row at the pivot, and the slice.
+_TAPERED_ROWS = CENTRE_ROW + (_ROWS[:, None] - CENTRE_ROW) * _TAPER
+_TILTS = _SLOPES[:, None, None] * (_SLICE_MIDDLES - _PIVOT_COLUMN)
+_EDGE_ROWS = (_TAPERED_ROWS + _TILTS).round().astype(int).clip(0, ROWS - 1)
+# The same as indices into a flat rows x slices array, slice first, which sums fastest.
 _EDGE_CELLS = np.ascontiguousarray((_EDGE_ROWS * _SLICES + np.arange(_SLICES)).transpose(2, 0, 1))
-_NEARNESS = np.exp(-0.5 * ((_ROWS[:, None] - _ROWS) / 2.5) ** 2)
-_AXIS_PRIOR = (_PRIOR_WEIGHT * ((_SLOPES[:, None, None] / 0.08) ** 2 + (_OFFSETS[:, None] / 6) ** 2)).astype(
-    np.float32
-)
-_UPPER = (CENTRE_ROW + _OFFSETS[:, None] - _HALF_WIDTHS).clip(0, ROWS - 1)
-_LOWER = (CENTRE_ROW + _OFFSETS[:, None] + _HALF_WIDTHS).clip(0, ROWS - 1)
+# Each edge's row at the pivot: by offset and half width.
+_UPPER_ROWS = (CENTRE_ROW + _OFFSETS[:, None] - _HALF_WIDTHS).clip(0, ROWS - 1)
+_LOWER_ROWS = (CENTRE_ROW + _OFFSETS[:, None] + _HALF_WIDTHS).clip(0, ROWS - 1)
+
+_ROW_NEARNESS = np.exp(-0.5 * ((_ROWS[:, None] - _ROWS) / _BEND_SPREAD_STEPS) ** 2)
+_SLOPE_COSTS = (_SLOPES[:, None, None] / _SLOPE_SPREAD) ** 2
+_OFFSET_COSTS = (_OFFSETS[:, None] / _OFFSET_SPREAD_STEPS) ** 2
+_AXIS_COSTS = (_PRIOR_WEIGHT * (_SLOPE_COSTS + _OFFSET_COSTS)).astype(np.float32)
+
+
+class _Edges(NamedTuple):
+    upper: Array  # its row in each slice
+    lower: Array
+    strength: float  # of the weaker one
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,39 +100,58 @@ def principal_axis(mask: Array) -> tuple[Array, Array]:
     return centroid, np.array([math.cos(angle), math.sin(angle)])
 
 
-def _unlike(tones: Array, skin: Array) -> Array:
+def _unlikeness(tones: Array, skin: Array) -> Array:
     """0 on the skin, levelling off at 1, so that the first step away from it counts most."""
     offset = tones - skin
     distance = np.sqrt(np.einsum("...i,...i", offset, offset))
-    return distance / (distance + _HALF_UNLIKE)
+    return distance / (distance + _HALF_UNLIKE_TONES)
 
 
-def _edges(rise: Array, half_width: float) -> tuple[Array, Array, float]:
-    """The upper and lower edge's row in each slice. `rise` is rows x slices."""
-    outward = np.sqrt(np.maximum(np.array([-rise, rise]), 0) + 0.01) - 0.1
-    lines = outward.reshape(2, -1).take(_EDGE_CELLS, axis=1).sum(axis=1) / _SLICES  # side x slope x row
-    merit = lines[0].take(_UPPER, axis=1) + lines[1].take(_LOWER, axis=1) - _AXIS_PRIOR
-    merit -= _PRIOR_WEIGHT * (np.log(_HALF_WIDTHS / half_width, dtype=np.float32) / 0.14) ** 2
+def _find_edges(rise: Array, half_width_steps: float) -> _Edges:
+    """`rise` is how fast unlikeness grows downwards: rows x slices."""
+    outward_rise = np.maximum(np.array([-rise, rise]), 0)  # for the upper side, then the lower
+    evidence = np.sqrt(outward_rise + _RISE_FLOOR) - math.sqrt(_RISE_FLOOR)
+    along_lines = evidence.reshape(2, -1).take(_EDGE_CELLS, axis=1)
+    strengths = along_lines.sum(axis=1) / _SLICES  # side x slope x row
+    merit = strengths[0].take(_UPPER_ROWS, axis=1) + strengths[1].take(_LOWER_ROWS, axis=1) - _AXIS_COSTS
+    width_deviations = np.log(_HALF_WIDTHS / half_width_steps, dtype=np.float32) / _WIDTH_SPREAD
+    merit -= _PRIOR_WEIGHT * width_deviations**2
     slope, offset, width = np.unravel_index(merit.argmax(), merit.shape)
-    rows = [_UPPER[offset, width], _LOWER[offset, width]]
+    rows = [_UPPER_ROWS[offset, width], _LOWER_ROWS[offset, width]]
     # Fingers are not quite straight: each slice's edge may leave the line a little.
-    weight = _NEARNESS[_EDGE_ROWS[slope, rows]] * (outward.transpose(0, 2, 1) ** 2 + 1e-4)
+    nearness = _ROW_NEARNESS[_EDGE_ROWS[slope, rows]]
+    weight = nearness * (evidence.transpose(0, 2, 1) ** 2 + 1e-4)
     upper, lower = weight @ _ROWS / weight.sum(axis=2)
-    return upper, lower, float(lines[[0, 1], slope, rows].min())
+    return _Edges(upper, lower, float(strengths[[0, 1], slope, rows].min()))
+
+
+def _axis_between(edges: _Edges) -> tuple[Array, Array]:
+    """The centroid and direction of the region that the edges enclose."""
+    columns = np.r_[_SLICE_MIDDLES, _SLICE_MIDDLES[::-1]]
+    rows = np.r_[edges.upper, edges.lower[::-1]]
+    return principal_axis(np.c_[columns, rows].astype(np.float32))
+
+
+def _bell(offsets: Array, sigma: float) -> Array:
+    return np.exp(-0.5 * (offsets / sigma) ** 2)
 
 
 def _tip_column(tones: Array, centroid: Array, direction: Array) -> float | None:
     """Where the skin ends along the axis, near where the finder put it. None if it goes on."""
     row = round(centroid[1] + (TIP_COLUMN - centroid[0]) * direction[1] / direction[0])
-    band = tones[max(row - 4, 0) : row + 5, TIP_COLUMN - _TIP_REACH - 10 : TIP_COLUMN + _TIP_REACH + 2].mean(
-        axis=0
-    )
-    unlike = _unlike(band, band[:10].mean(axis=0))[8:]
-    if unlike[-_TIP_REACH:].max() < _LEAST_TIP_STEP:
+    rows = slice(max(row - _TIP_BAND_REACH_STEPS, 0), row + _TIP_BAND_REACH_STEPS + 1)
+    first_column = TIP_COLUMN - _TIP_REACH_STEPS - _TIP_SKIN_STEPS
+    end_column = TIP_COLUMN + _TIP_REACH_STEPS + _TIP_RISE_REACH_STEPS
+    band = tones[rows, first_column:end_column].mean(axis=0)
+    skin = band[:_TIP_SKIN_STEPS].mean(axis=0)
+    unlikeness = _unlikeness(band, skin)[_TIP_SKIN_STEPS - _TIP_RISE_REACH_STEPS :]
+    if unlikeness[-_TIP_REACH_STEPS:].max() < _LEAST_TIP_UNLIKENESS:
         return None
-    offsets = np.arange(-_TIP_REACH, _TIP_REACH)
-    weight = np.maximum(unlike[4:] - unlike[:-4], 0) ** 2 * np.exp(-0.5 * (offsets / _TIP_SPREAD) ** 2)
-    weight *= np.exp(-0.5 * ((offsets - offsets[weight.argmax()]) / 3) ** 2)
+    rise_steps = 2 * _TIP_RISE_REACH_STEPS
+    rise = np.maximum(unlikeness[rise_steps:] - unlikeness[:-rise_steps], 0)
+    offsets = np.arange(-_TIP_REACH_STEPS, _TIP_REACH_STEPS)
+    weight = rise**2 * _bell(offsets, _TIP_SPREAD_STEPS)
+    weight *= _bell(offsets - offsets[weight.argmax()], _TIP_PEAK_SIGMA_STEPS)
     return TIP_COLUMN + float(weight @ offsets / (weight.sum() + 0.01))
 
 
@@ -110,25 +159,21 @@ def trace(picture: Picture, place: FingerPlace, *, may_extend: bool) -> Traced:
     """`may_extend` suits a place from a mask, which can end early where the light on a finger changes."""
     frame: Frame = strip_frame(place.axis)
     tones = skin_tones(cv2.LUT(picture.cut(frame, COLUMNS, ROWS), LOGARITHM))
-    slices = cv2.resize(
-        tones[:, _FIRST : _FIRST + _SLICE * _SLICES], (_SLICES, ROWS), interpolation=cv2.INTER_AREA
-    )
-    skin = np.sort(slices[CENTRE_ROW - 8 : CENTRE_ROW + 9], axis=0)[8]
-    rise = cv2.filter2D(_unlike(slices, skin), -1, np.array([[-0.5], [-0.5], [0], [0.5], [0.5]]))
-    upper, lower, strength = _edges(rise, place.width_px / frame.step_px / 2)
-    outline = np.c_[np.r_[_MIDDLES, _MIDDLES[::-1]], np.r_[upper, lower[::-1]]]
-    centroid, direction = principal_axis(outline.astype(np.float32))
+    slices = cv2.resize(tones[:, _SLICED_COLUMNS], (_SLICES, ROWS), interpolation=cv2.INTER_AREA)
+    near_axis = slices[CENTRE_ROW - _SKIN_REACH_STEPS : CENTRE_ROW + _SKIN_REACH_STEPS + 1]
+    skin = np.sort(near_axis, axis=0)[_SKIN_REACH_STEPS]  # the median
+    rise = cv2.filter2D(_unlikeness(slices, skin), -1, _RISE_KERNEL)
+    edges = _find_edges(rise, place.width_px / frame.step_px / 2)
+    centroid, direction = _axis_between(edges)
     tip_column = _tip_column(tones, centroid, direction)
     if tip_column is None and may_extend:
-        longer = replace(place, axis=Axis(place.axis.base, as_point(place.axis.at(1.2))))
-        if (further := trace(picture, longer, may_extend=False)).has_tip:
+        longer = Axis(place.axis.base, as_point(place.axis.at(_EXTENDED_LENGTH)))
+        further = trace(picture, replace(place, axis=longer), may_extend=False)
+        if further.has_tip:
             return further
-    tip = centroid + direction * ((tip_column or TIP_COLUMN) - centroid[0]) / direction[0]
+    columns_to_tip = (tip_column or TIP_COLUMN) - centroid[0]
+    tip = centroid + direction * columns_to_tip / direction[0]
     base, tip = frame.to_original([tip - SPAN * direction, tip])
-    width_px = float((lower - upper).mean()) * frame.step_px
-    return Traced(
-        FingerPlace(place.name, Axis(as_point(base), as_point(tip)), width_px),
-        strength,
-        tip_column is not None,
-        skin,
-    )
+    width_px = float((edges.lower - edges.upper).mean()) * frame.step_px
+    traced = FingerPlace(place.name, Axis(as_point(base), as_point(tip)), width_px)
+    return Traced(traced, edges.strength, has_tip=tip_column is not None, tones=skin)

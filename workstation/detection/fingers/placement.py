@@ -11,8 +11,13 @@ from workstation.detection.fingers.strips import CENTRE_ROW, SPAN, TIP_COLUMN
 from workstation.detection.geometry import Frame
 from workstation.detection.records import FingerPlace, Strip
 
+# Chosen: shares, from 0 to 1.
 _MARK_WEIGHTS = np.array([0.4, 0.3, 0.3])  # proximal, distal, tip
 _OWN_SCALE_SHARE = 0.4  # a bent finger is shorter than its hand says, but one finger's length is less steady
+_PEAK_SHARE_ON_DRAWN_AXIS = 0.7
+_PEAK_SHARE_ON_FOUND_AXIS = 0.3
+
+_LEAST_PEAK_TO_TIP_STEPS = SPAN / 4  # chosen
 
 
 def _peak_share(correction: FingerCorrection) -> float:
@@ -22,7 +27,7 @@ def _peak_share(correction: FingerCorrection) -> float:
     """
     if "proximal" in correction.peaks:
         return 1.0
-    return 0.7 if correction.axis else 0.3
+    return _PEAK_SHARE_ON_DRAWN_AXIS if correction.axis else _PEAK_SHARE_ON_FOUND_AXIS
 
 
 def place_fingers(
@@ -37,7 +42,8 @@ def place_fingers(
     usual = np.array([(*anatomy.CREASES[place.name], 1) for place in places]) * lengths[:, None] * SPAN
     usual -= usual[:, :1]
     strip_steps = np.array([strip.frame.step_px for strip in strips])
-    by_peak = np.maximum(marks[:, 2] - marks[:, 0], SPAN / 4) / usual[:, 2]
+    peak_to_tip = np.maximum(TIP_COLUMN - marks[:, 0], _LEAST_PEAK_TO_TIP_STEPS)
+    by_peak = peak_to_tip / usual[:, -1]
     shares = np.array([_peak_share(corrections.of(place.name)) for place in places])
     own = strip_steps * by_peak**shares / lengths ** (1 - shares)
     steps = own**_OWN_SCALE_SHARE * np.median(own) ** (1 - _OWN_SCALE_SHARE)

@@ -10,13 +10,29 @@ from workstation.detection.fingers.axis import Traced
 from workstation.detection.picture import Picture
 from workstation.detection.records import Hand
 
+# Chosen: edge strengths, as the axis stage gives them.
 _LEAST_EDGE = 0.035
 _CLEAR_EDGE = 0.12
 _LEAST_SINGLE_EDGE = 0.21  # with no hand to vouch for it, a finger must stand out clearly
-_LEAST_LENGTH = 0.68  # of what the other fingers lead to expect
-_OTHER_TONE = 0.5  # a distance in skin tones that shading does not reach
-_TONE_WEIGHTS = np.array([0.5, 1, 1])
+
+# Chosen, in skin tones.
+_OTHER_TONE = 0.5  # a distance that shading does not reach
+_TONE_WEIGHTS = np.array([0.5, 1, 1])  # brightness and two hues
 _LEAST_REDNESS = 0.15  # in colour, all skin is this much redder than green
+_MOST_HUE_SPREAD = 0.25  # along a single finger
+
+# Chosen: shares.
+_LEAST_LENGTH = 0.68  # of what the other fingers lead to expect
+_MOST_UNLIKE_WITH_CLEAR_EDGE = 0.7  # of a finger's slices
+_MOST_UNLIKE_WITH_FAINT_EDGE = 0.3
+_BEYOND_TIP = 1.1  # of a finger's length
+_LEAST_STOUTNESS = 0.8  # of a single finger's usual width to length
+_MOST_STOUTNESS = 1.2
+
+# Chosen.
+_CONFIDENCE_WITHOUT_TIPS = 0.45  # of 1
+_THUMBNAIL_PX = 32
+_LEAST_COLOUR_LEVELS = 4  # between a pixel's channels, on average
 
 
 def keep_real_fingers(picture: Picture, hand: Hand, traced: Sequence[Traced]) -> Hand:
@@ -29,7 +45,8 @@ def keep_real_fingers(picture: Picture, hand: Hand, traced: Sequence[Traced]) ->
         place = finger.place
         unlike_skin = np.linalg.norm((finger.tones - skin) * _TONE_WEIGHTS, axis=1) > _OTHER_TONE
         # Glare changes a finger's colour and a like ground hides its edges, but rarely both at once.
-        allowed_share = 0.7 if finger.edge_strength > _CLEAR_EDGE else 0.3
+        has_clear_edge = finger.edge_strength > _CLEAR_EDGE
+        allowed_share = _MOST_UNLIKE_WITH_CLEAR_EDGE if has_clear_edge else _MOST_UNLIKE_WITH_FAINT_EDGE
         return bool(
             finger.edge_strength > _LEAST_EDGE
             and unlike_skin.mean() < allowed_share
@@ -40,17 +57,19 @@ def keep_real_fingers(picture: Picture, hand: Hand, traced: Sequence[Traced]) ->
     real = [finger for finger in traced if is_real(finger)]
     if len(real) == 1 and not (len(traced) == 1 and _looks_like_a_finger(picture, real[0])):
         real = []
-    endless = sum(not finger.has_tip and picture.contains(finger.place.axis.at(1.1)) for finger in real)
-    confidence = min(hand.confidence, 0.45) if endless > 1 else hand.confidence
+    endless = sum(
+        not finger.has_tip and picture.contains(finger.place.axis.at(_BEYOND_TIP)) for finger in real
+    )
+    confidence = min(hand.confidence, _CONFIDENCE_WITHOUT_TIPS) if endless > 1 else hand.confidence
     return replace(hand, places=tuple(finger.place for finger in real), confidence=confidence)
 
 
 def _looks_like_a_finger(picture: Picture, finger: Traced) -> bool:
-    in_colour = np.ptp(picture.reduced(32).pixels, axis=2).mean() > 4
-    slimness = finger.place.width_px / finger.place.axis.length_px / anatomy.WIDTH["single"]
+    in_colour = np.ptp(picture.reduced(_THUMBNAIL_PX).pixels, axis=2).mean() > _LEAST_COLOUR_LEVELS
+    stoutness = finger.place.width_px / finger.place.axis.length_px / anatomy.WIDTH["single"]
     return bool(
         finger.edge_strength > _LEAST_SINGLE_EDGE
-        and 0.8 < slimness < 1.2
-        and finger.tones[:, 1:].std(axis=0).max() < 0.25
+        and _LEAST_STOUTNESS < stoutness < _MOST_STOUTNESS
+        and finger.tones[:, 1:].std(axis=0).max() < _MOST_HUE_SPREAD
         and (not in_colour or np.median(finger.tones[:, 1]) > _LEAST_REDNESS)
     )

@@ -6,59 +6,98 @@ import cv2
 import numpy as np
 
 from workstation.detection.geometry import Array, Frame
-from workstation.detection.masks.segmentation import Scene
+from workstation.detection.masks.segmentation import LOGARITHM_OFFSET, Scene
 from workstation.detection.masks.silhouette import Palm
 from workstation.detection.records import Segmentation
 
-_RADIUS = 56  # of the palm, in the straightened view
-_COLUMNS = 4 * _RADIUS
-_ROWS = 4 * _RADIUS
+# Chosen: rays from the palm's centre tell where the fingers point.
+_RAYS = 72
+_RAY_SAMPLES_RADII = np.linspace(1.5, 4, 11)
+_FINGER_SAMPLES = 7  # the first so many lie within a finger's reach
+_ARM_WEIGHT = 0.3  # of a ray that does not end, against one that does
+_FAN_COSINE = 0.7  # of the widest angle at which rays count together
+
+# Chosen, in palm radii.
+_BRIDGE_REACH_RADII = 0.13
+_SEAM_START_RADII = 1.25  # from the palm's centre
+_SHORTEST_SEAM_RADII = 0.4
+
+# Chosen, in steps of the straightened view, in which the fingers point to the right.
+_RADIUS_STEPS = 56  # of the palm
+_VIEW_STEPS = 4 * _RADIUS_STEPS
+_AVERAGED_STEPS = 5
+_WIDEST_SEAM_STEPS = 9
+_CLOSED_GAP_STEPS = 7
+_EXTENSION_STEPS = 8  # of a seam towards the fingertips
+
+# Chosen.
+_LEAST_BRIDGE_REACH_PX = 2  # of the mask
+_SEAM_DEPTHS = (0.2, 0.1, 0.05)  # in log brightness, from plain to faint
+_CUT_LEVEL = 70  # of 255: a pixel of the mask goes if a seam covers this much of it
 
 
 def _pointing(mask: Array, palm: Palm) -> Array | None:
     """Where the fingers point: to the bulk of the region at a finger's distance, but not the arm."""
-    angles = np.linspace(0, 2 * np.pi, 72, endpoint=False)
+    angles = np.linspace(0, 2 * np.pi, _RAYS, endpoint=False)
     rays = np.c_[np.cos(angles), np.sin(angles)]
-    radii = palm.radius * np.linspace(1.5, 4, 11)
-    x, y = (palm.centre + radii[:, None, None] * rays).round().astype(int).transpose(2, 0, 1)
-    seen = (x >= 0) & (x < mask.shape[1]) & (y >= 0) & (y < mask.shape[0])
-    inside = mask[y.clip(0, mask.shape[0] - 1), x.clip(0, mask.shape[1] - 1)] > 0
-    ends = ~inside[-1]  # an arm goes on, or leaves the picture
-    bulk = (inside & seen)[:7].sum(axis=0) * np.where(ends, 1, 0.3)
-    window = np.maximum(rays @ rays.T - 0.7, 0)
-    around = bulk * window[np.argmax(window @ bulk)]
-    direction = around @ rays
-    return direction / np.hypot(*direction) if around.any() else None
+    radii = palm.radius * _RAY_SAMPLES_RADII
+    samples = palm.centre + radii[:, None, None] * rays
+    x, y = samples.round().astype(int).transpose(2, 0, 1)
+    rows, columns = mask.shape
+    in_picture = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+    in_mask = mask[y.clip(0, rows - 1), x.clip(0, columns - 1)] > 0
+    ends = ~in_mask[-1]  # an arm goes on, or leaves the picture
+    bulk = (in_mask & in_picture)[:_FINGER_SAMPLES].sum(axis=0) * np.where(ends, 1, _ARM_WEIGHT)
+    fans = np.maximum(rays @ rays.T - _FAN_COSINE, 0)
+    weights = bulk * fans[np.argmax(fans @ bulk)]
+    direction = weights @ rays
+    return direction / np.hypot(*direction) if weights.any() else None
 
 
 def _bridged(above: Array, direction: Array, palm: Palm) -> Array:
     """Closes gaps along the fingers only: a ring cuts a finger off its hand."""
-    reach = max(2, round(0.13 * palm.radius))
+    reach = max(_LEAST_BRIDGE_REACH_PX, round(_BRIDGE_REACH_RADII * palm.radius))
     start, end = (tuple(int(it) for it in (reach + sign * reach * direction).round()) for sign in (1, -1))
     line = cv2.line(np.zeros((2 * reach + 1,) * 2, np.uint8), start, end, 1)
     return above | cv2.morphologyEx(above, cv2.MORPH_CLOSE, line)
 
 
+def _seam_depths(scene: Scene, view: Frame, direction: Array) -> Array:
+    """How much darker each pixel of the view is than the skin to both sides of it."""
+    step_px = view.step_px * scene.small.scale
+    in_original = Frame.along(direction, step_px, scene.frame.to_original(view.origin), (0, 0))
+    green = scene.picture.cut(in_original, _VIEW_STEPS, _VIEW_STEPS)[..., 1]
+    logarithm = cv2.log(green.astype(np.float32) + LOGARITHM_OFFSET)
+    # Seams run along the fingers and creases across them, so look across and average along.
+    averaged = cv2.blur(logarithm, (_AVERAGED_STEPS, 1))
+    depths = cv2.morphologyEx(averaged, cv2.MORPH_BLACKHAT, np.ones((_WIDEST_SEAM_STEPS, 1), np.uint8))
+    depths[:, : round(_SEAM_START_RADII * _RADIUS_STEPS)] = 0
+    return depths
+
+
+def _long_seams(is_deep: Array) -> Array:
+    """255 on the long lines among these pixels, drawn on a little towards the fingertips."""
+    lines = cv2.morphologyEx(
+        is_deep.view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, _CLOSED_GAP_STEPS), np.uint8)
+    )
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(lines)
+    is_long = boxes[:, cv2.CC_STAT_WIDTH] > _SHORTEST_SEAM_RADII * _RADIUS_STEPS
+    is_long[0] = False  # the background
+    seams = is_long.take(labels.astype(int)).view(np.uint8) * 255
+    return cv2.dilate(seams, np.ones((1, _EXTENSION_STEPS + 1), np.uint8), anchor=(_EXTENSION_STEPS, 0))
+
+
 def cut(scene: Scene, stage: Segmentation, palm: Palm) -> Iterator[Array]:
     """The mask joined across rings; then less its plain seams; then its faint ones."""
-    if (direction := _pointing(stage.mask, palm)) is None:
+    direction = _pointing(stage.mask, palm)
+    if direction is None:
         return
-    mask = _bridged((stage.values > stage.threshold).view(np.uint8), direction, palm) | stage.mask
+    above = (stage.values > stage.threshold).view(np.uint8)
+    mask = _bridged(above, direction, palm) | stage.mask
     yield mask
-    view = Frame.along(direction, palm.radius / _RADIUS, palm.centre, (0, _ROWS / 2))
-    place = np.array([view.column_step, view.row_step, view.origin]).T
-    sharp = Frame.along(
-        direction, view.step_px * scene.small.scale, scene.frame.to_original(view.origin), (0, 0)
-    )
-    green = cv2.log(scene.picture.cut(sharp, _COLUMNS, _ROWS)[..., 1].astype(np.float32) + 8)
-    # Seams run along the fingers and creases across them, so look across and average along.
-    depth = cv2.morphologyEx(cv2.blur(green, (5, 1)), cv2.MORPH_BLACKHAT, np.ones((9, 1), np.uint8))
-    depth[:, : round(1.25 * _RADIUS)] = 0
-    for least in (0.2, 0.1, 0.05):
-        lines = cv2.morphologyEx((depth > least).view(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
-        count, labels, boxes, _ = cv2.connectedComponentsWithStats(lines)
-        is_long = (boxes[:, cv2.CC_STAT_WIDTH] > 0.4 * _RADIUS) & (np.arange(count) > 0)
-        lines = cv2.dilate(
-            is_long.take(labels.astype(int)).view(np.uint8) * 255, np.ones((1, 9), np.uint8), anchor=(8, 0)
-        )
-        yield mask & (cv2.warpAffine(lines, place, mask.shape[::-1]) < 70)
+    view = Frame.along(direction, palm.radius / _RADIUS_STEPS, palm.centre, (0, _VIEW_STEPS / 2))
+    view_to_mask = np.array([view.column_step, view.row_step, view.origin]).T
+    depths = _seam_depths(scene, view, direction)
+    for least_depth in _SEAM_DEPTHS:
+        seams = cv2.warpAffine(_long_seams(depths > least_depth), view_to_mask, mask.shape[::-1])
+        yield mask & (seams < _CUT_LEVEL)

@@ -10,9 +10,20 @@ from workstation.detection.geometry import Array, Point
 from workstation.detection.picture import Picture
 from workstation.detection.records import Segmentation
 
-WORKING_PX = 400
-MIN_AREA_SHARE = 0.012
-LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 8)  # the offset keeps noise in the dark from growing
+# Chosen.
+WORKING_PX = 400  # the longer side of a mask
+MIN_AREA_SHARE = 0.012  # of the picture
+_SHORTEST_OUTLINE_PX = 80
+LOGARITHM_OFFSET = 8  # levels: keeps noise in the dark from growing
+_LIGHT_GROUND_SHARE = 0.6  # of the hand's red level
+_LIGHT_PART_SPREADS = 2  # above the ground's mean
+_LENIENT_MARGIN_LEVELS = 2
+_HUE_WEIGHT = 3  # against brightness
+
+LOGARITHM = np.log(np.arange(256, dtype=np.float32) + LOGARITHM_OFFSET)
+_TO_SKIN_TONES = np.array(
+    [[0.33, 0.34, 0.33], [_HUE_WEIGHT, -_HUE_WEIGHT, 0], [0, _HUE_WEIGHT, -_HUE_WEIGHT]]
+)
 
 
 class Scene:
@@ -44,7 +55,8 @@ class Scene:
         """Whether any fair part of what surrounds the hand is light enough to show its shadow."""
         red = cv2.extractChannel(self.smooth, 0)
         mean, spread = cv2.meanStdDev(red, mask=1 - mask)
-        return bool(mean[0, 0] + 2 * spread[0, 0] > 0.6 * cv2.mean(red, mask)[0])
+        light_part = mean[0, 0] + _LIGHT_PART_SPREADS * spread[0, 0]
+        return bool(light_part > _LIGHT_GROUND_SHARE * cv2.mean(red, mask)[0])
 
     def channel(self, name: str) -> Array:
         if name not in self._channels:
@@ -54,7 +66,7 @@ class Scene:
 
 def skin_tones(logarithm: Array) -> Array:
     """Log RGB as brightness and two hues, weighted so that skin varies about equally in each."""
-    return cv2.transform(logarithm, np.array([[0.33, 0.34, 0.33], [3, -3, 0], [0, 3, -3]]))
+    return cv2.transform(logarithm, _TO_SKIN_TONES)
 
 
 def _mix(pixels: Array, red: float, green: float, blue: float, offset: float = 0) -> Array:
@@ -62,6 +74,7 @@ def _mix(pixels: Array, red: float, green: float, blue: float, offset: float = 0
     return mixed if mixed.dtype == np.uint8 else mixed.clip(0, 255).astype(np.uint8)
 
 
+# Chosen: the weights of red, green and blue, and an offset in levels. Grey is the usual luma.
 CHANNELS: dict[str, Callable[[Scene], Array]] = {
     "redness": lambda scene: _mix(scene.smooth, 1, -0.84, -0.16, 96),
     "grey": lambda scene: _mix(scene.smooth, 0.299, 0.587, 0.114),
@@ -79,13 +92,16 @@ def otsu_level(channel: Array) -> int:
 def lenient_level(channel: Array) -> int:
     """Nearer the ground than Otsu's level, for fingers that are pale against white or dim against black."""
     level = otsu_level(channel)
-    return round((level + 2 * cv2.mean(channel, (channel <= level).view(np.uint8))[0]) / 3) + 2
+    ground = cv2.mean(channel, (channel <= level).view(np.uint8))[0]
+    two_thirds_to_ground = (level + 2 * ground) / 3
+    return round(two_thirds_to_ground) + _LENIENT_MARGIN_LEVELS
 
 
 def regions(above: Array, palm: Array | None = None, most: int = 2) -> Iterator[Array]:
     """The outlines of the largest regions, or of the one at `palm` (pixels of the mask)."""
     outlines, _ = cv2.findContours(above, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    large = [it for it in outlines if len(it) > 80 and cv2.contourArea(it) > MIN_AREA_SHARE * above.size]
+    least_area = MIN_AREA_SHARE * above.size
+    large = [it for it in outlines if len(it) > _SHORTEST_OUTLINE_PX and cv2.contourArea(it) > least_area]
     if palm is not None:
         point = (float(palm[0]), float(palm[1]))
         yield from (it for it in large if cv2.pointPolygonTest(it, point, False) >= 0)

@@ -6,18 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from workstation.detection.geometry import Array, normal
-from workstation.detection.masks.silhouette import Digit, Palm, cyclic_peaks, resample
+from workstation.detection.masks.silhouette import NEAREST_TIP_RADII, Digit, Palm, cyclic_peaks, resample
 
 # The paper samples every 10 px, of a hand about 1,000 px long. A fixed step would tie it to that size.
 _SAMPLE_STEP_PX = 10
 _PALM_RADIUS_PX = 200
-# The rest is ours too.
+# Chosen: the paper leaves these open.
 _ARM_SAMPLES = 11  # from a sample to the ends of its two vectors
 _TIP_COSINE = math.cos(math.radians(105))
 _VALLEY_COSINE = math.cos(math.radians(115))
 _LONGEST_SIDE_SAMPLES = 50
 _MOST_TIPS = 10
 _UNEVEN = 1.25  # a side so much longer than the other one ends at the thumb or the wrist
+_LEAST_PALM_RADIUS_PX = 8  # of the mask
+_LEAST_WIDTH_PX = 2  # of the mask
+_SHORTEST_DIGIT_WIDTHS = 0.8
+_CROSS_SECTIONS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +35,13 @@ class Datum:
 
 
 def locate(contour: Array, palm: Palm) -> Datum:
-    samples = resample(contour, max(palm.radius, 8) * _SAMPLE_STEP_PX / _PALM_RADIUS_PX)
+    samples = resample(contour, max(palm.radius, _LEAST_PALM_RADIUS_PX) * _SAMPLE_STEP_PX / _PALM_RADIUS_PX)
     a, b = (np.roll(samples, shift, axis=0) - samples for shift in (_ARM_SAMPLES, -_ARM_SAMPLES))
     cosine = (a * b).sum(axis=1) / (np.hypot(*a.T) * np.hypot(*b.T) + 1e-9)
     # In a narrow gap the two vectors all but coincide, so nearness to the palm tells tip from valley.
     outward = ((a + b) * (palm.centre - samples)).sum(axis=1) > 0
     convex = a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0] > 0
-    remote = np.hypot(*(samples - palm.centre).T) > 1.4 * palm.radius
+    remote = np.hypot(*(samples - palm.centre).T) > NEAREST_TIP_RADII * palm.radius
     tips = cyclic_peaks(np.where(convex & outward & remote, cosine, -1), _ARM_SAMPLES, _TIP_COSINE)
     tips = np.sort(tips[np.argsort(-cosine[tips])[:_MOST_TIPS]])
     valleys = cyclic_peaks(np.where(outward, -1, cosine), _ARM_SAMPLES // 2, _VALLEY_COSINE)
@@ -62,8 +66,9 @@ def _sides(samples: Array, tip: int, tips: Array, valleys: Array) -> list[Array]
         reaches.append(steps.min() if len(steps) else math.inf)
     if (inner := min(reaches)) == math.inf:
         return []
+    reaches = [reach if reach < _UNEVEN * inner else inner for reach in reaches]
     return [
-        samples[(tip + sense * np.arange(1 + (reach if reach < _UNEVEN * inner else inner))) % count]
+        samples[(tip + sense * np.arange(reach + 1)) % count]
         for sense, reach in zip((-1, 1), reaches, strict=True)
     ]
 
@@ -74,7 +79,7 @@ def _along(side: Array, shares: Array) -> Array:
 
 def _digit(first: Array, second: Array) -> Digit | None:
     """The axis runs through the midpoints at 1/3 and 2/3 of the sides, from between the valleys."""
-    thirds = np.linspace(1 / 3, 2 / 3, 7)
+    thirds = np.linspace(1 / 3, 2 / 3, _CROSS_SECTIONS)
     one = _along(first, thirds)
     other = _along(second, thirds)
     middles = (one + other) / 2
@@ -83,6 +88,6 @@ def _digit(first: Array, second: Array) -> Digit | None:
     tip = middles[0] + reach * direction
     length = float((tip - (first[-1] + second[-1]) / 2) @ direction)
     width = float(abs((one - other) @ normal(direction)).mean())
-    if width < 2 or length < 0.8 * width:
+    if width < _LEAST_WIDTH_PX or length < _SHORTEST_DIGIT_WIDTHS * width:
         return None
     return Digit(tip, direction, width, length, float(np.std(middles @ normal(direction))) / width)

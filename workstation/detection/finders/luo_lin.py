@@ -17,7 +17,8 @@ from workstation.detection.masks.silhouette import Digit, find_palm
 from workstation.detection.records import Evidence, Hand, Segmentation
 
 CHANNELS = ("grey", "inverted grey")  # the hand may be lighter or darker than its ground
-_LEAST_ELONGATION = 1.5  # length to width: the moments of a stubbier region tell no direction
+_LEAST_ELONGATION = 1.5  # chosen, in widths: the moments of a stubbier region tell no direction
+_REGION_REACH_WIDTHS = 0.7  # chosen: to each side of a digit's axis
 
 
 def find(scene: Scene, palm: Point | None = None) -> Hand:
@@ -71,7 +72,7 @@ def _by_moments(mask: Array, digit: Digit) -> Digit:
 
 def _region(mask: Array, digit: Digit) -> Array:
     """The part of the mask that is this digit alone, down to where it joins a neighbour."""
-    across = 0.7 * digit.width * normal(digit.direction)
+    across = _REGION_REACH_WIDTHS * digit.width * normal(digit.direction)
     along = digit.free_length * digit.direction
     corners = digit.tip + np.array([across, -across, -across - along, across - along])
     window = cv2.fillConvexPoly(np.zeros_like(mask), corners.round().astype(np.int32), 1)

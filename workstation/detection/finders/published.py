@@ -6,10 +6,10 @@ from workstation.detection.finders import single_finger
 from workstation.detection.geometry import Array
 from workstation.detection.masks import finger_naming
 from workstation.detection.masks.silhouette import Palm
-from workstation.detection.names import FinderName
+from workstation.detection.names import HAND_FINGERS, FinderName
 from workstation.detection.records import Hand, Segmentation
 
-_SURE_HAND = 0.6
+_SURE_HAND = 0.6  # chosen: a confidence, from 0 to 1
 
 
 def to_hand(
@@ -18,7 +18,8 @@ def to_hand(
     """The reading's fingers, or else the whole mask as one finger."""
     if reading is None or reading.score < finger_naming.LEAST_SCORE:
         return single_finger.find(finder, stage)
-    places = finger_naming.places(reading, finger_naming.hand_length(reading, palm)[0], stage.frame)
+    length, _ = finger_naming.hand_length(reading, palm)
+    places = finger_naming.places(reading, length, stage.frame)
     return Hand(finder, stage, places=places, side=reading.side, confidence=finger_naming.confidence(reading))
 
 
@@ -26,7 +27,7 @@ def best(hands: Iterable[Hand]) -> Hand:
     """The first that is beyond doubt, or else the most complete."""
     tried = []
     for hand in hands:
-        if len(hand.places) in (1, 4) and hand.confidence >= _SURE_HAND:
+        if len(hand.places) in (1, len(HAND_FINGERS)) and hand.confidence >= _SURE_HAND:
             return hand
         tried.append(hand)
     return max(tried, key=lambda hand: (len(hand.places), hand.confidence))

@@ -13,7 +13,7 @@ from workstation.detection.masks.segmentation import LOGARITHM, WORKING_PX, Scen
 from workstation.detection.picture import Picture
 from workstation.detection.records import Hand
 
-# In lengths of the first hand's middle finger.
+# Chosen, in lengths of the first hand's middle finger.
 _LEAST_LENGTH = 0.55  # of the second one's
 _LEAST_AREA = 0.3  # that stands out from the ground, for a search to be worth its time
 _PALM_RADIUS = 0.6
@@ -22,6 +22,13 @@ _ARM_LENGTH = 4
 _ARM_WIDTH = 1.3
 _LEAST_APART = 0.6  # between the two palms
 
+# Chosen: what is painted over of each finger.
+_PAINT_FROM = -0.2  # in its lengths from its base
+_PAINT_TO = 0.95
+_PAINT_WIDTHS = 1.4
+
+# Chosen.
+_LEAST_FINGERS = 3
 _LEAST_BREADTH = 0.35  # across the second one's fingers, in its own lengths
 _GLANCE_PX = 100  # the longer side of the picture in which that area is counted
 _UNLIKE_GROUND = 20  # levels, in any colour
@@ -89,7 +96,7 @@ def distance_px(hand: Hand, point: Point) -> float:
 
 
 def _rivals(second: Hand, first: Hand) -> bool:
-    if len(second.places) < 3 or second.confidence < _LEAST_CONFIDENCE[second.finder]:
+    if len(second.places) < _LEAST_FINGERS or second.confidence < _LEAST_CONFIDENCE[second.finder]:
         return False
     length_px = anatomy.hand_length_px(first.places)
     apart_px = math.dist(anatomy.palm_centre(first.places), anatomy.palm_centre(second.places))
@@ -110,10 +117,10 @@ def _covered(picture: Picture, hand: Hand) -> Array:
     radius = _PALM_RADIUS * anatomy.hand_length_px(hand.places) / picture.scale
     cv2.circle(mask, _pixel(picture, anatomy.palm_centre(hand.places)), round(radius), 1, cv2.FILLED)
     for place in hand.places:
-        thickness = math.ceil(1.4 * place.width_px / picture.scale)
-        cv2.line(
-            mask, _pixel(picture, place.axis.at(-0.2)), _pixel(picture, place.axis.at(0.95)), 1, thickness
-        )
+        thickness = math.ceil(_PAINT_WIDTHS * place.width_px / picture.scale)
+        start = _pixel(picture, place.axis.at(_PAINT_FROM))
+        end = _pixel(picture, place.axis.at(_PAINT_TO))
+        cv2.line(mask, start, end, 1, thickness)
     return mask
 
 

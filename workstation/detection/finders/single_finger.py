@@ -1,5 +1,7 @@
 """Recognizes a picture of one finger, as Luo and Lin scanned them."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -9,8 +11,38 @@ from workstation.detection.geometry import Array, Axis, as_point, normal
 from workstation.detection.names import FinderName
 from workstation.detection.records import Evidence, FingerPlace, Hand, Segmentation
 
+# Chosen: counts of cross-sections.
 _SECTIONS = 24
-_LENGTH_SPREAD = 0.12  # width is all there is to tell the length by
+_END_SECTIONS = 8
+_OUTER_SECTIONS = slice(_SECTIONS // 3, -2)  # clear of the base and of the tip's rounding
+
+# Chosen, in widths of the finger.
+_SHORTEST_WIDTHS = 2.3
+_LONGEST_WIDTHS = 8
+_BLUNTNESS_TESTED_WIDTHS = 0.45  # from the tip
+
+# Chosen.
+_LEAST_PICTURE_SHARE = 0.25  # the finger's length over the picture's longer side
+_BORDER_PX = 2  # of the mask
+_LENGTH_SPREAD = 0.12  # as a share: width is all there is to tell the length by
+
+
+class _Sign(NamedTuple):
+    """A measure that speaks for a finger: not at all at `none`, and fully `span` further on."""
+
+    none: float
+    span: float
+
+    def merit(self, value: float) -> float:
+        return (value - self.none) / self.span
+
+
+# Chosen.
+_SOLIDITY = _Sign(0.7, 0.25)  # its area over that of its convex hull
+_BULGE = _Sign(1.6, -0.45)  # its greatest width, in widths
+_ELONGATION = _Sign(_SHORTEST_WIDTHS, 1)
+_ALONE = _Sign(0.3, 0.5)  # its share of all that lies above the threshold
+_BLUNTNESS = _Sign(0.64, 0.14)  # its width near the tip, in widths
 
 
 def _sections(outline: Array, centroid: Array, direction: Array) -> tuple[Array, Array, Array]:
@@ -38,33 +70,37 @@ def find(finder: FinderName, stage: Segmentation) -> Hand:
     widths = high - low
     length = bounds[-1] - bounds[0]
     width = float(np.median(widths))
-    if not 2.3 * width < length < 8 * width or length < 0.25 * max(stage.mask.shape):
+    is_slender = _SHORTEST_WIDTHS * width < length < _LONGEST_WIDTHS * width
+    if not is_slender or length < _LEAST_PICTURE_SHARE * max(stage.mask.shape):
         return Hand(finder, stage)
 
     # The tip is the end that does not leave the picture, or else the narrower one.
-    on_border = ((points < 2) | (points > np.array(stage.mask.shape[::-1]) - 3)).any(axis=1)
+    last_pixel = np.array(stage.mask.shape[::-1]) - 1
+    on_border = ((points < _BORDER_PX) | (points > last_pixel - _BORDER_PX)).any(axis=1)
     leaving = np.sign((points[on_border] - centroid) @ direction).sum()
-    if (leaving or widths[-8:].sum() - widths[:8].sum()) > 0:
+    widening = widths[-_END_SECTIONS:].sum() - widths[:_END_SECTIONS].sum()
+    if (leaving or widening) > 0:
         direction = -direction
         bounds, low, high = _sections(points, centroid, direction)
         widths = high - low
-    outer = slice(_SECTIONS // 3, -2)
-    width = float(np.median(widths[outer]))
-    tip = centroid + bounds[-1] * direction + np.median((low + high)[-8:]) / 2 * normal(direction)
+    width = float(np.median(widths[_OUTER_SECTIONS]))
+    tip_offset = np.median((low + high)[-_END_SECTIONS:]) / 2
+    tip = centroid + bounds[-1] * direction + tip_offset * normal(direction)
     base, tip = stage.frame.to_original([tip - width / anatomy.WIDTH["single"] * direction, tip])
     place = FingerPlace("single", Axis(as_point(base), as_point(tip)), width * stage.frame.step_px)
 
     solidity = cv2.contourArea(outline) / cv2.contourArea(cv2.convexHull(outline))
     # A closed hand is long and convex too, but it comes to a point.
-    bluntness = np.interp(bounds[-1] - 0.45 * width, (bounds[1:] + bounds[:-1]) / 2, widths) / width
-    bulge = widths[outer].max() / width
+    middles = (bounds[1:] + bounds[:-1]) / 2
+    bluntness = np.interp(bounds[-1] - _BLUNTNESS_TESTED_WIDTHS * width, middles, widths) / width
+    bulge = widths[_OUTER_SECTIONS].max() / width
     alone = cv2.countNonZero(stage.mask) / (int((stage.values > stage.threshold).sum()) + 1)
     signs = (
-        (solidity - 0.7) / 0.25,
-        (1.6 - bulge) / 0.45,
-        length / width - 2.3,
-        (alone - 0.3) / 0.5,
-        (bluntness - 0.64) / 0.14,
+        _SOLIDITY.merit(solidity),
+        _BULGE.merit(bulge),
+        _ELONGATION.merit(length / width),
+        _ALONE.merit(alone),
+        _BLUNTNESS.merit(bluntness),
     )
     confidence = min(2 * min(signs) - 1, 1.0)
     if confidence <= 0:

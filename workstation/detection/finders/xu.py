@@ -13,11 +13,15 @@ from workstation.detection.masks.segmentation import Scene
 from workstation.detection.masks.silhouette import find_palm
 from workstation.detection.records import Evidence, Hand, Segmentation
 
-# The paper gives none of these.
+# Chosen: the paper gives none of these.
 _SPATIAL_RADIUS_PX = 5
-_COLOUR_RADIUS = 16
+_COLOUR_RADIUS_LEVELS = 16
 _LAB_WEIGHTS = np.array([0.3, 1, 1], np.float32)  # shadows change lightness, not hue
 _MOST_ROUNDS = 20
+_SAMPLE_STEP_PX = 3  # between the pixels that K-means learns from
+_CANNY_LEVELS = (100, 200)
+_CANNY_ZOOM = 3
+_CANNY_MARGIN_PX = 2
 
 
 def find(scene: Scene, palm: Point | None = None) -> Hand:
@@ -26,7 +30,9 @@ def find(scene: Scene, palm: Point | None = None) -> Hand:
 
 def _attempts(scene: Scene, palm: Point | None) -> Iterator[Hand]:
     """K-means does not say which cluster is the hand, so each is read in turn."""
-    shifted = cv2.pyrMeanShiftFiltering(scene.small.pixels, _SPATIAL_RADIUS_PX, _COLOUR_RADIUS, maxLevel=0)
+    shifted = cv2.pyrMeanShiftFiltering(
+        scene.small.pixels, _SPATIAL_RADIUS_PX, _COLOUR_RADIUS_LEVELS, maxLevel=0
+    )
     shown = replace(segmentation.segment(scene, "grey", palm=palm), decided=False)
     seed = None if palm is None else scene.frame.from_original(palm)
     for colours in _colour_spaces(shifted):
@@ -46,7 +52,7 @@ def _colour_spaces(pixels: Array) -> Iterator[Array]:
 
 def _two_means(colours: Array) -> Array:
     """Each pixel's cluster. `cv2.kmeans` starts at random; this starts from the colours' widest spread."""
-    some = colours[::3, ::3].reshape(-1, 3)
+    some = colours[::_SAMPLE_STEP_PX, ::_SAMPLE_STEP_PX].reshape(-1, 3)
     middle = some.mean(axis=0)
     apart = np.linalg.eigh((some - middle).T @ (some - middle))[1][:, -1]
     for _ in range(_MOST_ROUNDS):
@@ -62,9 +68,10 @@ def _two_means(colours: Array) -> Array:
 
 def _contour(mask: Array) -> Array | None:
     """Canny's edge as one closed line. Enlarged first, or the two sides of a narrow gap would merge."""
-    large = cv2.resize(np.pad(mask * 255, 2), None, fx=3, fy=3, interpolation=cv2.INTER_NEAREST)
-    lines, _ = cv2.findContours(cv2.Canny(large, 100, 200), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    return (max(lines, key=len)[:, 0] - 0.5) / 3 - 2 if lines else None
+    padded = np.pad(mask * 255, _CANNY_MARGIN_PX)
+    large = cv2.resize(padded, None, fx=_CANNY_ZOOM, fy=_CANNY_ZOOM, interpolation=cv2.INTER_NEAREST)
+    lines, _ = cv2.findContours(cv2.Canny(large, *_CANNY_LEVELS), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    return (max(lines, key=len)[:, 0] - 0.5) / _CANNY_ZOOM - _CANNY_MARGIN_PX if lines else None
 
 
 def _read(stage: Segmentation, evidence: Evidence) -> Hand:

@@ -38,14 +38,14 @@ def measure_fingers(
         )
         fingers.append(
             Finger(
-                place.name,
-                place.axis,
-                place.width_px,
-                strip,
-                search.projection,
-                (proximal, distal),
-                frame,
-                correction.axis is not None,
+                name=place.name,
+                axis=place.axis,
+                width_px=place.width_px,
+                strip=strip,
+                projection=search.projection,
+                creases=(proximal, distal),
+                placement=frame,
+                axis_corrected=correction.axis is not None,
             )
         )
     return tuple(fingers)

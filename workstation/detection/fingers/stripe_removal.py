@@ -8,12 +8,17 @@ from workstation.detection.geometry import Array, Frame
 from workstation.detection.masks.segmentation import LOGARITHM
 from workstation.detection.records import Strip, Waves
 
+# Chosen, but for the one that says otherwise.
 _RIDGE = 0.01  # keeps waves that a narrow strip cannot tell apart from growing without bound
 _SKIN_SHARE = 0.33  # of the finger's width on each side of its axis, on which waves are fitted
 _PIECE_STEPS = 48
 _NEIGHBOUR_BINS = np.array([-4, -3, -2, 2, 3, 4])
 _LOCAL_PROMINENCE = 3.5  # fitted: of a wave over slower and faster ones in its direction
 _SLOWEST_LOCAL_WAVE = 0.05  # cycles a step
+_BASE_MARGINS_A_LENGTH = 16  # one such part of the columns is left out of the fit at the base
+_TIP_MARGINS_A_LENGTH = 7  # and one of these at the tip
+_LEAST_SKIN_REACH_STEPS = 4
+_LEAST_FADE = 0.3  # of 1
 
 
 def clean_strip(strip: Strip, width_px: float, waves: Waves) -> Strip:
@@ -34,8 +39,9 @@ def without_waves(logarithm: Array, frame: Frame, width_px: float, waves: Waves)
     across = np.exp(2j * np.pi * np.outer(np.arange(rows), cycles_a_step[:, 1])).astype(np.complex64)
     drift = np.linspace(-1, 1, columns, dtype=np.float32)[:, None]
     patterns = (np.tile(across, 2)[:, None] * np.hstack([along, along * drift])).view(np.float32)
-    half = int(np.clip(_SKIN_SHARE * width_px / frame.step_px, 4, rows // 2 - 1))
-    skin = np.s_[rows // 2 - half : rows // 2 + half, columns // 16 : -columns // 7]
+    half = int(np.clip(_SKIN_SHARE * width_px / frame.step_px, _LEAST_SKIN_REACH_STEPS, rows // 2 - 1))
+    skin_columns = slice(columns // _BASE_MARGINS_A_LENGTH, -columns // _TIP_MARGINS_A_LENGTH)
+    skin = np.s_[rows // 2 - half : rows // 2 + half, skin_columns]
     seen = without_shading(patterns[skin]).reshape(-1, patterns.shape[2])
     normal_matrix = seen.T @ seen + _RIDGE * len(seen) * np.eye(seen.shape[1], dtype=np.float32)
     amplitudes = np.linalg.solve(normal_matrix, seen.T @ without_shading(logarithm[skin]).ravel())
@@ -54,7 +60,7 @@ def without_local_waves(logarithm: Array) -> Array:
         piece = np.s_[:, left : left + _PIECE_STEPS]
         waves[piece] += _prominent_waves(detail[piece] * fade_along * fade_across) * fade_along
     # The rows at the edges were faded too far to be brought back whole.
-    return logarithm - waves[:, half : half + columns] / np.maximum(fade_across, 0.3)
+    return logarithm - waves[:, half : half + columns] / np.maximum(fade_across, _LEAST_FADE)
 
 
 def _sine_window(length: int) -> Array:

@@ -16,7 +16,7 @@ from workstation.detection.masks.segmentation import LOGARITHM
 from workstation.detection.picture import Picture
 from workstation.detection.records import FingerPlace, Waves
 
-# A step is 1 / SPAN of the middle finger's length, as in a strip.
+# Chosen. A step is 1 / SPAN of the middle finger's length, as in a strip.
 _PALM_STEPS = 128  # the side of the square that is searched
 _FINGER_SHAPE = (32, 144)  # rows and columns of steps, searched where no palm shows
 _SPECTRUM_BINS = 256
@@ -24,11 +24,18 @@ _SHADING_SIGMA_STEPS = 6
 _LONGEST_PERIOD_STEPS = 40  # slower bands leave no trace in a template
 _MOST_WAVES = 24
 _CANDIDATES = 40
+_FINGER_MIDDLE = 0.55  # in its lengths from its base
+_PEAK_WINDOW_BINS = 5
+_ROUNDNESS_FACTOR = 4  # across one finger, a wave must be so many times as fast
+_NEIGHBOUR_BINS = np.r_[-20:-5, 6:21]
+
 # Fitted: no real palm without stripes reaches both.
 _LEAST_PROMINENCE = 13.0  # of a wave's amplitude over that of slower and faster ones in its direction
 _LEAST_DEPTH = 0.007  # as a share of the brightness
-_FURTHER_PROMINENCE = 6.0  # once stripes are certain, fainter waves are taken out too
-_NEIGHBOUR_BINS = np.r_[-20:-5, 6:21]
+
+# Chosen: once stripes are certain, fainter waves are taken out too.
+_FURTHER_PROMINENCE = 6.0
+_FURTHER_DEPTH = _LEAST_DEPTH / 4
 
 
 def find_waves(picture: Picture, places: Sequence[FingerPlace]) -> Waves:
@@ -60,7 +67,11 @@ def _searched_skin(picture: Picture, places: Sequence[FingerPlace]) -> tuple[Fra
         return frame, _PALM_STEPS, _PALM_STEPS
     axis = max(places, key=lambda place: place.axis.length_px).axis
     rows, columns = _FINGER_SHAPE
-    return Frame.along(axis.direction, step_px, axis.at(0.55), (columns / 2, rows / 2)), rows, columns
+    return (
+        Frame.along(axis.direction, step_px, axis.at(_FINGER_MIDDLE), (columns / 2, rows / 2)),
+        rows,
+        columns,
+    )
 
 
 def without_shading(logarithm: Array) -> Array:
@@ -79,12 +90,12 @@ def _peaks(depths: Array, *, is_narrow: bool) -> Array:
     """The bins (x, y) of the deepest waves, deepest first, and without their mirror images."""
     half = _SPECTRUM_BINS // 2
     centred = np.fft.fftshift(depths)
-    is_peak = centred >= cv2.dilate(centred, np.ones((5, 5), np.uint8))
-    y, x = np.nonzero(is_peak[:, half:] & (centred[:, half:] > _LEAST_DEPTH / 4))
+    is_peak = centred >= cv2.dilate(centred, np.ones((_PEAK_WINDOW_BINS, _PEAK_WINDOW_BINS), np.uint8))
+    y, x = np.nonzero(is_peak[:, half:] & (centred[:, half:] > _FURTHER_DEPTH))
     y -= half
     slowest = _SPECTRUM_BINS / _LONGEST_PERIOD_STEPS
     # Across one finger, slow bands cannot be told from its roundness.
-    is_wanted = np.hypot(x, y / 4 if is_narrow else y) > slowest
+    is_wanted = np.hypot(x, y / _ROUNDNESS_FACTOR if is_narrow else y) > slowest
     peaks = np.c_[x, y][is_wanted & ((x > 0) | (y > 0))]
     return peaks[np.argsort(-depths[peaks[:, 1], peaks[:, 0]])[:_CANDIDATES]]
 

@@ -8,9 +8,30 @@ import numpy as np
 
 from workstation.detection.geometry import Array, normal
 
-STEPS_PER_RADIUS = 24  # outline points to one palm radius of arc
-_BOTH_WAYS = np.outer([-1, 1], np.arange(3 * STEPS_PER_RADIUS))
-_CAP = round(0.4 * STEPS_PER_RADIUS)  # steps from a tip to where its sides begin
+STEPS_PER_RADIUS = 24  # chosen: outline points to one palm radius of arc
+
+# Chosen, in palm radii along the outline from a tip.
+_CAP_RADII = 0.4  # to where its sides begin
+_ARM_RADII = 0.55  # to the two points that tell how sharp it is
+_FIRST_AXIS_RADII = (0.3, 0.75)  # to the two cross-sections that give a first direction
+_LONGEST_SIDE_RADII = 3
+
+# Chosen, in palm radii.
+NEAREST_TIP_RADII = 1.4  # from the palm's centre
+_TURNED_BACK_RADII = 0.1
+_SHORTEST_SIDE_RADII = 0.12
+_LEAST_HALF_WIDTH_RADII = 0.07
+
+# Chosen.
+_LEAST_SHARPNESS = 0.6  # 0 on a straight line, 1 at a needle's point
+_SWUNG_OUT_HALF_WIDTHS = 1.45
+_MOST_FLARE = 0.13  # of a side: its offset over its depth
+_TRACING_PASSES = 2
+_EDGE_ROOM_FACTOR = 2.0  # a palm's largest radius over its centre's distance from the picture's edge
+
+_BOTH_WAYS = np.outer([-1, 1], np.arange(_LONGEST_SIDE_RADII * STEPS_PER_RADIUS))
+_CAP = round(_CAP_RADII * STEPS_PER_RADIUS)
+_FIRST_WIDTH_STEP = _CAP + 3  # chosen: just past the cap
 # Least squares for a line through a digit's cross-sections: its slope, and what it leaves over.
 _SECTIONS = np.arange(12) / 13
 _LINE = np.vander(_SECTIONS, 2)
@@ -44,7 +65,8 @@ def find_palm(mask: Array) -> Palm:
     depth = cv2.distanceTransform(mask[y[0] : y[-1] + 1, x[0] : x[-1] + 1], cv2.DIST_L2, 5)
     # The circle may cross the picture's edge, as a palm may, but not so far that an arm would win.
     x_room, y_room = (
-        np.minimum(it + 1, size - it) * 2.0 for it, size in zip((x, y), mask.shape[::-1], strict=True)
+        np.minimum(it + 1, size - it) * _EDGE_ROOM_FACTOR
+        for it, size in zip((x, y), mask.shape[::-1], strict=True)
     )
     np.minimum(depth, x_room[: depth.shape[1]], out=depth)
     np.minimum(depth, y_room[: depth.shape[0], None], out=depth)
@@ -73,44 +95,46 @@ def cyclic_peaks(values: Array, reach: int, least: float) -> Array:
 def find_digits(outline: Array, palm: Palm, most: int = 8) -> list[Digit]:
     """The digits in the order of the outline, which OpenCV walks against the angles' sense."""
     points = resample(outline, palm.radius / STEPS_PER_RADIUS)
-    arm = round(0.55 * STEPS_PER_RADIUS)
+    arm = round(_ARM_RADII * STEPS_PER_RADIUS)
     before = np.roll(points, arm, axis=0) - points
     after = np.roll(points, -arm, axis=0) - points
     convex = before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0] > 0
-    remote = np.hypot(*(points - palm.centre).T) > 1.4 * palm.radius
-    sharpness = np.hypot(*(before + after).T) / (2 * 0.55 * palm.radius) * (convex & remote)
-    tips = cyclic_peaks(sharpness, arm, 0.6)
+    remote = np.hypot(*(points - palm.centre).T) > NEAREST_TIP_RADII * palm.radius
+    sharpness = np.hypot(*(before + after).T) / (2 * _ARM_RADII * palm.radius) * (convex & remote)
+    tips = cyclic_peaks(sharpness, arm, _LEAST_SHARPNESS)
     tips = np.sort(tips[np.argsort(-sharpness[tips])[: 2 * most]])
     digits = [digit for tip in tips if (digit := _trace(points, tip, palm)) is not None]
     longest = sorted(digits, key=lambda digit: digit.crookedness - digit.free_length / palm.radius)[:most]
     return [digit for digit in digits if digit in longest]
 
 
-def _unit(vector: Array) -> Array:
+def _unit_vector(vector: Array) -> Array:
     return vector / (math.hypot(*vector) + 1e-9)
 
 
 def _trace(points: Array, tip_index: int, palm: Palm) -> Digit | None:
     """Follow both sides from a tip for as long as they run parallel."""
     sides = points.take(tip_index + _BOTH_WAYS, axis=0, mode="wrap")
-    near, far = (sides[:, round(share * STEPS_PER_RADIUS)].sum(axis=0) / 2 for share in (0.3, 0.75))
-    direction = _unit(near - far)
-    half_width = math.dist(*sides[:, _CAP + 3]) / 2
-    for _ in range(2):
+    near, far = (sides[:, round(share * STEPS_PER_RADIUS)].sum(axis=0) / 2 for share in _FIRST_AXIS_RADII)
+    direction = _unit_vector(near - far)
+    half_width = math.dist(*sides[:, _FIRST_WIDTH_STEP]) / 2
+    for _ in range(_TRACING_PASSES):
         relative = sides - near
         depth = relative @ -direction
         offset = relative @ normal(direction)
         deepest = np.maximum.accumulate(depth, axis=1)
-        # A side ends where it turns back or swings out.
-        gone = (depth < deepest - 0.1 * palm.radius) | (
-            abs(offset) > 1.45 * half_width + 0.13 * np.maximum(depth, 0)
-        )
+        turns_back = depth < deepest - _TURNED_BACK_RADII * palm.radius
+        swings_out = abs(offset) > _SWUNG_OUT_HALF_WIDTHS * half_width + _MOST_FLARE * np.maximum(depth, 0)
+        gone = turns_back | swings_out
         gone[:, :_CAP] = False
         gone[:, -1] = True
         ends = gone.argmax(axis=1)
         start = max(depth[:, _CAP])
         stop = min(deepest[0, ends[0] - 1], deepest[1, ends[1] - 1])
-        if stop < start + 0.12 * palm.radius or half_width < 0.07 * palm.radius:
+        if (
+            stop < start + _SHORTEST_SIDE_RADII * palm.radius
+            or half_width < _LEAST_HALF_WIDTH_RADII * palm.radius
+        ):
             return None
         grid = start + (stop - start) * _SECTIONS
         edges = np.array(
@@ -120,18 +144,14 @@ def _trace(points: Array, tip_index: int, palm: Palm) -> Digit | None:
         slope = centre_line @ _SLOPE_WEIGHTS / (stop - start)
         intercept = (centre_line.sum() - slope * grid.sum()) / len(grid)
         near = near + intercept * normal(direction)
-        direction = _unit(direction - slope * normal(direction))
+        direction = _unit_vector(direction - slope * normal(direction))
         widths = abs(edges[0] - edges[1])
-        half_width = widths[:6].sum() / 12
-    if half_width < 0.07 * palm.radius:
+        outer_widths = widths[: len(widths) // 2]
+        half_width = outer_widths.sum() / (2 * len(outer_widths))
+    if half_width < _LEAST_HALF_WIDTH_RADII * palm.radius:
         return None
     beyond = float(((sides[:, :_CAP] - near) @ direction).max())
     width = float(widths.sum()) / len(widths)
     strays = (edges @ _OFF_LINE).ravel()
-    return Digit(
-        near + beyond * direction,
-        direction,
-        width,
-        stop + beyond,
-        math.sqrt(strays @ strays / len(strays)) / width,
-    )
+    crookedness = math.sqrt(strays @ strays / len(strays)) / width
+    return Digit(near + beyond * direction, direction, width, stop + beyond, crookedness)

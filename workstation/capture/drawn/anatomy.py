@@ -6,6 +6,7 @@ Points are complex numbers in millimetres: x to the right, y down, 0 on the midd
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -16,17 +17,59 @@ from workstation.detection.names import FingerName
 
 STUMP_MM = 11.0
 
-# The base crease's centre, length, width and lean in degrees of a typical adult's fingers.
-_TYPICAL_FINGERS: dict[FingerName, tuple[complex, float, float, float]] = {
-    "index": (24 + 4j, 72, 20.0, 11),
-    "middle": (0j, 80, 20.0, 0),
-    "ring": (-22.5 + 4j, 74, 18.6, -11),
-    "little": (-41 + 15j, 59, 16.8, -26),
+
+class _TypicalFinger(NamedTuple):
+    base: complex  # the base crease's centre
+    length_mm: float
+    width_mm: float
+    lean_deg: float
+
+
+_TYPICAL_FINGERS: dict[FingerName, _TypicalFinger] = {
+    "index": _TypicalFinger(24 + 4j, 72, 20.0, 11),
+    "middle": _TypicalFinger(0j, 80, 20.0, 0),
+    "ring": _TypicalFinger(-22.5 + 4j, 74, 18.6, -11),
+    "little": _TypicalFinger(-41 + 15j, 59, 16.8, -26),
 }
 _THUMB_WEB = (34.5 + 16j, 35 + 29j, 36.5 + 41j, 41 + 47j)
 _THENAR_EDGE = (53 + 78j, 42 + 92j, 28 + 102j, 23 + 110j)
 _FOREARM = (23 + 126j, 29 + 175j, 36 + 280j, -50 + 280j, -41 + 175j, -35 + 126j)
 _LITTLE_EDGE = (-35 + 109j, -42 + 98j, -49 + 78j, -51 + 54j, -51 + 34j)
+_THUMB = _TypicalFinger(51 + 57j, 57, 24, 42)
+
+# In shares of a digit's length.
+_JOINTS = (0.33, 0.63)
+_THUMB_JOINTS = (0.47,)
+_JOINT_SHIFT = (-0.03, 0.03)
+_KNUCKLE_BEYOND_JOINT = 0.02
+_KNUCKLE_REACH = 0.09
+_PAD_AT = 0.8
+_PAD_REACH = 0.1
+
+# In shares of a digit's width.
+_KNUCKLE_SWELL = 0.045
+_PAD_SWELL = 0.035
+_TAPER = (0.15, 0.24)
+_THUMB_EXTRA_TAPER = 0.04
+_TIP_CAP = 0.5
+_STUMP_CAP = 0.3
+
+# Factors on the typical hand.
+_BUILD = (0.94, 1.05)
+_PLUMPNESS = (0.95, 1.04)
+_FINGER_LENGTH = (0.97, 1.03)
+_SPREAD = (0.8, 1.2)
+
+_LEAN_SHIFT_DEG = (-2, 2)
+_THUMB_LEAN_SHIFT_DEG = (-6, 6)
+_BASE_SHIFT_MM = (-1, 1)
+_BEND_MM = (-1, 1)
+_THUMB_BEND_MM = (2, 7)
+_LEAN_DEG_A_BEND_MM = 14  # a leaning finger curves back
+_SIDE_START_MM = 4
+_SIDE_POINTS = 14
+_CAP_POINTS = 11
+_SMOOTHING_ROUNDS = 4
 
 
 @dataclass(frozen=True)
@@ -55,16 +98,17 @@ class Digit:
 
     def half_width_mm(self, along_mm: Array) -> Array:
         share = along_mm / self.length_mm
-        knuckles = sum(np.exp(-(((share - joint - 0.02) / 0.09) ** 2)) for joint in self.joints[:-1])
-        pad = np.exp(-(((share - 0.8) / 0.1) ** 2))
-        return self.width_mm / 2 * (1 - self.taper * share + 0.045 * knuckles + 0.035 * pad)
+        from_knuckles = (share - joint - _KNUCKLE_BEYOND_JOINT for joint in self.joints[:-1])
+        knuckles = sum(np.exp(-((offset / _KNUCKLE_REACH) ** 2)) for offset in from_knuckles)
+        pad = np.exp(-(((share - _PAD_AT) / _PAD_REACH) ** 2))
+        return self.width_mm / 2 * (1 - self.taper * share + _KNUCKLE_SWELL * knuckles + _PAD_SWELL * pad)
 
     def outline(self) -> Array:
         """Up the left side, round the tip and down the right side."""
-        cap_mm = self.width_mm * (0.3 if self.stump else 0.5)
-        along = np.linspace(4, self.reach_mm - cap_mm, 14)
+        cap_mm = self.width_mm * (_STUMP_CAP if self.stump else _TIP_CAP)
+        along = np.linspace(_SIDE_START_MM, self.reach_mm - cap_mm, _SIDE_POINTS)
         half = self.half_width_mm(along)
-        arc = np.linspace(np.pi, 0, 11)[1:-1]
+        arc = np.linspace(np.pi, 0, _CAP_POINTS)[1:-1]
         cap = half[-1] * np.cos(arc) + 1j * (along[-1] + cap_mm * np.sin(arc))
         return self.place(np.r_[-half + 1j * along, cap, (half + 1j * along)[::-1]])
 
@@ -96,18 +140,20 @@ class Anatomy:
 
     def posed(self, rng: Generator, without: Collection[FingerName]) -> "Anatomy":
         """This hand as it was put down once."""
-        spread = rng.uniform(0.8, 1.2)
+        spread = rng.uniform(*_SPREAD)
         fingers = {
-            name: replace(digit, lean_deg=digit.lean_deg * spread + rng.uniform(-2, 2), stump=name in without)
+            name: replace(
+                digit, lean_deg=digit.lean_deg * spread + rng.uniform(*_LEAN_SHIFT_DEG), stump=name in without
+            )
             for name, digit in self.fingers.items()
         }
-        thumb = replace(self.thumb, lean_deg=self.thumb.lean_deg + rng.uniform(-6, 6))
+        thumb = replace(self.thumb, lean_deg=self.thumb.lean_deg + rng.uniform(*_THUMB_LEAN_SHIFT_DEG))
         return replace(self, fingers=fingers, thumb=thumb)
 
 
 def smooth(corners: Array) -> Array:
     """Round a path by cutting its corners again and again. Its ends stay."""
-    for _ in range(4):
+    for _ in range(_SMOOTHING_ROUNDS):
         start = corners[:-1]
         step = np.diff(corners)
         corners = np.r_[corners[0], np.c_[start + step / 4, start + step * 3 / 4].ravel(), corners[-1]]
@@ -116,21 +162,28 @@ def smooth(corners: Array) -> Array:
 
 def grow(build_rng: Generator, hand_rng: Generator) -> Anatomy:
     """A hand. Both of a person's hands share what `build_rng` decides."""
-    breadth, height, reach = build_rng.uniform(0.94, 1.05, 3)
-    plumpness = build_rng.uniform(0.95, 1.04)
-    taper = build_rng.uniform(0.15, 0.24)
+    breadth, height, reach = build_rng.uniform(*_BUILD, 3)
+    plumpness = build_rng.uniform(*_PLUMPNESS)
+    taper = build_rng.uniform(*_TAPER)
     fingers = {
         name: Digit(
-            base=complex(base.real * breadth, base.imag * height + hand_rng.uniform(-1, 1)),
-            length_mm=length_mm * reach * build_rng.uniform(0.97, 1.03),
+            base=complex(base.real * breadth, base.imag * height + hand_rng.uniform(*_BASE_SHIFT_MM)),
+            length_mm=length_mm * reach * build_rng.uniform(*_FINGER_LENGTH),
             width_mm=width_mm * breadth * plumpness,
             lean_deg=lean_deg,
-            joints=(0.33 + hand_rng.uniform(-0.03, 0.03), 0.63 + hand_rng.uniform(-0.03, 0.03)),
+            joints=tuple(joint + hand_rng.uniform(*_JOINT_SHIFT) for joint in _JOINTS),
             taper=taper,
-            bend_mm=hand_rng.uniform(-1, 1) - lean_deg / 14,
+            bend_mm=hand_rng.uniform(*_BEND_MM) - lean_deg / _LEAN_DEG_A_BEND_MM,
         )
         for name, (base, length_mm, width_mm, lean_deg) in _TYPICAL_FINGERS.items()
     }
-    thumb_base = complex(51 * breadth, 57 * height)
-    thumb = Digit(thumb_base, 57 * reach, 24 * breadth, 42, (0.47,), taper + 0.04, build_rng.uniform(2, 7))
+    thumb = Digit(
+        base=complex(_THUMB.base.real * breadth, _THUMB.base.imag * height),
+        length_mm=_THUMB.length_mm * reach,
+        width_mm=_THUMB.width_mm * breadth,
+        lean_deg=_THUMB.lean_deg,
+        joints=_THUMB_JOINTS,
+        taper=taper + _THUMB_EXTRA_TAPER,
+        bend_mm=build_rng.uniform(*_THUMB_BEND_MM),
+    )
     return Anatomy(fingers, thumb, breadth, height)

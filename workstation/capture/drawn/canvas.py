@@ -61,14 +61,13 @@ class Canvas:
         x = pixels.real
         y = pixels.imag
         seen = (x >= 0) & (x < self.columns - 1) & (y >= 0) & (y < self.rows - 1)
-        (right, column) = np.modf(x[seen])
-        (down, row) = np.modf(y[seen])
+        right, column = np.modf(x[seen])
+        down, row = np.modf(y[seen])
         first = (row * self.columns + column).astype(np.intp)
         amounts = ink.amounts[seen] * self.px_per_mm**2
         layer = np.zeros(self.rows * self.columns, np.float32)
         for row_offset, row_share in ((0, 1 - down), (self.columns, down)):
             for offset, share in ((0, 1 - right), (1, right)):
-                np.add.at(
-                    layer, first + row_offset + offset, (amounts * row_share * share).astype(np.float32)
-                )
+                portions = (amounts * row_share * share).astype(np.float32)
+                np.add.at(layer, first + row_offset + offset, portions)
         return layer.reshape(self.rows, self.columns)

@@ -18,6 +18,9 @@ ROWS = 1200
 _PX_PER_MM = 4.55
 _MARGIN_PX = 24
 _WRIST_MM = 125
+_TURN_DEG = (-20, 20)
+_ZOOM = (0.97, 1.03)
+_SLACK_SHARE = (0.3, 0.7)  # of the free room: the part that lies left of the hand, and above it
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +62,10 @@ def draw_hand(
 
 def _lay_down(rng: Generator, anatomy: Anatomy, mirrored: bool, turn_deg: float | None) -> Canvas:
     """Place the hand so that all of it down to the wrist is in the picture, however it is turned."""
-    usual_turn_deg = rng.uniform(-20, 20)
+    usual_turn_deg = rng.uniform(*_TURN_DEG)
     turn = np.exp(1j * np.radians(usual_turn_deg if turn_deg is None else turn_deg))
-    canvas = Canvas(COLUMNS, ROWS, 0j, complex(turn * _PX_PER_MM * rng.uniform(0.97, 1.03)), mirrored)
+    step_px = complex(turn * _PX_PER_MM * rng.uniform(*_ZOOM))
+    canvas = Canvas(COLUMNS, ROWS, 0j, step_px, mirrored)
     outline = anatomy.outline()
     pixels = canvas.to_pixels(outline[outline.imag < _WRIST_MM])
     points = np.c_[pixels.real, pixels.imag]
@@ -69,5 +73,5 @@ def _lay_down(rng: Generator, anatomy: Anatomy, mirrored: bool, turn_deg: float 
     extent = np.ptp(points, axis=0)
     shrink = min(1.0, *(size - 2 * _MARGIN_PX) / extent)
     slack = size - 2 * _MARGIN_PX - extent * shrink
-    x, y = _MARGIN_PX + slack * rng.uniform(0.3, 0.7, 2) - points.min(axis=0) * shrink
+    x, y = _MARGIN_PX + slack * rng.uniform(*_SLACK_SHARE, 2) - points.min(axis=0) * shrink
     return replace(canvas, origin_px=complex(x, y), step_px=complex(canvas.step_px * shrink))

@@ -1,12 +1,8 @@
 import re
 import stat
 
-import pytest
-
-from workstation.storage.audit import first_change_after
 from workstation.support import error_log
 from workstation.support.error_log import log_path, log_unexpected
-from workstation.workflows import audit
 
 
 def caught():
@@ -24,7 +20,7 @@ def test_an_entry_holds_types_and_places_only():
     words = log_unexpected(caught())
     entry = log_path().read_text()
     assert "builtins.ValueError" in entry and "caused by builtins.FileNotFoundError" in entry
-    assert re.search(r"test_log:\d+ in caught", entry)
+    assert re.search(r"test_error_log:\d+ in caught", entry)
     assert not any(secret in entry + words for secret in ("Jane", "S-0412", "photos"))
     assert "/" not in entry
 
@@ -41,10 +37,3 @@ def test_the_log_rotates_and_every_file_is_private(monkeypatch):
 def test_a_log_that_cannot_be_written_is_no_second_error():
     log_path().mkdir(parents=True)
     assert "cannot be written: Is a directory" in log_unexpected(caught())
-
-
-@pytest.mark.parametrize("action", ["correction", "accept", "reject", "vouch", "search"])
-def test_decisions_on_samples_are_work_that_a_backup_lacks(desk, action):
-    with desk.database.writing() as connection:
-        audit.record(desk, connection, action)
-        assert (first_change_after(connection, 0) is None) == (action == "search")

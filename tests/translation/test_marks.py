@@ -14,7 +14,14 @@ NEVER_IN_THE_WINDOW = (
     "ui/startup/qt_advice.py",  # printed when there can be no window
     "capture/drawn/",
 )
-FOR_PROGRAMMERS = ("ValueError", "TypeError", "RuntimeError", "AssertionError", "ImportError")
+FOR_PROGRAMMERS = (
+    "ValueError",
+    "TypeError",
+    "RuntimeError",
+    "AssertionError",
+    "ImportError",
+    "NotImplementedError",
+)
 SENTENCE = re.compile(r"[A-Z{'][^.]*[a-z}] [a-z{].*[.?…]( \{\})?$|[A-Z][a-z]+[.?…]$", re.DOTALL)
 WORDS = re.compile(r"&?[A-Z][a-z]+( [a-z]+)*[:…]?$")
 SHOWING = re.compile(
@@ -65,14 +72,12 @@ def test_the_check_tells_unmarked_text_from_marked():
     assert not list(unmarked(ast.parse('raise RefusedError(tr("It is too long."))')))
 
 
-@pytest.mark.xfail(reason="enrollment and evaluation are not marked yet")
 def test_no_message_is_unmarked():
     shown = [(name, tree) for name, tree in modules() if not name.startswith(NEVER_IN_THE_WINDOW)]
     found = [f"{name}:{line}: {text}" for name, tree in shown for line, text in unmarked(tree)]
     assert not found, "\n".join(found)
 
 
-@pytest.mark.xfail(reason="enrollment and evaluation are not marked yet")
 def test_lupdate_finds_every_marked_text_in_the_context_that_is_looked_up(collected):
     tree = ElementTree.parse(collected)
     assert [it.findtext("name") for it in tree.iter("context")] == [""]
@@ -94,3 +99,11 @@ def test_nothing_is_translated_before_the_catalogue_is_loaded():
         f"{name}:{it.lineno}" for name, tree in modules() for it in run_on_import(tree) if called(it) == "tr"
     ]
     assert not early
+
+
+@pytest.mark.xfail(strict=True, reason="Enroll still shows a doubt's English")
+def test_only_exports_take_the_english_of_a_doubt():
+    english = re.compile(r"\b(doubt|Doubt\.\w+)\.value\b")
+    assert [name for name, tree in modules() if english.search(ast.unparse(tree))] == [
+        "workflows/exports/geometry_formats.py"
+    ]

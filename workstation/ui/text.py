@@ -3,7 +3,7 @@
 import html
 from datetime import datetime
 
-from workstation.support.translation import tr as tr
+from workstation.support.translation import tr
 
 
 def plain_tooltip(text: str) -> str:

@@ -5,8 +5,6 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pytest
-
 SOURCE = Path(__file__).resolve().parents[2] / "workstation"
 MARKS = ("tr", "QT_TR_NOOP")
 NEVER_IN_THE_WINDOW = (
@@ -101,7 +99,6 @@ def test_nothing_is_translated_before_the_catalogue_is_loaded():
     assert not early
 
 
-@pytest.mark.xfail(strict=True, reason="Enroll still shows a doubt's English")
 def test_only_exports_take_the_english_of_a_doubt():
     english = re.compile(r"\b(doubt|Doubt\.\w+)\.value\b")
     assert [name for name, tree in modules() if english.search(ast.unparse(tree))] == [

@@ -134,7 +134,6 @@ def test_pages_with_stored_and_flagged_samples(enrolled, look):
     visit_every_page(enrolled, look)
 
 
-@pytest.mark.xfail(strict=True, reason="Enroll still shows a doubt's English")
 def test_enrolling_a_good_a_duplicate_a_failed_and_an_unreadable_sample(
     enrolled, look, hand_file, blank_file
 ):
@@ -150,7 +149,6 @@ def test_enrolling_a_good_a_duplicate_a_failed_and_an_unreadable_sample(
     look()
 
 
-@pytest.mark.xfail(strict=True, reason="Enroll still shows a doubt's English")
 def test_a_doubtful_sample_on_every_page(operator, look, doubtful_file):
     operator.admit("001", "2027")
     operator.drop(doubtful_file)

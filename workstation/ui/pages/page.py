@@ -187,7 +187,7 @@ def beside(main: QWidget, side: QLayout) -> QLayout:
 
 
 def reasons(analysis: Analysis) -> str:
-    return " ".join(tr(doubt.value) for doubt in analysis.detection.doubts)
+    return " ".join(doubt.text for doubt in analysis.detection.doubts)
 
 
 def ask_for_hand() -> str:

@@ -138,7 +138,7 @@ def store_sample(
     `search` is this sample's, if it was done ahead of time. `brought_flags` are those it had in an export.
     """
     if Doubt.TWO_HANDS in sample.findings.doubts:
-        raise RefusedError(Doubt.TWO_HANDS.value)
+        raise RefusedError(Doubt.TWO_HANDS.text)
     subject_id = clean_subject_id(sample.subject_id)
     purpose = clean_text(consent_note)
     sample = replace(sample, subject_id=subject_id, file_name=clean_text(sample.file_name))

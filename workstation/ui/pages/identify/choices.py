@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES
+from workstation.matching.methods import METHOD_NAMES, method_named
 from workstation.support.translation import tr
 from workstation.ui.background.job import CancelledError, Job
 from workstation.ui.background.workers import Worker
@@ -37,7 +37,8 @@ class SearchChoices(QWidget):
         )
         self.progress = label(role="caption")
         for name in METHOD_NAMES:
-            title = name if name == DEFAULT_METHOD else tr("{name} (ranks only)").format(name=name)
+            gives_verdicts = method_named(name).is_calibrated
+            title = name if gives_verdicts else tr("{name} (ranks only)").format(name=name)
             self.method.addItem(title, name)
         for risk in USUAL_RISKS:
             self.risk.addItem(risk_in_words(risk), risk)

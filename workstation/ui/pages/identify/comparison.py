@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
 from workstation.support.translation import tr
-from workstation.ui.pages.identify.explanation import Workings
+from workstation.ui.pages.identify.explanation import ExplanationView
 from workstation.ui.text import term
 from workstation.ui.widgets.parts import Card, Tabs, Thumbnail, column, holding, label, row
 from workstation.workflows.samples.roi_pictures import Rois, roi_of
@@ -28,7 +28,7 @@ class Comparison(Card):
         self._names = [label(role="caption") for _ in HAND_FINGERS]
         self.note = label(role="caption", wrap=True)
         self.note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.workings = Workings()
+        self.workings = ExplanationView()
         self.views = Tabs({tr("Side by side"): holding(self._grid()), tr("Workings"): self.workings})
         header = row(*self.views.buttons, self.note, gap_px=4, grow=self.note)
         super().__init__(column(header, self.views, gap_px=4, grow=self.views))

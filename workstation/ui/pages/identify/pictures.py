@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
+from workstation.matching.methods.explanation import Explanation
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.identify.candidates import CandidateList
 from workstation.ui.pages.identify.comparison import Comparison
-from workstation.ui.pages.identify.explanation import Exhibit, make_exhibit
 from workstation.ui.pages.pair import PairView, Record, record_of
 from workstation.ui.widgets.faults import explain
 from workstation.workflows.desk import Desk
@@ -36,7 +36,7 @@ class CandidatePictures(Worker):
         self.drop()
         self.forget_loaded()
         self.probe = Record()
-        self._comparison.workings.show_exhibit(Exhibit())
+        self._comparison.workings.show_explanation(Explanation())
         self._comparison.show_rois({}, {})
         self._pair.clear()
 
@@ -49,20 +49,20 @@ class CandidatePictures(Worker):
         is_open = chosen is not None and verdict.is_open(chosen)
         explains = self._comparison.shows_workings and verdict.probe.template is not None
 
-        def load() -> Exhibit:
+        def load() -> Explanation:
             if key is not None and key not in loaded:
                 sample = self._desk.load_sample(key)
                 loaded[key] = sample, record_of("", "", sample)
             if not explains:
-                return Exhibit()
-            return make_exhibit(gallery.method, verdict.probe, None if key is None else loaded[key][0])
+                return Explanation()
+            return gallery.method.explain(verdict.probe, None if key is None else loaded[key][0])
 
-        def show(exhibit: Exhibit, note: str = note) -> None:
+        def show(explanation: Explanation, note: str = note) -> None:
             stored = replace(loaded[key][1] if key in loaded else Record(), title=title)
             self._comparison.show_rois(self.probe.rois, stored.rois, note)
-            self._comparison.workings.show_exhibit(exhibit)
+            self._comparison.workings.show_explanation(explanation)
             self._pair.show_pair(self.probe, stored, asks=is_open and key in loaded)
 
         if key not in loaded or not explains:  # never one candidate's pictures under another's name
-            show(Exhibit())
-        self.replace(load, show, lambda error: show(Exhibit(), explain(error)))
+            show(Explanation())
+        self.replace(load, show, lambda error: show(Explanation(), explain(error)))

@@ -65,7 +65,9 @@ class _Surface(NamedTuple):
     crease_prominence: float  # of the fainter crease
 
 
-def is_bare(detection: Detection) -> bool:
+def is_bare(detection: Detection, palm_core: Array | None) -> bool:
+    if palm_core is not None and not detection.fingers:
+        return _is_bare_palm(palm_core, detection.picture)
     surfaces = [_surface(detection.picture, finger) for finger in detection.fingers]
     skin = _Surface(*np.median(surfaces, axis=0))
     if skin.relief < _LEAST_RELIEF or skin.redness < _BLUE:  # a drawing, or dyed
@@ -75,16 +77,24 @@ def is_bare(detection: Detection) -> bool:
     # Some people's creases are faint, so it takes a second sign.
     is_knitted = skin.grain > _COARSE_GRAIN
     is_colourless = skin.redness < _COLOURLESS and _has_colour(detection.picture)
-    is_limp = (
-        1 < len(detection.hand.places) < len(HAND_FINGERS) or 0 < detection.hand.confidence < _SURE_SHAPE
-    )
+    lacks_fingers = 1 < len(detection.hand.places) < len(HAND_FINGERS) and not detection.has_tip_outside
+    is_limp = lacks_fingers or 0 < detection.hand.confidence < _SURE_SHAPE
     return not (is_knitted or is_colourless or (skin.redness < _PALE and is_limp))
+
+
+def _is_bare_palm(core: Array, picture: Picture) -> bool:
+    """With no creases to go by, it must have the colour of skin, and neither be flat nor coarse."""
+    colours = LOGARITHM[core]
+    green = np.ascontiguousarray(colours[..., 1])
+    grain = np.median(abs(_detail(green)))
+    is_reddish = np.median(colours[..., 0] - green) > _COLOURLESS or not _has_colour(picture)
+    return bool(is_reddish and _relief(green) > _LEAST_RELIEF and grain < _COARSE_GRAIN)
 
 
 def is_thumb(detection: Detection) -> bool:
     """Of a picture of one finger. Too short a piece of a finger cannot be told from a thumb."""
-    finger = detection.fingers[0]
-    if finger.name != "single":
+    finger = detection.fingers[0] if detection.fingers else None
+    if finger is None or finger.name != "single":
         return False
     from_tip, across = _mask_in_widths(detection.hand.segmentation, finger)
     near_tip = across[abs(from_tip - _NEAR_TIP_WIDTHS) < _SECTION_REACH_WIDTHS]
@@ -112,11 +122,15 @@ def _has_colour(picture: Picture) -> bool:
 
 def _surface(picture: Picture, finger: Finger) -> _Surface:
     core = cv2.LUT(finger.strip.pixels[core_rows(finger.strip, finger.width_px), _COLUMNS], LOGARITHM)
-    surround = cv2.GaussianBlur(core, (0, 0), _SURROUND_SIGMA_STEPS)
-    detail = cv2.GaussianBlur(core, (0, 0), _GRAIN_SIGMA_STEPS) - surround
+    detail = _detail(core)
     between = np.all([abs(_COLUMNS - crease.column) > _CREASE_COLUMNS for crease in finger.creases], axis=0)
     grain = float(np.median(abs(detail[:, between])))
     return _Surface(_redness(picture, finger), _relief(core), grain, min(_crease_prominences(finger)))
+
+
+def _detail(core: Array) -> Array:
+    surround = cv2.GaussianBlur(core, (0, 0), _SURROUND_SIGMA_STEPS)
+    return cv2.GaussianBlur(core, (0, 0), _GRAIN_SIGMA_STEPS) - surround
 
 
 def _redness(picture: Picture, finger: Finger) -> float:

@@ -24,9 +24,11 @@ class FingerCorrection:
 @dataclass(frozen=True)
 class Corrections:
     threshold: tuple[str, int] | None = None  # the channel and its level
-    palm: Point | None = None
+    palm: Point | None = None  # a point on the hand that is meant
     side: Side | None = None
     fingers: Mapping[FingerName, FingerCorrection] = field(default_factory=dict)
+    palm_box: Box | None = None
+    palm_left_out: bool = False
 
     def __bool__(self) -> bool:
         return self != Corrections()
@@ -47,6 +49,8 @@ class Corrections:
                 None if palm is None else _point(palm),
                 _one_of(side, (None, "left", "right")),
                 {_one_of(name, FINGER_NAMES): _finger(it) for name, it in stored.get("fingers", {}).items()},
+                None if stored.get("palm_box") is None else _box(stored["palm_box"]),
+                bool(stored.get("palm_left_out")),
             )
         except (AttributeError, IndexError, KeyError, OverflowError, TypeError) as error:
             raise ValueError(f"a correction is incomplete ({error})") from error
@@ -75,7 +79,8 @@ def _axis(stored: Mapping[str, Any]) -> Axis:
 
 def _box(stored: Mapping[str, Any]) -> Box:
     length, width = (_number(stored[key], MIN_SIZE_PX) for key in ("length_px", "width_px"))
-    return Box(_point(stored["centre"]), length, width, _number(stored["angle_deg"]))
+    slant = _number(stored.get("slant", 0))
+    return Box(_point(stored["centre"]), length, width, _number(stored["angle_deg"]), slant)
 
 
 def _point(stored: Any) -> Point:

@@ -71,6 +71,16 @@ class Doubt(Enum):
         QT_TR_NOOP("Glare hides the creases."),
         QT_TR_NOOP("Turn off the flash or tilt the hand away from the light."),
     )
+    DYED = (
+        Kind.LOOKS,
+        QT_TR_NOOP("Henna, ink or deep shadows hide the lines."),
+        QT_TR_NOOP("Take it again in even light, or use the other hand."),
+    )
+    LITTLE_DETAIL = (
+        Kind.LOOKS,
+        QT_TR_NOOP("Too few lines show."),
+        QT_TR_NOOP("Take another, with the palm flat, in focus and lit from the front."),
+    )
     STRIPES = (
         Kind.LOOKS,
         QT_TR_NOOP("The scanner or the light makes stripes."),

@@ -15,7 +15,7 @@ from workstation.detection.geometry import Axis, Box, Point, as_point
 from workstation.detection.names import CreaseName, FingerName, Side
 from workstation.detection.records import Detection
 
-Stage = Literal["threshold", "fingers", "axes", "peaks", "boxes", "all"]
+Stage = Literal["threshold", "fingers", "axes", "peaks", "boxes", "palm", "all"]
 
 
 def set_threshold(detection: Detection, level: float) -> Corrections:
@@ -42,9 +42,16 @@ def set_peak(detection: Detection, name: FingerName, crease: CreaseName, point: 
 
 def set_box(detection: Detection, name: FingerName, crease: CreaseName, box: Box) -> Corrections:
     corrections = detection.corrections
-    length_px, width_px = (max(side, MIN_SIZE_PX) for side in _storable((box.length_px, box.width_px)))
-    box = Box(_storable(box.centre), length_px, width_px, box.angle_deg)
+    box = _storable_box(box)
     return _change(corrections, name, boxes={**corrections.of(name).boxes, crease: box})
+
+
+def set_palm_box(detection: Detection, box: Box) -> Corrections:
+    return replace(detection.corrections, palm_box=_storable_box(box), palm_left_out=False)
+
+
+def leave_out_palm(detection: Detection, left_out: bool = True) -> Corrections:
+    return replace(detection.corrections, palm_left_out=left_out)
 
 
 def leave_out(detection: Detection, name: FingerName, left_out: bool = True) -> Corrections:
@@ -81,6 +88,8 @@ def reset(detection: Detection, stage: Stage = "all", only: FingerName | None = 
         return NO_CORRECTIONS
     if stage == "threshold":
         return replace(corrections, threshold=None, palm=None)
+    if stage == "palm":
+        return replace(corrections, palm_box=None, palm_left_out=False)
     if stage == "fingers":
         found = assign(detection.hand, corrections)
         fingers = {name: it for name, it in corrections.fingers.items() if name not in found}
@@ -98,6 +107,11 @@ def _storable(point: Point) -> Point:
     reach_px = MAX_COORDINATE_PX / 4
     x, y = (float(min(max(it, -reach_px), reach_px)) for it in point)
     return x, y
+
+
+def _storable_box(box: Box) -> Box:
+    length_px, width_px = (max(side, MIN_SIZE_PX) for side in _storable((box.length_px, box.width_px)))
+    return replace(box, centre=_storable(box.centre), length_px=length_px, width_px=width_px)
 
 
 def _change(corrections: Corrections, name: FingerName, **changes: Any) -> Corrections:

@@ -85,19 +85,20 @@ class Frame:
 
 @dataclass(frozen=True)
 class Box:
-    """A turned rectangle. Its length runs along `angle_deg`, as the finger does."""
+    """A turned rectangle, or for the palm a slanted one. Its length runs along `angle_deg`."""
 
     centre: Point
     length_px: float
     width_px: float
     angle_deg: float
+    slant: float = 0.0  # how far its sides advance along its length, for each pixel across
 
     def frame(self, columns: int, rows: int) -> Frame:
         """The frame that spreads `columns` by `rows` pixels over the box."""
         angle = math.radians(self.angle_deg)
         direction = np.array([math.cos(angle), math.sin(angle)])
         column = direction * self.length_px / columns
-        row = normal(direction) * self.width_px / rows
+        row = (normal(direction) + self.slant * direction) * self.width_px / rows
         origin = self.centre - column * (columns - 1) / 2 - row * (rows - 1) / 2
         return Frame(as_point(origin), as_point(column), as_point(row))
 

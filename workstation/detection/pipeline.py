@@ -1,4 +1,4 @@
-"""The whole of detection, from a picture to eight ROIs."""
+"""The whole of detection, from a picture to nine ROIs."""
 
 from dataclasses import replace
 
@@ -12,10 +12,13 @@ from workstation.detection.fingers.measuring import measure_fingers
 from workstation.detection.fingers.plausibility import keep_real_fingers
 from workstation.detection.fingers.stripes import find_waves
 from workstation.detection.geometry import Point
+from workstation.detection.palm.placement import PALM_STEPS, place_palm
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Hand, Parameters, Segmentation
 
 _WITHOUT_MODEL = Parameters()
+_STEPS_A_PIXEL = 1.5  # chosen: the most, of a strip, that a decoded pixel may span
+_LEAST_TRACED_PX = 70  # fitted: a finger's length in decoded pixels, for its edges and tip to be traced
 
 
 def detect(
@@ -49,8 +52,8 @@ def _locate(
         clicked = corrections.palm
         if second_hand.distance_px(other, clicked) < second_hand.distance_px(hand, clicked):
             hand, other = _traced(picture, other), hand
-    if model_folder and len(hand.places) > 1:
-        hand = replace(hand, backness=landmarks.backness(model_folder, picture, hand))
+    if model_folder and (len(hand.places) > 1 or len(hand.evidence.landmarks)):
+        hand = landmarks.look_again(model_folder, picture, hand)
     return replace(hand, other=other)
 
 
@@ -60,14 +63,16 @@ def _traced(picture: Picture, rough: Hand) -> Hand:
 
 
 def _measure(picture: Picture, parameters: Parameters, corrections: Corrections, hand: Hand) -> Detection:
-    """What is on them: the operator's names and axes, then strips, Radon peaks and ROIs, then doubts."""
+    """What is on them: the operator's names and axes, the palm, strips, peaks and ROIs, then doubts."""
     places = corrected_places(hand, corrections)
     left_out = tuple(place for place in places if corrections.of(place.name).left_out)
     used = [place for place in places if place not in left_out]
-    stripes = find_waves(picture, places)
+    side = corrections.side or side_of(places) or (hand.side if len(hand.joints) else None)
+    palm = place_palm(hand, places, side, corrections)
+    stripes = find_waves(picture, places, palm)
     fingers = measure_fingers(picture, used, corrections, hand.length_spread, stripes)
-    side = corrections.side or side_of(places)
-    return quality.assess(Detection(picture, parameters, corrections, hand, fingers, left_out, side, stripes))
+    found = Detection(picture, parameters, corrections, hand, fingers, left_out, side, stripes, palm)
+    return quality.assess(found)
 
 
 def _view_of(detection: Detection) -> tuple[Picture, Parameters, Point | None]:
@@ -77,9 +82,13 @@ def _view_of(detection: Detection) -> tuple[Picture, Parameters, Point | None]:
 def wanted_scale(detection: Detection) -> float:
     """The coarsest `Picture.scale` that still resolves these fingers."""
     steps = [finger.placement.step_px for finger in detection.fingers]
-    return max(1.0, 1.5 * min(steps, default=detection.picture.scale))
+    if detection.palm:
+        steps.append(detection.palm.box.length_px / PALM_STEPS)
+    return max(1.0, _STEPS_A_PIXEL * min(steps, default=detection.picture.scale))
 
 
 def sharpen(detection: Detection, finer: Picture) -> Detection:
     """The same hand, measured on a finer decoding of the same image."""
+    if any(it.axis.length_px < _LEAST_TRACED_PX * detection.picture.scale for it in detection.hand.places):
+        return detect(finer, detection.parameters, detection.corrections)  # too coarse to have placed them
     return _measure(finer, detection.parameters, detection.corrections, detection.hand)

@@ -13,7 +13,9 @@ from workstation.detection.fingers.strips import BASE_COLUMN, TIP_COLUMN, core_r
 from workstation.detection.geometry import Array, normal
 from workstation.detection.masks.segmentation import LOGARITHM
 from workstation.detection.names import HAND_FINGERS
+from workstation.detection.palm import detail
 from workstation.detection.records import Detection, Finger
+from workstation.detection.skin_lines import dye
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,13 @@ _SHARPNESS = _Check(Doubt.BLURRED, 0.26, 0.38)  # fine detail over coarse detail
 _WHITE_SHARE = _Check(Doubt.GLARE, 0.12, 0)
 _CONFIDENCE = _Check(Doubt.UNSURE, 0.5, 0.8)
 _BACKNESS = _Check(Doubt.MAYBE_BACK, 0.4, 0.2)
+_FINGER_CHECKS = (_CREASE_DEPTH, _WIDTH_PX, _BRIGHTNESS, _SHARPNESS, _WHITE_SHARE)
+_PALM_ODDS = _Check(Doubt.LITTLE_DETAIL, 1.0, 6.0)  # the log odds that the picture will match
+_CLEAR_PALM_ODDS = 2.5
+_HOPELESS_PALM_ODDS = -2.0
+_LEAST_CONFIDENCE_IN_LONE_PALM = 0.7
+_DYED_PALM_SHARE = 0.09
+_DYED_FINGER_SHARE = 0.2
 _MAY_MISLEAD = {Doubt.TWO_HANDS, Doubt.TOO_DARK, Doubt.GLARE}  # still worth saying of the wrong thing
 _SURE_BACKNESS = 0.75
 _LEAST_WIDTH_PX = 10  # nothing of a crease is left below it
@@ -60,8 +69,6 @@ _LANES = 4  # into which the core is split lengthwise
 _FINE_SIGMA_STEPS = 1.2
 _COARSE_SIGMA_STEPS = 5
 
-_FINGERTIP_LANDMARKS = slice(8, None, 4)  # in MediaPipe's numbering
-
 
 class _Measures(NamedTuple):
     crease_depth: float
@@ -72,26 +79,70 @@ class _Measures(NamedTuple):
 
 
 def assess(detection: Detection) -> Detection:
-    if not detection.fingers:
-        return replace(detection, doubts=(Doubt.NO_FINGERS if detection.left_out else Doubt.NO_HAND,))
-    typical = _Measures(*np.median([_measure(finger) for finger in detection.fingers], axis=0))
-    merits = _picture_merits(typical) | _finder_merits(detection)
-    doubts = {doubt for doubt, merit in merits.items() if merit < _MERIT_AT_LIMIT}
-    doubts |= _scene_doubts(detection)
-    if typical.width_px < _LEAST_WIDTH_PX:
-        doubts.add(Doubt.NO_CREASES)
-    wrong_thing = _wrong_thing(detection)
+    """A hand is as good as the evidence in it: a clear palm makes up for faults of the fingers."""
+    core = _palm_core(detection)
+    if core is None and not detection.fingers:
+        is_emptied = detection.left_out or detection.corrections.palm_left_out
+        return replace(detection, doubts=(Doubt.NO_FINGERS if is_emptied else Doubt.NO_HAND,))
+    merits = _finger_merits(detection) | _finder_merits(detection)
+    doubts = _scene_doubts(detection) | _missing_fingers(detection)
+    if detection.palm and core is not None:
+        odds = detail.odds_of_matching(core, detection.palm.box)
+        merits = _with_palm(merits, odds)
+        if odds > _CLEAR_PALM_ODDS and detection.palm.placed_by != "outline":  # the model names the fingers
+            doubts -= {Doubt.OUT_OF_FRAME, Doubt.FEWER_FINGERS}
+    doubts |= {doubt for doubt, merit in merits.items() if merit < _MERIT_AT_LIMIT}
+    if _is_dyed(detection, core):
+        doubts.add(Doubt.DYED)
+    wrong_thing = _wrong_thing(detection, core)
     is_only_creaseless = wrong_thing is Doubt.NOT_BARE and Doubt.NO_CREASES in doubts
     if wrong_thing and not is_only_creaseless:
         doubts = {wrong_thing} | (doubts & _MAY_MISLEAD)
-    quality = min(*merits.values(), _BEST_DOUBTFUL_QUALITY if doubts else 1)
+    quality = min([*merits.values(), _BEST_DOUBTFUL_QUALITY if doubts else 1])
     worst_first = tuple(doubt for doubt in Doubt if doubt in doubts)
     return replace(detection, doubts=worst_first, quality=quality)
 
 
-def _picture_merits(typical: _Measures) -> dict[Doubt, float]:
+def _palm_core(detection: Detection) -> Array | None:
+    """None unless there is a palm to go by."""
+    palm = detection.palm
+    if palm is None or not detection.picture.contains(np.array(palm.box.centre)):
+        return None
+    is_vouched = detection.fingers or palm.placed_by == "operator"
+    if not is_vouched and detection.hand.confidence < _LEAST_CONFIDENCE_IN_LONE_PALM:
+        return None
+    return detail.core_of(detection.picture, palm.box)
+
+
+def _with_palm(merits: dict[Doubt, float], odds: float) -> dict[Doubt, float]:
+    """The fingers' faults then only say what to do about a poor palm."""
+    excused = set()
+    if odds > _CLEAR_PALM_ODDS:
+        excused = {check.doubt for check in _FINGER_CHECKS}
+    elif odds > _HOPELESS_PALM_ODDS:
+        excused = {Doubt.NO_CREASES}
+    kept = {doubt: merit for doubt, merit in merits.items() if doubt not in excused}
+    is_creaseless = merits.get(Doubt.NO_CREASES, 0) < _MERIT_AT_LIMIT
+    needed = replace(_PALM_ODDS, limit=_CLEAR_PALM_ODDS) if is_creaseless else _PALM_ODDS
+    return kept | {Doubt.LITTLE_DETAIL: needed.merit(odds)}
+
+
+def _is_dyed(detection: Detection, core: Array | None) -> bool:
+    on_fingers = [
+        dye(it.strip.pixels[core_rows(it.strip, it.width_px), _CORE_COLUMNS]).mean()
+        for it in detection.fingers
+    ]
+    if on_fingers and np.median(on_fingers) > _DYED_FINGER_SHARE:
+        return True
+    return core is not None and bool(dye(cv2.extractChannel(core, 1)).mean() > _DYED_PALM_SHARE)
+
+
+def _finger_merits(detection: Detection) -> dict[Doubt, float]:
+    if not detection.fingers:
+        return {}
+    typical = _Measures(*np.median([_measure(finger) for finger in detection.fingers], axis=0))
     values = {
-        _CREASE_DEPTH: typical.crease_depth,
+        _CREASE_DEPTH: typical.crease_depth if typical.width_px >= _LEAST_WIDTH_PX else 0,
         _WIDTH_PX: typical.width_px,
         _BRIGHTNESS: typical.brightness,
         _SHARPNESS: typical.sharpness,
@@ -104,20 +155,27 @@ def _finder_merits(detection: Detection) -> dict[Doubt, float]:
     if _is_placed_by_operator(detection):
         return {}
     hand = detection.hand
+    if not detection.fingers:
+        return {Doubt.MAYBE_BACK: _BACKNESS.merit(hand.backness)}
     unsure = Doubt.SPREAD_FINGERS if _fingers_touch(detection.fingers) else Doubt.UNSURE
     confidence = hand.confidence if _lengths_agree(detection.fingers) else _CONFIDENCE_IN_DISAGREEMENT
     return {unsure: _CONFIDENCE.merit(confidence), Doubt.MAYBE_BACK: _BACKNESS.merit(hand.backness)}
 
 
-def _scene_doubts(detection: Detection) -> set[Doubt]:
-    """What is missing from the picture, or is in it besides the hand."""
+def _missing_fingers(detection: Detection) -> set[Doubt]:
     fingers = detection.fingers
     doubts = set()
     if not all(detection.picture.contains(finger.axis.at(_JUST_BEYOND_TIP)) for finger in fingers):
         doubts.add(Doubt.OUT_OF_FRAME)
     found_count = len(fingers) + len(detection.left_out)
-    if fingers[0].name != "single" and found_count < len(HAND_FINGERS):
-        doubts.add(Doubt.OUT_OF_FRAME if _has_tip_outside(detection) else Doubt.FEWER_FINGERS)
+    if found_count < len(HAND_FINGERS) and not detection.finger("single"):
+        doubts.add(Doubt.OUT_OF_FRAME if detection.has_tip_outside else Doubt.FEWER_FINGERS)
+    return doubts
+
+
+def _scene_doubts(detection: Detection) -> set[Doubt]:
+    """What is in the picture besides the hand."""
+    doubts = set()
     if detection.stripes:
         doubts.add(Doubt.STRIPES)
     if detection.hand.other and not _is_chosen(detection):
@@ -131,18 +189,19 @@ def _is_chosen(detection: Detection) -> bool:
 
 
 def _is_placed_by_operator(detection: Detection) -> bool:
+    if not detection.fingers:
+        return detection.corrections.palm_box is not None
     return all(finger.axis_corrected for finger in detection.fingers)
 
 
-def _wrong_thing(detection: Detection) -> Doubt | None:
+def _wrong_thing(detection: Detection, palm_core: Array | None) -> Doubt | None:
     """What is shown in place of the palm side of bare fingers."""
-    if not bare_skin.is_bare(detection):
+    if not bare_skin.is_bare(detection, palm_core):
         return Doubt.NOT_BARE
     if _is_placed_by_operator(detection):
         return None
-    if (
-        detection.hand.backness > _SURE_BACKNESS and not detection.stripes
-    ):  # the model takes those for tendons
+    # The model takes stripes for tendons.
+    if detection.hand.backness > _SURE_BACKNESS and not detection.stripes:
         return Doubt.BACK_OF_HAND
     return Doubt.THUMB if bare_skin.is_thumb(detection) else None
 
@@ -196,8 +255,3 @@ def _crease_to_tip_px(finger: Finger) -> float:
     proximal, _ = finger.creases
     share = max(1 - finger.axis.fraction_of(proximal.point), _LEAST_BEYOND_CREASE)
     return share * finger.axis.length_px
-
-
-def _has_tip_outside(detection: Detection) -> bool:
-    tips = detection.hand.evidence.landmarks[_FINGERTIP_LANDMARKS]
-    return not all(detection.picture.contains(tip) for tip in tips)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ from workstation.detection.names import (
 )
 from workstation.detection.picture import Picture
 
+FINGERTIP_LANDMARKS = slice(8, None, 4)  # in MediaPipe's numbering
 Waves = tuple[Point, ...]  # of stripes: each one's frequency, in cycles a pixel of the original
 
 
@@ -79,6 +81,7 @@ class Hand:
     confidence: float = 0.0  # 0 to 1
     length_spread: float = 0.08  # how far off the fingers' lengths may be, as a share
     backness: float = 0.0  # the belief that it shows its back, which only the landmark model can tell
+    joints: Array = field(default_factory=_no_points)  # the model's 21, under any finder, to place the palm
     other: "Hand | None" = None  # a second one of like size in the picture
 
 
@@ -112,6 +115,12 @@ class Finger:
     axis_corrected: bool = False
 
 
+@dataclass(frozen=True)
+class Palm:
+    box: Box  # the ninth ROI
+    placed_by: Literal["joints", "outline", "operator"]
+
+
 @dataclass(frozen=True, eq=False)
 class Detection:
     picture: Picture
@@ -122,8 +131,28 @@ class Detection:
     left_out: tuple[FingerPlace, ...]  # by the operator
     side: Side | None
     stripes: Waves = ()  # taken out of the strips and of the template
+    placed_palm: Palm | None = None  # also if the operator has left it out
     doubts: tuple[Doubt, ...] = ()  # worst first
     quality: float = 0.0  # 0 to 1, to order a review queue
+
+    @property
+    def palm(self) -> Palm | None:
+        """If it is in use."""
+        return None if self.corrections.palm_left_out else self.placed_palm
+
+    @property
+    def has_tip_outside(self) -> bool:
+        """By the model's landmarks, which it gives beyond the picture too."""
+        return not all(map(self.picture.contains, self.hand.evidence.landmarks[FINGERTIP_LANDMARKS]))
+
+    @property
+    def is_poor(self) -> bool:
+        """Whether its owner might be missed. Stripes have been taken out."""
+        return any(doubt is not Doubt.STRIPES for doubt in self.doubts)
+
+    @property
+    def is_dyed(self) -> bool:
+        return Doubt.DYED in self.doubts
 
     @property
     def status(self) -> Status:

@@ -1,59 +1,135 @@
-"""From the fingers' correlations to a score: −log10 of the chance that a different hand does as well."""
+"""From the parts' correlations to a score: −log10 of the chance that a different hand does as well.
 
-from collections.abc import Sequence
+A witness is a choice of parts: the whole hand, the fingers, the palm, or one finger alone. The constants lie
+in `resources/calibration.json`, which `crease calibrate` fits.
+"""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from workstation.detection.geometry import Array
-from workstation.matching.template import Template
+from workstation.matching.parts import PALM_PART, Fit
 
-# The correlation of different fingers: its mean and its spread, each a constant plus so much for the overlap
-# of the two spectra, in all bands and in the fine ones. Fitted on the real sets, as they are and degraded.
-_MEAN = np.array([-0.0678, 0.1963, 0.0331])
-_LEAST_MEAN = 0.13
-_SPREAD = np.array([-0.0111, 0.0311, -0.0084])
-_LEAST_SPREAD = 0.018
-_FINE_BANDS = 2
-_AGREEMENT = 0.05  # between the fingers of one pair of different hands
-# The tail is logistic, so it falls off slower than a normal one.
-_SLOPE = 2.1
-_OFFSET = -2.5
-WORTH_CHECKING = 3.9  # in spreads, a score of 2.5: less leads to no verdict but "no match"
-_DECOY_WEIGHT = 1.4  # fitted: a pattern fits a decoy less well than it fits itself
+Witness = Literal["hand", "fingers", "palm", "finger"]
+WITNESSES: tuple[Witness, ...] = get_args(Witness)
 
-
-def excess(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
-    """How far each finger lies above chance, in spreads: others x fingers. NaN where it is not shared.
-
-    Two fingers whose energy lies in the same few bands, as two blurred ones' does, fit well by chance.
-    """
-    spectra = np.array([other.spectrum for other in others], np.float32)
-    shared = np.einsum("ofcyx,fcyx->ofx", spectra, probe.spectrum.astype(np.float32))
-    overlaps = np.sqrt(np.dstack([shared.sum(axis=2), shared[..., -_FINE_BANDS:].sum(axis=2)]))
-    mean = np.maximum(_MEAN[0] + overlaps @ _MEAN[1:], _LEAST_MEAN)
-    spread = np.maximum(_SPREAD[0] + overlaps @ _SPREAD[1:], _LEAST_SPREAD)
-    coverage = np.minimum(probe.coverage, np.array([other.coverage for other in others]))
-    # Fewer patches fit more easily, so chance shrinks slower than what is left to match.
-    return np.where(coverage > 0, (correlations - mean * np.sqrt(coverage)) / spread, np.nan)
+WORTH_CHECKING = 2.5  # a lower score leads to no verdict but "no match", so it is not checked for patterns
+LEAST_COVERAGE = 0.08  # of a part: with less, it is not shared
+# These are fitted, and are properties of the matcher more than of any people or camera.
+_CHANCE_GROWTH = 0.75  # the power of the coverage: fewer patches fit more easily
+_STEADY_COVERAGE = 0.3  # below it, the spread of chance shrinks no further
+_FINGER_AGREEMENT = 0.07  # the correlation between two fingers of one pair of different hands
+_FINGERS_WEIGHT = 0.75  # of all four, where the palm has 1
+_DECOY_WEIGHT = 1.4  # a pattern fits a decoy less well than it fits itself
+# Where a part is bent or covered, the others speak alone. The three tries share the risk.
+_HAND_SHARE = 0.8
+_PART_SHARE = 0.1
 
 
-def evidence(correlations: Array, probe: Template, others: Sequence[Template]) -> Array:
-    """How far each whole hand lies above chance, in spreads. Minus infinity if nothing can be compared."""
-    fingers = excess(correlations, probe, others)
-    shared = ~np.isnan(fingers)
-    count = shared.sum(axis=1)
-    whole = fingers.sum(axis=1, where=shared) / np.sqrt(np.maximum(count * (1 + (count - 1) * _AGREEMENT), 1))
-    # A finger of unknown name may be any of the four, and pays for the four tries.
-    singles = probe.is_single + np.array([other.is_single for other in others], int)
-    best = fingers.max(axis=1, where=shared, initial=-np.inf) - (singles == 1) * np.log(4) / _SLOPE
-    other_hand = np.array([probe.is_other_hand(other) for other in others])
-    return np.where(other_hand | (count == 0), -np.inf, np.where(singles > 0, best, whole))
+@dataclass(frozen=True)
+class Chance:
+    """Of one part's correlation between different hands."""
+
+    mean: float
+    spread: float
 
 
-def less_pattern(found: Array, of_decoys: Array) -> Array:
-    """The evidence left once a shared pattern is allowed for. Without one, decoys lie below chance."""
-    return np.maximum(found - _DECOY_WEIGHT * np.maximum(of_decoys, 0), WORTH_CHECKING)
+@dataclass(frozen=True)
+class Tail:
+    """It is logistic, so it falls off slower than a normal one."""
+
+    slope: float
+    offset: float
+
+    def scores(self, evidence: Array) -> Array:
+        return np.logaddexp(0, self.slope * evidence + self.offset) / math.log(10)
+
+    def evidence(self, scores: Array) -> Array:
+        """The inverse of `scores`."""
+        nats = np.maximum(scores * math.log(10), 1e-30)
+        return (nats + np.log(-np.expm1(-nats)) - self.offset) / self.slope
 
 
-def scores(found: Array) -> Array:
-    return np.logaddexp(0, _SLOPE * found + _OFFSET) / np.log(10)
+@dataclass(frozen=True)
+class Calibration:
+    finger: Chance
+    palm: Chance
+    tails: Mapping[Witness, Tail]
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=2) + "\n"
+
+    @classmethod
+    def from_json(cls, text: str) -> "Calibration":
+        stored = json.loads(text)
+        tails = {witness: Tail(**stored["tails"][witness]) for witness in WITNESSES}
+        return cls(Chance(**stored["finger"]), Chance(**stored["palm"]), tails)
+
+
+@cache
+def shipped() -> Calibration:
+    return Calibration.from_json((files("workstation.resources") / "calibration.json").read_text("utf-8"))
+
+
+class Evidence(NamedTuple):
+    """For each pair, how far each witness lies above chance, in spreads. Minus infinity if it is absent."""
+
+    hand: Array
+    fingers: Array
+    palm: Array
+    finger: Array  # the best of them
+
+    def less_pattern(self, of_decoys: "Evidence") -> "Evidence":
+        """What is left once a shared pattern is allowed for. Without one, decoys lie below chance."""
+        pairs = zip(self, of_decoys, strict=True)
+        return Evidence(*(found - _DECOY_WEIGHT * np.maximum(decoy, 0) for found, decoy in pairs))
+
+
+def evidence(fit: Fit, calibration: Calibration) -> Evidence:
+    chances = [calibration.finger] * PALM_PART + [calibration.palm]
+    means = np.array([it.mean for it in chances]) * fit.coverage**_CHANCE_GROWTH
+    is_shared = fit.coverage > LEAST_COVERAGE
+    excess = is_shared * (fit.correlation - means) / np.array([it.spread for it in chances])
+    variance = is_shared * np.maximum(fit.coverage, _STEADY_COVERAGE)
+
+    finger_count = is_shared[:, :PALM_PART].sum(axis=1)
+    fingers_excess = excess[:, :PALM_PART].sum(axis=1)
+    fingers_variance = variance[:, :PALM_PART].sum(axis=1) * (1 + (finger_count - 1) * _FINGER_AGREEMENT)
+    weight = _FINGERS_WEIGHT / math.sqrt(PALM_PART)
+    hand_excess = excess[:, PALM_PART] + weight * fingers_excess
+    hand_variance = variance[:, PALM_PART] + weight**2 * fingers_variance
+    has_both = is_shared[:, PALM_PART] & (finger_count > 0)
+    each = _in_spreads(excess, variance)
+    return Evidence(
+        hand=_in_spreads(hand_excess, hand_variance * has_both),
+        fingers=_in_spreads(fingers_excess, fingers_variance),
+        palm=each[:, PALM_PART],
+        finger=each[:, :PALM_PART].max(axis=1),
+    )
+
+
+def _in_spreads(excess: Array, variance: Array) -> Array:
+    return np.divide(excess, np.sqrt(variance), out=np.full(excess.shape, -np.inf), where=variance > 0)
+
+
+def scores(found: Evidence, is_single: Array, calibration: Calibration) -> Array:
+    """`is_single` marks the pairs in which one shows a lone finger, which may be any of the four."""
+    hand, fingers, palm, finger = (
+        calibration.tails[witness].scores(it) for witness, it in zip(WITNESSES, found, strict=True)
+    )
+    best_part = np.maximum(fingers, palm)
+    shared_risk = np.maximum(after_tries(hand, 1 / _HAND_SHARE), after_tries(best_part, 1 / _PART_SHARE))
+    return np.where(is_single, finger, np.where(np.isfinite(found.hand), shared_risk, best_part))
+
+
+def after_tries(best: Array, tries: float | Array) -> Array:
+    """The score of the best of so many tries. It stays above 0, and keeps the order."""
+    surplus = np.expm1(np.minimum(best, 30) * math.log(10))
+    return np.log1p(surplus / tries) / math.log(10) + np.maximum(best - 30, 0)

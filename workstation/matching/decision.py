@@ -33,7 +33,7 @@ class Reason(Enum):
         "Nobody has vouched that the hand that fits is that subject's. Check it on the Review page."
     )
     NOT_THEIRS = QT_TR_NOOP("This is not an enrolled hand of that id. Ask which hand they enrolled.")
-    TOO_POOR = QT_TR_NOOP("The sample is poor, so they may be enrolled all the same.")
+    TOO_POOR = QT_TR_NOOP("The sample is too poor to tell whether they are enrolled. Take another.")
     RANKS_ONLY = QT_TR_NOOP(
         "This method only ranks: it is not calibrated, and a stranger has a first candidate too. "
         "Use elastic for a verdict."

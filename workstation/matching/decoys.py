@@ -3,18 +3,35 @@
 import numpy as np
 
 from workstation.detection.geometry import Array
+from workstation.matching import parts
+from workstation.matching.parts import Patches
+from workstation.matching.patches import Layout
 
-_PIECES = 4  # short enough that a curved pattern is nearly straight in each
-_NEIGHBOURS = [1, 0, 3, 2]
+COUNT = 3
+_PIECES = 4  # of a band: short enough that a curved pattern is nearly straight in each
 
 
-def rearranged(patches: Array) -> tuple[Array, Array, Array]:
-    """Each finger turned whole, turned piece by piece, and swapped with its neighbour.
+def of(templates: Patches) -> Patches:
+    """The templates turned whole, then turned piece by piece, then with neighbouring bands swapped."""
+    fingers, palm = templates
+    return Patches(
+        None if fingers is None else _rearranged(parts.FINGER, fingers, bands_turn=False),
+        None if palm is None else _rearranged(parts.PALM, palm, bands_turn=True),
+    )
 
-    All are fingers x patches x templates x columns x channels x rows. A turn by half a circle leaves
-    every line's direction as it is.
-    """
-    each_turned = patches[..., ::-1, :, ::-1]
-    pieces = np.array_split(np.arange(patches.shape[1]), _PIECES)
+
+def _rearranged(layout: Layout, fixed: Array, *, bands_turn: bool) -> Array:
+    """A turn by half a circle leaves every line's direction as it is."""
+    cells = fixed.reshape(*fixed.shape[:3], layout.patch_columns, -1, layout.patch_rows)
+    each_turned = cells[..., ::-1, :, ::-1]
+    pieces = np.array_split(np.arange(layout.patches), _PIECES)
     piecewise = np.concatenate([piece[::-1] for piece in pieces])
-    return each_turned[:, ::-1], each_turned[:, piecewise], patches[_NEIGHBOURS]
+    neighbours = np.arange(len(cells)) ^ 1
+    if bands_turn:
+        # Its neighbour lies within a band's reach, so swapped bands also trade their halves.
+        swapped = np.roll(cells[neighbours], layout.patches // 2, axis=1)
+        rearranged = each_turned[::-1, ::-1], each_turned[neighbours][:, piecewise], swapped
+    else:
+        rearranged = each_turned[:, ::-1], each_turned[:, piecewise], cells[neighbours]
+    stacked = np.concatenate(rearranged, axis=2)
+    return stacked.reshape(*stacked.shape[:3], -1)

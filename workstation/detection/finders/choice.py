@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from workstation.detection import anatomy
 from workstation.detection.corrections import Corrections
 from workstation.detection.finders import landmarks, luo_lin, model_files, outline, xu
 from workstation.detection.geometry import Point
@@ -12,6 +13,7 @@ from workstation.detection.picture import Picture
 from workstation.detection.records import Hand, Parameters, Segmentation
 
 # Chosen: confidences, from 0 to 1.
+_LEAST_OUTLINED_PX = 55  # fitted: a finger's length in pixels of the mask
 _SURE_OUTLINE = 0.6  # the model would not improve it
 _SURE_MODEL = 0.5
 
@@ -60,7 +62,9 @@ def _outline_or_landmarks(scene: Scene, folder: Path, palm: Point | None) -> Han
     plain = outline.find(scene, palm, quick=True)
     is_single = len(plain.places) == 1
     is_open = len(plain.places) == len(HAND_FINGERS) and plain.length_spread <= finger_naming.OPEN_HAND_SPREAD
-    if plain.confidence >= _SURE_OUTLINE and (is_open or is_single):
+    # In a mask of a small hand, the valleys fill up and the fingers seem short.
+    is_large = is_open and anatomy.hand_length_px(plain.places) > _LEAST_OUTLINED_PX * scene.frame.step_px
+    if plain.confidence >= _SURE_OUTLINE and (is_large or is_single):
         return plain
     modelled = landmarks.find(folder, scene.picture, plain, palm)
     if modelled.confidence >= _SURE_MODEL:

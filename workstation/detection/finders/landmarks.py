@@ -139,13 +139,16 @@ def glance(folder: Path, picture: Picture) -> list[Box]:
     return find_palms(folder, picture, Box((width / 2, height / 2), side, side, 0))
 
 
-def backness(folder: Path, picture: Picture, hand: Hand) -> float:
-    """The model's belief that the hand shows its back."""
-    joints = hand.evidence.landmarks
-    crop = crop_around(joints) if len(joints) else _crop_of(hand)
+def look_again(folder: Path, picture: Picture, hand: Hand) -> Hand:
+    """Adds which face a placed hand shows, and joints for its palm. The mean of two looks is steadier."""
+    first = hand.evidence.landmarks
+    crop = crop_around(first) if len(first) else _crop_of(hand)
     side_px = _BACKNESS_ZOOM * crop.length_px
     found = read_landmarks(folder, picture, replace(crop, length_px=side_px, width_px=side_px))
-    return found.backness if found.presence > LEAST_PRESENCE else 0.0
+    if found.presence <= LEAST_PRESENCE:
+        return replace(hand, joints=first)
+    joints = (first + found.points) / 2 if len(first) else found.points
+    return replace(hand, backness=found.backness, joints=joints)
 
 
 def find_in(crops: Iterable[Box], folder: Path, picture: Picture, hint: Hand) -> Hand:

@@ -141,14 +141,16 @@ def _to_hand(scene: Scene, attempt: _Attempt) -> Hand:
     frame = attempt.stage.frame
     assert reading is not None
     evidence = Evidence(tips=frame.to_original([digit.tip for digit in reading.fingers.values()]))
+    is_learnt = attempt.stage.channel == skin_likeness.CHANNEL
+    has_light_ground = scene.has_light_ground(attempt.stage.mask)
     length, spread = finger_naming.hand_length(
-        reading, attempt.palm, may_have_shadows=scene.has_light_ground(attempt.stage.mask)
+        reading, attempt.palm, may_have_shadows=has_light_ground, is_shrunk=is_learnt and has_light_ground
     )
     places = hidden_finger.complete(finger_naming.places(reading, length, frame), attempt.stage)
     confidence = finger_naming.confidence(reading)
     if len(places) > len(reading.fingers):
         confidence = min(confidence, _MOST_WITH_HIDDEN_FINGER)
-    if attempt.stage.channel == skin_likeness.CHANNEL:
+    if is_learnt:
         confidence *= _LEARNT_CHANNEL_DISCOUNT
     return Hand("outline", attempt.stage, evidence, places, reading.side, confidence, spread)
 

@@ -11,13 +11,14 @@ import numpy as np
 
 from workstation.detection import anatomy
 from workstation.detection.fingers.strips import SPAN
-from workstation.detection.geometry import Array, Frame, as_point
+from workstation.detection.geometry import Array, Box, Frame, as_point
 from workstation.detection.masks.segmentation import LOGARITHM
 from workstation.detection.picture import Picture
-from workstation.detection.records import FingerPlace, Waves
+from workstation.detection.records import FingerPlace, Palm, Waves
 
 # Chosen. A step is 1 / SPAN of the middle finger's length, as in a strip.
 _PALM_STEPS = 128  # the side of the square that is searched
+_PALM_SHARE = 0.75  # of the length of the palm's box, which that square covers
 _FINGER_SHAPE = (32, 144)  # rows and columns of steps, searched where no palm shows
 _SPECTRUM_BINS = 256
 _SHADING_SIGMA_STEPS = 6
@@ -38,11 +39,11 @@ _FURTHER_PROMINENCE = 6.0
 _FURTHER_DEPTH = _LEAST_DEPTH / 4
 
 
-def find_waves(picture: Picture, places: Sequence[FingerPlace]) -> Waves:
+def find_waves(picture: Picture, places: Sequence[FingerPlace], palm: Palm | None) -> Waves:
     """The strongest first. None on a picture without stripes."""
-    if not places:
+    if not (places or palm):
         return ()
-    frame, rows, columns = _searched_skin(picture, places)
+    frame, rows, columns = _searched_skin(picture, places, palm)
     green = cv2.LUT(cv2.extractChannel(picture.cut(frame, columns, rows), 1), LOGARITHM)
     depths = _spectrum(without_shading(green))
     peaks = _peaks(depths, is_narrow=rows < columns)
@@ -57,14 +58,15 @@ def find_waves(picture: Picture, places: Sequence[FingerPlace]) -> Waves:
     return tuple(as_point(np.linalg.solve(steps, it)) for it in cycles_a_step[:_MOST_WAVES])
 
 
-def _searched_skin(picture: Picture, places: Sequence[FingerPlace]) -> tuple[Frame, int, int]:
+def _searched_skin(
+    picture: Picture, places: Sequence[FingerPlace], palm: Palm | None
+) -> tuple[Frame, int, int]:
     """The frame, rows and columns of the middle of the palm, or else of a finger."""
-    length_px = anatomy.hand_length_px(places)
-    step_px = length_px / SPAN
-    centre = anatomy.palm_centre(places)
-    if len(places) > 1 and picture.contains(centre):
-        frame = Frame.along(anatomy.pointing(places), step_px, centre, (_PALM_STEPS / 2, _PALM_STEPS / 2))
-        return frame, _PALM_STEPS, _PALM_STEPS
+    if palm and (picture.contains(np.array(palm.box.centre)) or not places):
+        side_px = _PALM_SHARE * palm.box.length_px
+        square = Box(palm.box.centre, side_px, side_px, palm.box.angle_deg)
+        return square.frame(_PALM_STEPS, _PALM_STEPS), _PALM_STEPS, _PALM_STEPS
+    step_px = anatomy.hand_length_px(places) / SPAN
     axis = max(places, key=lambda place: place.axis.length_px).axis
     rows, columns = _FINGER_SHAPE
     return (

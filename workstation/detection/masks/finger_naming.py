@@ -75,6 +75,8 @@ _CLOSED_HAND_SPREAD = 0.08
 _SHADED_SPREAD = 0.1
 
 # Chosen.
+_SHRUNK_REACH_GAIN = 1.13  # fitted, as is the next
+_SHRUNK_WIDTH_GAIN = 1.2
 _LENGTH_PER_REACH = 0.545
 _LENGTH_PER_VALLEY = 0.955
 _ROOT_RADII = 1.3  # from the palm's centre to where a digit leaves it
@@ -210,8 +212,13 @@ def confidence(reading: Reading) -> float:
     return float(np.clip(min(by_shape, reading.lead / _SURE_LEAD), _LEAST_CONFIDENCE, 1))
 
 
-def hand_length(reading: Reading, palm: Palm, *, may_have_shadows: bool = False) -> tuple[float, float]:
-    """The middle finger's length, and how far off it may be as a share."""
+def hand_length(
+    reading: Reading, palm: Palm, *, may_have_shadows: bool = False, is_shrunk: bool = False
+) -> tuple[float, float]:
+    """The middle finger's length, and how far off it may be as a share.
+
+    A mask `is_shrunk` if it ends where the skin's colour does, short of the shaded edges.
+    """
     reaches = []
     valleys = []
     widths = []
@@ -223,6 +230,9 @@ def hand_length(reading: Reading, palm: Palm, *, may_have_shadows: bool = False)
     *_, next_deepest, by_valley = sorted(valleys)
     by_reach = _LENGTH_PER_REACH * _USUAL_REACH_RADII["middle"] * median(reaches)
     by_width = median(widths)
+    if is_shrunk:
+        by_reach *= _SHRUNK_REACH_GAIN
+        by_width *= _SHRUNK_WIDTH_GAIN
     digits = list(reading.fingers.values())
     has_two_valleys = next_deepest > _LIKE_VALLEY * by_valley
     is_open = has_two_valleys and median(map(_gap, digits, digits[1:])) > _LEAST_GAP_WIDTHS
@@ -230,7 +240,9 @@ def hand_length(reading: Reading, palm: Palm, *, may_have_shadows: bool = False)
     most = max(by_reach, by_width)
     middle = median([by_reach, by_valley, by_width])
     if may_have_shadows and by_valley < _SHADED_VALLEY * least:  # bent fingers, or valleys filled with shadow
-        return math.sqrt(least * (by_valley if is_open else middle)), _SHADED_SPREAD
+        return (
+            math.sqrt(least * by_valley) if is_open and by_valley > _SHORTEST_VALLEY * least else least
+        ), _SHADED_SPREAD
     if is_open and _SHORTEST_VALLEY * least < by_valley < _LONGEST_VALLEY * most:
         return by_valley, _UNSURE_VALLEY_SPREAD if may_have_shadows else OPEN_HAND_SPREAD
     if is_open and _SHORTEST_BENT_VALLEY * by_reach < by_valley < by_reach:  # bent fingers

@@ -24,6 +24,7 @@ LOGARITHM = np.log(np.arange(256, dtype=np.float32) + LOGARITHM_OFFSET)
 _TO_SKIN_TONES = np.array(
     [[0.33, 0.34, 0.33], [_HUE_WEIGHT, -_HUE_WEIGHT, 0], [0, _HUE_WEIGHT, -_HUE_WEIGHT]]
 )
+_BRIGHTNESS_WEIGHTS = np.array([[0.25, 0.6, 0.15]])  # fitted, of red, green and blue
 
 
 class Scene:
@@ -62,6 +63,11 @@ class Scene:
         if name not in self._channels:
             self._channels[name] = CHANNELS[name](self)
         return self._channels[name]
+
+
+def log_brightness(pixels: Array) -> Array:
+    """Mostly green, which shows creases best; red and blue average its noise."""
+    return cv2.transform(cv2.LUT(pixels, LOGARITHM), _BRIGHTNESS_WEIGHTS)
 
 
 def skin_tones(logarithm: Array) -> Array:

@@ -26,6 +26,7 @@ __all__ = [
 # In the order in which they are offered. As text, so that only the method in use is imported.
 _CLASSES = {
     "elastic": "workstation.matching.methods.elastic_method:Elastic",
+    "elastic-fingers": "workstation.matching.methods.elastic_method:ElasticFingers",
     "legendre": "workstation.matching.methods.legendre:Legendre",
     "gabor-hog": "workstation.matching.methods.gabor_hog:GaborHog",
     "compcode": "workstation.matching.methods.compcode:CompCode",

@@ -49,7 +49,7 @@ class Elastic(Method[Template]):
             kept = {None: np.s_[:], "proximal": np.s_[:middle], "distal": np.s_[middle:]}[selection.crease]
             place = np.s_[:] if template.is_single else HAND_FINGERS.index(finger.name)
             maps[place, ..., kept] = template.maps[place, ..., kept]
-        return replace(template, maps=maps)
+        return replace(template.without_palm(), maps=maps)
 
     def fit(self, enrolled: Sequence[Template], hands: Sequence[Hashable] | None = None) -> Matcher[Template]:
         return elastic
@@ -67,6 +67,19 @@ class Elastic(Method[Template]):
             (drawing.NEUTRAL, tr("Unsure or not compared")),
         ]
         return Explanation({None: rows}, tr("The probe’s lines against the stored ones."), legend)
+
+
+@dataclass(frozen=True)
+class ElasticFingers(Elastic):
+    """As the papers' methods do, it leaves the palm out."""
+
+    name = "elastic-fingers"
+
+    def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Template:
+        return super().describe(detection, selection).without_palm()
+
+    def probe(self, template: Template) -> elastic.Probe:
+        return elastic.Probe(template.without_palm())
 
 
 def _agreement(probe: Sample, stored: Sample) -> dict[FingerName, Array]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from workstation.detection.geometry import Array
 from workstation.matching.search import shortlist
+from workstation.matching.template import Template
 from workstation.support.cores import spread
 
 _BLOCK = 512  # codes whose words lie side by side
@@ -20,7 +21,9 @@ def load_kernel() -> None:
     from workstation.matching.search.code_scan import agreement
 
     no_shifts = np.zeros((0, 0, 2), np.uint64)
-    agreement(np.zeros((0, shortlist.CODE_WORDS, _BLOCK), np.uint64), no_shifts, no_shifts)
+    agreement(
+        np.zeros((0, shortlist.CODE_WORDS, _BLOCK), np.uint64), 0, no_shifts, no_shifts, np.zeros(0, np.int32)
+    )
 
 
 class CodeIndex:
@@ -62,14 +65,33 @@ class CodeIndex:
         self._blocks[tail // _BLOCK, :, tail % _BLOCK] = 0
         self._count -= len(gone)
 
-    def likeness(self, maps: Array) -> Array:
+    def likeness(self, probe: Template) -> Array:
         """A rough score of a probe against every sample, in the order of `sample_keys`."""
+        likeness = self._likeness(probe.as_right_hand)
+        # A lone finger has no side, so its code may be that of a left hand as it was seen.
+        if probe.is_single:
+            return np.maximum(likeness, self._likeness(probe.mirrored()))
+        if probe.side == "left" and (is_lone := self._lone_fingers()).any():
+            return np.where(is_lone, self._likeness(probe), likeness)
+        return likeness
+
+    def _likeness(self, probe: Template) -> Array:
         from workstation.matching.search.code_scan import agreement
 
-        signs, counted = shortlist.query(maps)
+        queries = shortlist.queries(probe.maps, probe.palm)
+
+        def of_part(blocks: Array) -> Array:
+            return sum((agreement(blocks, *it) for it in queries), np.zeros(len(blocks) * _BLOCK, np.int32))
+
         used = self._blocks[: -(-self._count // _BLOCK)]
         parts = np.array_split(used, -(-len(used) // _BLOCKS_A_TURN) or 1)
-        return np.concatenate(spread(lambda part: agreement(part, signs, counted), parts))[: self._count]
+        return np.concatenate(spread(of_part, parts))[: self._count]
+
+    def _lone_fingers(self) -> Array:
+        """Their codes are the same in the first two fingers' places."""
+        first = self._blocks[:, 2]
+        second = self._blocks[:, 2 + shortlist.FINGER_WORDS // 4]
+        return ((first == second) & (first != 0)).ravel()[: self._count]
 
     def _make_room(self, count: int) -> None:
         if count <= len(self._keys):

@@ -20,7 +20,7 @@ _count_ones: Any = intrinsic(_count_ones_in_llvm)
 
 
 @numba.njit(nogil=True, cache=True)
-def agreement(blocks: Array, signs: Array, counted: Array) -> Array:
+def agreement(blocks: Array, first_word: int, signs: Array, counted: Array, least: Array) -> Array:
     """For each code, agreeing less disagreeing signs, summed over segments at each one's best shift.
 
     `blocks` is blocks x words x codes, so that the innermost loop runs over codes and is vectorised.
@@ -29,9 +29,9 @@ def agreement(blocks: Array, signs: Array, counted: Array) -> Array:
     best = np.empty(blocks.shape[2], np.int32)
     for block in range(len(blocks)):
         for segment in range(len(signs)):
-            first = blocks[block, 2 * segment]
-            second = blocks[block, 2 * segment + 1]
-            best[:] = -128
+            first = blocks[block, first_word + 2 * segment]
+            second = blocks[block, first_word + 2 * segment + 1]
+            best[:] = least[segment]
             for shift in range(signs.shape[1]):
                 sign_1 = signs[segment, shift, 0]
                 sign_2 = signs[segment, shift, 1]

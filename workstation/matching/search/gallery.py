@@ -8,16 +8,14 @@ from itertools import islice
 
 import numpy as np
 
-from workstation.detection.geometry import Array
 from workstation.matching import elastic
 from workstation.matching.search.code_index import CodeIndex, Owners
+from workstation.matching.search.fusion import fuse
 from workstation.matching.template import Template
 
 MOST_CANDIDATES = 10
 _ALWAYS_IN_FULL = 256  # a gallery this small is scored sooner than the shortlist's kernel is loaded
-_MOST_FUSED = 4
 _FUSED_LEADERS = 3
-_SAMPLE_AGREEMENT = 0.8  # the correlation of a stranger's scores against two samples of one hand, rounded up
 
 
 @dataclass(frozen=True)
@@ -33,31 +31,29 @@ class Ranking:
     comparisons: int  # the chances that a stranger had
 
 
-def fuse(scores: Array) -> float:
-    """One score for a subject, from those of its samples.
-
-    Samples of one hand that all agree say more than the best alone, though far less than their sum: a
-    stranger who resembles one resembles the others. Those of the other hand score 0 and take no part.
-    """
-    same_hand = np.sort(scores[scores > 0])[::-1][:_MOST_FUSED]
-    if len(same_hand) == 0:
-        return 0.0
-    counts = np.arange(1, len(same_hand) + 1)
-    return float((same_hand.cumsum() / np.sqrt(counts * (1 + (counts - 1) * _SAMPLE_AGREEMENT))).max())
-
-
 def scores_by_key(probe: elastic.Probe, templates: Mapping[int, Template]) -> dict[int, float]:
     return dict(zip(templates, probe.scores(list(templates.values())).tolist(), strict=True))
 
 
-def rank(scores: Mapping[int, float], owners: Owners, comparisons: int) -> Ranking:
-    """The best subjects, from a probe's score against each sample."""
+def rank(probe: elastic.Probe, templates: Mapping[int, Template], owners: Owners) -> Ranking:
+    """The best subjects among these few samples. Both mappings are by sample key."""
+    return _ranking(scores_by_key(probe, templates), templates, owners, len(owners))
+
+
+def rank_one(probe: elastic.Probe, templates: Mapping[int, Template], subject_key: int = 0) -> Ranking:
+    """Of samples that are all one subject's."""
+    return rank(probe, templates, dict.fromkeys(templates, subject_key))
+
+
+def _ranking(
+    scores: Mapping[int, float], templates: Mapping[int, Template], owners: Owners, comparisons: int
+) -> Ranking:
     best_first: dict[int, list[int]] = {}
     for key in sorted(scores, key=lambda it: -scores[it]):
         best_first.setdefault(owners[key], []).append(key)
-    # Fusing adds under a tenth, so subjects far down cannot reach the top.
+    # Fusing adds a part at most, so subjects far down cannot reach the top.
     candidates = [
-        Candidate(subject, keys[0], fuse(np.array([scores[key] for key in keys])))
+        Candidate(subject, keys[0], fuse([scores[it] for it in keys], [templates[it] for it in keys]))
         for subject, keys in islice(best_first.items(), 3 * MOST_CANDIDATES)
     ]
     return Ranking(tuple(sorted(candidates, key=lambda it: -it.score)[:MOST_CANDIDATES]), comparisons)
@@ -83,13 +79,16 @@ class Gallery:
         self, probe: elastic.Probe, *, only_subject: int | None = None, except_subject: int | None = None
     ) -> Ranking:
         owners, comparisons = self._shortlist(probe.template, only_subject, except_subject)
-        scores = self._score(probe, owners)
+        templates = dict(self._load(owners))
+        scores = scores_by_key(probe, templates)
         if len(owners) < comparisons:  # the leaders' other samples, for fusing
             leaders = [owners[key] for key in heapq.nlargest(_FUSED_LEADERS, scores, key=scores.__getitem__)]
-            more = self._other_samples(leaders, owners)
-            owners = owners | more
-            scores = scores | self._score(probe, more)
-        return rank(scores, owners, comparisons)
+            more_owners = self._other_samples(leaders, owners)
+            more = self._load(more_owners)
+            owners |= more_owners
+            templates |= more
+            scores |= scores_by_key(probe, more)
+        return _ranking(scores, templates, owners, comparisons)
 
     def _shortlist(
         self, probe: Template, only_subject: int | None, except_subject: int | None
@@ -103,7 +102,7 @@ class Gallery:
             comparisons = len(rows)
             wanted = shortlist_size(len(rows))
             if comparisons > wanted:
-                rows = rows[np.argpartition(-self._index.likeness(probe.maps)[rows], wanted)[:wanted]]
+                rows = rows[np.argpartition(-self._index.likeness(probe)[rows], wanted)[:wanted]]
             return self._index.owners(rows), comparisons
 
     def _other_samples(self, subject_keys: Sequence[int], known: Owners) -> Owners:
@@ -111,9 +110,9 @@ class Gallery:
             theirs = self._index.owners(np.flatnonzero(np.isin(self._index.subject_keys, subject_keys)))
         return dict([it for it in theirs.items() if it[0] not in known][: len(known)])
 
-    def _score(self, probe: elastic.Probe, owners: Owners) -> dict[int, float]:
+    def _load(self, owners: Owners) -> Mapping[int, Template]:
         """Leaves out what another program has removed meanwhile."""
-        return scores_by_key(probe, self._load_templates(list(owners))) if owners else {}
+        return self._load_templates(list(owners)) if owners else {}
 
 
 def shortlist_size(samples: int) -> int:

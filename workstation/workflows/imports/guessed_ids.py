@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from workstation.matching.decision import decide
 from workstation.matching.elastic import Probe
-from workstation.matching.search.gallery import rank, scores_by_key
+from workstation.matching.search.gallery import rank_one
 from workstation.matching.template import Template
 from workstation.support.translation import tr
 
@@ -55,8 +55,7 @@ def wrong_guess(subject_id: str) -> str:
 
 
 def _fits(probe: Probe, templates: Mapping[int, Template]) -> bool:
-    comparable = {key: it for key, it in templates.items() if not probe.template.is_other_hand(it)}
-    if not comparable:
-        return False
-    ranking = rank(scores_by_key(probe, comparable), dict.fromkeys(comparable, 0), len(comparable))
-    return decide(ranking).decision != "no_match"
+    """A mirror image must match outright. Of the same side, a likeness is enough."""
+    ranking = rank_one(probe, templates)
+    is_mirrored = probe.template.is_other_side(templates[ranking.candidates[0].sample_key])
+    return decide(ranking).decision in (("match",) if is_mirrored else ("match", "review"))

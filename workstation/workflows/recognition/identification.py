@@ -6,7 +6,7 @@ from typing import Literal
 from workstation.detection.doubts import Doubt
 from workstation.matching.decision import Decision, Reason, decide
 from workstation.matching.elastic import Probe
-from workstation.matching.search.gallery import Ranking, rank, scores_by_key
+from workstation.matching.search.gallery import Ranking, rank_one
 from workstation.storage.hands import samples, screening
 from workstation.storage.people import duplicates, subjects
 from workstation.support.translation import tr
@@ -33,7 +33,7 @@ class NamedCandidate:
 @dataclass(frozen=True)
 class Identification:
     decision: Decision | Literal["unusable"]
-    ground: Reason | None  # None where the probe is unusable
+    ground: Reason | None  # None where the probe has no template
     candidates: tuple[NamedCandidate, ...] = ()  # best first. Only a match names the person: the first.
     # The chance that a stranger does as well in this search, and the share of strangers who may be named.
     # None where no verdict was reached: the probe is unusable, or the method only ranks.
@@ -42,11 +42,14 @@ class Identification:
     unsearched_samples: int = 0  # whose template could not be rebuilt; the reason says so too
     doubts: tuple[Doubt, ...] = ()  # of the probe
     failure: str = ""  # why the probe's file could not be read
+    is_mirrored: bool = False  # the probe is the mirror image of the first candidate's nearest sample
 
     @property
     def reason(self) -> str:
         """For the operator, in their language."""
         sentences = [self.ground.text if self.ground else self.failure, *(it.text for it in self.doubts)]
+        if self.is_mirrored:
+            sentences.append(tr("One of the two pictures is a mirror image."))
         if count := self.unsearched_samples:
             sentences.append(
                 tr("Stored samples that could not be searched: %n. They wait in Review.", "", count)
@@ -132,33 +135,44 @@ def _search(
         verdict = decide(ranking, risk=risk, doubtful=is_doubtful)
         answer = Identification(verdict.decision, verdict.reason, (), float(verdict.stranger_risk), risk)
         match answer.decision:
-            case "match" if objection := _objection(desk, probe, ranking, risk, is_claim=bool(only_subject)):
+            case "match" if objection := _objection(desk, probe, gallery, ranking, risk, bool(only_subject)):
                 answer = replace(answer, decision="review", ground=objection)
-            case "no_match" if candidates and is_doubtful:
-                answer = replace(answer, ground=Reason.TOO_POOR)
+            case "no_match" if candidates and probe.detection.is_poor:
+                answer = replace(answer, decision="unusable", ground=Reason.TOO_POOR)
             case "no_match" if only_subject and not unsearched:
                 answer = replace(answer, ground=Reason.NOT_THEIRS)
     else:
         answer = Identification("review", Reason.RANKS_ONLY)
+    is_alike = answer.decision in ("match", "review") and gallery.method.is_calibrated
     return replace(
-        answer, doubts=probe.detection.doubts, candidates=candidates, unsearched_samples=unsearched
+        answer,
+        doubts=probe.detection.doubts,
+        candidates=candidates,
+        unsearched_samples=unsearched,
+        is_mirrored=is_alike and _is_other_side(desk, probe, candidates[0]),
     )
 
 
+def _is_other_side(desk: Desk, probe: Analysis, candidate: NamedCandidate) -> bool:
+    with desk.database.reading() as connection:
+        nearest = samples.find(connection, candidate.sample_key)
+    return nearest is not None and {nearest.side, probe.detection.side} == {"left", "right"}
+
+
 def _objection(
-    desk: Desk, probe: Analysis, ranking: Ranking, risk: float, *, is_claim: bool
+    desk: Desk, probe: Analysis, gallery: MethodGallery, ranking: Ranking, risk: float, is_claim: bool
 ) -> Reason | None:
     """Why the first candidate may not be named, though the creases agree."""
     best = ranking.candidates[0]
-    scorer = Probe(usable_template(probe))
+    template = usable_template(probe)
+    scorer = gallery.method.probe(template) if gallery.method.uses_stored_templates else Probe(template)
     with desk.database.reading() as connection:
         nearest = samples.find(connection, best.sample_key)
         is_any_held = screening.has_held_samples(connection, best.subject_key)
         naming = own_templates(connection, best.subject_key, only_naming=True) if is_any_held else {}
         flagged_rivals = duplicates.flagged_with(connection, best.subject_key)
     if is_any_held:  # the vouched samples must earn the match by themselves
-        owners = dict.fromkeys(naming, best.subject_key)
-        vouched = rank(scores_by_key(scorer, naming) if naming else {}, owners, ranking.comparisons)
+        vouched = replace(rank_one(scorer, naming), comparisons=ranking.comparisons)
         if decide(vouched, risk=risk, doubtful=probe.detection.status == "doubtful").decision != "match":
             return Reason.CONTRADICTED if nearest and "mismatch" in nearest.flags else Reason.UNVOUCHED
     # A claim has searched one subject only. A flagged rival is searched by itself: no shortlist may miss it.

@@ -6,7 +6,7 @@ from typing import Literal
 
 from workstation.matching.decision import decide
 from workstation.matching.elastic import Probe
-from workstation.matching.search.gallery import rank, scores_by_key
+from workstation.matching.search.gallery import rank_one
 from workstation.storage.database import Connection
 from workstation.storage.hands import review, samples, screening
 from workstation.storage.records import HOLDING_FLAGS, Findings, Sample
@@ -35,14 +35,16 @@ def misfit_of(
     if not witnesses:
         others = [key for key in screening.sample_keys(connection, subject_key) if key not in besides]
         return Misfit("unchecked", others[0]) if others else None
-    comparable = {key: it for key, it in witnesses.items() if not probe.template.is_other_hand(it)}
+    ranking = rank_one(probe, witnesses)
+    if decide(ranking).decision == "match":  # on either side: a mirror image is no second hand
+        return None
+    comparable = {key: it for key, it in witnesses.items() if not probe.template.is_other_side(it)}
     if not comparable:
         return Misfit("other_hand", max(witnesses))
-    ranking = rank(scores_by_key(probe, comparable), dict.fromkeys(comparable, subject_key), len(comparable))
-    decision = decide(ranking).decision
-    if decision == "match":
-        return None
-    if decision == "review" and not _fits_held_sample(connection, subject_key, probe, {*naming, *besides}):
+    if len(comparable) < len(witnesses):
+        ranking = rank_one(probe, comparable)
+    is_alike = decide(ranking).decision != "no_match"
+    if is_alike and not _fits_held_sample(connection, subject_key, probe, {*naming, *besides}):
         return None
     other_side = witnesses.keys() - comparable.keys()
     if other_side and all(it.side is None for it in comparable.values()):  # lone fingers, of either hand
@@ -58,8 +60,7 @@ def _fits_held_sample(
     if not screening.has_held_samples(connection, subject_key):
         return False
     held = {key: it for key, it in own_templates(connection, subject_key).items() if key not in besides}
-    scores = scores_by_key(probe, held) if held else {}
-    return decide(rank(scores, dict.fromkeys(held, subject_key), len(held))).decision == "match"
+    return decide(rank_one(probe, held)).decision == "match"
 
 
 def rescreen(connection: Connection, sample_keys: Iterable[int], *, keeps_vouching: bool = False) -> None:

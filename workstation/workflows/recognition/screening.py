@@ -5,7 +5,7 @@ from typing import Literal
 
 from workstation.matching.decision import DEFAULT_RISK, threshold
 from workstation.matching.elastic import Probe
-from workstation.matching.search.gallery import Candidate, Ranking, rank, scores_by_key
+from workstation.matching.search.gallery import Candidate, Ranking, rank
 from workstation.matching.template import Template
 from workstation.storage.database import Connection
 from workstation.storage.hands import screening
@@ -67,8 +67,7 @@ def concerns_about(
     latecomers = screening.subjects_since(connection, search.last_entry, MOST_LATECOMERS + 1)
     if len(latecomers) > MOST_LATECOMERS:
         return None
-    scores = scores_by_key(search.probe, load_templates(connection, list(latecomers)))
-    late = rank({key: scores[key] for key in latecomers if key in scores}, latecomers, len(latecomers))
+    late = rank(search.probe, load_templates(connection, list(latecomers)), latecomers)
     both = sorted(search.ranking.candidates + late.candidates, key=lambda it: -it.score)
     concerns: dict[int, Concern] = {}
     for candidate in look_alikes(Ranking(tuple(both), search.ranking.comparisons + late.comparisons)):

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from workstation.matching import elastic
-from workstation.matching.decision import decide
-from workstation.matching.search.gallery import rank
+from workstation.matching.decision import DEFAULT_RISK, decide, threshold
+from workstation.matching.search.gallery import Candidate, Ranking
 from workstation.matching.template import Template
 from workstation.storage import audit
 from workstation.storage.database import Connection
@@ -49,8 +49,11 @@ def compare_stored_hands(connection: Connection, one_key: int, other_key: int) -
     for side in {it.side for it in ones.values()}:
         of_side = {key: it for key, it in ones.items() if it.side == side}
         first = next(iter(of_side.values()))
-        if opposite := {key: it for key, it in others.items() if not first.is_other_hand(it)}:
-            comparisons.append(_nearest(of_side, opposite))
+        same_side = {key: it for key, it in others.items() if not first.is_other_side(it)}
+        if others and (nearest := _nearest(of_side, others)).score >= threshold(DEFAULT_RISK, len(others)):
+            comparisons.append(nearest)  # on either side, since one desk's camera may mirror
+        elif same_side:
+            comparisons.append(_nearest(of_side, same_side))
     return min(comparisons, key=lambda it: it.score, default=None)
 
 
@@ -59,7 +62,7 @@ def _nearest(ones: Mapping[int, Template], others: Mapping[int, Template]) -> Ha
     row, column = divmod(int(scores.argmax()), len(others))
     key = list(others)[column]
     score = float(scores.max())
-    verdict = decide(rank({key: score}, {key: 0}, scores.size))
+    verdict = decide(Ranking((Candidate(0, key, score),), scores.size))
     return HandComparison((list(ones)[row], key), score, differ=verdict.decision == "no_match")
 
 

@@ -1,0 +1,109 @@
+"""The palm stage: places the palm's box from the model's joints, or else from the outline and the fingers.
+
+The box's length runs towards the fingers. It is slanted as the hand is seen, so that any view fills it alike.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from workstation.detection import anatomy
+from workstation.detection.corrections import MIN_SIZE_PX, Corrections
+from workstation.detection.geometry import Array, Box, as_point, normal
+from workstation.detection.masks.silhouette import find_palm
+from workstation.detection.names import HAND_FINGERS, Side
+from workstation.detection.records import FINGERTIP_LANDMARKS, FingerPlace, Hand, Palm
+
+PALM_STEPS = 128  # along each side of the box, as it is matched
+
+# Where the four knuckles, the wrist and the root of the thumb lie in the box, in its sides from its
+# centre: towards the fingers, and towards the little finger. Fitted.
+_JOINTS = [5, 9, 13, 17, 0, 1]
+_IN_BOX = np.array(
+    [(0.439, -0.318), (0.470, -0.076), (0.417, 0.129), (0.311, 0.318), (-0.576, 0.015), (-0.424, -0.273)]
+)
+_FROM_JOINTS = np.linalg.pinv(np.c_[_IN_BOX, np.ones(len(_JOINTS))])
+_INNER_SHARE = 0.36  # of the box's sides from its centre: fingertips within it hide the palm
+_MOST_TIPS_ON_PALM = 1
+# From the fingers' bases, in finger lengths. A circle elsewhere is not this hand's palm.
+_NEAREST_CIRCLE = 0.25
+_FARTHEST_CIRCLE = 1.0
+
+# Points of a right hand as complex numbers. Each row weighs the fingers' pointing, their breadth, and then
+# the way to the mask's largest circle and its radius. The rows give the box's centre from the middle of the
+# fingers' bases, its length and its width. Fitted to the boxes that the joints give.
+_FROM_OUTLINE = np.array([[-0.5, 0, 0, 0], [1, 0, 0, 0], [0, 4, 0, 0]])
+_FROM_FINGERS = np.array([[-0.5, 0], [1, 0], [0, 4]])
+
+
+def place_palm(
+    hand: Hand, places: Sequence[FingerPlace], side: Side | None, corrections: Corrections
+) -> Palm | None:
+    """None where no palm shows. A left-out one is placed too, so that it can be taken back."""
+    if side is None:
+        return None
+    if corrections.palm_box:
+        return Palm(corrections.palm_box, "operator")
+    joints = hand.joints
+    if len(joints) and (_side_of(joints) == side or not places):
+        box = _from_joints(joints)
+        return None if _is_fist(joints, box) else Palm(box, "joints")
+    named = [place for place in places if place.name != "single"]
+    if len(named) < 2:
+        return None
+    cues = outline_cues(hand, named, side)
+    weights = _FROM_FINGERS if len(cues.vectors) == _FROM_FINGERS.shape[1] else _FROM_OUTLINE
+    centre, length, width = (_as_seen(it, side) for it in weights @ cues.vectors)
+    return Palm(_box(cues.bases + centre, length, width), "outline")
+
+
+def _side_of(joints: Array) -> Side:
+    along, across, _ = _FROM_JOINTS @ joints[_JOINTS]
+    return "left" if across @ normal(along) > 0 else "right"
+
+
+def _from_joints(joints: Array) -> Box:
+    along, across, centre = _FROM_JOINTS @ joints[_JOINTS]
+    return _box(centre, along, across)
+
+
+def _is_fist(joints: Array, box: Box) -> bool:
+    tips = box.frame(1, 1).from_original(joints[FINGERTIP_LANDMARKS])
+    return bool((abs(tips).max(axis=1) < _INNER_SHARE).sum() > _MOST_TIPS_ON_PALM)
+
+
+def _box(centre: Array, along: Array, across: Array) -> Box:
+    """From two of its sides."""
+    length_px = max(math.hypot(*along), MIN_SIZE_PX)
+    angle = math.atan2(along[1], along[0])
+    direction = np.array([math.cos(angle), math.sin(angle)])
+    signed_width_px = float(across @ normal(direction))
+    width_px = max(abs(signed_width_px), MIN_SIZE_PX)
+    slant = float(across @ direction) / math.copysign(width_px, signed_width_px)
+    return Box(as_point(centre), length_px, width_px, math.degrees(angle), slant)
+
+
+class Cues(NamedTuple):
+    bases: Array  # the middle of the four fingers' bases, missing ones allowed for
+    vectors: Array  # complex, as on a right hand
+
+
+def outline_cues(hand: Hand, places: Sequence[FingerPlace], side: Side) -> Cues:
+    ranks = np.array([HAND_FINGERS.index(place.name) for place in places]) - (len(HAND_FINGERS) - 1) / 2
+    finger_to_finger, bases = np.polyfit(ranks, [place.axis.base for place in places], 1)
+    length_px = anatomy.hand_length_px(places)
+    vectors = [length_px * anatomy.pointing(places), finger_to_finger]
+    stage = hand.segmentation
+    if hand.places and hand.finder != "landmarks" and stage.mask.any():
+        circle = find_palm(stage.mask)
+        to_circle = stage.frame.to_original(circle.centre) - bases
+        if _NEAREST_CIRCLE < math.hypot(*to_circle) / length_px < _FARTHEST_CIRCLE:
+            vectors += [to_circle, to_circle / math.hypot(*to_circle) * circle.radius * stage.frame.step_px]
+    as_complex = np.array(vectors) @ (1, 1j)
+    return Cues(bases, as_complex if side == "right" else as_complex.conj())
+
+
+def _as_seen(vector: complex, side: Side) -> Array:
+    return np.array([vector.real, vector.imag if side == "right" else -vector.imag])

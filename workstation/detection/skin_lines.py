@@ -1,0 +1,32 @@
+"""The lines on a piece of skin: their directions, and which of them are dye."""
+
+import cv2
+import numpy as np
+
+from workstation.detection.geometry import Array
+from workstation.detection.masks.segmentation import LOGARITHM
+
+# Fitted on real hands without dye, whose deepest lines stay below both.
+_STROKE_STEPS = 9  # a stroke of dye is narrower than this, and a shadow is not
+_DYE_DEPTH = 0.4  # in log green
+_DYE_HALO_STEPS = 7
+
+
+def line_directions(
+    brightness: Array, sigma_steps: float, lengthwise_weight: float, slanted_weight: float
+) -> Array:
+    """(cos 2θ, sin 2θ) of the dark line through each pixel, times its strength, from second derivatives."""
+    smooth = cv2.GaussianBlur(brightness, (0, 0), sigma_steps)
+    xx, yy, xy = (cv2.Sobel(smooth, cv2.CV_32F, *order) for order in ((2, 0), (0, 2), (1, 1)))
+    return cv2.merge([xx - lengthwise_weight * yy, slanted_weight * xy])
+
+
+def dye(green: Array) -> Array:
+    """1 on strokes that are darker than any crease, as those of henna are. A pixel is a step."""
+    stroke = np.ones((_STROKE_STEPS, _STROKE_STEPS), np.uint8)
+    depth = cv2.morphologyEx(cv2.blur(cv2.LUT(green, LOGARITHM), (2, 2)), cv2.MORPH_BLACKHAT, stroke)
+    return (depth > _DYE_DEPTH).view(np.uint8)
+
+
+def near_dye(green: Array) -> Array:
+    return cv2.dilate(dye(green), np.ones((_DYE_HALO_STEPS, _DYE_HALO_STEPS), np.uint8))

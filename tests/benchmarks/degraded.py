@@ -26,7 +26,6 @@ CHANGES = {
     "shake along": _smeared(np.ones((1, 25))),
     "shake aslant": _smeared(np.eye(19)),
     "dim": _dim,
-    # These took no part in fitting the calibration.
     "defocus": _smeared(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (21, 21))),
     "shake askew": _smeared(cv2.line(np.zeros((25, 25)), (5, 0), (19, 24), 1)),
     "smoothed skin": lambda image: cv2.medianBlur(image, 15),
@@ -34,6 +33,7 @@ CHANGES = {
         _shrunk(8)(image), image.shape[1::-1], interpolation=cv2.INTER_CUBIC
     ),
 }
+FITTED_CHANGES = ("grey", "blur 7", "shake along")  # the others take no part in the calibration
 
 
 def changed(path, change):

@@ -6,7 +6,9 @@ from pathlib import Path
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 TOOLS = SHARED / "tools"
-REAL = ("desk", "pose", "flatbed")
+WITH_JOINTS = ("desk", "pose", "flatbed")  # so that detection can be scored too
+WITH_PAIRS = (*WITH_JOINTS, "crowd", "rooms", "webcam")  # a hand has several pictures
+REAL = (*WITH_PAIRS, "wild", "strangers")
 
 if not TOOLS.is_dir():
     raise SystemExit("The benchmarks need the real hands and their tools in ../shared.")

@@ -23,6 +23,7 @@ _MODULE_BY_VERB = {
     "inspect": "inspect",
     "compare": "compare",
     "evaluate": "evaluate",
+    "calibrate": "calibrate",
     "enroll": "enrolling",
     "import": "enrolling",
     "roster": "enrolling",
@@ -86,7 +87,7 @@ class _Verbs(click.Group):
 @click.version_option(package_name="crease-workstation", prog_name="Crease")
 @click.pass_context
 def main(context: click.Context, db_path: Path | None) -> None:
-    """Recognize people by the creases of their fingers. With no command, opens the window."""
+    """Recognize people by the creases of their hands. With no command, opens the window."""
     if context.invoked_subcommand is None:
         from workstation.cli.commands.window import open_window
 

@@ -24,6 +24,7 @@ _CREASE_COLUMNS = 12  # on each side of a peak
 
 _LEAST_RELIEF = 0.001  # log brightness a step
 _COARSE_GRAIN = 0.05  # log brightness
+_NO_CREASE = 3.5  # a peak of the Radon projection over its usual height
 _FAINT_CREASE = 6.5  # in usual heights of the projection
 # Redness is the logarithm of red over green. Light can take a palm's away, but hardly reverse it.
 _BLUE = -0.15
@@ -70,13 +71,17 @@ def is_bare(detection: Detection, palm_core: Array | None) -> bool:
         return _is_bare_palm(palm_core, detection.picture)
     surfaces = [_surface(detection.picture, finger) for finger in detection.fingers]
     skin = _Surface(*np.median(surfaces, axis=0))
+    if palm_core is not None:  # a flash may burn out the fingers and spare the palm
+        palm = _palm_surface(palm_core)
+        skin = skin._replace(redness=max(skin.redness, palm.redness), relief=max(skin.relief, palm.relief))
     if skin.relief < _LEAST_RELIEF or skin.redness < _BLUE:  # a drawing, or dyed
         return False
     if skin.crease_prominence > _FAINT_CREASE:
         return True
     # Some people's creases are faint, so it takes a second sign.
     is_knitted = skin.grain > _COARSE_GRAIN
-    is_colourless = skin.redness < _COLOURLESS and _has_colour(detection.picture)
+    is_creaseless = skin.crease_prominence < _NO_CREASE
+    is_colourless = is_creaseless and skin.redness < _COLOURLESS and _has_colour(detection.picture)
     lacks_fingers = 1 < len(detection.hand.places) < len(HAND_FINGERS) and not detection.has_tip_outside
     is_limp = lacks_fingers or 0 < detection.hand.confidence < _SURE_SHAPE
     return not (is_knitted or is_colourless or (skin.redness < _PALE and is_limp))
@@ -84,11 +89,15 @@ def is_bare(detection: Detection, palm_core: Array | None) -> bool:
 
 def _is_bare_palm(core: Array, picture: Picture) -> bool:
     """With no creases to go by, it must have the colour of skin, and neither be flat nor coarse."""
-    colours = LOGARITHM[core]
-    green = np.ascontiguousarray(colours[..., 1])
-    grain = np.median(abs(_detail(green)))
-    is_reddish = np.median(colours[..., 0] - green) > _COLOURLESS or not _has_colour(picture)
-    return bool(is_reddish and _relief(green) > _LEAST_RELIEF and grain < _COARSE_GRAIN)
+    skin = _palm_surface(core)
+    is_reddish = skin.redness > _COLOURLESS or not _has_colour(picture)
+    return is_reddish and skin.relief > _LEAST_RELIEF and skin.grain < _COARSE_GRAIN
+
+
+def _palm_surface(core: Array) -> _Surface:
+    red, green, _ = cv2.split(cv2.LUT(core, LOGARITHM))
+    grain = float(np.median(abs(_detail(green))))
+    return _Surface(float(np.median(red - green)), _relief(green), grain, crease_prominence=0)
 
 
 def is_thumb(detection: Detection) -> bool:

@@ -8,8 +8,11 @@ from workstation.detection.masks.segmentation import LOGARITHM
 
 # Fitted on real hands without dye, whose deepest lines stay below both.
 _STROKE_STEPS = 9  # a stroke of dye is narrower than this, and a shadow is not
-_DYE_DEPTH = 0.4  # in log green
-_DYE_HALO_STEPS = 7
+_DYE_DEPTH = 0.27  # in log green
+# Once a hand is known to be dyed, paler strokes and whole blots are left out too.
+_BLOT_STEPS = 21
+_PALEST_DYE_DEPTH = 0.2
+_DYE_HALO_STEPS = 11
 
 
 def line_directions(
@@ -23,10 +26,15 @@ def line_directions(
 
 def dye(green: Array) -> Array:
     """1 on strokes that are darker than any crease, as those of henna are. A pixel is a step."""
-    stroke = np.ones((_STROKE_STEPS, _STROKE_STEPS), np.uint8)
-    depth = cv2.morphologyEx(cv2.blur(cv2.LUT(green, LOGARITHM), (2, 2)), cv2.MORPH_BLACKHAT, stroke)
-    return (depth > _DYE_DEPTH).view(np.uint8)
+    return _darker(green, _STROKE_STEPS, _DYE_DEPTH)
 
 
 def near_dye(green: Array) -> Array:
-    return cv2.dilate(dye(green), np.ones((_DYE_HALO_STEPS, _DYE_HALO_STEPS), np.uint8))
+    dyed = _darker(green, _BLOT_STEPS, _PALEST_DYE_DEPTH)
+    return cv2.dilate(dyed, np.ones((_DYE_HALO_STEPS, _DYE_HALO_STEPS), np.uint8))
+
+
+def _darker(green: Array, within_steps: int, depth: float) -> Array:
+    surroundings = np.ones((within_steps, within_steps), np.uint8)
+    smooth = cv2.blur(cv2.LUT(green, LOGARITHM), (2, 2))
+    return (cv2.morphologyEx(smooth, cv2.MORPH_BLACKHAT, surroundings) > depth).view(np.uint8)

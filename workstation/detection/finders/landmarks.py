@@ -58,7 +58,8 @@ class _View(NamedTuple):
     side: float  # as a share of the picture's longer side
 
 
-_VIEWS = (_View(0, 1), _View(180, 0.8), _View(90, 1), _View(270, 0.62), _View(45, 1.25))  # chosen
+# Chosen. The last is for a palm that fills the picture.
+_VIEWS = (_View(0, 1), _View(180, 0.8), _View(90, 1), _View(270, 0.62), _View(45, 1.25), _View(0, 2.2))
 
 
 def _span_px(points: Array) -> float:

@@ -25,6 +25,9 @@ _IN_BOX = np.array(
     [(0.439, -0.318), (0.470, -0.076), (0.417, 0.129), (0.311, 0.318), (-0.576, 0.015), (-0.424, -0.273)]
 )
 _FROM_JOINTS = np.linalg.pinv(np.c_[_IN_BOX, np.ones(len(_JOINTS))])
+_KNUCKLE_LINE = 0.42  # from the centre, in lengths
+_USUAL_LENGTH = 0.89  # in widths
+_WIDTH_SHARE = 0.45  # of the length's logarithm
 _INNER_SHARE = 0.36  # of the box's sides from its centre: fingertips within it hide the palm
 _MOST_TIPS_ON_PALM = 1
 # From the fingers' bases, in finger lengths. A circle elsewhere is not this hand's palm.
@@ -34,8 +37,20 @@ _FARTHEST_CIRCLE = 1.0
 # Points of a right hand as complex numbers. Each row weighs the fingers' pointing, their breadth, and then
 # the way to the mask's largest circle and its radius. The rows give the box's centre from the middle of the
 # fingers' bases, its length and its width. Fitted to the boxes that the joints give.
-_FROM_OUTLINE = np.array([[-0.5, 0, 0, 0], [1, 0, 0, 0], [0, 4, 0, 0]])
-_FROM_FINGERS = np.array([[-0.5, 0], [1, 0], [0, 4]])
+_FROM_OUTLINE = np.array(
+    [
+        (-0.097 + 0.013j, 0.156 - 0.229j, 0.166 - 0.017j, 0.577 + 0.029j),
+        (0.362 - 0.063j, -0.304 + 0.466j, -0.261 + 0.064j, -0.791 - 0.167j),
+        (0.041 + 0.179j, -1.930 - 0.146j, 0.020 + 0.062j, 0.252 - 0.959j),
+    ]
+)
+_FROM_FINGERS = np.array(
+    [
+        (-0.316 - 0.017j, 0.088 - 1.067j),
+        (0.680 + 0.009j, -0.251 + 1.645j),
+        (-0.083 + 0.379j, -2.986 - 0.328j),
+    ]
+)
 
 
 def place_palm(
@@ -66,7 +81,9 @@ def _side_of(joints: Array) -> Side:
 
 def _from_joints(joints: Array) -> Box:
     along, across, centre = _FROM_JOINTS @ joints[_JOINTS]
-    return _box(centre, along, across)
+    # The wrist is the least sure joint, so the length leans on the width, and grows from the knuckles.
+    stretch = (_USUAL_LENGTH * math.hypot(*across) / (math.hypot(*along) + 1e-9)) ** _WIDTH_SHARE
+    return _box(centre + _KNUCKLE_LINE * (1 - stretch) * along, stretch * along, across)
 
 
 def _is_fist(joints: Array, box: Box) -> bool:

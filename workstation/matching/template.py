@@ -18,7 +18,7 @@ _SIDES: tuple[Side | None, ...] = (None, "left", "right")
 _MIRRORED_SIDE: dict[Side | None, Side | None] = {None: None, "left": "right", "right": "left"}
 # A stored byte holds two cells.
 _CELLS_OF_BYTE = ((np.column_stack(np.divmod(np.arange(256), 16)) - 8) * features.LEVEL).astype(np.int8)
-_SAME_PICTURE = 0.62  # fitted: the correlation of two unshifted maps that only a hand left lying reaches
+_SAME_PICTURE = 0.8  # fitted: the sameness that a hand left lying reaches, and a lifted one rarely
 
 
 def _no_palm() -> Array:
@@ -55,8 +55,12 @@ class Template:
 
     def repeats(self, other: "Template") -> bool:
         """Whether the hand did not move between the two, so that the second adds nothing."""
+        return self.sameness(other) > _SAME_PICTURE
+
+    def sameness(self, other: "Template") -> float:
+        """The correlation of the two with nothing shifted: near 1 only if the hand lay alike."""
         one, two = (it.as_right_hand._cells().astype(np.float32) for it in (self, other))
-        return bool(one @ two > _SAME_PICTURE * np.sqrt((one @ one) * (two @ two)))
+        return float(one @ two / (np.sqrt((one @ one) * (two @ two)) + 1))
 
     def to_bytes(self) -> bytes:
         levels = (self._cells() // features.LEVEL + 8).astype(np.uint8)

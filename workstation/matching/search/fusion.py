@@ -9,8 +9,9 @@ from workstation.matching import calibration
 from workstation.matching.template import Template
 
 MOST_FUSED = 4
-# Fitted, and rounded up: the correlation of a stranger's evidence against two samples of one hand.
-_SAMPLE_AGREEMENT = 0.7
+# Fitted, and rounded up: the correlation of a stranger's evidence against two samples of one hand that lay
+# quite differently. It rises to 1 with their sameness.
+_LEAST_AGREEMENT = 0.5
 
 
 def fuse(scores: Sequence[float], templates: Sequence[Template]) -> float:
@@ -25,10 +26,15 @@ def fuse(scores: Sequence[float], templates: Sequence[Template]) -> float:
     for place, template in enumerate(templates):
         if len(witnesses) < MOST_FUSED and not any(template.repeats(templates[it]) for it in witnesses):
             witnesses.append(place)
+    if len(witnesses) == 1:
+        return scores[0]
     tail = calibration.shipped().tails["hand"]
     evidence = tail.evidence(np.take(scores, witnesses))
+    chosen = [templates[place] for place in witnesses]
+    sameness = np.array([[one.sameness(other) for other in chosen] for one in chosen]).clip(0, 1)
+    agreement = _LEAST_AGREEMENT + (1 - _LEAST_AGREEMENT) * sameness
     together = [
-        evidence[:count].sum() / math.sqrt(count * (1 + (count - 1) * _SAMPLE_AGREEMENT))
+        evidence[:count].sum() / math.sqrt(agreement[:count, :count].sum())
         for count in range(1, len(witnesses) + 1)
     ]
     return max(scores[0], float(tail.scores(np.max(together))))

@@ -22,8 +22,9 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
 from workstation.capture.decoding import shaping
+from workstation.capture.decoding.refusals import PhotoError
 from workstation.capture.metadata.photo_place import without_place
-from workstation.capture.photos import PhotoError, decode, read_photo
+from workstation.capture.photos import decode, read_photo
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

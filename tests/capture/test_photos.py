@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
 
 from workstation.capture import photos
-from workstation.capture.photos import PhotoError, decode, encode_png, read_photo
+from workstation.capture.decoding.refusals import PhotoError
+from workstation.capture.photos import decode, encode_png, read_photo
 
 pillow_heif.register_heif_opener()
 

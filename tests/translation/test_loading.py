@@ -4,7 +4,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication
 
 from workstation.capture.photos import read_photo
-from workstation.capture.scanner.scanning import Device, Scanner, ScannerError, Settings, missing
+from workstation.capture.scanner.records import Device, ScannerError, Settings
+from workstation.capture.scanner.scanning import Scanner, missing
 from workstation.detection.doubts import Doubt
 from workstation.support.translation import tr, use_catalogue
 from workstation.workflows import processes

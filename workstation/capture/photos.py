@@ -9,9 +9,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from workstation.capture.decoding import jpeg, pdf, pillow, pnm
-from workstation.capture.decoding.refusals import MAX_MEGAPIXELS as MAX_MEGAPIXELS
-from workstation.capture.decoding.refusals import UNKNOWN, check_size
-from workstation.capture.decoding.refusals import PhotoError as PhotoError
+from workstation.capture.decoding.refusals import UNKNOWN, PhotoError, check_size
 from workstation.capture.formats import PNM_FORMATS, format_of
 from workstation.capture.metadata import tiff
 from workstation.detection.geometry import Array

@@ -1,1 +1,1 @@
-"""Error rates and reports."""
+"""Error rates from labelled samples: cohorts, splits and scoring. It knows no database and no window."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import cv2
 
-from workstation.capture.photos import PhotoError
+from workstation.capture.decoding.refusals import PhotoError
 from workstation.detection.finders.model_files import ModelError
 from workstation.storage.errors import StorageError
 from workstation.support.cores import CORES

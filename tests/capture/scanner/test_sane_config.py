@@ -3,7 +3,7 @@
 import pytest
 
 from workstation.capture.scanner import sane_config
-from workstation.capture.scanner.scanning import Device
+from workstation.capture.scanner.records import Device
 
 
 @pytest.fixture

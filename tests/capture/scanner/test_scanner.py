@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from workstation.capture.photos import decode
-from workstation.capture.scanner.scanning import Device, Fault, Scanner, ScannerError, Settings, missing
+from workstation.capture.scanner.records import Device, Fault, ScannerError, Settings
+from workstation.capture.scanner.scanning import Scanner, missing
 
 pytestmark = pytest.mark.skipif(bool(missing()), reason="needs python-sane")
 

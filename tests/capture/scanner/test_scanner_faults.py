@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from workstation.capture.scanner.scanning import Device, Fault, Scanner, ScannerError, missing
+from workstation.capture.scanner.records import Device, Fault, ScannerError
+from workstation.capture.scanner.scanning import Scanner, missing
 from workstation.support.private_files import state_folder
 
 PLUGGED_IN = Device("fake:libusb:001:007", "Acme", "Flat 1")

@@ -1,6 +1,7 @@
 import pytest
 
 from workstation.capture.scanner import scanning
+from workstation.capture.scanner.records import Device, Fault, Settings
 from workstation.ui.sources.scanner_choice import ScannerChoice
 
 needs_sane = pytest.mark.skipif(bool(scanning.missing()), reason="needs python-sane")
@@ -9,7 +10,7 @@ needs_sane = pytest.mark.skipif(bool(scanning.missing()), reason="needs python-s
 def test_sane_is_untouched_until_asked_even_with_a_remembered_scanner(newcomer, hand_file, monkeypatch):
     calls = []
     monkeypatch.setattr(scanning.Scanner, "_call", lambda _, job, *rest: calls.append(job))
-    ScannerChoice(scanning.Device("pnm:0"), scanning.Settings()).remember()
+    ScannerChoice(Device("pnm:0"), Settings()).remember()
     newcomer.start()
     newcomer.press("Ctrl+2")
     newcomer.drop(hand_file(1))
@@ -31,7 +32,7 @@ def test_the_network_is_searched_only_on_request(operator, monkeypatch):
 
 
 def test_missing_support_is_named(newcomer, monkeypatch):
-    monkeypatch.setattr("workstation.ui.sources.scanner.missing", lambda: scanning.Fault.NO_SUPPORT.value)
+    monkeypatch.setattr("workstation.ui.sources.scanner.missing", lambda: Fault.NO_SUPPORT.value)
     newcomer.start()
     assert "python-sane" in newcomer.window.source.status.text()
 

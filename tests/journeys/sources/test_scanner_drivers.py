@@ -6,7 +6,8 @@ import pytest
 from PIL import Image
 
 from tests.capture.fake_sane.bench import Bench
-from workstation.capture.scanner.scanning import Device, Scanner, Settings, missing
+from workstation.capture.scanner.records import Device, Settings
+from workstation.capture.scanner.scanning import Scanner, missing
 from workstation.ui.sources.scanner_choice import ScannerChoice
 
 pytestmark = pytest.mark.skipif(bool(missing()), reason="needs python-sane")

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageOps
 
-from workstation.capture.scanner.scanning import Device, Scanner, Settings, missing
+from workstation.capture.scanner.records import Device, Settings
+from workstation.capture.scanner.scanning import Scanner, missing
 from workstation.ui.sources.scanner_choice import ScannerChoice
 
 pytestmark = pytest.mark.skipif(bool(missing()), reason="needs python-sane")

@@ -31,6 +31,7 @@ from workstation.workflows.recognition.enrollment import (
     vouching,
 )
 from workstation.workflows.recognition.identification import identify, verify
+from workstation.workflows.recognition.own_samples import rescreen
 from workstation.workflows.samples import review
 from workstation.workflows.samples.analysis import analyse, reanalyse
 from workstation.workflows.samples.editing import Editor
@@ -168,7 +169,7 @@ def test_samples_that_are_moved_do_not_vouch_for_one_another(desk, hand, left):
     with desk.database.writing() as connection:
         for key in keys:
             record_ids.move_sample(connection, key, subject.key)
-        screening.rescreen(connection, keys)
+        rescreen(connection, keys)
     assert answers(desk, left(3, 2)) == HELD
 
 
@@ -182,7 +183,7 @@ def test_a_sample_that_is_moved_while_stale_is_checked_when_rebuilt(desk, hand, 
         for key in keys:
             connection.execute("UPDATE samples SET version = -1 WHERE key = ?", (key,))
             record_ids.move_sample(connection, key, subject.key)
-        screening.rescreen(connection, keys)
+        rescreen(connection, keys)
     assert answers(desk, left(3, 1)) == HELD
     assert review.queue(desk, "waiting") == keys[:1]
 

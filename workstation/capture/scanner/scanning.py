@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self
 
-from workstation.capture.photos import MAX_MEGAPIXELS
+from workstation.capture.decoding.refusals import MAX_MEGAPIXELS
 from workstation.capture.scanner.records import (
     Device,
     Fault,
@@ -19,27 +19,11 @@ from workstation.capture.scanner.records import (
     Scan,
     ScannerError,
     Settings,
-    scanners_among,
-    why_no_scanner,
 )
 from workstation.capture.scanner.sane_config import is_local
 from workstation.capture.scanner.scan_picture import finish_scan
 from workstation.support.child_processes import Child, Connection, start_child
 from workstation.support.private_files import remove_abandoned_drafts
-
-__all__ = [
-    "Device",
-    "Fault",
-    "Offer",
-    "Scan",
-    "ScanProgress",
-    "Scanner",
-    "ScannerError",
-    "Settings",
-    "missing",
-    "scanners_among",
-    "why_no_scanner",
-]
 
 # The share done; None while warming up or if the length is unknown.
 ScanProgress = Callable[[float | None], None]

@@ -7,15 +7,9 @@ from pathlib import Path
 
 import click
 
+from workstation.capture.scanner.records import Device, Fault, ScannerError, Settings, why_no_scanner
 from workstation.capture.scanner.scan_picture import is_scan
-from workstation.capture.scanner.scanning import (
-    Device,
-    Fault,
-    Scanner,
-    ScannerError,
-    Settings,
-    why_no_scanner,
-)
+from workstation.capture.scanner.scanning import Scanner
 from workstation.cli.output import CannotRunError, check_replaceable, say, say_json, show_progress, writing_to
 from workstation.support.private_files import write_private
 

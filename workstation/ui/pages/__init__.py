@@ -1,1 +1,1 @@
-"""The pages of the window."""
+"""The pages of the window, one package each. Their base class and what several share lie here."""

@@ -7,7 +7,8 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from workstation.capture.scanner.scanning import Scan, Scanner, missing
+from workstation.capture.scanner.records import Scan
+from workstation.capture.scanner.scanning import Scanner, missing
 from workstation.support.translation import tr
 from workstation.ui.background.workers import OnError
 from workstation.ui.sources.photos import Arrival

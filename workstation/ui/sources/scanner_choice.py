@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from workstation.capture.scanner.scanning import Device, Settings
+from workstation.capture.scanner.records import Device, Settings
 from workstation.support.settings import recall_setting, remember_setting
 from workstation.support.translation import tr
 

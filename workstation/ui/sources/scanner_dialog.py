@@ -6,14 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from workstation.capture.scanner.scanning import (
-    Device,
-    Offer,
-    Scanner,
-    Settings,
-    scanners_among,
-    why_no_scanner,
-)
+from workstation.capture.scanner.records import Device, Offer, Settings, scanners_among, why_no_scanner
+from workstation.capture.scanner.scanning import Scanner
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.sources.scanner_choice import ScannerChoice, parse_options

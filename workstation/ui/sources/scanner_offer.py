@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout
 
 from workstation.capture.scanner.presets import LOWEST_ACCURATE_DPI, Preset
-from workstation.capture.scanner.scanning import Offer, Settings
+from workstation.capture.scanner.records import Offer, Settings
 from workstation.support.translation import tr
 from workstation.ui.widgets.parts import column, label, row
 

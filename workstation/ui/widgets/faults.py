@@ -7,8 +7,8 @@ import traceback
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from workstation.capture.photos import PhotoError
-from workstation.capture.scanner.scanning import ScannerError
+from workstation.capture.decoding.refusals import PhotoError
+from workstation.capture.scanner.records import ScannerError
 from workstation.detection.finders.model_files import ModelError
 from workstation.storage.errors import StorageError
 from workstation.support.error_log import log_unexpected

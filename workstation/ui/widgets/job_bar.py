@@ -83,7 +83,7 @@ class JobBar(Card):
 
     def _show_progress(self, done: int, total: int, step: str) -> None:
         text = tr("{verb}: {done:,} of {total:,}") if total else "{verb}…"
-        text = text.format(verb=tr(step) or self._verb, done=done, total=total)
+        text = text.format(verb=step or self._verb, done=done, total=total)
         left_s = self._pace.seconds_left(done, total)
         self.status.setText(text if left_s is None else f"{text}, {_time_left(left_s)}")
         self.progress.setMaximum(total)

@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from workstation.capture.photos import PhotoError
+from workstation.capture.decoding.refusals import PhotoError
 from workstation.detection.geometry import Array
 from workstation.detection.names import CREASE_NAMES
 from workstation.detection.records import Detection

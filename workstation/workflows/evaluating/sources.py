@@ -9,7 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workstation.capture.photos import PhotoError, read_photo
+from workstation.capture.decoding.refusals import PhotoError
+from workstation.capture.photos import read_photo
 from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.records import Detection, Parameters
 from workstation.evaluation.settings import Settings

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from workstation.capture.photos import RAW_SUFFIXES, SUFFIXES, PhotoError, read_photo
+from workstation.capture.decoding.refusals import PhotoError
+from workstation.capture.photos import RAW_SUFFIXES, SUFFIXES, read_photo
 from workstation.support.translation import tr
 from workstation.workflows.imports.exported_samples import SUBJECT_FILE
 from workstation.workflows.imports.tables import ARCHIVE_SUFFIXES

@@ -58,7 +58,8 @@ def examine(check: Check) -> Health:
 
 
 def check_sane() -> Health:
-    from workstation.capture.scanner.scanning import Fault, Scanner, ScannerError, missing, why_no_scanner
+    from workstation.capture.scanner.records import Fault, ScannerError, why_no_scanner
+    from workstation.capture.scanner.scanning import Scanner, missing
 
     if advice := missing():
         return Health("note", advice)

@@ -26,8 +26,8 @@ from workstation.workflows.existing_records import existing_sample, existing_sub
 from workstation.workflows.maintenance.checking import check_copy
 from workstation.workflows.maintenance.merge_erasures import Agreement, ErasedThere, nobody, take_erasures
 from workstation.workflows.maintenance.shared_erasures import is_parted
-from workstation.workflows.recognition.own_samples import store_findings
-from workstation.workflows.recognition.screening import is_strong, look_alikes, rescreen
+from workstation.workflows.recognition.own_samples import rescreen, store_findings
+from workstation.workflows.recognition.screening import is_strong, look_alikes
 from workstation.workflows.samples.analysis import analyse
 from workstation.workflows.samples.templates import findings_of
 from workstation.workflows.subjects import record_merging

@@ -15,13 +15,13 @@ from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
+from workstation.workflows.recognition.own_samples import rescreen
 from workstation.workflows.recognition.screening import (
     Concern,
     GallerySearch,
     Kind,
     concerns_about,
     is_strong,
-    rescreen,
     search_others,
 )
 from workstation.workflows.samples.analysis import Analysis, usable_template

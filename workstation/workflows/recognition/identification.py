@@ -1,11 +1,12 @@
 """Who a probe is, and whether it is who it claims to be."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from workstation.detection.doubts import Doubt
 from workstation.matching.decision import Decision, Reason, decide
 from workstation.matching.elastic import Probe
+from workstation.matching.methods import Method
 from workstation.matching.search.gallery import Ranking, rank, scores_by_key
 from workstation.storage.hands import samples, screening
 from workstation.storage.people import duplicates, subjects
@@ -132,7 +133,9 @@ def _search(
         verdict = decide(ranking, risk=risk, doubtful=is_doubtful)
         answer = Identification(verdict.decision, verdict.reason, (), float(verdict.stranger_risk), risk)
         match answer.decision:
-            case "match" if objection := _objection(desk, probe, ranking, risk, is_claim=bool(only_subject)):
+            case "match" if objection := _objection(
+                desk, gallery.method, probe, ranking, risk, is_claim=bool(only_subject)
+            ):
                 answer = replace(answer, decision="review", ground=objection)
             case "no_match" if candidates and is_doubtful:
                 answer = replace(answer, ground=Reason.TOO_POOR)
@@ -146,11 +149,13 @@ def _search(
 
 
 def _objection(
-    desk: Desk, probe: Analysis, ranking: Ranking, risk: float, *, is_claim: bool
+    desk: Desk, method: Method[Any], probe: Analysis, ranking: Ranking, risk: float, *, is_claim: bool
 ) -> Reason | None:
     """Why the first candidate may not be named, though the creases agree."""
     best = ranking.candidates[0]
-    scorer = Probe(usable_template(probe))
+    template = usable_template(probe)
+    # These checks read stored templates, so a method that has none is checked by the default matcher.
+    scorer = method.probe(template) if method.uses_stored_templates else Probe(template)
     with desk.database.reading() as connection:
         nearest = samples.find(connection, best.sample_key)
         is_any_held = screening.has_held_samples(connection, best.subject_key)

@@ -13,7 +13,6 @@ from workstation.storage.people import duplicates, subjects
 from workstation.storage.records import NewSample, Subject
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.own_samples import MisfitKind, misfit_of
-from workstation.workflows.recognition.own_samples import rescreen as rescreen
 from workstation.workflows.samples.stored_templates import load_templates
 
 Kind = Literal["duplicate", MisfitKind]

@@ -15,7 +15,7 @@ from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_subject
-from workstation.workflows.recognition.screening import rescreen
+from workstation.workflows.recognition.own_samples import rescreen
 from workstation.workflows.samples.stored_templates import load_templates, own_templates
 from workstation.workflows.typed_text import MAX_SUBJECT_ID_CHARS
 

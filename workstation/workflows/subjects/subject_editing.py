@@ -13,7 +13,7 @@ from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample, existing_subject
-from workstation.workflows.recognition.screening import rescreen
+from workstation.workflows.recognition.own_samples import rescreen
 from workstation.workflows.typed_text import clean_name, clean_subject_id, clean_text
 
 MAX_NOTES_CHARS = 10_000

@@ -1,16 +1,12 @@
 """Shows a method's explanation of the probe and a candidate. It knows no method."""
 
-from typing import Any
-
 from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from workstation.matching.methods import Method
 from workstation.matching.methods.explanation import Explanation, Heading, Row
 from workstation.support.translation import tr
 from workstation.ui.text import term
 from workstation.ui.widgets.parts import Choice, Thumbnail, column, label, row
-from workstation.workflows.samples.analysis import Analysis
 
 SWATCH_PX = 10
 _UNUSED_ROW = Row(Heading(height=0), ())
@@ -49,8 +45,6 @@ class ExplanationView(QWidget):
         self._list_fingers()
         self._show_legend()
         self._show_rows()
-
-    show_exhibit = show_explanation
 
     def _list_fingers(self) -> None:
         if not self._explanation.rows:  # the operator's finger stays chosen from one probe to the next
@@ -106,12 +100,3 @@ class ExplanationView(QWidget):
             is_used = side < len(shown.pictures)
             tile.setVisible(is_used)
             tile.set_pixels(shown.pictures[side] if is_used else None)
-
-
-# The names by which the rest of the Identify page knows these.
-Exhibit = Explanation
-Workings = ExplanationView
-
-
-def make_exhibit(method: Method[Any], probe: Analysis, stored: Analysis | None) -> Explanation:
-    return method.explain(probe, stored)

@@ -3,6 +3,7 @@
 import functools
 import os
 import shutil
+import signal
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -17,9 +18,12 @@ os.environ["SANE_CONFIG_DIR"] = str(TESTS / "sane")
 # Fixed here, while the user's data folder is still the real one.
 os.environ.setdefault("CREASE_MODELS", str(platformdirs.user_data_path("crease") / "models"))
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does: idle BLAS threads spin
 os.environ.pop("CREASE_PASSPHRASE", None)
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# A shell starts a background job with SIGINT ignored, and the programs that tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "quick",
@@ -30,6 +34,25 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick", action="store_true", help="leave out slow tests and journeys, but for smoke tests"
+    )
+
+
+def pytest_itemcollected(item):
+    if item.path.is_relative_to(TESTS / "journeys"):
+        item.add_marker("journey")
+    if "shared_data" in item.fixturenames:
+        item.add_marker("slow")
+
+
+def pytest_configure(config):
+    if config.getoption("quick"):
+        quick = "smoke or not (slow or journey)"
+        config.option.markexpr = f"({config.option.markexpr or quick}) and ({quick})"
 
 
 def _move_user_folders(monkeypatch, home):

@@ -18,6 +18,8 @@ from workstation.workflows.maintenance.restoring import restore
 from workstation.workflows.samples.finder_choice import has_model
 from workstation.workflows.samples.model_download import get_model
 
+pytestmark = pytest.mark.slow
+
 HIDING = """
 import os, sys
 sys.modules.update(dict.fromkeys(["resource", "fcntl", "pwd", "grp", "termios", "ai_edge_litert"]))

@@ -7,12 +7,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import workstation
 
-TOY = Path(__file__).parents[1] / "matching" / "toy_method.py"
+TOY = Path(__file__).parents[1] / "matching/methods/toy_method.py"
 LINE = '    "toy": "workstation.matching.methods.toy:Toy",\n'
 
 
+@pytest.mark.slow
 def test_one_file_and_one_line_reach_every_command(crease, tmp_path):
     package = shutil.copytree(Path(workstation.__file__).parent, tmp_path / "copy" / "workstation")
     shutil.copy(TOY, package / "matching/methods/toy.py")

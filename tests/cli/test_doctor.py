@@ -13,6 +13,8 @@ from workstation.support.error_log import log_path
 from workstation.ui.startup import qt_advice
 from workstation.workflows.maintenance import doctor
 
+pytestmark = pytest.mark.slow
+
 FAKE_SANE = str(Path(__file__).parents[1] / "capture" / "fake_sane")
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "QT_QPA_PLATFORM": "", "XDG_SESSION_TYPE": ""}
 needs_sane = pytest.mark.skipif(bool(missing()), reason="needs python-sane")

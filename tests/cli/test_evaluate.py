@@ -9,6 +9,8 @@ from workstation.detection.corrections import Corrections
 from workstation.workflows.desk import Desk
 from workstation.workflows.samples import review
 
+pytestmark = pytest.mark.slow
+
 GOOD = "file,subject\n001_0.png,a\n001_1.png,a\n002_0.png,b\n003_0.png,c\n"
 
 

@@ -4,10 +4,14 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from tests.workflows.maintenance.test_format_1 import FROZEN
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.imports.import_sources import read_source
+
+pytestmark = pytest.mark.slow
 
 CONSENT = ("--consent", "Study")
 

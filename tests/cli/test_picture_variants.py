@@ -12,6 +12,8 @@ from PIL import Image, ImageOps
 
 from tests.capture.test_photos import saved, saved_turned
 
+pytestmark = pytest.mark.slow
+
 TOLERANCE_PX = 3  # lossy formats move a crease a little
 
 

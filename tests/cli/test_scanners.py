@@ -12,7 +12,7 @@ from PIL import Image
 from tests.capture.fake_sane.bench import Bench
 from workstation.capture.scanner.scanning import missing
 
-pytestmark = pytest.mark.skipif(bool(missing()), reason="needs python-sane")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(bool(missing()), reason="needs python-sane")]
 
 PROGRAM = [sys.executable, "-c", "from workstation.cli.main import main; main()"]
 

@@ -18,9 +18,10 @@ from workstation.workflows.exports.export_files import new_folder
 from workstation.workflows.recognition.enrollment import enroll
 from workstation.workflows.samples.analysis import analyse
 
+pytestmark = pytest.mark.slow
+
 PAUSING_COMMAND = """
-import signal, time
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it in the background
+import time
 from workstation.cli import main, output
 def pause(*_):
     print(flush=True)

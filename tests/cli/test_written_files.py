@@ -9,6 +9,8 @@ from PIL import Image
 
 from workstation.capture.scanner.scanning import missing
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _generous_umask():

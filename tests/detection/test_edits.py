@@ -61,6 +61,7 @@ actions = st.one_of(
 @pytest.mark.parametrize("finder", ["outline", "threshold"])
 @settings(max_examples=40)
 @given(st.lists(actions, min_size=2, max_size=8))
+@pytest.mark.slow
 def test_any_edits_give_what_their_stored_form_gives_afresh(finder, sequence):
     detection = automatic(finder)
     for action in sequence:

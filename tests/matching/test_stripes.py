@@ -13,6 +13,8 @@ from workstation.detection.pipeline import detect
 from workstation.matching import elastic
 from workstation.matching.template import make_template
 
+pytestmark = pytest.mark.slow
+
 PEOPLE = 5
 
 

@@ -18,7 +18,7 @@ PRETEND_TOOLS = {
         *_base_executable*) echo "$0" ;;
         -) echo python3.11-venv ;;
         "-m venv"*) rm -rf "$4"; mkdir -p "$4/bin"
-            for tool in python crease ruff mypy lint-imports; do cp "$LOG.tool" "$4/bin/$tool"; done ;;
+            for tool in python crease ruff mypy lint-imports pytest; do cp "$LOG.tool" "$4/bin/$tool"; done ;;
     esac""",
     "xvfb-run": "",
 }
@@ -116,3 +116,11 @@ def test_every_check_runs_and_one_failure_fails_the_whole(machine):
     assert result.returncode == 1
     tools = [line.split()[0] for line in calls.splitlines()]
     assert tools == ["python", "ruff", "ruff", "mypy", "lint-imports", "xvfb-run"]
+
+
+def test_the_quick_check_runs_the_linters_and_pytest_on_every_core(machine):
+    result, calls = machine.start("test", "--quick")
+    *_, types, imports, tests = calls.splitlines()
+    assert result.returncode == 0
+    assert (types.strip(), imports.strip()) == ("mypy", "lint-imports")
+    assert tests.startswith("pytest --numprocesses=auto") and tests.endswith("--quick")

@@ -26,6 +26,8 @@ from workstation.workflows.recognition.enrollment import always_flag, enroll
 from workstation.workflows.recognition.identification import Identification
 from workstation.workflows.samples.analysis import analyse_file
 
+pytestmark = pytest.mark.slow
+
 PROPERTIES = ("toolTip", "placeholderText", "accessibleName", "windowTitle", "suffix")
 QUOTED = re.compile(r"«[^«»]*(»|…|$)")  # a painted line may be cut short
 DATA = re.compile("|".join([r"\S+\.(png|db)", "Crease", "Qt", "SANE", *METHOD_NAMES]))
@@ -120,6 +122,7 @@ def test_the_unlock_dialog(look, newcomer):
     look()
 
 
+@pytest.mark.smoke
 def test_empty_pages_and_the_menus(operator, look):
     visit_every_page(operator, look)
 

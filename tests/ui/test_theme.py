@@ -6,6 +6,8 @@ from PySide6.QtGui import QColor
 from workstation.ui import theme
 from workstation.ui.stage.plot import Plot
 
+pytestmark = pytest.mark.slow
+
 
 def luminance(colour):
     levels = np.array(QColor(colour).getRgbF()[:3])

@@ -100,6 +100,7 @@ def test_a_template_that_cannot_be_rebuilt_is_reported(desk, hand, blank, lost_o
         assert "could not be searched" in answer.reason
 
 
+@pytest.mark.slow
 def test_the_demo_has_subjects_and_strangers_and_leaves_nothing():
     with closing(Demo()) as demo:
         walk_ups = [demo.next_hand() for _ in range(3)]

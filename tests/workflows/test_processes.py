@@ -10,6 +10,8 @@ from workstation.workflows.imports.importing import import_entries
 from workstation.workflows.processes import Processes
 from workstation.workflows.samples.stored_templates import load_templates
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _for_any_batch(monkeypatch):

@@ -11,7 +11,7 @@ from workstation.capture.photos import decode
 from workstation.capture.scanner.records import Device, Fault, ScannerError, Settings
 from workstation.capture.scanner.scanning import Scanner, missing
 
-pytestmark = pytest.mark.skipif(bool(missing()), reason="needs python-sane")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(bool(missing()), reason="needs python-sane")]
 
 PNM, TEST = Device("pnm:0"), Device("test:0")
 PIXELS = np.random.default_rng(0).integers(0, 256, (301, 203, 3), np.uint8)
@@ -46,6 +46,7 @@ def test_offers(scanner):
     assert (bare.modes, bare.bed_mm, max(bare.resolutions_dpi), bare.resolution_dpi) == ((), None, 300, 75)
 
 
+@pytest.mark.smoke
 def test_a_scan_is_exact_and_reports_progress(scanner, glass):
     shares = []
     scan = scanner.scan(PNM, Settings(200, options={"filename": str(glass)}), shares.append)

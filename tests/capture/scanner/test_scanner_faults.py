@@ -10,6 +10,8 @@ from workstation.capture.scanner.records import Device, Fault, ScannerError
 from workstation.capture.scanner.scanning import Scanner, missing
 from workstation.support.private_files import state_folder
 
+pytestmark = pytest.mark.slow
+
 PLUGGED_IN = Device("fake:libusb:001:007", "Acme", "Flat 1")
 REMEMBERED = Device("fake:libusb:001:003", "Acme", "Flat 1")
 

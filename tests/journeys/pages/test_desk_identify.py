@@ -71,6 +71,7 @@ def test_a_review_case_is_decided_by_eye_and_logged(identifying, hand_file):
     assert turned_down not in words_on_show(identifying)
 
 
+@pytest.mark.smoke
 def test_a_stranger_is_enrolled_from_the_same_scan(identifying, hand_file):
     identifying.drop(hand_file(3))
     identifying.press("E")

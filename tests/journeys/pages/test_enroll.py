@@ -1,5 +1,6 @@
 import threading
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
@@ -14,6 +15,7 @@ def test_a_failed_sample_is_never_enrolled(operator, blank_file):
     assert operator.stored() == {}
 
 
+@pytest.mark.smoke
 def test_a_doubtful_sample_needs_the_operators_word(operator, doubtful_file):
     operator.admit("0412")
     operator.drop(doubtful_file)

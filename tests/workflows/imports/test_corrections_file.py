@@ -78,6 +78,7 @@ def test_the_unedited_file_is_applied(enrolled, path, document):
 
 @settings(max_examples=60)
 @given(st.data())
+@pytest.mark.slow
 def test_one_wrong_value_is_applied_or_explained_and_changes_nothing(enrolled, path, document, data):
     edited = copy.deepcopy(document)
     found = list(places(edited))

@@ -48,6 +48,7 @@ def test_what_systems_put_there_is_left_out(tmp_path):
     assert ([it.place for it in listing.entries], listing.companions) == (["1/a.jpg"], [])
 
 
+@pytest.mark.slow
 def test_a_very_deep_folder_is_read(tmp_path):
     folders = [tmp_path / "007"]
     for _ in range(1100):

@@ -4,6 +4,7 @@ import keyring
 import pytest
 
 from workstation.detection.records import Parameters
+from workstation.storage.audit import first_change_after
 from workstation.storage.errors import InUseError, StorageError, WrongPassphraseError
 from workstation.workflows import audit
 from workstation.workflows.access import passphrases
@@ -20,7 +21,7 @@ from workstation.workflows.recognition.identification import identify
 from workstation.workflows.subjects.erasure import copies_holding, erase
 from workstation.workflows.subjects.roster import Roster, look_up, store_roster
 
-pytestmark = pytest.mark.usefixtures("quick_keys")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_keys")]
 
 
 @pytest.fixture
@@ -72,6 +73,7 @@ def test_a_backup_is_due_a_day_after_the_first_change_that_none_holds(desk, hand
     assert not two_days_later()
 
 
+@pytest.mark.smoke
 def test_a_restore_keeps_the_old_file_and_revives_nobody(desk, saved, hand):
     path = desk.database.path
     enroll(desk, "3", hand(3), "agreed")
@@ -207,3 +209,10 @@ def test_a_restore_does_not_list_someone_who_came_and_was_erased_after_the_backu
     with closing(Desk.open(desk.database.path, "secret")) as restored:
         assert [it.id for it in look_up(restored, "name").suggestions] == ["expected"]
         assert import_plan.unfinished(restored) is None
+
+
+@pytest.mark.parametrize("action", ["correction", "accept", "reject", "vouch", "search"])
+def test_decisions_on_samples_are_work_that_a_backup_lacks(desk, action):
+    with desk.database.writing() as connection:
+        audit.record(desk, connection, action)
+        assert (first_change_after(connection, 0) is None) == (action == "search")

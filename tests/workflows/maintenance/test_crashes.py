@@ -4,6 +4,8 @@ import pytest
 
 from tests.benchmarks import crashes
 
+pytestmark = pytest.mark.slow
+
 ROUGH_SPAN_S = {"erase": 0.03}  # where a kill lands changes what is tried, never what must hold
 
 

@@ -21,7 +21,7 @@ from workstation.workflows.maintenance.restoring import restore
 from workstation.workflows.recognition.enrollment import enroll
 from workstation.workflows.subjects.erasure import erase
 
-pytestmark = pytest.mark.usefixtures("quick_keys")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_keys")]
 
 NOBODY = 65534
 

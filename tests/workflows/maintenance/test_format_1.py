@@ -30,6 +30,8 @@ from workstation.workflows.samples.analysis import analyse
 from workstation.workflows.subjects.erasure import retention_days
 from workstation.workflows.subjects.roster import look_up
 
+pytestmark = pytest.mark.slow
+
 FROZEN = Path(__file__).parents[2] / "format_1"
 COUNTS = {"duplicate": 1, "flagged": 3, "kept": 2, "plain": 2, "twin": 1}
 

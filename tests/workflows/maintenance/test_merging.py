@@ -18,7 +18,7 @@ from workstation.workflows.subjects.erasure import copies_holding, erase
 from workstation.workflows.subjects.record_merging import merge_subjects
 from workstation.workflows.subjects.subject_editing import edit_subject, move_sample
 
-pytestmark = pytest.mark.usefixtures("quick_keys")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_keys")]
 
 
 @pytest.fixture
@@ -35,6 +35,7 @@ def counts(desk):
     return {it.id: it.sample_count for it in desk.subjects()}
 
 
+@pytest.mark.smoke
 def test_a_merge_brings_everything_once_and_leaves_the_other_file_alone(desk, other, hand):
     path, first = other.database.path, enroll(other, "1", hand(1), "their note")
     edit_subject(other, first.subject.key, "1", "Name One", "a note")

@@ -16,6 +16,8 @@ from workstation.workflows.maintenance import merging
 from workstation.workflows.subjects.erasure import erase
 from workstation.workflows.subjects.record_merging import merge_subjects
 
+pytestmark = pytest.mark.slow
+
 NO_FINDINGS = Findings(0, "failed", (), 0, None, None, None)
 ACTS = ["enroll", "enroll", "add", "join", "erase", "merge", "merge"]
 steps = st.lists(

@@ -37,7 +37,7 @@ from workstation.workflows.samples.analysis import analyse, reanalyse
 from workstation.workflows.samples.editing import Editor
 from workstation.workflows.samples.templates import Rebuilder, findings_of
 
-pytestmark = pytest.mark.usefixtures("quick_keys")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_keys")]
 
 NO_FINGERS = Corrections(fingers={name: FingerCorrection(left_out=True) for name in HAND_FINGERS})
 HELD = {"review"}
@@ -85,6 +85,7 @@ def actions(desk):
     return [it.action for it in reversed(audit.entries(desk)) if it.action not in ("search", "verify")]
 
 
+@pytest.mark.smoke
 def test_a_second_hand_names_nobody_until_it_is_accepted(desk, hand, left, slipped_in):
     enroll(desk, "a", left(3, 1))
     assert answers(desk, left(3, 2)) == HELD

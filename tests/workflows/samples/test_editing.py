@@ -55,6 +55,7 @@ def stored(desk):
 
 
 @pytest.mark.parametrize("enlarged", [1, 3])
+@pytest.mark.slow
 def test_edits_give_the_template_of_a_fresh_analysis(editor, hand_png, enlarged):
     original = encode_png(cv2.resize(decode(hand_png(1)).pixels, None, fx=enlarged, fy=enlarged))
     sample = OpenSample(analyse(original, Parameters()))

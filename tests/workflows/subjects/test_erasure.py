@@ -32,6 +32,8 @@ from workstation.workflows.subjects import erasure
 from workstation.workflows.subjects.record_merging import merge_subjects
 from workstation.workflows.subjects.subject_editing import edit_subject, move_sample
 
+pytestmark = pytest.mark.slow
+
 PAGE, RESERVED = 4096, 80  # each page ends in its IV and HMAC
 
 
@@ -50,6 +52,7 @@ def plain_pages(path):
     return b"".join(plain)
 
 
+@pytest.mark.smoke
 def test_no_page_keeps_anything_of_an_erased_person(desk, hand, tmp_path):
     with desk.database.writing() as connection:
         roster.add(connection, {"id-gone": "Name Gone", "id-stays": "Name Stays"})

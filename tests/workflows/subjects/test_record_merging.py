@@ -27,6 +27,8 @@ from workstation.workflows.subjects.record_merging import (
 from workstation.workflows.subjects.roster import Roster, look_up, store_roster
 from workstation.workflows.subjects.subject_editing import edit_subject, load_record
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def keys(desk, hand):

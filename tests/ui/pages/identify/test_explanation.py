@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.matching.toy_method import Toy
+from tests.matching.methods.toy_method import Toy
 from workstation.detection.records import Parameters
 from workstation.matching.methods import METHOD_NAMES, Method, method_named
 from workstation.matching.methods.explanation import Explanation, Heading, Row

@@ -1,11 +1,12 @@
 """Who a probe is, and whether it is who it claims to be."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from workstation.detection.doubts import Doubt
 from workstation.matching.decision import Decision, Reason, decide
 from workstation.matching.elastic import Probe
+from workstation.matching.methods import Method
 from workstation.matching.search.gallery import Ranking, rank_one
 from workstation.storage.hands import samples, screening
 from workstation.storage.people import duplicates, subjects
@@ -135,7 +136,9 @@ def _search(
         verdict = decide(ranking, risk=risk, doubtful=is_doubtful)
         answer = Identification(verdict.decision, verdict.reason, (), float(verdict.stranger_risk), risk)
         match answer.decision:
-            case "match" if objection := _objection(desk, probe, gallery, ranking, risk, bool(only_subject)):
+            case "match" if objection := _objection(
+                desk, gallery.method, probe, ranking, risk, is_claim=bool(only_subject)
+            ):
                 answer = replace(answer, decision="review", ground=objection)
             case "no_match" if candidates and probe.detection.is_poor:
                 answer = replace(answer, decision="unusable", ground=Reason.TOO_POOR)
@@ -160,12 +163,13 @@ def _is_other_side(desk: Desk, probe: Analysis, candidate: NamedCandidate) -> bo
 
 
 def _objection(
-    desk: Desk, probe: Analysis, gallery: MethodGallery, ranking: Ranking, risk: float, is_claim: bool
+    desk: Desk, method: Method[Any], probe: Analysis, ranking: Ranking, risk: float, *, is_claim: bool
 ) -> Reason | None:
     """Why the first candidate may not be named, though the creases agree."""
     best = ranking.candidates[0]
     template = usable_template(probe)
-    scorer = gallery.method.probe(template) if gallery.method.uses_stored_templates else Probe(template)
+    # These checks read stored templates, so a method that has none is checked by the default matcher.
+    scorer = method.probe(template) if method.uses_stored_templates else Probe(template)
     with desk.database.reading() as connection:
         nearest = samples.find(connection, best.sample_key)
         is_any_held = screening.has_held_samples(connection, best.subject_key)

@@ -125,8 +125,8 @@ def test_a_finger_can_be_placed_where_none_was_found():
     assert axes(edited(blank, edits.set_axis, "index", axis)) == {"index": axis}
 
 
-def test_leaving_out_every_finger_fails_the_sample():
-    detection = automatic()
+def test_leaving_out_every_part_fails_the_sample():
+    detection = edited(automatic(), edits.leave_out_palm)
     for name in HAND_FINGERS:
         detection = edited(detection, edits.leave_out, name)
     assert (detection.status, len(detection.left_out)) == ("failed", 4)

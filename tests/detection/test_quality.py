@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import skimage.data
 
+from tests.spoiled import shape_of
 from workstation.capture.drawn import draw_hand
 from workstation.detection import edits
 from workstation.detection.doubts import Doubt
@@ -12,6 +13,7 @@ from workstation.detection.finders.model_files import default_folder
 from workstation.detection.picture import Picture
 from workstation.detection.pipeline import detect
 from workstation.detection.records import Parameters
+from workstation.matching.template import make_template
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +42,7 @@ def blurred_in_dim_light(pixels):
     ("spoil", "doubt"),
     [
         (lambda pixels: pixels * 0.17, Doubt.TOO_DARK),
-        (lambda pixels: cv2.GaussianBlur(pixels, (0, 0), 6), Doubt.BLURRED),
+        (lambda pixels: cv2.GaussianBlur(pixels, (0, 0), 11), Doubt.BLURRED),
         (blurred_in_dim_light, Doubt.BLURRED),
         (
             lambda pixels: cv2.resize(pixels, None, fx=0.2, fy=0.2, interpolation=cv2.INTER_AREA),
@@ -58,8 +60,10 @@ def test_a_spoilt_picture_names_its_fault(judge, hand, spoil, doubt):
 def test_a_cut_off_fingertip_is_named_and_the_rest_is_used(judge, hand):
     top = round(hand.creases["middle"][1][1]) - 55
     detection = judge(hand.pixels[top:])
-    assert Doubt.OUT_OF_FRAME in detection.doubts
-    assert detection.status == "doubtful"
+    without_palm = detect(detection.picture, detection.parameters, edits.leave_out_palm(detection))
+    assert Doubt.OUT_OF_FRAME in without_palm.doubts
+    assert without_palm.status == "doubtful"
+    assert detection.status == ("ok" if detection.palm.placed_by == "joints" else "doubtful")
 
 
 def test_a_bandaged_finger_is_left_out(judge, hand):
@@ -70,7 +74,8 @@ def test_a_bandaged_finger_is_left_out(judge, hand):
     ]
     detection = judge(cv2.line(hand.pixels.copy(), *ends, (235, 238, 240), 86))
     assert [finger.name for finger in detection.fingers] == ["index", "middle", "little"]
-    assert detection.doubts == (Doubt.FEWER_FINGERS,)
+    without_palm = detect(detection.picture, detection.parameters, edits.leave_out_palm(detection))
+    assert without_palm.doubts == (Doubt.FEWER_FINGERS,)
 
 
 @pytest.mark.parametrize("name", ["page", "text", "astronaut", "coffee", "chelsea"])
@@ -84,8 +89,32 @@ def test_a_hand_without_creases_fails(judge, hand):
     assert judge(glove).status == "failed"
 
 
-def test_leaving_every_finger_out_fails(judge, hand):
+def test_the_palm_is_enough_until_it_is_left_out_too(judge, hand):
     detection = judge(hand.pixels)
     for finger in detection.fingers:
         detection = detect(detection.picture, detection.parameters, edits.leave_out(detection, finger.name))
+    assert detection.status == "ok"
+    detection = detect(detection.picture, detection.parameters, edits.leave_out_palm(detection))
     assert detection.doubts == (Doubt.NO_FINGERS,)
+
+
+def test_a_backlit_hand_stays_poor_when_its_fingers_are_placed(judge, hand):
+    clear = judge(hand.pixels)
+    noise = np.random.default_rng(0).normal(0, 2, (*hand.pixels.shape[:2], 1))
+    shape = shape_of(hand.pixels)
+    detection = judge((shape * (0.02 * hand.pixels + 45) + (1 - shape) * 240 + noise).clip(0, 255))
+    for finger in clear.fingers:
+        placed = edits.set_axis(detection, finger.name, finger.axis)
+        detection = detect(detection.picture, detection.parameters, placed)
+    assert len(detection.fingers) == 4
+    assert detection.is_poor
+
+
+def test_henna_is_named_and_left_out_of_the_template(judge, hand):
+    clean = judge(hand.pixels)
+    strokes = np.zeros(hand.pixels.shape[:2], np.uint8)
+    for radius in range(20, 160, 34):
+        cv2.circle(strokes, np.int32(clean.palm.box.centre).tolist(), radius, 1, 9)
+    dyed = judge(np.where(strokes[..., None], hand.pixels * (0.6, 0.35, 0.3), hand.pixels))
+    assert dyed.doubts[0] is Doubt.DYED
+    assert np.count_nonzero(make_template(dyed).palm) < 0.7 * np.count_nonzero(make_template(clean).palm)

@@ -26,7 +26,7 @@ class Doubt(Enum):
     )
     NO_FINGERS = (
         Kind.NOTHING_FOUND,
-        QT_TR_NOOP("No finger is left to use."),
+        QT_TR_NOOP("Neither a finger nor the palm is left to use."),
         QT_TR_NOOP("Restore or place one, or take the sample again."),
     )
     NOT_BARE = (

@@ -88,7 +88,7 @@ def assess(detection: Detection) -> Detection:
     doubts = _scene_doubts(detection) | _missing_fingers(detection)
     if detection.palm and core is not None:
         odds = detail.odds_of_matching(core, detection.palm.box)
-        merits = _with_palm(merits, odds)
+        merits = _with_palm(merits, odds, is_burnt_out=_white_share(core[..., 1]) > _WHITE_SHARE.limit)
         if odds > _CLEAR_PALM_ODDS and detection.palm.placed_by != "outline":  # the model names the fingers
             doubts -= {Doubt.OUT_OF_FRAME, Doubt.FEWER_FINGERS}
     doubts |= {doubt for doubt, merit in merits.items() if merit < _MERIT_AT_LIMIT}
@@ -114,10 +114,10 @@ def _palm_core(detection: Detection) -> Array | None:
     return detail.core_of(detection.picture, palm.box)
 
 
-def _with_palm(merits: dict[Doubt, float], odds: float) -> dict[Doubt, float]:
+def _with_palm(merits: dict[Doubt, float], odds: float, *, is_burnt_out: bool) -> dict[Doubt, float]:
     """The fingers' faults then only say what to do about a poor palm."""
     excused = set()
-    if odds > _CLEAR_PALM_ODDS:
+    if odds > _CLEAR_PALM_ODDS and not is_burnt_out:
         excused = {check.doubt for check in _FINGER_CHECKS}
     elif odds > _HOPELESS_PALM_ODDS:
         excused = {Doubt.NO_CREASES}
@@ -215,8 +215,12 @@ def _measure(finger: Finger) -> _Measures:
         width_px=finger.width_px,
         brightness=float(core.mean()),
         sharpness=_sharpness(core),
-        white_share=float((core >= _WHITE_LEVEL).mean()),
+        white_share=_white_share(core),
     )
+
+
+def _white_share(green: Array) -> float:
+    return float((green >= _WHITE_LEVEL).mean())
 
 
 def _sharpness(core: Array) -> float:

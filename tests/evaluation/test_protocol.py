@@ -54,7 +54,7 @@ def trial(cohort, descriptions, method=None, **changes):
     protocol = Protocol(cohort, splits.make_split(cohort, settings), settings, resampler, lambda _: idle)
     Nearness.fits.clear()
     return run_trial(
-        protocol, System("n", method or Nearness(), "automatic", descriptions, np.zeros(len(cohort)))
+        protocol, System("n", method or Nearness(), "automatic", descriptions, *np.zeros((2, len(cohort))))
     )
 
 

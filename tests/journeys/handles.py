@@ -28,7 +28,7 @@ def locate(stage, handle):
         card = next(card for card in stage.strips if card.name == handle.finger)
         plot, point = card.radon, (card.peaks[handle.crease].x(), 0.5)
     else:
-        plot, point = stage.image, handle.on(stage.detection.finger(handle.finger))
+        plot, point = stage.image, handle.on(handle.part_in(stage.detection))
     return plot, plot.to_screen(np.array(point)).toPoint()
 
 

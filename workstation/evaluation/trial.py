@@ -51,6 +51,7 @@ class System:
     version: str
     descriptions: Descriptions
     doubtful: Array
+    poor: Array
 
 
 def compare(
@@ -136,7 +137,7 @@ def _open_set(protocol: Protocol, system: System) -> OpenSet:
     if system.method.is_calibrated:
         search = searches.search_of(system.method, system.descriptions, table, split, cohort)
         given = searches.verdicts(
-            search, scorer.acquired, system.doubtful, split, cohort, protocol.resampler, tick
+            search, scorer.acquired, system.doubtful, system.poor, split, cohort, protocol.resampler, tick
         )
     return searches.open_set_rates(table, split, cohort, protocol.resampler, given)
 

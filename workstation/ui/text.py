@@ -17,13 +17,14 @@ def local_time(stored: str) -> str:
 
 
 def term(name: str) -> str:
-    """The word shown for a finger, a crease or a side."""
+    """The word shown for a finger, the palm, a crease or a side."""
     return {
         "index": tr("Index"),
         "middle": tr("Middle"),
         "ring": tr("Ring"),
         "little": tr("Little"),
         "single": tr("Finger"),
+        "palm": tr("Palm"),
         "proximal": tr("Proximal"),
         "distal": tr("Distal"),
         "left": tr("Left hand"),

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -23,7 +25,7 @@ def detection(hand_png):
 def test_a_corner_follows_the_pointer_and_the_opposite_one_stays(detection, shift, corner):
     handle = Handle("corner", "middle", "distal", corner)
     before = handle.box_on(detection.finger("middle")).corners
-    after = handle.moved(shift, detection).of("middle").boxes["distal"].corners
+    after = handle.box_on(redetect(detection, handle.moved(shift, detection)).finger("middle")).corners
     assert np.allclose(after[[corner, corner - 2]], [before[corner] + shift, before[corner - 2]])
 
 
@@ -42,3 +44,23 @@ def test_any_drag_gives_corrections_that_can_be_read_back_and_applied(detection,
     corrections = data.draw(st.sampled_from(handles_of(detection))).moved(shift, detection)
     assert Corrections.from_json(corrections.to_json()) == corrections
     assert redetect(detection, corrections).corrections == corrections
+
+
+@given(shift=shifts(40), corner=st.integers(0, 3), slant=st.floats(-0.5, 0.5))
+def test_a_slanted_palm_follows_its_corners_and_its_knob(detection, shift, corner, slant):
+    palm = replace(detection.palm, box=replace(detection.palm.box, slant=slant))
+    detection = replace(detection, placed_palm=palm)
+    resized = Handle("corner", corner=corner).moved(shift, detection).palm_box or palm.box
+    before = palm.box.corners
+    assert np.allclose(resized.corners[[corner, corner - 2]], [before[corner] + shift, before[corner - 2]])
+    knob = Handle("turn")
+    turned = knob.moved(shift, detection).palm_box or palm.box
+    now, pointer = (
+        it - palm.box.centre for it in (knob.on(replace(palm, box=turned)), knob.on(palm) + shift)
+    )
+    assert np.allclose(now / np.linalg.norm(now), pointer / np.linalg.norm(pointer))
+    assert resized.slant == turned.slant == slant
+
+
+def test_a_handle_that_ends_where_it_began_corrects_nothing(detection):
+    assert not any(handle.moved(np.zeros(2), detection) for handle in handles_of(detection))

@@ -101,6 +101,8 @@ def _describe(enrollment: Enrollment, analysis: Analysis) -> str:
     if not enrollment.is_new:
         return f"already enrolled for {subject}."
     done = f"enrolled as sample {enrollment.subject.sample_count} of {subject}."
+    if enrollment.is_unmoved:
+        done += " The hand has not moved since an earlier sample, so it counts once. Have it lifted."
     if doubts := reasons_of(analysis.detection):
         done = " ".join([done, "Doubtful, and queued for review:", *doubts])
     if enrollment.flagged:

@@ -12,7 +12,7 @@ from workstation.capture.photos import read_photo
 from workstation.cli.matching_options import finder_option
 from workstation.cli.options import images_argument, json_option
 from workstation.cli.output import SOME_INPUT_FAILED, CannotRunError, counted, say, say_json, writing_to
-from workstation.detection.records import Detection, Parameters
+from workstation.detection.records import Detection, Palm, Parameters
 from workstation.support.private_files import make_private_folder
 from workstation.workflows.batch import Failure
 from workstation.workflows.processes import in_processes
@@ -41,7 +41,7 @@ Record = dict[str, Any]
 def inspect_command(
     images: tuple[str, ...], as_json: bool, folder: Path | None, parameters: Parameters
 ) -> None:
-    """Find the fingers and creases in each image."""
+    """Find the fingers, their creases and the palm in each image."""
     stems = stems_for(images) if folder else {}
     if folder:
         with writing_to(folder):
@@ -70,7 +70,7 @@ def _inspected(parameters: Parameters, with_pictures: bool, name: str) -> tuple[
 
 
 def _failed(reason: str) -> Record:
-    return {"status": "failed", "reasons": [reason], "side": None, "fingers": []}
+    return {"status": "failed", "reasons": [reason], "side": None, "fingers": [], "palm": None}
 
 
 def _record(result: Detection) -> Record:
@@ -83,12 +83,18 @@ def _record(result: Detection) -> Record:
         "reasons": reasons_of(result),
         "side": result.side,
         "fingers": fingers,
+        "palm": _palm_record(result.palm) if result.palm else None,
         "finder": result.hand.finder,
         "quality": round(float(result.quality), 3),
     }
 
 
+def _palm_record(palm: Palm) -> Record:
+    return {"corners": palm.box.corners.round(2).tolist(), "placed_by": palm.placed_by}
+
+
 def _summary(record: Record) -> str:
     side = [f"{record['side']} hand"] if record["side"] else []
-    found = ", ".join([record["status"], *side, *(finger["name"] for finger in record["fingers"])])
+    palm = ["palm"] if record["palm"] else []
+    found = ", ".join([record["status"], *side, *(finger["name"] for finger in record["fingers"]), *palm])
     return " ".join([f"{found}.", *record["reasons"]])

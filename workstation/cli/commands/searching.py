@@ -144,7 +144,9 @@ def _answers(
 def _report(name: str, answer: Identification, as_json: bool, scores: dict[str, object]) -> None:
     if as_json:
         more = {"reason": answer.reason, "stranger_risk": answer.stranger_risk, "risk": answer.risk}
-        say_json({"file": name, "decision": answer.decision, **scores, **more})
+        say_json(
+            {"file": name, "decision": answer.decision, **scores, **more, "mirrored": answer.is_mirrored}
+        )
         return
     # A stranger gets no name, not even the nearest.
     shown = answer.candidates[: {"match": 1, "review": 3}.get(answer.decision, 0)]

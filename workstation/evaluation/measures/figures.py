@@ -33,7 +33,10 @@ class Verdicts:
     right_matches: Share
     wrong_names: Share
     mates_reviewed: Share
-    mates_missed: Share  # no match, or no usable sample
+    mates_missed: Share  # the next two together
+    mates_unusable: Share  # asked for another picture
+    mates_called_strangers: Share
+    strangers_unusable: Share
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,7 @@ def verdicts(
     search: Search,
     acquired: Array,
     doubtful: Array,
+    poor: Array,
     split: Split,
     cohort: Cohort,
     resampler: Resampler,
@@ -80,6 +81,7 @@ def verdicts(
     """By the rule of `crease identify`. An enrolled person's other hand is a stranger."""
     named = np.full(len(split.probes), _NOBODY)
     reviewed = np.zeros(len(split.probes), bool)
+    unusable = ~acquired[split.probes]
 
     def judge(row: int) -> None:
         probe = split.probes[row]
@@ -87,6 +89,7 @@ def verdicts(
             ranking = search(row)
             decision = decide(ranking, doubtful=bool(doubtful[probe])).decision
             reviewed[row] = decision == "review"
+            unusable[row] = decision == "no_match" and bool(ranking.candidates) and poor[probe]
             if decision == "match":
                 named[row] = ranking.candidates[0].subject_key
 
@@ -106,4 +109,7 @@ def verdicts(
         wrong_names=share(is_named & (named != subjects), mated),
         mates_reviewed=share(reviewed, mated),
         mates_missed=share(~is_named & ~reviewed, mated),
+        mates_unusable=share(unusable, mated),
+        mates_called_strangers=share(~is_named & ~reviewed & ~unusable, mated),
+        strangers_unusable=share(unusable, ~mated),
     )

@@ -214,8 +214,10 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
                 tr("Wrong names"),
                 tr("Right matches"),
                 tr("Enrolled, to review"),
-                tr("Enrolled, not found"),
+                tr("Enrolled, take another"),
+                tr("Enrolled, no match"),
                 tr("Strangers, to review"),
+                tr("Strangers, take another"),
             ),
             (
                 (
@@ -224,8 +226,10 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
                     it.wrong_names,
                     it.right_matches,
                     it.mates_reviewed,
-                    it.mates_missed,
+                    it.mates_unusable,
+                    it.mates_called_strangers,
                     it.strangers_reviewed,
+                    it.strangers_unusable,
                 )
                 for name, it in given
             ),

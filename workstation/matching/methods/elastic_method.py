@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import cv2
 import numpy as np
@@ -14,11 +15,13 @@ from workstation.matching import elastic, features
 from workstation.matching.methods import drawing
 from workstation.matching.methods.explanation import Explanation, Heading, Row, Sample
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection
+from workstation.matching.methods.palm_alignment import align_palm
 from workstation.matching.template import Template, make_template
 from workstation.support.translation import tr
 
 # These shape only the explanation's pictures, and were chosen by eye.
 _ZOOM = 6  # picture pixels to a cell of a map
+_PALM_HEIGHT = 3  # of its row, against a finger's
 _SKIN_FLOOR = 8  # in grey levels, so that black has a logarithm
 _LIGHT_SIGMA = 3  # in cells: what is broader is lighting
 _SKIN_GREY = 200  # the level of skin with no line
@@ -37,6 +40,7 @@ class Elastic(Method[Template]):
     name = "elastic"
     is_calibrated = True
     uses_stored_templates = True
+    uses_palm: ClassVar[bool] = True
 
     def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Template:
         template = make_template(detection)
@@ -61,6 +65,8 @@ class Elastic(Method[Template]):
         if stored is None:
             return Explanation()
         rows = [Row(Heading(name), (picture,)) for name, picture in _agreement(probe, stored).items()]
+        if self.uses_palm and (palm := _palm_agreement(probe, stored)) is not None:
+            rows.append(Row(Heading("palm", height=_PALM_HEIGHT), (palm,)))
         legend = [
             (drawing.BLUE, tr("Agree")),
             (drawing.ORANGE, tr("Differ")),
@@ -74,6 +80,7 @@ class ElasticFingers(Elastic):
     """As the papers' methods do, it leaves the palm out."""
 
     name = "elastic-fingers"
+    uses_palm = False
 
     def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Template:
         return super().describe(detection, selection).without_palm()
@@ -91,18 +98,31 @@ def _agreement(probe: Sample, stored: Sample) -> dict[FingerName, Array]:
     for name, own, other in zip(HAND_FINGERS, probe.template.maps, aligned, strict=True):
         if finger := probe.detection.finger(name) or probe.detection.finger("single"):
             shown = "single" if probe.template.is_single and stored.template.is_single else name
-            pictures[shown] = _tinted(_skin(probe.detection.picture, finger), own, other)
+            pictures[shown] = _tinted(_finger_skin(probe.detection.picture, finger), own, other)
     return pictures
 
 
-def _skin(picture: Picture, finger: Finger) -> Array:
-    """The finger under its map, in grey and evenly lit."""
+def _palm_agreement(probe: Sample, stored: Sample) -> Array | None:
+    """Tinted as the fingers are, and turned so that they would be at the top."""
+    palm = probe.detection.palm
+    if palm is None or probe.template is None or stored.template is None:
+        return None
+    side_px = features.PALM_CELLS * _ZOOM
+    skin = _evenly_lit(probe.detection.picture.cut(palm.box.frame(side_px, side_px), side_px, side_px))
+    return np.rot90(_tinted(skin, probe.template.palm, align_palm(probe.template, stored.template)))
+
+
+def _finger_skin(picture: Picture, finger: Finger) -> Array:
+    """The finger under its map."""
     cells = features.cell_frame(finger)
     cell_middle_px = (_ZOOM - 1) / 2
     frame = Frame.along(
         finger.axis.direction, cells.step_px / _ZOOM, cells.origin, (cell_middle_px, cell_middle_px)
     )
-    pixels = picture.cut(frame, features.COLUMNS * _ZOOM, features.ROWS * _ZOOM)
+    return _evenly_lit(picture.cut(frame, features.COLUMNS * _ZOOM, features.ROWS * _ZOOM))
+
+
+def _evenly_lit(pixels: Array) -> Array:
     green = pixels[..., 1].astype(np.float32) + _SKIN_FLOOR
     light = cv2.GaussianBlur(green, (0, 0), _LIGHT_SIGMA * _ZOOM)
     return np.clip(_SKIN_GREY + _SKIN_CONTRAST * np.log(green / light), _DARKEST_GREY, drawing.WHITE)

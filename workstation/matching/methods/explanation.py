@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from workstation.detection.geometry import Array
 from workstation.detection.names import CreaseName, FingerName
@@ -27,7 +27,7 @@ class Sample(Protocol):
 class Heading:
     """What stands beside a row: the part of the hand, the step's name, or one above the other."""
 
-    part: FingerName | CreaseName | None = None
+    part: Literal[FingerName, CreaseName, "palm"] | None = None
     step: str = ""
     height: int = 1  # of the row, against the others
 

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from workstation.detection.geometry import Array
 from workstation.detection.names import CreaseName, FingerName
+from workstation.detection.quality import assess
 from workstation.detection.records import Detection, Finger
 from workstation.matching.elastic import Probe
 from workstation.matching.methods.explanation import Explanation, Sample
@@ -25,7 +26,7 @@ class MethodError(ValueError):
 
 @dataclass(frozen=True)
 class Selection:
-    """All eight ROIs, one finger's two, or one. Only descriptions of one selection can be compared."""
+    """All of a method's ROIs, one finger's two, or one. Only like selections can be compared."""
 
     finger: FingerName | None = None
     crease: CreaseName | None = None
@@ -65,6 +66,7 @@ class Method(ABC, Generic[Described]):
     # Whether its descriptions are the stored templates. Then the index searches them, with `probe`.
     uses_stored_templates: ClassVar[bool] = False
     is_fitted: ClassVar[bool] = False  # whether scores depend on who is enrolled
+    uses_palm: ClassVar[bool] = False  # whether it matches the palm, and so needs no finger
 
     def __post_init__(self) -> None:
         for it in fields(self):
@@ -88,6 +90,20 @@ class Method(ABC, Generic[Described]):
                 text = tr("{method} has no parameter {parameter!r}. It has none.")
             raise MethodError(text.format(method=cls.name, parameter=unknown[0], names=", ".join(names)))
         return cls(**table)
+
+    def refusal(self, detection: Detection) -> str:
+        """Why it has nothing to go by in a usable detection. Empty if it has."""
+        if self.uses_palm or detection.fingers:
+            return ""
+        return tr("Only a palm shows, and {method} needs fingers. Take another, or use elastic.").format(
+            method=self.name
+        )
+
+    def judged(self, detection: Detection) -> Detection:
+        """With the doubts that bear on its verdict: a clear palm is no help if it leaves that out."""
+        if self.uses_palm or not self.is_calibrated or detection.palm is None:
+            return detection
+        return assess(replace(detection, placed_palm=None))
 
     @abstractmethod
     def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Described:

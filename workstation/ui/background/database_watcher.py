@@ -39,6 +39,7 @@ class Upkeep(QObject):
         self._polling = Worker(self)
         self._warming = Worker(self)
         self._seen: object = None
+        self.is_rebuilding = False
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self.poll)
 
@@ -46,7 +47,7 @@ class Upkeep(QObject):
         self._timer.start()
         self.poll()
         refresh = partial(self._desk.refresh, self._report)
-        self._rebuilding.submit(refresh, lambda _: self._recount(), self.failed.emit)
+        self._rebuilding.submit(refresh, lambda _: self._recount(), self._fail_rebuilding)
         QTimer.singleShot(WARM_UP_MS, self, self._warm_up)
 
     def _warm_up(self) -> None:
@@ -82,7 +83,12 @@ class Upkeep(QObject):
         if counts:
             self.counted.emit(counts)
 
+    def _fail_rebuilding(self, error: BaseException) -> None:
+        self.is_rebuilding = False
+        self.failed.emit(error)
+
     def _recount(self) -> None:
+        self.is_rebuilding = False
         self._polling.submit(partial(setattr, self, "_seen", None), lambda _: self.poll(), self._fail)
 
     def _fail(self, error: BaseException) -> None:
@@ -92,4 +98,5 @@ class Upkeep(QObject):
     def _report(self, done: int, total: int) -> None:
         if self._stopped.is_set():
             raise InterruptedError
+        self.is_rebuilding = True
         self.rebuilt.emit(done, total)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from workstation.detection.geometry import Array
 from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
 from workstation.storage.records import Sample
 from workstation.ui.background.workers import OnError
@@ -19,9 +20,10 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.samples import review
 from workstation.workflows.samples.roi_pictures import Rois, cut_rois
 
-CELL_PX = 64
+CELL_PX = 56
+PALM_CELL_PX = len(CREASE_NAMES) * CELL_PX
 MARGIN_PX = 7
-TILE_WIDTH_PX = len(HAND_FINGERS) * CELL_PX + 2 * MARGIN_PX
+TILE_WIDTH_PX = len(HAND_FINGERS) * CELL_PX + PALM_CELL_PX + 2 * MARGIN_PX
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def _load_tiles(desk: Desk, keys: list[int]) -> dict[int, Tile]:
     found = in_order(
         lambda it: cut_rois(desk.load_sample(it.key).detection), review.describe(desk, keys).values()
     )
-    return {sample.key: Tile(sample, {} if isinstance(rois, Failure) else rois) for sample, rois in found}
+    return {sample.key: Tile(sample, Rois() if isinstance(rois, Failure) else rois) for sample, rois in found}
 
 
 class ContactSheet(LongTable):
@@ -76,7 +78,7 @@ class _Tiles(QStyledItemDelegate):
         if (key := self._view.listed.key_at(index)) is None:
             return
         tile = self._view.tiles.get(key)
-        rois = tile.rois if tile else {}
+        rois = tile.rois if tile else Rois()
         left = option.rect.left() + MARGIN_PX
         top = option.rect.top()
         if tile:
@@ -87,8 +89,17 @@ class _Tiles(QStyledItemDelegate):
                 cell = QRect(
                     left + across * CELL_PX, top + TWO_LINES_PX + down * CELL_PX, CELL_PX - 2, CELL_PX - 2
                 )
-                roi = rois.get((finger, crease), None if across else rois.get(("single", crease)))
-                if roi is None:
-                    painter.fillRect(cell, QColor(colours().well))
-                else:
-                    painter.drawImage(cell, as_image(roi))
+                _paint_roi(
+                    painter, cell, rois.creases.get((finger, crease)) if across else rois.of(finger, crease)
+                )
+        palm_left = left + len(HAND_FINGERS) * CELL_PX
+        _paint_roi(
+            painter, QRect(palm_left, top + TWO_LINES_PX, PALM_CELL_PX - 2, PALM_CELL_PX - 2), rois.palm
+        )
+
+
+def _paint_roi(painter: QPainter, cell: QRect, roi: Array | None) -> None:
+    if roi is None:
+        painter.fillRect(cell, QColor(colours().well))
+    else:
+        painter.drawImage(cell, as_image(roi))

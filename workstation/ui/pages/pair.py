@@ -1,6 +1,6 @@
 """Two records side by side or overlaid, and the question whether they are one person."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -16,9 +16,10 @@ from workstation.ui.widgets.parts import ActionButton, Card, Tabs, Thumbnail, co
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.screening import is_strong
 from workstation.workflows.samples.analysis import Analysis
-from workstation.workflows.samples.roi_pictures import Rois, cut_rois, overlay, roi_of
+from workstation.workflows.samples.roi_pictures import Rois, cut_rois, overlay
 
 PHOTO_PX = 800
+PALM_COLUMNS = 2  # its tile's width, in those of the creases
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,15 @@ class Record:
     title: str = ""
     caption: str = ""
     photo: Array | None = None
-    rois: Rois = field(default_factory=dict)
+    rois: Rois = field(default_factory=Rois)
+
+
+def _on_side_of(record: Record, other: Record) -> Record:
+    """The photo stays as it was taken."""
+    if not record.rois.is_other_side(other.rois):
+        return record
+    caption = " · ".join(filter(None, [record.caption, tr("ROIs shown mirrored")]))
+    return replace(record, caption=caption, rois=record.rois.on_side_of(other.rois))
 
 
 def named(subject_id: str, name: str) -> str:
@@ -54,7 +63,7 @@ def stored_record(desk: Desk, subject: Subject, sample_key: int) -> Record:
 
 
 class _RoiGrid(QGridLayout):
-    """A column for each finger, a row for each crease."""
+    """A column for each finger, a row for each crease, and the palm beside them."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,6 +75,11 @@ class _RoiGrid(QGridLayout):
             for line, crease in enumerate(CREASE_NAMES, 1):
                 self.addWidget(self.tiles[finger, crease], line, place)
                 self.setRowStretch(line, 1)
+        self.palm = Thumbnail()
+        last = len(HAND_FINGERS)
+        self.addWidget(label(term("palm"), "caption", centred=True), 0, last)
+        self.addWidget(self.palm, 1, last, len(CREASE_NAMES), 1)
+        self.setColumnStretch(last, PALM_COLUMNS)
 
 
 class RecordView(QWidget):
@@ -85,7 +99,8 @@ class RecordView(QWidget):
         self.caption.setText(record.caption)
         self.photo.set_pixels(record.photo)
         for place, tile in self.rois.tiles.items():
-            tile.set_pixels(roi_of(record.rois, *place))
+            tile.set_pixels(record.rois.of(*place))
+        self.rois.palm.set_pixels(record.rois.palm)
 
 
 class PairView(Card):
@@ -121,6 +136,7 @@ class PairView(Card):
         return handlers
 
     def show_pair(self, first: Record, second: Record, *, asks: bool = True) -> None:
+        second = _on_side_of(second, first)
         self._records = first, second
         self._asks = asks
         self.first.show_record(first)
@@ -139,9 +155,10 @@ class PairView(Card):
         legend = tr("Blue lines: {first}. Orange lines: {second}. Lines that both have are dark.")
         self._legend.setText(legend.format(first=first.title, second=second.title) if first.title else "")
         for place, tile in self.overlaid.tiles.items():
-            own = roi_of(first.rois, *place)
-            other = roi_of(second.rois, *place)
-            if self._views.currentIndex() and own is not None and other is not None:
-                tile.set_pixels(overlay(own, other))
-            else:
-                tile.set_pixels(None)
+            tile.set_pixels(self._overlay(first.rois.of(*place), second.rois.of(*place)))
+        self.overlaid.palm.set_pixels(self._overlay(first.rois.palm, second.rois.palm, is_palm=True))
+
+    def _overlay(self, own: Array | None, other: Array | None, *, is_palm: bool = False) -> Array | None:
+        if self._views.currentIndex() == 0 or own is None or other is None:
+            return None
+        return overlay(own, other, is_palm=is_palm)

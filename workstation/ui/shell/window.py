@@ -238,7 +238,8 @@ class MainWindow(QMainWindow):
 
     def _show_counts(self, counts: Counts) -> None:
         self.waiting.show_count(counts.waiting)
-        self.sidebar.gallery.setText(tr("Subjects enrolled: {count:,}").format(count=counts.subjects))
+        if not self._upkeep.is_rebuilding:  # each rebuilt sample is a change, which would hide the progress
+            self.sidebar.gallery.setText(tr("Subjects enrolled: {count:,}").format(count=counts.subjects))
         self.sidebar.backup_due.setVisible(counts.is_backup_due and not self._is_demo)
         self.page.follow_database()
 

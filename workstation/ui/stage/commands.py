@@ -1,4 +1,4 @@
-"""The corrections that are not drags, as handlers of actions and as the menu of a finger."""
+"""The corrections that are not drags, as handlers of actions and as the menu of a finger or the palm."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,7 +13,7 @@ from workstation.detection.names import FINGER_NAMES, HAND_FINGERS, FingerName
 from workstation.detection.records import Detection
 from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
-from workstation.ui.stage.handles import Handle, handles_of
+from workstation.ui.stage.handles import Handle, PartName, handles_of
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import term
 
@@ -34,6 +34,10 @@ def correction_handlers(tools: Tools, detection: Detection) -> Handlers:
         handlers["place"] = partial(tools.place, name)
     if tools.finger in placed:
         handlers["leave_out"] = partial(tools.commit, partial(toggle_use, name=tools.finger))
+    if tools.selected and tools.selected.part_name == "palm" and detection.placed_palm:
+        handlers["leave_out"] = partial(tools.commit, toggle_palm)
+    if placed != ["single"]:
+        handlers["place_palm"] = partial(tools.place, "palm")
     if detection.side:
         handlers["side"] = partial(tools.commit, _other_side)
     for stage in get_args(edits.Stage):
@@ -44,6 +48,10 @@ def correction_handlers(tools: Tools, detection: Detection) -> Handlers:
 
 def toggle_use(detection: Detection, name: FingerName) -> Corrections:
     return edits.leave_out(detection, name, not detection.corrections.of(name).left_out)
+
+
+def toggle_palm(detection: Detection) -> Corrections:
+    return edits.leave_out_palm(detection, not detection.corrections.palm_left_out)
 
 
 def _other_side(detection: Detection) -> Corrections:
@@ -57,9 +65,9 @@ def _select_next(tools: Tools, detection: Detection, step: int) -> None:
 
 
 def stage_menu(
-    parent: QWidget, actions: Actions, tools: Tools, detection: Detection, finger: FingerName | None
+    parent: QWidget, actions: Actions, tools: Tools, detection: Detection, part: PartName | None
 ) -> QMenu:
-    """What can be done to this finger, if it has a place, and then to the hand."""
+    """What can be done to this part, if it has a place, and then to the hand."""
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
@@ -72,7 +80,11 @@ def stage_menu(
         bound = partial(change, **given)
         offer(menu, text, partial(tools.commit, bound), enabled=bound(detection) != detection.corrections)
 
-    if finger:
+    if part == "palm":
+        offer_change(tr("Leave out") if detection.palm else tr("Use again"), toggle_palm)
+        offer_change(tr("Restore its box"), edits.reset, stage="palm")
+        menu.addSeparator()
+    elif finger := part:
         for name in HAND_FINGERS if finger != "single" and detection.side else FINGER_NAMES:
             if name != finger:
                 offer_change(
@@ -89,8 +101,9 @@ def stage_menu(
     placing = menu.addMenu(tr("Place a finger"))
     for name in FINGER_NAMES:
         offer(placing, _title(name), partial(tools.place, name))
+    menu.addAction(actions["place_palm"])
     menu.addAction(actions["palm"])
-    if placed_names(detection) not in ([], ["single"]):
+    if detection.placed_palm or placed_names(detection) not in ([], ["single"]):
         for side in ("left", "right"):
             change = partial(edits.set_side, side=side)
             text = tr("It is a left hand") if side == "left" else tr("It is a right hand")

@@ -12,10 +12,10 @@ from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Evidence, Hand, Segmentation
 from workstation.support.translation import tr
 from workstation.ui import theme
-from workstation.ui.stage.grips import finger_near, handle_near, paint_grip, paint_grips
+from workstation.ui.stage.grips import handle_near, paint_grip, paint_grips, part_near
 from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.items import Group, LinesItem, PixelsItem, pen
-from workstation.ui.stage.marks import EvidenceItem, FingerMarks
+from workstation.ui.stage.marks import EvidenceItem, FingerMarks, PalmMarks
 from workstation.ui.stage.pointer import HandlePlot
 from workstation.ui.stage.tools import Tools
 
@@ -44,7 +44,7 @@ def pyramid(picture: Picture) -> list[Picture]:
 class ImageView(HandlePlot):
     """The wheel zooms, and a drag beside the handles pans."""
 
-    menu_wanted = Signal(object)  # for the finger of this name, or None
+    menu_wanted = Signal(object)  # for the part of this name, or None
 
     def __init__(self, tools: Tools) -> None:
         super().__init__(tr("The sample"), tools, keeps_aspect=True)
@@ -58,7 +58,8 @@ class ImageView(HandlePlot):
         self.outline = LinesItem()
         self._evidence = EvidenceItem()
         self.fingers = {name: FingerMarks(name) for name in FINGER_NAMES}
-        for item in (self.outline, self._evidence, *self.fingers.values()):
+        self.palm = PalmMarks()
+        for item in (self.outline, self._evidence, self.palm, *self.fingers.values()):
             item.setParentItem(self.marks)
         tools.looks_changed.connect(self._show_tools)
         self.view_changed.connect(self._show_evidence)
@@ -71,6 +72,7 @@ class ImageView(HandlePlot):
         hand = detection.hand if detection else None
         for marks in self.fingers.values():
             marks.show_finger(detection)
+        self.palm.show_palm(detection)
         if hand is not self._hand:
             self._hand = hand
             self._show_evidence()
@@ -115,9 +117,9 @@ class ImageView(HandlePlot):
             return Qt.CursorShape.ArrowCursor
         if handle is None or self._takes_a_click:
             return Qt.CursorShape.CrossCursor if self._takes_a_click else Qt.CursorShape.OpenHandCursor
-        finger = detection.finger(handle.finger) if handle.finger else None
-        if finger and handle.kind == "corner":
-            x, y = handle.on(finger) - handle.box_on(finger).centre
+        part = handle.part_in(detection)
+        if part and handle.kind == "corner":
+            x, y = handle.on(part) - handle.box_on(part).centre
             return RESIZE_CURSORS[round(np.arctan2(y, x) / (np.pi / 4)) % 4]
         return CURSORS.get(handle.kind, Qt.CursorShape.CrossCursor)
 
@@ -128,7 +130,7 @@ class ImageView(HandlePlot):
             return
         self._pointer = event.position()
         if event.button() == Qt.MouseButton.RightButton:
-            self.menu_wanted.emit(finger_near(tools.detection, point))
+            self.menu_wanted.emit(part_near(tools.detection, point))
         elif event.button() == Qt.MouseButton.LeftButton and self._takes_a_click:
             tools.click(point)
         else:
@@ -143,7 +145,7 @@ class ImageView(HandlePlot):
                 self.visible_range.translated((self._pointer - event.position()) * self.pixel_size)
             )
         self._pointer = event.position()
-        if self.tools.placed_base:
+        if self.tools.clicks:
             self.redraw()
         super().mouseMoveEvent(event)
 
@@ -161,11 +163,11 @@ class ImageView(HandlePlot):
             paint_grips(painter, self, detection)
             if detection.corrections.palm:
                 paint_grip(painter, self.to_screen(np.array(detection.corrections.palm)), ink, 7, square=True)
-        if self.tools.placed_base:
-            base = self.to_screen(np.array(self.tools.placed_base))
+        for click in self.tools.clicks:
+            at = self.to_screen(np.array(click))
             painter.setPen(QPen(ink, 2, Qt.PenStyle.DashLine))
-            painter.drawLine(QLineF(base, self._pointer))
-            paint_grip(painter, base, ink)
+            painter.drawLine(QLineF(at, self._pointer))
+            paint_grip(painter, at, ink)
 
     def _show_tools(self) -> None:
         self.viewport().setCursor(self.cursor_for(self.tools.hovered))
@@ -174,14 +176,17 @@ class ImageView(HandlePlot):
     def fit(self) -> None:
         self._frame(self.pixels.boundingRect())
 
-    def frame_fingers(self, detection: Detection) -> None:
-        """Close on fingers that are surely placed. Any other hand is shown whole, so that its fault shows."""
-        if any(doubt.kind is not Kind.LOOKS for doubt in detection.doubts) or len(detection.fingers) == 1:
-            handles = [QPointF(*it.axis.at(at)) for it in detection.fingers for at in (-0.05, 1.25)]
-            self._frame(QPolygonF(handles).boundingRect() | self.pixels.boundingRect())
+    def frame_hand(self, detection: Detection) -> None:
+        """Close on a hand that is surely placed. Any other is shown whole, so that its fault shows."""
+        palm = [*detection.placed_palm.box.corners] if detection.placed_palm else []
+        if any(doubt.kind is not Kind.LOOKS for doubt in detection.doubts) or len(detection.fingers) < 2:
+            handles = [it.axis.at(at) for it in detection.fingers for at in (-0.05, 1.25)] + palm
+            self._frame(
+                QPolygonF([QPointF(*it) for it in handles]).boundingRect() | self.pixels.boundingRect()
+            )
             return
-        ends = np.array([finger.axis.at(at) for finger in detection.fingers for at in (-0.6, 1.15)])
-        margin_px = 1.5 * max(finger.width_px for finger in detection.fingers)
+        ends = np.array([finger.axis.at(at) for finger in detection.fingers for at in (-0.6, 1.15)] + palm)
+        margin_px = 1.2 * max(finger.width_px for finger in detection.fingers)
         corner = ends.min(axis=0) - margin_px
         size = np.ptp(ends, axis=0) + 2 * margin_px
         self._frame(QRectF(*corner, *size))

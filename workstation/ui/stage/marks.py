@@ -1,11 +1,11 @@
-"""What is drawn on the image: each finger's axis, boxes and name, and the finder's evidence."""
+"""What is drawn on the image: the fingers' axes, boxes and names, the palm's box, and the finder's evidence."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QPainterPath
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem, QGraphicsSimpleTextItem
 
-from workstation.detection.geometry import Array, normal
+from workstation.detection.geometry import Array, Axis, as_point, normal
 from workstation.detection.names import FingerName
 from workstation.detection.records import Detection, Evidence
 from workstation.support.translation import tr
@@ -102,3 +102,27 @@ class FingerMarks(Group):
             )
             for box, crease in zip(self.boxes, finger.creases, strict=True):
                 box.set_lines(mark_pen(theme.ROI, crease.box_corrected), crease.box.corners[[0, 1, 2, 3, 0]])
+
+
+class PalmMarks(Group):
+    def __init__(self) -> None:
+        super().__init__()
+        self.box = RimmedLinesItem()
+        self._tag = _NameTag()
+        for item in (self.box, self._tag):
+            item.setParentItem(self)
+
+    def show_palm(self, detection: Detection | None) -> None:
+        palm = detection.placed_palm if detection else None
+        self.setVisible(palm is not None)
+        if detection is None or palm is None:
+            return
+        box_pen = mark_pen(theme.ROI, palm.placed_by == "operator")
+        text = term("palm")
+        if detection.palm is None:
+            box_pen = pen(theme.LEFT_OUT, 2)
+            box_pen.setStyle(Qt.PenStyle.DotLine)
+            text = tr("Palm, left out")
+        self.box.set_lines(box_pen, palm.box.corners[[0, 1, 2, 3, 0]])
+        to_wrist = Axis(palm.box.centre, as_point(palm.box.frame(1, 1).to_original((-0.5, 0))))
+        self._tag.place(text, to_wrist.at(1), to_wrist.direction)

@@ -16,6 +16,8 @@ from workstation.ui.text import channel_title
 from workstation.ui.theme import Colours, Repaint, colours
 from workstation.ui.widgets.parts import Card, Thumbnail, column, label, row
 
+PANEL_WIDTH_PX = 208
+
 
 class ThresholdPanel(QWidget):
     def __init__(self, tools: Tools) -> None:
@@ -24,7 +26,7 @@ class ThresholdPanel(QWidget):
         self._tools = tools
         self._is_corrected = False
         self.plot = LinePlot(tr("Histogram"), tools)
-        self.plot.setFixedHeight(92)
+        self.plot.setFixedHeight(64)
         self.plot.show_range(QRectF(0, 0, 255, 1.08))
         self.histogram = AreaItem()
         self.plot.add(self.histogram)
@@ -41,13 +43,14 @@ class ThresholdPanel(QWidget):
         self.clusters = Thumbnail()
         self.clusters.setToolTip(tr("The finder's colour clusters"))
         heading = row(label(tr("Threshold"), "heading"), None, self.level)
-        pictures = column(self.mask_view, self._clusters_title, self.clusters, gap_px=4)
+        pictures = row(self.mask_view, self.clusters, gap_px=4)
         pictures.setStretchFactor(self.mask_view, 1)
         pictures.setStretchFactor(self.clusters, 1)
-        mask_card = Card(column(label(tr("Mask"), "heading"), pictures, self.legend, gap_px=6, grow=pictures))
+        titles = row(label(tr("Mask"), "heading"), None, self._clusters_title)
+        mask_card = Card(column(titles, pictures, self.legend, gap_px=6, grow=pictures))
         threshold_card = Card(column(heading, self.plot, self.note, gap_px=6))
         self.setLayout(column(threshold_card, mask_card, grow=mask_card))
-        self.setFixedWidth(208)
+        self.setFixedWidth(PANEL_WIDTH_PX)
         tools.looks_changed.connect(self._dress_line)
         Repaint(self, self._recolour)
 

@@ -1,5 +1,6 @@
 """What the operator is doing on the stage: the selection, a drag, or a tool that waits for clicks."""
 
+import math
 from collections.abc import Hashable
 from functools import partial
 
@@ -11,9 +12,12 @@ from workstation.detection.geometry import Array, Axis, Point, as_point
 from workstation.detection.names import FingerName
 from workstation.detection.records import Detection
 from workstation.support.translation import tr
-from workstation.ui.stage.handles import Handle, within_reach
+from workstation.ui.stage.handles import PALM_BOX, Handle, PartName, within_reach
 from workstation.ui.text import term
 from workstation.workflows.samples.editing import Change
+from workstation.workflows.samples.palm_clicks import PALM_CLICKS, place_palm
+
+LEAST_CLICK_GAP = 0.02  # of the image's longer side: anything nearer is a double click
 
 
 class Tools(QObject):
@@ -31,8 +35,8 @@ class Tools(QObject):
         self.selected: Handle | None = None
         self.is_dragging = False
         self.wants_palm = False
-        self.placing: FingerName | None = None
-        self.placed_base: Point | None = None
+        self.placing: PartName | None = None
+        self.clicks: tuple[Point, ...] = ()  # of the placing, so far
         self.changed.connect(self.looks_changed)
 
     @property
@@ -54,7 +58,13 @@ class Tools(QObject):
             return ""
         if self.wants_palm:
             return tr("Click on the palm. Esc cancels.")
-        if self.placing and self.placed_base:
+        if self.placing == "palm":
+            return (
+                tr("Palm: click the middle of the wrist’s crease. Esc cancels."),
+                tr("Palm: now click where the index finger leaves it. Esc cancels."),
+                tr("Palm: now click where the little finger leaves it. Esc cancels."),
+            )[len(self.clicks)]
+        if self.placing and self.clicks:
             return tr("{finger}: now click its tip. Esc cancels.").format(finger=term(self.placing))
         if self.placing:
             return tr("{finger}: click where it leaves the palm. Esc cancels.").format(
@@ -67,9 +77,9 @@ class Tools(QObject):
         if handle := self.hovered or self.selected:
             how = tr("Arrow keys nudge it.") if handle == self.selected else tr("Drag it.")
             return f"{_name(handle)}. {how}"
-        if not self.detection.fingers:
+        if not (self.detection.fingers or self.detection.palm):
             return tr("Drag the threshold, press P and click the palm, or press N and place a finger.")
-        return tr("Drag a mark to correct it, or right-click a finger.")
+        return tr("Drag a mark to correct it, or right-click a finger or the palm.")
 
     def reset(self) -> None:
         self.hovered = self.selected = None
@@ -112,7 +122,7 @@ class Tools(QObject):
     def ask_for_palm(self) -> None:
         self._arm(palm=not self.wants_palm)
 
-    def place(self, name: FingerName) -> None:
+    def place(self, name: PartName) -> None:
         self._arm(placing=name)
 
     def click(self, position: Array) -> None:
@@ -120,29 +130,43 @@ class Tools(QObject):
             return
         point = as_point(within_reach(position, self.detection))
         name = self.placing
-        base = self.placed_base
         if name is None:
             self._arm()
             self.commit(partial(edits.set_palm, point=point))
-        elif base is None:
-            self._arm(placing=name, base=point)
-        elif Axis(base, point).length_px > max(self.detection.picture.size_px) / 50:  # not a double click
-            self.selected = Handle("tip", name)
-            self._arm()
-            self.commit(partial(edits.set_axis, name=name, axis=Axis(base, point)))
+            return
+        least_gap_px = LEAST_CLICK_GAP * max(self.detection.picture.size_px)
+        if any(math.dist(point, earlier) <= least_gap_px for earlier in self.clicks):
+            return
+        clicks = (*self.clicks, point)
+        if name == "palm" and len(clicks) == PALM_CLICKS:
+            self._finish_placing(PALM_BOX, partial(place_palm, clicks=clicks))
+        elif name != "palm" and self.clicks:
+            self._finish_placing(Handle("tip", name), partial(edits.set_axis, name=name, axis=Axis(*clicks)))
+        else:
+            self._arm(placing=name, clicks=clicks)
+
+    def _finish_placing(self, handle: Handle, change: Change) -> None:
+        self.selected = handle
+        self._arm()
+        self.commit(change)
 
     def _arm(
-        self, *, palm: bool = False, placing: FingerName | None = None, base: Point | None = None
+        self, *, palm: bool = False, placing: PartName | None = None, clicks: tuple[Point, ...] = ()
     ) -> None:
         self.wants_palm = palm
         self.placing = placing
-        self.placed_base = base
+        self.clicks = clicks
         self.changed.emit()
 
 
 def _name(handle: Handle) -> str:
     if handle.finger is None:
-        return tr("Threshold")
+        return {
+            "threshold": tr("Threshold"),
+            "box": tr("Palm box"),
+            "corner": tr("Size of the palm box"),
+            "turn": tr("Angle of the palm box"),
+        }[handle.kind]
     return {
         "base": tr("{finger}, base of the axis"),
         "tip": tr("{finger}, tip of the axis"),

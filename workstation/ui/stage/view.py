@@ -15,8 +15,9 @@ from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.stage.commands import correction_handlers, placed_names, stage_menu
-from workstation.ui.stage.handles import Handle
+from workstation.ui.stage.handles import PALM_BOX, Handle, PartName
 from workstation.ui.stage.image import ImageView, pyramid
+from workstation.ui.stage.palm import PalmCard
 from workstation.ui.stage.strips import STRIP_HEIGHT_PX, StripCard
 from workstation.ui.stage.threshold import ThresholdPanel
 from workstation.ui.stage.tools import Tools
@@ -46,6 +47,7 @@ class StageView(QWidget):
         self.tools = Tools(self)
         self.image = ImageView(self.tools)
         self.threshold = ThresholdPanel(self.tools)
+        self.palm = PalmCard(self.tools)
         self.strips = [StripCard(self.tools) for _ in HAND_FINGERS]
         self.caption = label(role="heading")
         self.hint = label(role="caption")
@@ -57,7 +59,10 @@ class StageView(QWidget):
         self.buttons = {name: ToolButton.of(actions[name]) for name in TOOLS}
         heading = row(self.caption, *self.buttons.values(), gap_px=2, grow=self.caption)
         image_card = Card(column(heading, self.image, self.hint, gap_px=6, grow=self.image))
-        upper = row(image_card, self.threshold, grow=image_card)
+        beside = column()
+        beside.addWidget(self.threshold, 2)
+        beside.addWidget(self.palm, 1)
+        upper = row(image_card, beside, grow=image_card)
         strips = row()
         for card in self.strips:
             strips.addWidget(card, 1)
@@ -68,6 +73,7 @@ class StageView(QWidget):
         self.setLayout(column(upper, strips, grow=upper))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.image.menu_wanted.connect(self._open_menu)
+        self.palm.more.clicked.connect(lambda: self._open_menu("palm"))
         self.tools.changed.connect(self._take_focus)
         self.tools.looks_changed.connect(self._show_hint)
         self.clear()
@@ -91,7 +97,7 @@ class StageView(QWidget):
             "zoom_out": partial(self.image.zoom, 1 / ZOOM_STEP),
             "marks": self.image.toggle_marks,
         }
-        if "leave_out" in handlers:
+        if "leave_out" in handlers and tools.finger:
             handlers["rename"] = partial(self._open_menu, tools.finger)
         if tools.wants_click:
             handlers["cancel"] = tools.interrupt
@@ -111,7 +117,7 @@ class StageView(QWidget):
         self.image.show_levels(pyramid(detection.picture))
         self.show_detection(detection)
         self.tools.reset()
-        self.image.frame_fingers(detection)
+        self.image.frame_hand(detection)
         self._undecoded = original if detection.picture.scale > 1 else None
         self._sharpen()
 
@@ -127,6 +133,7 @@ class StageView(QWidget):
         self._empty.setVisible(detection is None)
         self.caption.setText(_caption(detection) if detection else "")
         self.threshold.show_detection(detection)
+        self.palm.show_detection(detection)
         self.image.show_marks(detection)
         self._show_hint()
         is_single = detection is not None and placed_names(detection) == ["single"]
@@ -135,6 +142,7 @@ class StageView(QWidget):
             card.show_finger(name, detection)
         if not self.tools.is_dragging:  # or the plot would change its size under the pointer
             self._single_note.setVisible(is_single)
+            self.palm.setVisible(not is_single)
             self.strips[0].strip.setFixedHeight(STRIP_HEIGHT_PX * (2 if is_single else 1))
             for card in self.strips[1:]:
                 card.setVisible(not is_single)
@@ -162,10 +170,13 @@ class StageView(QWidget):
     def _show_hint(self) -> None:
         self.hint.setText(self.tools.hint)
 
-    def _open_menu(self, finger: FingerName | None) -> None:
+    def _open_menu(self, part: PartName | None) -> None:
         if self.detection:
-            self.tools.select(Handle("tip", finger) if finger else None)
-            menu = stage_menu(self, self._actions, self.tools, self.detection, finger)
+            if part == "palm":
+                self.tools.select(PALM_BOX)
+            else:
+                self.tools.select(Handle("tip", part) if part else None)
+            menu = stage_menu(self, self._actions, self.tools, self.detection, part)
             self.tools.replaced.connect(menu.close)  # its entries are about this sample alone
             menu.popup(QCursor.pos())
 

@@ -177,7 +177,8 @@ def _systems(settings: Settings, versions: Mapping[str, Sequence[Reading]]) -> I
                 settings.method(name),
                 version,
                 [it.descriptions.get((name, ALL_ROIS)) for it in readings],
-                np.array([it.is_doubtful for it in readings]),
+                np.array([name in it.doubtful_for for it in readings]),
+                np.array([name in it.poor_for for it in readings]),
             )
 
 

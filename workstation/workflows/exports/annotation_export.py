@@ -29,6 +29,7 @@ from workstation.workflows.exports.geometry_formats import (
 from workstation.workflows.samples import review
 from workstation.workflows.samples.analysis import detect_original
 from workstation.workflows.samples.flags import review_record
+from workstation.workflows.samples.roi_pictures import cut_palm
 
 GEOMETRY_FILE = "geometry.json"
 VERSIONS = ("automatic", "corrected")
@@ -62,6 +63,7 @@ def _write_all(desk: Desk, folder: Path, progress: Progress | None) -> ExportRep
     images: list[Json] = []
     annotations: dict[str, list[Json]] = {version: [] for version in VERSIONS}
     make_private_folder(folder / "rois")
+    make_private_folder(folder / "palms")
     with closing(in_order(partial(_export, desk), stored.values())) as results:
         for done, (sample, result) in enumerate(results, 1):
             if isinstance(result, Failure):
@@ -95,7 +97,10 @@ def _export(desk: Desk, sample: Sample) -> _Exported:
     detections = dict(zip(VERSIONS, (automatic, corrected), strict=True))
     whole = corrected.picture if corrected.picture.scale == 1 else decode(analysis.original, max_scale=1)
     height, width = whole.pixels.shape[:2]
-    rois = {} if sample.review_state == "rejected" else _rois(sample, replace(corrected, picture=whole))
+    is_rejected = sample.review_state == "rejected"
+    in_full = replace(corrected, picture=whole)
+    rois = {} if is_rejected else _rois(sample, in_full)
+    palm = {} if is_rejected else _palm_roi(sample, in_full)
     record = {
         "id": sample.key,
         "sha256": digest_of(analysis.original).hex(),
@@ -110,19 +115,30 @@ def _export(desk: Desk, sample: Sample) -> _Exported:
         "corrections": analysis.corrections.to_json() if analysis.corrections else None,
         **{version: geometry_of(detection) for version, detection in detections.items()},
         "rois": list(rois),
+        "palm_roi": next(iter(palm), None),
     }
     annotations = {
         version: [coco_annotation(finger, (width, height)) for finger in detection.fingers]
         for version, detection in detections.items()
     }
-    return _Exported(record, annotations, rois)
+    return _Exported(record, annotations, rois | palm)
+
+
+def _stem(sample: Sample) -> str:
+    # The key leads: it keeps names apart, and none can be a name that Windows reserves.
+    return "_".join(
+        [f"{sample.key:06}", safe_name(sample.subject_id), safe_name(Path(sample.file_name).stem)]
+    )
+
+
+def _palm_roi(sample: Sample, detection: Detection) -> dict[str, bytes]:
+    if (palm := detection.palm) is None:
+        return {}
+    side_px = min(round(max(palm.box.length_px, palm.box.width_px)), MAX_ROI_PX)
+    return {f"palms/{_stem(sample)}_palm.png": encode_png(cut_palm(detection.picture, palm, side_px))}
 
 
 def _rois(sample: Sample, detection: Detection) -> dict[str, bytes]:
-    # The key leads: it keeps names apart, and none can be a name that Windows reserves.
-    stem = "_".join(
-        [f"{sample.key:06}", safe_name(sample.subject_id), safe_name(Path(sample.file_name).stem)]
-    )
     rois = {}
     for finger in detection.fingers:
         for crease in finger.creases:
@@ -130,7 +146,7 @@ def _rois(sample: Sample, detection: Detection) -> dict[str, bytes]:
             shrink = min(1.0, MAX_ROI_PX / max(sides_px))
             columns, rows = (max(1, round(side * shrink)) for side in sides_px)
             png = encode_png(cut_roi(detection, crease, columns, rows))
-            rois[f"rois/{stem}_{finger.name}_{crease.name}.png"] = png
+            rois[f"rois/{_stem(sample)}_{finger.name}_{crease.name}.png"] = png
     return rois
 
 

@@ -41,6 +41,7 @@ def geometry_of(detection: Detection) -> Json:
             }
             for finger in detection.fingers
         ],
+        "palm": asdict(detection.palm) if detection.palm else None,
     }
 
 

@@ -147,7 +147,7 @@ def _validated(record: dict[str, Any]) -> tuple[list[bytes], Corrections]:
 
 def _check_on_image(corrections: Corrections, size_px: tuple[float, float]) -> None:
     """A finger may reach out of the frame, though not by more than the image's own size."""
-    points = [corrections.palm]
+    points = [corrections.palm, corrections.palm_box.centre if corrections.palm_box else None]
     for finger in corrections.fingers.values():
         points += [finger.at, *finger.peaks.values(), *(box.centre for box in finger.boxes.values())]
         points += [finger.axis.base, finger.axis.tip] if finger.axis else []

@@ -15,7 +15,7 @@ from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
-from workstation.workflows.recognition.own_samples import rescreen
+from workstation.workflows.recognition.own_samples import repeated_sample, rescreen
 from workstation.workflows.recognition.screening import (
     Concern,
     GallerySearch,
@@ -41,10 +41,11 @@ UNCHECKABLE: tuple[Kind, ...] = ("other_hand", "unchecked")
 class Enrollment:
     subject: Subject  # as it is now, this sample counted
     sample_key: int
-    is_new: bool  # False if the subject had this very image already
+    is_new: bool  # False if nothing was stored: `sample_key` is then of the sample that it repeats
     flagged: tuple[Concern, ...] = ()
     passed: tuple[Concern, ...] = ()
     is_vouched_now: bool = False  # it was stored before, and held back until now
+    is_unmoved: bool = False  # the hand lies as in an earlier sample, so this one adds nothing
 
 
 class ConcernError(RefusedError):
@@ -79,7 +80,8 @@ def describe(concern: Concern) -> str:
             text = tr("This is the other hand of subject {id}, so it could not be checked.")
         case "unchecked":
             text = tr("Subject {id} has no usable, vouched sample to check this hand against.")
-    return text.format(id=concern.subject.id, score=concern.score)
+    text = text.format(id=concern.subject.id, score=concern.score)
+    return " ".join([text, tr("One of the two pictures is a mirror image.")]) if concern.is_mirrored else text
 
 
 def cautiously(concern: Concern) -> Ruling:
@@ -96,11 +98,18 @@ def vouching(judge: Judge) -> Judge:
 
 
 def enroll(
-    desk: Desk, subject_id: str, analysis: Analysis, consent_note: str = "", *, judge: Judge = cautiously
+    desk: Desk,
+    subject_id: str,
+    analysis: Analysis,
+    consent_note: str = "",
+    *,
+    judge: Judge = cautiously,
+    keeps_unmoved: bool = True,
 ) -> Enrollment:
     """Stores a usable sample; it is on disk when this returns. Raises RefusedError or ConcernError.
 
     A new id makes a new subject, who needs a consent note. A doubtful sample is queued for review.
+    Without `keeps_unmoved`, another picture of a hand that was left lying is not stored.
     """
     usable_template(analysis)
     sample = NewSample(
@@ -111,7 +120,7 @@ def enroll(
         analysis.parameters.finder,
         analysis.corrections,
     )
-    enrollment = store_sample(desk, sample, consent_note, judge)
+    enrollment = store_sample(desk, sample, consent_note, judge, keeps_unmoved=keeps_unmoved)
     if not enrollment.is_new:
         with desk.database.reading() as connection:
             stored = samples.find(connection, enrollment.sample_key)
@@ -132,6 +141,8 @@ def store_sample(
     judge: Judge,
     search: GallerySearch | None = None,
     brought_flags: frozenset[Flag] = frozenset(),
+    *,
+    keeps_unmoved: bool = True,
 ) -> Enrollment:
     """As `enroll`, but a failed sample is kept too: queued for review, and not searched.
 
@@ -157,10 +168,16 @@ def store_sample(
                 assert known is not None
                 is_vouched_now = _vouch_for_stored(desk, connection, known, stored, judge)
                 return Enrollment(known, stored.key, is_new=False, is_vouched_now=is_vouched_now)
+            repeated = (
+                repeated_sample(connection, known.key, search.probe.template) if known and search else None
+            )
+            if known and repeated is not None and not keeps_unmoved:
+                return Enrollment(known, repeated, is_new=False, is_unmoved=True)
             concerns = concerns_about(connection, known, search) if search else []
             if concerns is not None:
                 rulings = {it: "pass" if it.is_judged_different else judge(it) for it in concerns}
-                return _add(desk, connection, sample, consent, rulings, brought_flags)
+                added = _add(desk, connection, sample, consent, rulings, brought_flags)
+                return replace(added, is_unmoved=repeated is not None)
         search = None
 
 

@@ -16,7 +16,7 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.risk import stored_risk
-from workstation.workflows.recognition.screening import look_alikes
+from workstation.workflows.recognition.screening import is_other_side, look_alikes
 from workstation.workflows.samples.analysis import Analysis, usable_template
 from workstation.workflows.samples.stored_templates import own_templates
 from workstation.workflows.typed_text import clean_text
@@ -34,7 +34,7 @@ class NamedCandidate:
 @dataclass(frozen=True)
 class Identification:
     decision: Decision | Literal["unusable"]
-    ground: Reason | None  # None where the probe has no template
+    ground: Reason | None  # None where the probe could not be searched for
     candidates: tuple[NamedCandidate, ...] = ()  # best first. Only a match names the person: the first.
     # The chance that a stranger does as well in this search, and the share of strangers who may be named.
     # None where no verdict was reached: the probe is unusable, or the method only ranks.
@@ -42,7 +42,7 @@ class Identification:
     risk: float | None = None
     unsearched_samples: int = 0  # whose template could not be rebuilt; the reason says so too
     doubts: tuple[Doubt, ...] = ()  # of the probe
-    failure: str = ""  # why the probe's file could not be read
+    failure: str = ""  # why the probe's file could not be read, or the method cannot use it
     is_mirrored: bool = False  # the probe is the mirror image of the first candidate's nearest sample
 
     @property
@@ -59,7 +59,7 @@ class Identification:
 
     def score_text(self, candidate: NamedCandidate) -> str:
         """The methods that only rank score from 0 to 1."""
-        return f"{candidate.score:.{1 if self.risk else 3}f}"
+        return f"{candidate.score:.{3 if self.ground is Reason.RANKS_ONLY else 1}f}"
 
 
 def identify(
@@ -121,6 +121,9 @@ def _search(
 ) -> Identification:
     if probe.template is None:
         return Identification("unusable", None, doubts=probe.detection.doubts)
+    if refusal := gallery.method.refusal(probe.detection):
+        return Identification("unusable", None, failure=refusal)
+    probe = replace(probe, detection=gallery.method.judged(probe.detection))
     ranking, unsearched = gallery.search(probe, only_subject=only_subject)
     with desk.database.reading() as connection:
         candidates = tuple(
@@ -132,7 +135,7 @@ def _search(
         return _search(desk, probe, only_subject, gallery, risk)  # another program removed one just now
     if gallery.method.is_calibrated or not ranking.candidates:
         risk = risk or stored_risk(desk)
-        is_doubtful = probe.detection.status == "doubtful"
+        is_doubtful = bool(probe.detection.doubts)
         verdict = decide(ranking, risk=risk, doubtful=is_doubtful)
         answer = Identification(verdict.decision, verdict.reason, (), float(verdict.stranger_risk), risk)
         match answer.decision:
@@ -141,7 +144,7 @@ def _search(
             ):
                 answer = replace(answer, decision="review", ground=objection)
             case "no_match" if candidates and probe.detection.is_poor:
-                answer = replace(answer, decision="unusable", ground=Reason.TOO_POOR)
+                answer = Identification("unusable", Reason.TOO_POOR)
             case "no_match" if only_subject and not unsearched:
                 answer = replace(answer, ground=Reason.NOT_THEIRS)
     else:
@@ -158,8 +161,7 @@ def _search(
 
 def _is_other_side(desk: Desk, probe: Analysis, candidate: NamedCandidate) -> bool:
     with desk.database.reading() as connection:
-        nearest = samples.find(connection, candidate.sample_key)
-    return nearest is not None and {nearest.side, probe.detection.side} == {"left", "right"}
+        return is_other_side(connection, candidate.sample_key, probe.detection.side)
 
 
 def _objection(
@@ -177,7 +179,7 @@ def _objection(
         flagged_rivals = duplicates.flagged_with(connection, best.subject_key)
     if is_any_held:  # the vouched samples must earn the match by themselves
         vouched = replace(rank_one(scorer, naming), comparisons=ranking.comparisons)
-        if decide(vouched, risk=risk, doubtful=probe.detection.status == "doubtful").decision != "match":
+        if decide(vouched, risk=risk, doubtful=bool(probe.detection.doubts)).decision != "match":
             return Reason.CONTRADICTED if nearest and "mismatch" in nearest.flags else Reason.UNVOUCHED
     # A claim has searched one subject only. A flagged rival is searched by itself: no shortlist may miss it.
     rankings = [desk.search(scorer, except_subject=best.subject_key)[0] if is_claim else ranking]

@@ -7,6 +7,7 @@ from typing import Literal
 from workstation.matching.decision import decide
 from workstation.matching.elastic import Probe
 from workstation.matching.search.gallery import rank_one
+from workstation.matching.template import Template
 from workstation.storage.database import Connection
 from workstation.storage.hands import review, samples, screening
 from workstation.storage.records import HOLDING_FLAGS, Findings, Sample
@@ -51,6 +52,12 @@ def misfit_of(
         return Misfit("other_hand", max(other_side))
     [best] = ranking.candidates
     return Misfit("mismatch", best.sample_key, best.score)
+
+
+def repeated_sample(connection: Connection, subject_key: int, template: Template) -> int | None:
+    """The key of a vouched sample since which the hand has not moved."""
+    naming = own_templates(connection, subject_key, only_naming=True)
+    return next((key for key, it in naming.items() if template.repeats(it)), None)
 
 
 def _fits_held_sample(

@@ -19,7 +19,7 @@ from workstation.workflows.typed_text import clean_text
 # What must come next. "decision" is the operator's, to keep or discard; "owner" is an id and a consent.
 Need = Literal["id", "consent", "sample", "correction", "decision", "owner"]
 NotStored = Literal["failed", "held", "doubtful"]  # a doubtful sample is held too
-Stored = Literal["counted", "repeated", "late"]  # "late" is after its visit has ended
+Stored = Literal["counted", "repeated", "unmoved", "late"]  # "late" is after its visit has ended
 BadgeEffect = Literal["none", "two_ids", "names_next", "ends_visit"]
 
 
@@ -202,7 +202,7 @@ class Reception(Generic[Picture]):
             return "late"
         if not enrollment.is_new:
             visit.pass_over(attempt.file_name)
-            return "repeated"
+            return "unmoved" if enrollment.is_unmoved else "repeated"
         visit.count(enrollment.sample_key, attempt.file_name)
         return "counted"
 

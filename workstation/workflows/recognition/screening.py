@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from workstation.detection.names import Side
 from workstation.matching.decision import DEFAULT_RISK, threshold
 from workstation.matching.elastic import Probe
 from workstation.matching.search.gallery import Candidate, Ranking, rank
 from workstation.matching.template import Template
 from workstation.storage.database import Connection
-from workstation.storage.hands import screening
+from workstation.storage.hands import samples, screening
 from workstation.storage.people import duplicates, subjects
 from workstation.storage.records import NewSample, Subject
 from workstation.workflows.desk import Desk
@@ -30,6 +31,7 @@ class Concern:
     sample_key: int
     score: float
     is_judged_different: bool = False  # a duplicate that nobody is asked about again
+    is_mirrored: bool = False  # a duplicate whose picture is the mirror image of this one
 
     @property
     def topic(self) -> Topic:
@@ -73,11 +75,20 @@ def concerns_about(
         key = candidate.subject_key
         if not (own and own.key == key) and (other := subjects.with_key(connection, key)):
             is_judged = own is not None and duplicates.are_different(connection, own.key, key)
-            concern = Concern("duplicate", other, candidate.sample_key, candidate.score, is_judged)
+            is_mirrored = is_other_side(connection, candidate.sample_key, search.probe.template.side)
+            concern = Concern(
+                "duplicate", other, candidate.sample_key, candidate.score, is_judged, is_mirrored
+            )
             concerns.setdefault(key, concern)
     if own and (misfit := misfit_of(connection, own.key, search.probe)):
         return [*concerns.values(), Concern(misfit.kind, own, misfit.sample_key, misfit.score)]
     return list(concerns.values())
+
+
+def is_other_side(connection: Connection, sample_key: int, side: Side | None) -> bool:
+    """Of two pictures of one hand, it means that one is a mirror image."""
+    stored = samples.find(connection, sample_key)
+    return stored is not None and {stored.side, side} == {"left", "right"}
 
 
 def is_strong(score: float) -> bool:

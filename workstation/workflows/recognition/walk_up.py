@@ -26,7 +26,7 @@ class OpenVerdict:
 
     @property
     def may_be_stranger(self) -> bool:
-        """Whether to offer enrollment."""
+        """Whether to offer enrollment. Never for an unusable picture, which may be anybody's."""
         return not self.recognized and (self.answer.decision == "no_match" or bool(self._ruled_out))
 
     def is_open(self, candidate: NamedCandidate) -> bool:

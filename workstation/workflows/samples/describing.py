@@ -26,9 +26,10 @@ class Request:
 
 @dataclass(frozen=True)
 class Reading:
-    descriptions: Mapping[Need, Any] = field(default_factory=dict)  # none after a failure
+    descriptions: Mapping[Need, Any] = field(default_factory=dict)  # of the methods that could use it
     side: str | None = None
-    is_doubtful: bool = False
+    doubtful_for: frozenset[str] = frozenset()  # names of methods, as is the next
+    poor_for: frozenset[str] = frozenset()
     failure: str = ""
 
 
@@ -52,8 +53,17 @@ def _read(request: Request) -> Reading:
     detection = detect_original(request.original, request.parameters, request.corrections)
     if not detection.is_usable:
         return Reading(failure=" ".join(reasons_of(detection)))
+    methods = {need: method for need, method in request.methods.items() if not method.refusal(detection)}
+    if request.methods and not methods:
+        return Reading(side=detection.side, failure=next(iter(request.methods.values())).refusal(detection))
     descriptions = {
         (name, selection): method.describe(detection, selection)
-        for (name, selection), method in request.methods.items()
+        for (name, selection), method in methods.items()
     }
-    return Reading(descriptions, detection.side, detection.status == "doubtful")
+    judged = {method.name: method.judged(detection) for method in methods.values()}
+    return Reading(
+        descriptions,
+        detection.side,
+        frozenset(name for name, it in judged.items() if it.doubts),
+        frozenset(name for name, it in judged.items() if it.is_poor),
+    )

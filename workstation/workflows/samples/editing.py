@@ -119,8 +119,13 @@ class Editor:
     def enroll(
         self, sample: OpenSample, subject_id: str, consent_note: str, judge: Judge = cautiously
     ) -> Enrollment:
-        """The sample takes its corrections and its history along, and later edits are stored."""
-        enrollment = enroll(self._desk, subject_id, sample.analysis, consent_note, judge=judge)
+        """The sample takes its corrections and its history along, and later edits are stored.
+
+        The person is at the desk, so a hand that has not moved is not stored: they can lift it.
+        """
+        enrollment = enroll(
+            self._desk, subject_id, sample.analysis, consent_note, judge=judge, keeps_unmoved=False
+        )
         if enrollment.is_new:
             key = sample.key = enrollment.sample_key
             for steps in (self._done, self._undone):

@@ -1,15 +1,42 @@
 """A detection's ROIs, made ready for the eye."""
 
+from dataclasses import dataclass, field
+
 import cv2
 import numpy as np
 
 from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
-from workstation.detection.names import CreaseName, FingerName
-from workstation.detection.records import Crease, Detection
+from workstation.detection.names import CreaseName, FingerName, Side
+from workstation.detection.picture import Picture
+from workstation.detection.records import Crease, Detection, Palm
 
-Rois = dict[tuple[FingerName, CreaseName], Array]
 ROI_PX = 128  # sharp at 200%
+PALM_PX = 256
+_LIGHT_SIGMA_PX = 10  # on the palm, what is broader is lighting
+_SKIN_FLOOR = 8  # in grey levels: keeps the noise of a black background down
+_EVEN_GREY = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Rois:
+    creases: dict[tuple[FingerName, CreaseName], Array] = field(default_factory=dict)  # tips to the right
+    palm: Array | None = None  # fingers at the top
+    side: Side | None = None
+
+    def of(self, finger: FingerName, crease: CreaseName) -> Array | None:
+        """One finger of unknown name is compared with each."""
+        return self.creases.get((finger, crease), self.creases.get(("single", crease)))
+
+    def is_other_side(self, other: "Rois") -> bool:
+        return {self.side, other.side} == {"left", "right"}
+
+    def on_side_of(self, other: "Rois") -> "Rois":
+        """Mirrored if one is a left hand and the other a right one, as they are when they are matched."""
+        if not self.is_other_side(other):
+            return self
+        creases = {place: np.flipud(roi) for place, roi in self.creases.items()}
+        return Rois(creases, None if self.palm is None else np.fliplr(self.palm), other.side)
 
 
 def cut_rois(detection: Detection) -> Rois:
@@ -17,12 +44,24 @@ def cut_rois(detection: Detection) -> Rois:
         roi = cut_roi(detection, crease, ROI_PX, ROI_PX)
         return stretched(roi, roi[ROI_PX // 5 : -ROI_PX // 5])
 
-    return {(finger.name, it.name): cut(it) for finger in detection.fingers for it in finger.creases}
+    creases = {(finger.name, it.name): cut(it) for finger in detection.fingers for it in finger.creases}
+    return Rois(creases, palm_for_the_eye(detection), detection.side)
 
 
-def roi_of(rois: Rois, finger: FingerName, crease: CreaseName) -> Array | None:
-    """One finger of unknown name is compared with each."""
-    return rois.get((finger, crease), rois.get(("single", crease)))
+def cut_palm(picture: Picture, palm: Palm, side_px: int) -> Array:
+    """The palm's box as a grey square, fingers at the top."""
+    pixels = picture.cut(palm.box.frame(side_px, side_px), side_px, side_px)
+    return cv2.rotate(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.ROTATE_90_COUNTERCLOCKWISE)
+
+
+def palm_for_the_eye(detection: Detection) -> Array | None:
+    """Evenly lit: the shading of its hollow would drown its lines."""
+    if detection.palm is None:
+        return None
+    grey = cut_palm(detection.picture, detection.palm, PALM_PX).astype(np.float32) + _SKIN_FLOOR
+    even = cv2.convertScaleAbs(grey / cv2.GaussianBlur(grey, (0, 0), _LIGHT_SIGMA_PX), alpha=_EVEN_GREY)
+    middle = np.s_[PALM_PX // 5 : -PALM_PX // 5]
+    return stretched(even, even[middle, middle])
 
 
 def stretched(grey: Array, skin: Array) -> Array:
@@ -41,13 +80,14 @@ _FIRST_INK = np.array([0.9, 0.5, 0.05])
 _SECOND_INK = np.array([0.02, 0.48, 0.92])
 
 
-def overlay(first: Array, second: Array) -> Array:
+def overlay(first: Array, second: Array, *, is_palm: bool = False) -> Array:
     """RGB: lines of the first alone are blue, of the second alone orange, and of both dark.
 
     The second is shifted to where it fits best, and not bent: this shows more than a matcher's opinion.
     """
-    own = _lines(first)
-    other = _lines(second)
+    lines = _palm_lines if is_palm else _lines
+    own = lines(first)
+    other = lines(second)
     height, width = own.shape
     margin = round(MOST_SHIFT * width)
     padded = np.pad(other, margin)
@@ -61,4 +101,14 @@ def _lines(roi: Array) -> Array:
     """From 0 on plain skin to 1 in a crease. The fingers' edges run along the rows, and are left out."""
     grey = cv2.GaussianBlur(roi.astype(np.float32), (0, 0), len(roi) / 110)
     depth = cv2.GaussianBlur(grey, (0, 0), sigmaX=len(roi) / 24, sigmaY=0.5) - grey
+    return _inked(depth)
+
+
+def _palm_lines(palm: Array) -> Array:
+    """They run in every direction."""
+    grey = cv2.GaussianBlur(palm.astype(np.float32), (0, 0), len(palm) / 170)
+    return _inked(cv2.GaussianBlur(grey, (0, 0), len(palm) / 50) - grey)
+
+
+def _inked(depth: Array) -> Array:
     return np.clip(depth / max(float(np.percentile(depth, 96)), 1), 0, 1).astype(np.float32)

@@ -13,6 +13,7 @@ from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Detection, Finger, Segmentation
 from workstation.support.private_files import write_private
+from workstation.workflows.samples.roi_pictures import PALM_PX, cut_palm
 
 AXIS = (0, 200, 255)
 BOX = (255, 190, 0)
@@ -22,7 +23,7 @@ PLOT_WIDTH_PX = 512
 PLOT_HEIGHT_PX = 120
 ROI_PX = 128
 MAX_OVERLAY_PX = 1400
-STAGES = ("1-histogram", "2-mask", "3-axes", "4-strips", "5-rois")
+STAGES = ("1-histogram", "2-mask", "3-axes", "4-strips", "5-rois", "6-palm")
 _SOFTWARE = "Crease stage"
 
 
@@ -57,6 +58,8 @@ def stage_pictures(detection: Detection) -> dict[str, bytes]:
                 for finger in detection.fingers
             ]
         )
+    if detection.palm:
+        pictures["6-palm"] = cut_palm(detection.picture, detection.palm, PALM_PX)
     return {stage: encode_png(pixels, software=_SOFTWARE) for stage, pixels in pictures.items()}
 
 
@@ -100,6 +103,9 @@ def overlay(detection: Detection, longest_px: int) -> Array:
         picture = picture.reduced(longest_px)
     canvas = picture.pixels.copy()
     size = max(1, round(max(picture.pixels.shape) / 500))
+    if detection.palm:
+        corners = _whole(picture.frame.from_original(detection.palm.box.corners))
+        cv2.polylines(canvas, [corners], True, BOX, size, cv2.LINE_AA)
     for finger in detection.fingers:
         axis = _whole(picture.frame.from_original([finger.axis.base, finger.axis.tip]))
         boxes = [_whole(picture.frame.from_original(crease.box.corners)) for crease in finger.creases]

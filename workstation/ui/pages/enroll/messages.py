@@ -69,6 +69,13 @@ def repeated() -> Message:
     return "warn", "content-duplicate", tr("Same image again"), detail
 
 
+def unmoved() -> Message:
+    detail = tr(
+        "It adds nothing, and is not stored. Ask them to lift the hand and put it back, then press Space."
+    )
+    return "warn", "content-duplicate", tr("The hand has not moved"), detail
+
+
 def completed(visit: Visit) -> Message:
     headline = tr("{subject} is enrolled").format(subject=visit.subject_id)
     detail = tr(
@@ -142,4 +149,6 @@ def asking(question: Question) -> Message:
     lines = [detail.format(**ids)]
     if question.is_duplicate:
         lines = [likeness_in_words(question.concern.score), *lines, tr("X: refuse. Nothing is stored.")]
+    if question.concern.is_mirrored:
+        lines.insert(1, tr("One of the two pictures is a mirror image."))
     return "warn", "account-question", headline.format(**ids), "\n".join(lines)

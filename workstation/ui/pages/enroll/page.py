@@ -241,6 +241,8 @@ class EnrollPage(SamplePage):
             self.banner.say(*messages.counted(attempt.visit, attempt.sample.analysis))
         elif outcome == "repeated":
             self.banner.say(*messages.repeated())
+        elif outcome == "unmoved":
+            self.banner.say(*messages.unmoved())
         self.stored.emit()
         self._go_on()
 

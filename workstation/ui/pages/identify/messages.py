@@ -1,5 +1,6 @@
 """What the Identify page's banner says in each state."""
 
+from workstation.matching.decision import Reason
 from workstation.support.translation import tr
 from workstation.ui.pages.page import Message, ask_for_hand
 from workstation.ui.pages.pair import named
@@ -39,8 +40,10 @@ def answered(verdict: OpenVerdict, claimed_id: str | None) -> Message:
             return "warn", "help-circle", headline.format(subject=claimed_id), answer.reason
         case "no_match":
             headline = tr("Not verified as {subject}") if claimed_id else tr("No match")
-            tone: Tone = "warn" if verdict.probe.detection.status == "doubtful" else "bad"
+            tone: Tone = "warn" if answer.doubts else "bad"
             return tone, "account-off", headline.format(subject=claimed_id), answer.reason
+        case "unusable" if answer.ground is Reason.TOO_POOR:
+            return "warn", "camera-retake", tr("Take another"), answer.reason
         case "unusable":
             return "bad", "close-circle", tr("Not usable"), answer.reason
 

@@ -90,8 +90,8 @@ class RecordView(QWidget):
         self.photo = Thumbnail()
         self.rois = _RoiGrid()
         layout = column(self.title, self.caption, gap_px=4)
-        layout.addWidget(self.photo, 5)
-        layout.addLayout(self.rois, 4)
+        layout.addWidget(self.photo, 7)
+        layout.addLayout(self.rois, 3)
         self.setLayout(layout)
 
     def show_record(self, record: Record) -> None:
@@ -115,7 +115,11 @@ class PairView(Card):
         self._legend = label(role="caption", wrap=True, centred=True)
         self._records = (Record(), Record())
         halves = row(gap_px=20)
-        overlay_view = column(self.overlaid, self._legend, grow=self.overlaid)
+        overlay_view = column()
+        overlay_view.addStretch(1)
+        overlay_view.addLayout(self.overlaid, 3)
+        overlay_view.addStretch(1)
+        overlay_view.addWidget(self._legend)
         halves.addWidget(self.first, 1)
         halves.addWidget(self.second, 1)
         self._views = Tabs({tr("Side by side"): holding(halves), tr("Overlay"): holding(overlay_view)})

@@ -1,4 +1,4 @@
-"""What is drawn on the image: the fingers' axes, boxes and names, the palm's box, and the finder's evidence."""
+"""What is drawn on the image: axes, boxes and names of the fingers and the palm, and the evidence."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt

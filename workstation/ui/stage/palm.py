@@ -55,7 +55,7 @@ def _note(detection: Detection) -> str:
     if detection.palm is None:
         return tr("left out") if detection.placed_palm else tr("not found")
     return {
-        "joints": tr("by the hand model"),
+        "joints": tr("by landmarks"),
         "outline": tr("by the outline"),
         "operator": tr("corrected"),
     }[detection.palm.placed_by]

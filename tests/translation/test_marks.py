@@ -11,6 +11,8 @@ NEVER_IN_THE_WINDOW = (
     "cli/",
     "ui/startup/qt_advice.py",  # printed when there can be no window
     "capture/drawn/",
+    "evaluation/calibrating.py",  # only a command calibrates
+    "workflows/evaluating/calibrating.py",
 )
 FOR_PROGRAMMERS = (
     "ValueError",

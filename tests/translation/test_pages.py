@@ -30,7 +30,9 @@ pytestmark = pytest.mark.slow
 
 PROPERTIES = ("toolTip", "placeholderText", "accessibleName", "windowTitle", "suffix")
 QUOTED = re.compile(r"«[^«»]*(»|…|$)")  # a painted line may be cut short
-DATA = re.compile("|".join([r"\S+\.(png|db)", "Crease", "Qt", "SANE", *METHOD_NAMES]))
+DATA = re.compile(
+    "|".join([r"\S+\.(png|db)", "Crease", "Qt", "SANE", *sorted(METHOD_NAMES, key=len, reverse=True)])
+)
 QTS_GERMAN = re.compile(r"\b(Strg|Umschalt|Leertaste|Entf|Esc|Nach (links|rechts) scrollen)\b")
 CONSENT = "«Door access»"
 

@@ -31,9 +31,12 @@ def pictures(operator):
 def test_each_method_shows_its_workings_and_only_elastic_names(identifying):
     operator, choices = identifying, identifying.page.choices
     operator.press("W")
-    assert len(first := pictures(operator)) == 4
+    assert len(first := pictures(operator)) == 5
     operator.press("Down")
     assert pictures(operator) != first
+    step(operator, choices.method, "Down")
+    assert choices.method.currentText() == "elastic-fingers" and operator.headline == "Match: 0001"
+    assert len(pictures(operator)) == 4
     for name, count in {"legendre": 4, "gabor-hog": 8, "compcode": 4, "pca": 4, "blpoc": 4}.items():
         step(operator, choices.method, "Down")
         assert choices.method.currentText().startswith(name)

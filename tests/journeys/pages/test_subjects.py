@@ -209,7 +209,7 @@ def test_no_page_holds_a_person_whom_another_program_erased(operator, hand_file,
     operator.press("Ctrl+2")
     choices = operator.page.choices
     choices.method.setFocus()
-    operator.press("Down")
+    operator.press("End")
     operator.drop(hand_file(1, 3))
     assert choices.gallery._descriptions
     operator.press("Ctrl+3")

@@ -31,7 +31,7 @@ class SearchChoices(QWidget):
         self._describing = Job(self)
         self._storing = Worker(self)
         self.gallery = MethodGallery(desk)
-        self.method = Choice(tr("Method"), tr("Only elastic gives verdicts. The published methods rank."))
+        self.method = Choice(tr("Method"), tr("The elastic methods give verdicts. The published ones rank."))
         self.risk = Choice(
             tr("Risk"), tr("A lower risk sends more people to review. It holds for this database.")
         )

@@ -8,11 +8,12 @@ from workstation.support.translation import tr
 from workstation.ui.pages.identify.explanation import ExplanationView
 from workstation.ui.text import term
 from workstation.ui.widgets.parts import Card, Tabs, Thumbnail, column, holding, label, row
-from workstation.workflows.samples.roi_pictures import Rois, roi_of
+from workstation.workflows.samples.roi_pictures import Rois
 
 NAMES_WIDTH_PX = 46  # leaves a gap after the fingers' names
 CREASE_GAP_PX = 4
 HEADING_ROWS = 2
+PALM_ROWS = 2  # its height, in those of the fingers
 COLUMNS_A_CREASE = 3  # the names or a gap, the probe, the candidate
 
 
@@ -25,6 +26,7 @@ class Comparison(Card):
     def __init__(self) -> None:
         self.probe = _tiles()
         self.candidate = _tiles()
+        self.palms = Thumbnail(), Thumbnail()  # the probe's and the candidate's
         self._names = [label(role="caption") for _ in HAND_FINGERS]
         self.note = label(role="caption", wrap=True)
         self.note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -32,7 +34,7 @@ class Comparison(Card):
         self.views = Tabs({tr("Side by side"): holding(self._grid()), tr("Workings"): self.workings})
         header = row(*self.views.buttons, self.note, gap_px=4, grow=self.note)
         super().__init__(column(header, self.views, gap_px=4, grow=self.views))
-        self.show_rois({}, {})
+        self.show_rois(Rois(), Rois())
 
     def _grid(self) -> QGridLayout:
         grid = QGridLayout()
@@ -52,6 +54,13 @@ class Comparison(Card):
         for line, name in enumerate(self._names, HEADING_ROWS):
             grid.addWidget(name, line, 0)
             grid.setRowStretch(line, 1)
+        last = HEADING_ROWS + len(HAND_FINGERS)
+        grid.addWidget(label(term("palm"), "caption"), last + 1, 0)
+        grid.setRowStretch(last + 1, PALM_ROWS)
+        for place, ((title, _), palm) in enumerate(zip(sides, self.palms, strict=True)):
+            left = 1 + COLUMNS_A_CREASE * place
+            grid.addWidget(label(title, "caption", centred=True), last, left, 1, len(sides))
+            grid.addWidget(palm, last + 1, left, 1, len(sides))
         return grid
 
     @property
@@ -59,14 +68,17 @@ class Comparison(Card):
         return self.views.currentWidget() is self.workings
 
     def show_rois(self, probe: Rois, candidate: Rois, note: str = "") -> None:
+        if candidate.is_other_side(probe):
+            note = " · ".join(filter(None, [note, tr("mirrored")]))
+        candidate = candidate.on_side_of(probe)
         self.note.setText(note)
-        both_single = {name for name, _ in (*probe, *candidate)} == {"single"}
+        for tile, rois in zip(self.palms, (probe, candidate), strict=True):
+            tile.set_pixels(rois.palm)
+        both_single = {name for name, _ in (*probe.creases, *candidate.creases)} == {"single"}
         for line, finger in enumerate(HAND_FINGERS):
             is_blank = both_single and line > 0  # a lone finger takes the first line
             title = term("single" if both_single else finger)
             self._names[line].setText("" if is_blank else title)
             for place, crease in enumerate(CREASE_NAMES):
-                self.probe[line][place].set_pixels(None if is_blank else roi_of(probe, finger, crease))
-                self.candidate[line][place].set_pixels(
-                    None if is_blank else roi_of(candidate, finger, crease)
-                )
+                self.probe[line][place].set_pixels(None if is_blank else probe.of(finger, crease))
+                self.candidate[line][place].set_pixels(None if is_blank else candidate.of(finger, crease))

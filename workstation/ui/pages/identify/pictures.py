@@ -15,6 +15,7 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.walk_up import OpenVerdict
 from workstation.workflows.samples.analysis import Analysis
+from workstation.workflows.samples.roi_pictures import Rois
 
 
 class CandidatePictures(Worker):
@@ -37,7 +38,7 @@ class CandidatePictures(Worker):
         self.forget_loaded()
         self.probe = Record()
         self._comparison.workings.show_explanation(Explanation())
-        self._comparison.show_rois({}, {})
+        self._comparison.show_rois(Rois(), Rois())
         self._pair.clear()
 
     def show_chosen(self, verdict: OpenVerdict, gallery: MethodGallery) -> None:

@@ -10,7 +10,6 @@ import sys
 import tempfile
 from collections import Counter
 from functools import cache
-from itertools import combinations
 from unittest import mock
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -28,7 +27,7 @@ from workstation.workflows.samples.analysis import analyse, default_parameters
 
 CREASE = f"{sys.executable} -m workstation"
 SETS = (*real_sets.REAL, "rough", "finger")
-PUBLISHED = ("legendre", "gabor-hog", "compcode", "pca", "blpoc")
+OTHER_METHODS = ("elastic-fingers", "legendre", "gabor-hog", "compcode", "pca", "blpoc")
 
 
 def report(**figures):
@@ -54,16 +53,18 @@ def no_model(scratch):
 
 
 def methods(scratch):
-    for method in PUBLISHED:
+    for method in OTHER_METHODS:
         run_scorer(scratch, method, SETS, options=f"--method {method}", only="matching")
     for finder in ("threshold", "meanshift"):
-        run_scorer(scratch, finder, SETS, options=f"--finder {finder}", only="detection")
+        sets = (*real_sets.WITH_JOINTS, "rough", "finger")
+        run_scorer(scratch, finder, sets, options=f"--finder {finder}", only="detection")
 
 
 def baseline(scratch):
-    run_scorer(
-        scratch, "baseline", (*real_sets.REAL, "rough", "harsh"), command=str(real_sets.TOOLS / "baseline")
-    )
+    sets = (*real_sets.REAL, "rough", "harsh")
+    command = str(real_sets.TOOLS / "baseline")
+    run_scorer(scratch, "baseline", sets, command=command)
+    run_scorer(scratch, "baseline --palm", sets, command=command, options="--palm", only="matching")
 
 
 @cache
@@ -77,12 +78,21 @@ def analysed(scratch, name, finder="auto", change=None):
     return [result for _, result in in_order(work, real_sets.samples(name, scratch))]
 
 
+def person_of(hand):
+    return hand.rsplit("-", 1)[0]
+
+
+def gallery_of(templates, subject_keys):
+    gallery = Gallery(lambda keys: {key: templates[key] for key in keys})
+    gallery.add(list(templates), subject_keys, b"".join(it.index_code() for it in templates.values()))
+    return gallery
+
+
 def walk_ups(enrolled, probes, hands):
     """Enrolls the first image of each of `hands`, and identifies every other image."""
     first = {hand: row for row, (hand, _, _) in reversed(list(enumerate(enrolled))) if hand in hands}
     templates = {row: enrolled[row][1] for row in first.values() if enrolled[row][1]}
-    gallery = Gallery(lambda keys: templates)
-    gallery.add(list(templates), list(templates), b"".join(it.index_code() for it in templates.values()))
+    gallery = gallery_of(templates, list(templates))
     counts = Counter()
     for row, (hand, template, doubtful) in enumerate(probes):
         if row == first.get(hand):
@@ -100,6 +110,8 @@ def walk_ups(enrolled, probes, hands):
                 wrong_names=not right and decision == "match",
             )
             counts.update(strangers_in_review=hand not in first and decision == "review")
+    if not counts["known"]:  # one picture a person
+        return dict(counts)
     return dict(counts) | {key: round(100 * counts[key] / counts["known"], 1) for key in ("rank1", "match")}
 
 
@@ -116,34 +128,73 @@ def crossings(scratch):
 def verdicts(scratch):
     for name in real_sets.REAL:
         everything = analysed(scratch, name)
-        people = np.unique([hand.rsplit("-", 1)[0] for hand, _, _ in everything])
+        people = np.unique([person_of(hand) for hand, _, _ in everything])
+        if len(people) < 2:
+            continue
         for half in (0, 1):
-            hands = {f"{person}-{side}" for person in people[half::2] for side in ("left", "right")}
+            hands = {hand for hand, _, _ in everything if person_of(hand) in people[half::2]}
             report(run="verdicts", set=name, half=half, **walk_ups(everything, everything, hands))
 
 
+def visits(scratch):
+    """Frames of one `webcam` visit are enrolled among `crowd`, and the other visits' frames are searched."""
+    crowd = [(hand, it) for hand, it, _ in analysed(scratch, "crowd") if it]
+    hands = sorted({hand for hand, _ in crowd})
+    own_key = len(hands)
+    frames = analysed(scratch, "webcam")
+    visit_of = [it.labels["visit"] for it in real_sets.samples("webcam", scratch)]
+    for count in (1, 3):
+        counts = Counter()
+        for visit in sorted(set(visit_of)):
+            usable = [it for (_, it, _), seen in zip(frames, visit_of, strict=True) if it and seen == visit]
+            own = [usable[len(usable) * (2 * it + 1) // (2 * count)] for it in range(count)]  # evenly spread
+            templates = [*(it for _, it in crowd), *own]
+            subject_keys = [hands.index(hand) for hand, _ in crowd] + [own_key] * count
+            gallery = gallery_of(dict(enumerate(templates)), subject_keys)
+            for (_, template, doubtful), seen in zip(frames, visit_of, strict=True):
+                counts["frames"] += seen != visit
+                if template and seen != visit:
+                    ranking = gallery.search(Probe(template))
+                    if decide(ranking, doubtful=doubtful).decision == "match":
+                        counts["named" if ranking.candidates[0].subject_key == own_key else "misnamed"] += 1
+        named = round(100 * counts["named"] / counts["frames"], 1)
+        report(
+            run="visits", enrolled=count, frames=counts["frames"], named=named, wrong_names=counts["misnamed"]
+        )
+
+
+def _differ(labels):
+    return np.not_equal.outer(labels, labels)
+
+
 def tails(scratch):
-    """How often different hands reach a score, against what it promises, when both sides share a flaw."""
+    """How often strangers reach a score, against what it promises, when both sides share a flaw.
+
+    Left hands are paired with right ones too. A person's own two hands are counted apart.
+    """
     for name, change in [*((it, None) for it in (*SETS, "harsh")), *(("desk", it) for it in CHANGES)]:
         everything = analysed(scratch, name, "auto", change)
         hands, templates = zip(*((hand, it) for hand, it, _ in everything if it), strict=True)
         scores = elastic.score_all_pairs(templates)
-        rivals = [
-            scores[row, column]
-            for row, column in combinations(range(len(hands)), 2)
-            if hands[row] != hands[column] and not templates[row].is_other_hand(templates[column])
-        ]
+        people = [person_of(it) for it in hands]
+        are_strangers = np.triu(_differ(people))
+        if not (rivals := scores[are_strangers]).size:
+            continue
+        own_other = scores[~_differ(people) & _differ(hands)]
         times = {
             f"times_promised_at_{it}": round(np.mean(np.greater(rivals, it)) * 10**it, 2) for it in (3, 4)
         }
         figures = walk_ups(everything, everything, set(sorted(set(hands))[::2]))
-        report(run="tails", set=name, change=change, **times, highest=round(float(max(rivals)), 1), **figures)
+        figures["highest"] = round(float(rivals.max()), 1)
+        if own_other.size:
+            figures["highest_of_own_other_hand"] = round(float(own_other.max()), 1)
+        report(run="tails", set=name, change=change, **times, **figures)
 
 
 if __name__ == "__main__":
     parts = {
         it.__name__.replace("_", "-"): it
-        for it in (default, no_model, crossings, verdicts, tails, methods, baseline)
+        for it in (default, no_model, crossings, verdicts, visits, tails, methods, baseline)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scratch", help="a folder outside the repository, for the derived sets")

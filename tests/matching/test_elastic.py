@@ -38,39 +38,68 @@ def test_pair_scores_do_not_depend_on_the_order(templates):
     np.testing.assert_allclose(elastic.score_all_pairs(templates[::-1])[::-1, ::-1], scores, rtol=1e-4)
 
 
-def test_the_other_hand_never_matches_however_alike(templates):
-    assert elastic.score(templates[:1], [replace(templates[0], side="left")])[0, 0] == 0
+def fingers_of(detection, fingers):
+    return make_template(replace(detection, fingers=tuple(fingers), placed_palm=None))
+
+
+def test_a_persons_other_hand_does_not_match(templates):
+    left = make_template(detect(Picture(draw_hand(1, side="left").pixels)))
+    assert left.side == "left"
+    assert elastic.score([left], templates).max() < NEEDED - 1
+
+
+def test_a_mirror_image_matches_as_the_picture_itself_does(templates):
+    mirrored = make_template(detect(Picture(draw_hand(1, 1).pixels[:, ::-1].copy())))
+    assert mirrored.is_other_side(templates[0])
+    own, _, *others = elastic.score([mirrored], templates)[0]
+    assert own == pytest.approx(elastic.score(templates[1:2], templates[:1])[0, 0], rel=0.2)
+    assert max(others) < NEEDED - 1
+
+
+@pytest.mark.parametrize("missing", [{"fingers": ()}, {"placed_palm": None}], ids=["palm", "fingers"])
+def test_either_part_alone_matches_as_probe_and_as_enrolled_hand(missing, detections, templates):
+    part = make_template(replace(detections[1], **missing))
+    assert part.maps.any() != part.palm.any()
+    whole = elastic.score(templates[1:2], templates[:1])[0, 0]
+    for own, _, *others in (elastic.score([part], templates)[0], elastic.score(templates, [part])[:, 0]):
+        assert whole > own > NEEDED > max(others)
+
+
+def test_a_part_that_is_anothers_does_not_hide_the_part_that_fits(templates):
+    covered_palm = replace(templates[1], palm=templates[2].palm)
+    covered_fingers = replace(templates[1], maps=templates[2].maps)
+    assert elastic.score([covered_palm, covered_fingers], templates[:1]).min() > NEEDED
 
 
 def test_fewer_fingers_match_with_less_weight(detections, templates):
-    parts = [
-        make_template(replace(detections[1], fingers=detections[1].fingers[:count])) for count in (1, 2, 4)
-    ]
+    parts = [fingers_of(detections[1], detections[1].fingers[:count]) for count in (1, 2, 4)]
     one, two, four = elastic.score(parts, templates[:1])[:, 0]
     assert NEEDED < one < two < four
 
 
-def test_hands_with_no_finger_in_common_score_nothing(detections):
-    halves = [
-        make_template(replace(detections[0], fingers=part))
-        for part in (detections[0].fingers[:2], detections[0].fingers[2:])
-    ]
-    assert elastic.score_all_pairs(halves)[0, 1] == 0
+def test_hands_with_no_part_in_common_score_nothing(detections):
+    whole = detections[0]
+    parts = [fingers_of(whole, it) for it in (whole.fingers[:2], whole.fingers[2:])]
+    parts.append(make_template(replace(whole, fingers=())))
+    assert not np.triu(elastic.score_all_pairs(parts), 1).any()
 
 
-def test_a_single_finger_finds_its_hand(detections, templates):
-    single = make_template(
-        replace(detections[1], fingers=(replace(detections[1].fingers[1], name="single"),))
-    )
-    own, _, *others = elastic.score([single], templates)[0]
-    assert own > NEEDED > max(others)
+def test_a_single_finger_finds_its_hand_on_either_side(detections, templates):
+    single = fingers_of(detections[1], [replace(detections[1].fingers[1], name="single")])
+    assert single.is_single
+    for hands in (templates, [it.mirrored() for it in templates]):
+        for finger in (single, single.mirrored()):
+            own, _, *others = elastic.score([finger], hands)[0]
+            assert own > NEEDED > max(others)
+            own, _, *others = elastic.score(hands, [finger])[:, 0]
+            assert own > NEEDED > max(others)
 
 
 def test_a_corrected_box_bounds_what_is_matched(detections, templates):
     finger = detections[0].fingers[0]
     bounded = replace(finger, creases=(replace(finger.creases[0], box_corrected=True), finger.creases[1]))
     template = make_template(replace(detections[0], fingers=(bounded,)))
-    assert 0.4 < template.coverage[0] < 0.85 < templates[0].coverage[0]
+    assert 0.4 < (template.maps[0] != 0).sum() / (templates[0].maps[0] != 0).sum() < 0.85
 
 
 def test_alignment_undoes_a_shift(templates):
@@ -83,6 +112,7 @@ def test_alignment_undoes_a_shift(templates):
 def test_a_template_survives_storage(templates):
     stored = Template.from_bytes(templates[0].to_bytes())
     np.testing.assert_array_equal(stored.maps, templates[0].maps)
+    np.testing.assert_array_equal(stored.palm, templates[0].palm)
     assert elastic.score(templates[1:2], [stored]) == elastic.score(templates[1:2], templates[:1])
     assert (stored.side, stored.is_single) == ("right", False)
 

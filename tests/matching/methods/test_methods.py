@@ -35,11 +35,12 @@ def hand(hand_png):
 
 
 def only(detection, *names):
-    return replace(detection, fingers=tuple(map(detection.finger, names)))
+    return replace(detection, fingers=tuple(map(detection.finger, names)), placed_palm=None)
 
 
 def single(detection, name):
-    return replace(detection, fingers=(replace(detection.finger(name), name="single"),), side=None)
+    finger = replace(detection.finger(name), name="single")
+    return replace(detection, fingers=(finger,), side=None, placed_palm=None)
 
 
 def scores(method, probes, gallery, *selection):
@@ -84,7 +85,18 @@ def test_a_gallery_too_small_to_learn_from(method, enrolled, hand):
 
 @every_method
 def test_descriptions_are_small(method, hand):
-    assert len(pickle.dumps(method.describe(hand(1)))) < 21_000
+    most_bytes = 29_000 if method.uses_stored_templates else 21_000  # a template is unpacked in memory
+    assert len(pickle.dumps(method.describe(hand(1)))) < most_bytes
+
+
+@pytest.mark.parametrize("name", [it for it in METHOD_NAMES if it != "elastic"])
+def test_only_the_default_method_looks_at_the_palm(name, hand):
+    method = method_named(name)
+    gallery = [hand(person) for person in PEOPLE]
+    probes = [hand(1, 1), replace(hand(1, 1), placed_palm=None), replace(hand(1, 1), fingers=())]
+    whole, fingers, palm = scores(method, probes, gallery)
+    assert whole == pytest.approx(fingers, rel=1e-4)
+    assert not palm.any()
 
 
 @pytest.mark.parametrize("name", [it for it in METHOD_NAMES if not method_named(it).is_calibrated])

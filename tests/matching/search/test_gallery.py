@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -7,15 +9,34 @@ from hypothesis import strategies as st
 from workstation.matching import features
 from workstation.matching.elastic import Probe
 from workstation.matching.search.code_index import CodeIndex
-from workstation.matching.search.gallery import Gallery, fuse, shortlist_size
+from workstation.matching.search.gallery import Gallery, shortlist_size
 from workstation.matching.template import Template
 
 
 def noise(seed, shift=(0, 0)):
     """A made-up template: enough to tell whether the search finds what it should."""
-    planes = np.random.default_rng(seed).normal(0, 60, (features.ROWS, features.COLUMNS, 8))
-    maps = cv2.GaussianBlur(planes, (0, 0), 0.7).clip(-120, 120).astype(np.int8).transpose(2, 0, 1)
-    return Template(np.roll(maps.reshape(4, 2, *maps.shape[1:]), shift, axis=(2, 3)), "right")
+    rng = np.random.default_rng(seed)
+
+    def maps(rows, columns, count):
+        planes = cv2.GaussianBlur(rng.normal(0, 60, (rows, columns, 2 * count)), (0, 0), 0.7)
+        cells = planes.clip(-120, 120).astype(np.int8).transpose(2, 0, 1).reshape(count, 2, rows, columns)
+        return np.roll(cells, shift, axis=(2, 3))
+
+    fingers = maps(features.ROWS, features.COLUMNS, 4)
+    return Template(fingers, "right", palm=maps(features.PALM_CELLS, features.PALM_CELLS, 1)[0])
+
+
+def lone_finger(hand):
+    return Template(hand.maps[[2] * 4], None, is_single=True)
+
+
+VIEWS = {
+    "mirror image": Template.mirrored,
+    "fingers": Template.without_palm,
+    "palm": lambda hand: replace(hand, maps=np.zeros_like(hand.maps)),
+    "lone finger": lone_finger,
+    "mirrored lone finger": lambda hand: lone_finger(hand.mirrored()),
+}
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +68,20 @@ def test_a_large_gallery_is_searched_through_its_shortlist(enrolled):
     assert len({candidate.subject_key for candidate in ranking.candidates}) == 10
 
 
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("side", ["right", "left"])
+@pytest.mark.parametrize("role", ["probe", "enrolled"])
+def test_a_part_or_a_mirror_image_is_found_through_the_shortlist(enrolled, view, side, role):
+    stored, probe = (replace(it, side=side) for it in (noise(601), noise(601, shift=(2, -4))))
+    if role == "probe":
+        probe = VIEWS[view](probe)
+    else:
+        stored = VIEWS[view](stored)
+    first = gallery_of(enrolled | {601: stored}).search(Probe(probe)).candidates[0]
+    assert first.sample_key == 601
+    assert first.score > 8
+
+
 def test_a_search_can_keep_to_one_subject_or_skip_one(enrolled):
     gallery = gallery_of(enrolled)
     assert [it.subject_key for it in gallery.search(Probe(enrolled[8]), only_subject=5).candidates] == [5]
@@ -76,13 +111,4 @@ def test_the_index_keeps_each_code_with_its_key(enrolled, steps):
     assert sorted(index.sample_keys) == sorted(expected)
     assert (index.subject_keys == index.sample_keys + 100).all()
     for key in expected:
-        assert index.sample_keys[index.likeness(enrolled[key].maps).argmax()] == key
-
-
-@given(st.lists(st.floats(0, 60), min_size=1, max_size=9))
-def test_fusing_never_loses_the_best_sample_and_adds_little(scores):
-    assert max(scores) <= fuse(np.array(scores)) <= 1.1 * max(scores)
-
-
-def test_samples_that_agree_say_more_than_one():
-    assert fuse(np.array([4.9, 4.8, 4.9])) > 5 > fuse(np.array([4.9, 1.0, 0.0]))
+        assert index.sample_keys[index.likeness(enrolled[key]).argmax()] == key

@@ -11,6 +11,7 @@ from workstation.detection.corrections import Corrections, FingerCorrection
 from workstation.detection.doubts import Doubt
 from workstation.detection.names import HAND_FINGERS
 from workstation.detection.records import Parameters
+from workstation.matching.search import gallery
 from workstation.matching.search.gallery import scores_by_key
 from workstation.storage.people import duplicates, record_ids
 from workstation.storage.records import NewSample
@@ -21,7 +22,7 @@ from workstation.workflows.exports import annotation_export, exporting
 from workstation.workflows.imports import annotation_import, importing
 from workstation.workflows.imports.import_sources import read_source
 from workstation.workflows.maintenance.merging import merge_open
-from workstation.workflows.recognition import own_samples, screening
+from workstation.workflows.recognition import screening
 from workstation.workflows.recognition.duplicates import flagged_duplicates, record_different
 from workstation.workflows.recognition.enrollment import (
     always_flag,
@@ -39,7 +40,9 @@ from workstation.workflows.samples.templates import Rebuilder, findings_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_keys")]
 
-NO_FINGERS = Corrections(fingers={name: FingerCorrection(left_out=True) for name in HAND_FINGERS})
+NO_PARTS = Corrections(
+    fingers={name: FingerCorrection(left_out=True) for name in HAND_FINGERS}, palm_left_out=True
+)
 HELD = {"review"}
 NAMED = {"match"}
 
@@ -70,8 +73,9 @@ def imported(desk, source, naming=None):
 
 
 def store_failed(desk, analysis):
-    failed = reanalyse(analysis, NO_FINGERS)
-    sample = NewSample("a", failed.original, findings_of(failed), corrections=NO_FINGERS)
+    failed = reanalyse(analysis, NO_PARTS)
+    assert failed.detection.status == "failed"
+    sample = NewSample("a", failed.original, findings_of(failed), corrections=NO_PARTS)
     return store_sample(desk, sample, "Study", always_flag).sample_key
 
 
@@ -111,7 +115,7 @@ def test_a_faint_likeness_does_not_free_a_hand_that_is_held(desk, hand, monkeypa
 
     enroll(desk, "a", hand(1), "Study")
     enroll(desk, "a", hand(2), judge=always_flag)
-    monkeypatch.setattr(own_samples, "scores_by_key", at_least_faint)
+    monkeypatch.setattr(gallery, "scores_by_key", at_least_faint)
     enroll(desk, "a", hand(2, 1), judge=always_flag)
     assert answers(desk, hand(2, 2)) == HELD
 

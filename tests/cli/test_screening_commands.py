@@ -56,9 +56,9 @@ def test_a_refusal_says_whose_hands_were_compared_and_what_is_wrong_with_the_pic
     crease("enroll", "a", "001_0.png", *CONSENT)
     assert "not an enrolled hand of that id" in crease("verify", "a", "002_0.png", status=3).stdout
     cv2.imwrite("dark.png", cv2.imread("002_0.png") // 6)
-    answer = json.loads(crease("identify", "dark.png", "--json").stdout)
-    assert answer["decision"] == "no_match"
-    assert "may be enrolled" in answer["reason"] and "Too dark" in answer["reason"]
+    answer = json.loads(crease("identify", "dark.png", "--json", status=1).stdout)
+    assert answer["decision"] == "unusable"
+    assert "Take another" in answer["reason"] and "Too dark" in answer["reason"]
 
 
 def test_an_import_flags_and_never_refuses(crease):

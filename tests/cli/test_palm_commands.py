@@ -5,6 +5,8 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
+from workstation.detection.records import Detection
+
 
 def test_inspect_and_the_export_give_the_palm(crease):
     record = json.loads(crease("inspect", "001_0.png", "--json", "--pictures", "stages").stdout)
@@ -41,3 +43,13 @@ def test_enroll_says_which_picture_shows_an_unmoved_hand(crease):
     Image.open("001_0.png").save("again.jpg", quality=95)
     said = crease("enroll", "one", "001_0.png", "again.jpg", "001_1.png", "--consent", "Signed").stdout
     assert ["has not moved" in line for line in said.splitlines()] == [False, True, False]
+
+
+def test_a_poor_picture_that_fits_nobody_is_unusable_like_any_other(crease, monkeypatch):
+    crease("enroll", "one", "001_0.png", "--consent", "Signed")
+    monkeypatch.setattr(Detection, "is_poor", True)
+    answer = json.loads(crease("identify", "003_0.png", "--json", status=1).stdout)
+    assert (answer["decision"], answer["risk"], answer["mirrored"]) == ("unusable", None, False)
+    assert len(answer["candidates"]) == 1 and "Take another" in answer["reason"]
+    assert "one" not in crease("identify", "003_0.png", status=1).stdout.split()
+    crease("verify", "one", "003_0.png", status=3)

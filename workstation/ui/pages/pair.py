@@ -34,7 +34,7 @@ def _on_side_of(record: Record, other: Record) -> Record:
     """The photo stays as it was taken."""
     if not record.rois.is_other_side(other.rois):
         return record
-    caption = " · ".join(filter(None, [record.caption, tr("ROIs shown mirrored")]))
+    caption = " · ".join(filter(None, [record.caption, tr("ROIs mirrored")]))
     return replace(record, caption=caption, rois=record.rois.on_side_of(other.rois))
 
 

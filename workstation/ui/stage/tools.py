@@ -74,6 +74,8 @@ class Tools(QObject):
             return tr("Click on the hand that is meant.")
         if self.is_dragging:
             return tr("Let go to keep it. Esc takes it back.")
+        if (self.hovered or self.selected) == PALM_BOX and self.detection.corrections.palm_left_out:
+            return tr("The palm is left out. Del uses it again.")
         if handle := self.hovered or self.selected:
             how = tr("Arrow keys nudge it.") if handle == self.selected else tr("Drag it.")
             return f"{_name(handle)}. {how}"

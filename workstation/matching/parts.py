@@ -22,6 +22,12 @@ PALM = Layout(
 )  # fmt: skip
 PALM_PART = 4
 
+# Fitted. Two blurred fingers show little but the creases that everyone has, so strangers' correlations lie
+# higher and spread wider. These bring them back to the mean and the spread of sharp ones. Palms need none.
+_SHARP_SMOOTHNESS = 0.57
+_BLUR_SPREAD = 3.0
+_BLUR_SHIFT = 0.35
+
 
 class Patches(NamedTuple):
     """None where no template has that part."""
@@ -67,14 +73,30 @@ def fit(probe: Patches, others: Patches, count: int) -> Fit:
     found = Fit(*np.zeros((2, count, PALM_PART + 1), np.float32))
     if probe.fingers is not None and others.fingers is not None:
         fitting = Fitting(FINGER, probe.fingers, others.fingers)
-        found.correlation[:, :PALM_PART] = _end_of(fitting, range(FINGER.patches)).max(axis=(1, 2)).T
-        found.correlation[:, :PALM_PART] /= FINGER.patches
+        best = _end_of(fitting, range(FINGER.patches)).max(axis=(1, 2)) / FINGER.patches
+        blur = _shared_blur(probe.fingers, others.fingers)
+        sharpened = (best + _BLUR_SHIFT * blur * fitting.coverage) / (1 + _BLUR_SPREAD * blur)
+        found.correlation[:, :PALM_PART] = sharpened.T
         found.coverage[:, :PALM_PART] = fitting.coverage.T
     if probe.palm is not None and others.palm is not None:
         fitting = Fitting(PALM, probe.palm, others.palm)
         found.correlation[:, PALM_PART] = _best_palm_total(fitting) / PALM.patches**2
         found.coverage[:, PALM_PART] = fitting.coverage.mean(axis=0)
     return found
+
+
+def _shared_blur(probe: Array, others: Array) -> Array:
+    """Fingers x templates. 0 unless both are smoother along the finger than a sharp picture is."""
+    unshifted = probe[:, :, probe.shape[2] // 2, None]
+    return np.maximum(np.minimum(_smoothness(unshifted), _smoothness(others)) - _SHARP_SMOOTHNESS, 0)
+
+
+def _smoothness(fingers: Array) -> Array:
+    """The correlation of neighbouring columns of cells."""
+    column = fingers.shape[-1] // FINGER.patch_columns
+    first = fingers[..., :-column]
+    shared = np.einsum("fptv,fptv->ft", first, fingers[..., column:])
+    return shared / (np.einsum("fptv,fptv->ft", first, first) + 1e-3)
 
 
 def _end_of(fitting: Fitting, order: Sequence[int]) -> Array:

@@ -111,7 +111,7 @@ def walk_ups(enrolled, probes, hands):
             )
             counts.update(strangers_in_review=hand not in first and decision == "review")
     if not counts["known"]:  # one picture a person
-        return dict(counts)
+        return {key: counts[key] for key in ("strangers", "wrong_names", "strangers_in_review")}
     return dict(counts) | {key: round(100 * counts[key] / counts["known"], 1) for key in ("rank1", "match")}
 
 

@@ -38,7 +38,7 @@ def test_inspect_pictures_keep_images_of_one_name_apart(crease):
     Path("more").mkdir()
     Path("blank.png").rename("more/001_0.png")
     crease("inspect", "001_0.png", "more/001_0.png", "--pictures", "stages", status=1)
-    assert len(list(Path("stages").glob("001_0.*.png"))) == 5
+    assert len(list(Path("stages").glob("001_0.*.png"))) == 6
     assert len(list(Path("stages").glob("001_0-2.*.png"))) == 3
 
 

@@ -47,7 +47,7 @@ def test_scores_replace_earlier_scores_and_no_labels(crease):
 def test_stage_pictures_are_private_and_none_is_left_from_an_earlier_image(crease):
     Path("stages").mkdir()
     crease("inspect", "001_0.png", "--pictures", "stages")
-    assert [mode(it) for it in Path("stages").iterdir()] == [0o600] * 5
+    assert [mode(it) for it in Path("stages").iterdir()] == [0o600] * 6
     Path("blank.png").replace("001_0.png")
     crease("inspect", "001_0.png", "--pictures", "stages", status=1)
     assert len(list(Path("stages").iterdir())) == 3

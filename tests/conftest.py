@@ -17,7 +17,6 @@ TESTS = Path(__file__).resolve().parent
 os.environ["SANE_CONFIG_DIR"] = str(TESTS / "sane")
 # Fixed here, while the user's data folder is still the real one.
 os.environ.setdefault("CREASE_MODELS", str(platformdirs.user_data_path("crease") / "models"))
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does: its threads fight with ours
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does: idle BLAS threads spin
 os.environ.pop("CREASE_PASSPHRASE", None)

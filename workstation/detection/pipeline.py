@@ -46,12 +46,15 @@ def _locate(
 ) -> Hand:
     """Where the fingers are: roughly by a threshold or by landmarks, then exactly by their own edges."""
     model_folder = model_at_hand(parameters)
-    hand = _traced(picture, find_hand(picture, parameters, corrections, shown))
-    other = second_hand.find(picture, hand, model_folder)
+    rough = find_hand(picture, parameters, corrections, shown)
+    hand = _traced(picture, rough)
+    outlined = hand if len(hand.places) > 1 else rough  # a palm may be matched though its fingers are not
+    other = second_hand.find(picture, outlined, model_folder)
     if other and corrections.palm:
         clicked = corrections.palm
-        if second_hand.distance_px(other, clicked) < second_hand.distance_px(hand, clicked):
-            hand, other = _traced(picture, other), hand
+        if second_hand.distance_px(other, clicked) < second_hand.distance_px(outlined, clicked):
+            hand = _traced(picture, other)
+            other = outlined
     if model_folder and (len(hand.places) > 1 or len(hand.evidence.landmarks)):
         hand = landmarks.look_again(model_folder, picture, hand)
     return replace(hand, other=other)

@@ -1,13 +1,16 @@
 """The palm's box lies on the same skin however the hand is shown, and whatever placed it."""
 
+import math
+
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.spoiled import two_hands
 from workstation.capture.drawn import draw_hand
-from workstation.detection import edits
+from workstation.detection import anatomy, edits
 from workstation.detection.finders.model_files import default_folder, is_complete
 from workstation.detection.geometry import Box
 from workstation.detection.picture import Picture
@@ -66,3 +69,16 @@ def test_a_slanted_box_keeps_its_centre_and_area(angle_deg, slant, length_px, wi
     box = Box((40.0, -7.0), length_px, width_px, angle_deg, slant)
     assert np.allclose(box.corners.mean(axis=0), box.centre)
     assert cv2.contourArea(box.corners.astype(np.float32)) == pytest.approx(length_px * width_px, rel=1e-3)
+
+
+@pytest.mark.parametrize("parameters", [Parameters(), WITH_MODEL], ids=["no model", "the model, if there"])
+def test_the_palm_follows_fingers_that_were_placed_on_another_hand(parameters):
+    found = detect(Picture(two_hands(1, 2)), parameters)
+    meant = found.hand.other
+    for place in meant.places:
+        found = detect(
+            found.picture, parameters, edits.set_axis(found, place.name, place.axis), previous=found
+        )
+    assert (
+        math.dist(found.palm.box.centre, anatomy.palm_centre(meant.places)) < 0.3 * found.palm.box.length_px
+    )

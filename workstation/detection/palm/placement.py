@@ -30,9 +30,11 @@ _USUAL_LENGTH = 0.89  # in widths
 _WIDTH_SHARE = 0.45  # of the length's logarithm
 _INNER_SHARE = 0.36  # of the box's sides from its centre: fingertips within it hide the palm
 _MOST_TIPS_ON_PALM = 1
-# From the fingers' bases, in finger lengths. A circle elsewhere is not this hand's palm.
+# From the fingers' bases, in finger lengths. A knuckle or a circle elsewhere is not this hand's.
+_FARTHEST_KNUCKLE = 0.6
 _NEAREST_CIRCLE = 0.25
 _FARTHEST_CIRCLE = 1.0
+_LEAST_CIRCLE_ALIGNMENT = 0.5  # the cosine between the way to it and the way back from the fingertips
 
 # Points of a right hand as complex numbers. Each row weighs the fingers' pointing, their breadth, and then
 # the way to the mask's largest circle and its radius. The rows give the box's centre from the middle of the
@@ -62,7 +64,8 @@ def place_palm(
     if corrections.palm_box:
         return Palm(corrections.palm_box, "operator")
     joints = hand.joints
-    if len(joints) and (_side_of(joints) == side or not places):
+    fits_fingers = len(joints) > 0 and (not places or _side_of(joints) == side)
+    if fits_fingers and not _is_elsewhere(joints, places, corrections):
         box = _from_joints(joints)
         return None if _is_fist(joints, box) else Palm(box, "joints")
     named = [place for place in places if place.name != "single"]
@@ -72,6 +75,15 @@ def place_palm(
     weights = _FROM_FINGERS if len(cues.vectors) == _FROM_FINGERS.shape[1] else _FROM_OUTLINE
     centre, length, width = (_as_seen(it, side) for it in weights @ cues.vectors)
     return Palm(_box(cues.bases + centre, length, width), "outline")
+
+
+def _is_elsewhere(joints: Array, places: Sequence[FingerPlace], corrections: Corrections) -> bool:
+    """Whether the operator has placed the fingers on another hand than the model saw."""
+    if not any(corrections.of(place.name).axis for place in places):
+        return False
+    knuckles = joints[_JOINTS[: len(HAND_FINGERS)]]
+    apart_px = np.median([np.linalg.norm(knuckles - place.axis.base, axis=1).min() for place in places])
+    return bool(apart_px > _FARTHEST_KNUCKLE * anatomy.hand_length_px(places))
 
 
 def _side_of(joints: Array) -> Side:
@@ -116,7 +128,8 @@ def outline_cues(hand: Hand, places: Sequence[FingerPlace], side: Side) -> Cues:
     if hand.places and hand.finder != "landmarks" and stage.mask.any():
         circle = find_palm(stage.mask)
         to_circle = stage.frame.to_original(circle.centre) - bases
-        if _NEAREST_CIRCLE < math.hypot(*to_circle) / length_px < _FARTHEST_CIRCLE:
+        is_behind = -to_circle @ anatomy.pointing(places) > _LEAST_CIRCLE_ALIGNMENT * math.hypot(*to_circle)
+        if is_behind and _NEAREST_CIRCLE < math.hypot(*to_circle) / length_px < _FARTHEST_CIRCLE:
             vectors += [to_circle, to_circle / math.hypot(*to_circle) * circle.radius * stage.frame.step_px]
     as_complex = np.array(vectors) @ (1, 1j)
     return Cues(bases, as_complex if side == "right" else as_complex.conj())

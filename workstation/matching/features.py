@@ -41,7 +41,8 @@ class _Filter:
 
 
 # Shading makes lines along every finger, so those count less; slanted lines are the most personal.
-_FINGER = _Filter(1.8, 3.0, 0.7, 2.8)
+# Coarser lines are shadows of the relief, which change as the hand turns under a lamp.
+_FINGER = _Filter(1.7, 2.4, 0.7, 2.8)
 _PALM = _Filter(1.5, 1.5, 1.0, 2.0)
 
 

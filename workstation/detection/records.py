@@ -7,6 +7,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
+from workstation.detection.constants import Constants
 from workstation.detection.corrections import Corrections
 from workstation.detection.doubts import Doubt
 from workstation.detection.geometry import Array, Axis, Box, Frame, Point
@@ -17,16 +18,27 @@ from workstation.detection.names import (
     Side,
     Status,
 )
+from workstation.detection.papers.luo_lin_constants import ThresholdConstants
+from workstation.detection.papers.xu_constants import MeanShiftConstants
 from workstation.detection.picture import Picture
 
 FINGERTIP_LANDMARKS = slice(8, None, 4)  # in MediaPipe's numbering
 Waves = tuple[Point, ...]  # of stripes: each one's frequency, in cycles a pixel of the original
 
 
+FINDER_CONSTANTS: dict[str, type[Constants]] = {
+    "threshold": ThresholdConstants,
+    "meanshift": MeanShiftConstants,
+}
+
+
 @dataclass(frozen=True)
 class Parameters:
     finder: FinderName = "auto"
     model_folder: Path | None = None  # None: work without the landmark model
+    # Named as their finders. Whatever is stored is detected with the defaults.
+    threshold: ThresholdConstants = field(default_factory=ThresholdConstants)
+    meanshift: MeanShiftConstants = field(default_factory=MeanShiftConstants)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,11 @@ from workstation.support.translation import tr
 from workstation.ui.text import plain_tooltip
 
 Handlers = dict[str, Callable[[], object]]  # by the name of the action
-REPEATING = ("zoom_in", "zoom_out", "next_handle", "previous_handle")  # a held Space takes one sample
+# No other action repeats, so a held Space takes one sample.
+REPEATING = (
+    *("zoom_in", "zoom_out", "next_handle", "previous_handle"),
+    *("brighter", "darker", "more_contrast", "less_contrast"),
+)
 
 
 @dataclass(frozen=True)
@@ -142,6 +146,16 @@ def _table() -> dict[str, list[Entry]]:
             Entry("zoom_in", tr("Zoom in"), "+", "magnify-plus-outline", tr("Zoom in, as the wheel does")),
             Entry("zoom_out", tr("Zoom out"), "-", "magnify-minus-outline", tr("Zoom out")),
             Entry("marks", tr("Marks"), "M", "vector-square", tr("Show or hide axes, boxes and outline")),
+            Entry("enlarge", tr("Fill the page"), "Z", "arrow-expand",
+                  tr("Let the panel under the pointer fill the page, or go back")),
+            Entry("brighter", tr("Brighter"), ".", "brightness-7", tr("Show the image brighter")),
+            Entry("darker", tr("Darker"), ",", "brightness-5", tr("Show the image darker")),
+            Entry("more_contrast", tr("More contrast"), ">", "contrast-circle", tr("Show more contrast")),
+            Entry("less_contrast", tr("Less contrast"), "<", "circle-half", tr("Show less contrast")),
+            Entry("plain_image", tr("Plain image"), "0", "image-outline",
+                  tr("Show the image’s own brightness and contrast")),
+            Entry("study", tr("Study the papers"), "Y", "flask-outline",
+                  tr("See every step of a paper on this picture, and change its constants")),
             Entry("compare", tr("Compare"), "C", "compare", tr("Show the probe beside the candidate")),
             Entry("overlay", tr("Overlay"), "O", "layers-outline", tr("Lay the two on one another")),
             Entry("reveal", tr("Names"), "I", "eye-outline", tr("Show or hide the candidates’ ids")),

@@ -1,12 +1,14 @@
 """What every method offers: describe a detection, fit on the enrolled, score, and explain itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Generic, Protocol, TypeVar
 
+from workstation.detection.constants import ConstantError, Constants, choice, parameter
 from workstation.detection.geometry import Array
 from workstation.detection.names import CreaseName, FingerName
+from workstation.detection.papers.steps import Step
 from workstation.detection.quality import assess
 from workstation.detection.records import Detection, Finger
 from workstation.matching.elastic import Probe
@@ -15,13 +17,13 @@ from workstation.matching.template import Template
 from workstation.support.progress import Progress
 from workstation.support.translation import tr
 
+__all__ = ["ALL_ROIS", "Matcher", "Method", "MethodError", "Selection", "choice", "parameter"]
+
 Described = TypeVar("Described")
 Scored = TypeVar("Scored", contravariant=True)
-Number = TypeVar("Number", int, float)
 
 
-class MethodError(ValueError):
-    """A name or a parameter that does not exist. The message is for the user."""
+MethodError = ConstantError
 
 
 @dataclass(frozen=True)
@@ -51,45 +53,16 @@ class Matcher(Protocol[Scored]):
         """Symmetric. The diagonal means nothing."""
 
 
-def parameter(default: Number, least: Number, most: Number) -> Number:
-    """A field of a method."""
-    return field(default=default, metadata={"range": (least, most)})
-
-
 @dataclass(frozen=True)
-class Method(ABC, Generic[Described]):
+class Method(Constants, ABC, Generic[Described]):
     """A frozen record whose fields are the method's parameters. Everything is pure and thread-safe."""
 
-    name: ClassVar[str]
     # Whether a score s means that one stranger in 10^s does as well. Only then is there a verdict.
     is_calibrated: ClassVar[bool] = False
     # Whether its descriptions are the stored templates. Then the index searches them, with `probe`.
     uses_stored_templates: ClassVar[bool] = False
     is_fitted: ClassVar[bool] = False  # whether scores depend on who is enrolled
     uses_palm: ClassVar[bool] = False  # whether it matches the palm, and so needs no finger
-
-    def __post_init__(self) -> None:
-        for it in fields(self):
-            value = getattr(self, it.name)
-            least, most = it.metadata["range"]
-            if type(value) in (int, it.type) and least <= value <= most:
-                continue
-            if it.type is int:
-                text = tr("{method}: {parameter} must be a whole number from {least} to {most}.")
-            else:
-                text = tr("{method}: {parameter} must be a number from {least} to {most}.")
-            raise MethodError(text.format(method=self.name, parameter=it.name, least=least, most=most))
-
-    @classmethod
-    def from_table(cls, table: Mapping[str, Any]) -> Self:
-        names = [it.name for it in fields(cls)]
-        if unknown := [name for name in table if name not in names]:
-            if names:
-                text = tr("{method} has no parameter {parameter!r}. It has {names}.")
-            else:
-                text = tr("{method} has no parameter {parameter!r}. It has none.")
-            raise MethodError(text.format(method=cls.name, parameter=unknown[0], names=", ".join(names)))
-        return cls(**table)
 
     def refusal(self, detection: Detection) -> str:
         """Why it has nothing to go by in a usable detection. Empty if it has."""
@@ -118,6 +91,10 @@ class Method(ABC, Generic[Described]):
     def explain(self, probe: Sample, stored: Sample | None) -> Explanation:
         """Pictures of what it computes for a usable probe and, if there is one, a candidate. Optional."""
         return Explanation(caption=tr("This method shows no pictures of its work."))
+
+    def steps(self, detection: Detection, finger: Finger, others: Sequence[Described] = ()) -> list[Step]:
+        """What it computes for one finger, to study. A fitted step is fitted on `others`. Optional."""
+        return []
 
     def probe(self, template: Template) -> Probe:
         """The template, ready to be scored against stored ones. Needed only with `uses_stored_templates`."""

@@ -1,0 +1,1 @@
+"""Plots on pyqtgraph, and the panels and splitters that hold them."""

@@ -1,0 +1,128 @@
+"""A plot with labelled axes, a readout under the pointer, zoom, and saving as a picture or as CSV."""
+
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from pathlib import Path
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtWidgets import QMenu
+
+from workstation.support.translation import tr
+from workstation.ui.instruments.saving import Rows, ask_to_save
+from workstation.ui.theme import Colours, Repaint
+from workstation.ui.widgets.parts import label
+
+pg.setConfigOptions(imageAxisOrder="row-major", antialias=True, enableExperimental=False)
+_READOUT_MARGIN_PX = 4
+
+
+def _numbers(x: float, y: float) -> str:
+    return f"{x:.4g}, {y:.4g}"
+
+
+class Instrument(pg.PlotWidget):  # type: ignore[misc]
+    """The wheel zooms, a drag pans, and a double click shows everything again.
+
+    An owner may replace `describe`, which words the readout, and `rows`, which fills the CSV file.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        x_title: str = "",
+        y_title: str = "",
+        *,
+        axes: dict[str, pg.AxisItem] | None = None,
+        view: pg.ViewBox | None = None,
+    ) -> None:
+        super().__init__(enableMenu=False, axisItems=axes, viewBox=view)
+        self.name = name
+        self.describe: Callable[[float, float], str] = _numbers
+        self.rows: Callable[[], Rows] = self._curve_rows
+        self.readout = label(role="readout")
+        self.readout.setParent(self)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.readout.hide()
+        self._home: tuple[Sequence[float], Sequence[float]] | None = None
+        self.plotItem.hideButtons()
+        self.set_titles(x_title, y_title)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)  # so that a dropped photo reaches the window
+        self.viewport().setAcceptDrops(False)
+        Repaint(self, self._recolour)
+
+    @property
+    def view(self) -> pg.ViewBox:
+        return self.plotItem.vb
+
+    def set_titles(self, x_title: str, y_title: str) -> None:
+        self.titles = x_title, y_title
+        for side, title in zip(("bottom", "left"), self.titles, strict=True):
+            axis = self.plotItem.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setLabel(as_markup(title))
+
+    def set_home(self, x_range: Sequence[float], y_range: Sequence[float]) -> None:
+        """What `fit` shows. Without it, that is all the data."""
+        self._home = x_range, y_range
+        self.fit()
+
+    def fit(self) -> None:
+        if self._home:
+            self.view.setRange(xRange=self._home[0], yRange=self._home[1], padding=0)
+        else:
+            self.view.enableAutoRange()
+
+    def read_at(self, position: QPointF) -> None:
+        at = self.mapToScene(position.toPoint())
+        point = self.view.mapSceneToView(at)
+        text = self.describe(point.x(), point.y()) if self.view.sceneBoundingRect().contains(at) else ""
+        self.readout.setText(text)
+        self.readout.adjustSize()
+        self.readout.move(self.width() - self.readout.width() - _READOUT_MARGIN_PX, _READOUT_MARGIN_PX)
+        self.readout.setVisible(bool(text))
+
+    def ask_to_save(self) -> None:
+        ask_to_save(self, Path(self.name.replace("/", " ")), self.rows)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self.read_at(event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.readout.hide()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.fit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(tr("Show all"), self.fit)
+        menu.addAction(tr("Save as a picture or CSV…"), self.ask_to_save)
+        menu.popup(event.globalPos())
+
+    def _curve_rows(self) -> Iterable[Sequence[object]]:
+        yield (tr("Curve"), *self.titles)
+        for item in self.plotItem.listDataItems():
+            is_curve = isinstance(item, pg.PlotDataItem)
+            xs, ys = item.getOriginalDataset() if is_curve else item.getData()
+            if xs is not None:
+                name = item.name() or self.name
+                yield from ((name, x, y) for x, y in zip(xs.tolist(), ys.tolist(), strict=False))
+
+    def _recolour(self, now: Colours) -> None:
+        self.setBackground(now.card)
+        for side in ("bottom", "left"):
+            axis = self.plotItem.getAxis(side)
+            axis.setPen(now.border)
+            axis.setTextPen(now.muted)
+
+
+def as_markup(text: str) -> str:
+    """pyqtgraph reads titles and legends as HTML."""
+    return escape(text)

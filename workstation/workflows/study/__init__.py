@@ -1,0 +1,1 @@
+"""Studying the papers on one picture. Nothing here reaches a stored template."""

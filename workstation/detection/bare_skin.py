@@ -132,7 +132,9 @@ def _has_colour(picture: Picture) -> bool:
 def _surface(picture: Picture, finger: Finger) -> _Surface:
     core = cv2.LUT(finger.strip.pixels[core_rows(finger.strip, finger.width_px), _COLUMNS], LOGARITHM)
     detail = _detail(core)
-    between = np.all([abs(_COLUMNS - crease.column) > _CREASE_COLUMNS for crease in finger.creases], axis=0)
+    between = np.all(
+        [abs(_COLUMNS - crease.line_column) > _CREASE_COLUMNS for crease in finger.creases], axis=0
+    )
     grain = float(np.median(abs(detail[:, between])))
     return _Surface(_redness(picture, finger), _relief(core), grain, min(_crease_prominences(finger)))
 
@@ -162,4 +164,4 @@ def _relief(core: Array) -> float:
 def _crease_prominences(finger: Finger) -> list[float]:
     """Each peak of the Radon projection over its usual height."""
     usual = np.median(finger.projection[_COLUMNS]) + 1e-4
-    return [finger.projection.take(round(it.column), mode="clip") / usual for it in finger.creases]
+    return [finger.projection.take(round(it.line_column), mode="clip") / usual for it in finger.creases]

@@ -3,6 +3,9 @@
 from dataclasses import replace
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from workstation.detection.corrections import (
     MAX_COORDINATE_PX,
     MIN_SIZE_PX,
@@ -10,12 +13,15 @@ from workstation.detection.corrections import (
     Corrections,
     FingerCorrection,
 )
-from workstation.detection.fingers.assignment import MIRRORED, assign
+from workstation.detection.fingers.assignment import MIRRORED, assign, found_places
+from workstation.detection.fingers.rois import roi_box
+from workstation.detection.fingers.strips import CENTRE_ROW
 from workstation.detection.geometry import Axis, Box, Point, as_point
-from workstation.detection.names import CreaseName, FingerName, Side
-from workstation.detection.records import Detection
+from workstation.detection.names import CREASE_NAMES, CreaseName, FingerName, Side
+from workstation.detection.records import Detection, FingerPlace
 
 Stage = Literal["threshold", "fingers", "axes", "peaks", "boxes", "palm", "all"]
+_SAME_PX = 0.01
 
 
 def set_threshold(detection: Detection, level: float) -> Corrections:
@@ -32,18 +38,31 @@ def set_axis(detection: Detection, name: FingerName, axis: Axis) -> Corrections:
     axis = Axis(_storable(axis.base), _storable(axis.tip))
     if axis.length_px < MIN_SIZE_PX:
         return detection.corrections
-    return _change(detection.corrections, name, axis=axis, left_out=False)
+    found = {it.name: it.axis for it in found_places(detection.hand, detection.corrections)}.get(name)
+    is_back = found is not None and _are_same([axis.base, axis.tip], [found.base, found.tip])
+    return _change(detection.corrections, name, axis=None if is_back else axis, left_out=False)
 
 
 def set_peak(detection: Detection, name: FingerName, crease: CreaseName, point: Point) -> Corrections:
     corrections = detection.corrections
-    return _change(corrections, name, peaks={**corrections.of(name).peaks, crease: _storable(point)})
+    peaks = {**corrections.of(name).peaks, crease: _storable(point)}
+    if finger := detection.finger(name):
+        found_column = finger.creases[CREASE_NAMES.index(crease)].found_column
+        found_point = finger.strip.frame.to_original((found_column, CENTRE_ROW))
+        if len(peaks) == 1 and _are_same(point, found_point):
+            peaks = {}
+    return _change(corrections, name, peaks=peaks)
 
 
 def set_box(detection: Detection, name: FingerName, crease: CreaseName, box: Box) -> Corrections:
     corrections = detection.corrections
     box = _storable_box(box)
-    return _change(corrections, name, boxes={**corrections.of(name).boxes, crease: box})
+    boxes = {**corrections.of(name).boxes, crease: box}
+    if finger := detection.finger(name):
+        place = FingerPlace(name, finger.axis, finger.width_px)
+        if _are_same(box.corners, roi_box(place, finger.creases[CREASE_NAMES.index(crease)].point).corners):
+            del boxes[crease]
+    return _change(corrections, name, boxes=boxes)
 
 
 def set_palm_box(detection: Detection, box: Box) -> Corrections:
@@ -100,6 +119,11 @@ def reset(detection: Detection, stage: Stage = "all", only: FingerName | None = 
     for name in corrections.fingers if only is None else [only]:
         corrections = _change(corrections, name, **cleared)
     return corrections
+
+
+def _are_same(points: ArrayLike, others: ArrayLike) -> bool:
+    """A handle that is back where it was found is no correction."""
+    return np.allclose(points, others, rtol=0, atol=_SAME_PX)
 
 
 def _storable(point: Point) -> Point:

@@ -73,7 +73,7 @@ def _measure(picture: Picture, parameters: Parameters, corrections: Corrections,
     side = corrections.side or side_of(places) or (hand.side if len(hand.joints) else None)
     palm = place_palm(hand, places, side, corrections)
     stripes = find_waves(picture, places, palm)
-    fingers = measure_fingers(picture, used, corrections, hand.length_spread, stripes)
+    fingers = measure_fingers(picture, parameters, hand, used, corrections, stripes)
     found = Detection(picture, parameters, corrections, hand, fingers, left_out, side, stripes, palm)
     return quality.assess(found)
 

@@ -209,7 +209,7 @@ def _wrong_thing(detection: Detection, palm_core: Array | None) -> Doubt | None:
 def _measure(finger: Finger) -> _Measures:
     core = finger.strip.pixels[core_rows(finger.strip, finger.width_px), _CORE_COLUMNS]
     # The operator's word that a crease is there does not make it visible.
-    depths = [finger.projection.take(round(crease.column), mode="clip") for crease in finger.creases]
+    depths = [finger.projection.take(round(crease.line_column), mode="clip") for crease in finger.creases]
     return _Measures(
         crease_depth=float(np.mean(depths)),
         width_px=finger.width_px,

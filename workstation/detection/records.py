@@ -108,9 +108,11 @@ class Strip:
 @dataclass(frozen=True)
 class Crease:
     name: CreaseName
-    point: Point  # the Radon peak, on the finger's axis
+    point: Point  # the Radon peak: the middle of the group of lines, on the finger's axis
     column: float  # the same peak in the strip and its projection
     box: Box  # the ROI
+    line_column: float  # the group's darkest line
+    found_column: float  # where the peak lies without a correction
     peak_corrected: bool = False
     box_corrected: bool = False
 

@@ -21,7 +21,6 @@ from workstation.matching.methods import (
     legendre,
     method_named,
 )
-from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.gabor import gabor_response
 from workstation.workflows.samples.analysis import detect_original
 
@@ -152,17 +151,6 @@ def test_hog_is_scikit_images(seed, cell_px):
     image = np.random.default_rng(seed).normal(size=(60, 72)).astype(np.float32)
     blocks = gabor_hog.normalised_blocks(gabor_hog.cell_histograms(image, cell_px))
     assert blocks.ravel() == pytest.approx(hog(image, 9, (cell_px, cell_px), (2, 2)), abs=1e-3)
-
-
-def test_an_roi_moves_to_the_middle_of_a_double_line_unless_the_operator_placed_it(hand):
-    finger = hand(1).fingers[0]
-    proximal, distal = finger.creases
-    lines = np.zeros_like(finger.projection)
-    lines[[first := round(proximal.column), first + 6, round(distal.column) + 5]] = 1
-    finger = replace(finger, projection=lines, creases=(proximal, replace(distal, peak_corrected=True)))
-    moved, kept = centred_creases(finger)
-    assert finger.strip.frame.from_original(moved.box.centre)[0] == pytest.approx(first + 3, abs=0.1)
-    assert kept.box == distal.box
 
 
 def test_gabor_answers_to_lines_of_its_direction_and_not_to_light():

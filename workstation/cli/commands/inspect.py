@@ -12,6 +12,7 @@ from workstation.capture.photos import read_photo
 from workstation.cli.matching_options import finder_option
 from workstation.cli.options import images_argument, json_option
 from workstation.cli.output import SOME_INPUT_FAILED, CannotRunError, counted, say, say_json, writing_to
+from workstation.detection.fingers.rois import darkest_line_point
 from workstation.detection.records import Detection, Palm, Parameters
 from workstation.support.private_files import make_private_folder
 from workstation.workflows.batch import Failure
@@ -75,7 +76,10 @@ def _failed(reason: str) -> Record:
 
 def _record(result: Detection) -> Record:
     fingers = [
-        {"name": finger.name, "creases": [[round(float(c), 2) for c in it.point] for it in finger.creases]}
+        {
+            "name": finger.name,
+            "creases": [[round(c, 2) for c in darkest_line_point(finger, it)] for it in finger.creases],
+        }
         for finger in result.fingers
     ]
     return {

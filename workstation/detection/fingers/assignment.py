@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workstation.detection import anatomy
-from workstation.detection.corrections import Corrections
+from workstation.detection.corrections import Corrections, FingerCorrection
 from workstation.detection.geometry import Point, normal
 from workstation.detection.names import FINGER_NAMES, HAND_FINGERS, FingerName, Side
 from workstation.detection.records import FingerPlace, Hand
@@ -36,6 +36,12 @@ def assign(hand: Hand, corrections: Corrections) -> dict[FingerName, FingerPlace
     for place in free:
         named.setdefault(MIRRORED[place.name] if flipped else place.name, place)
     return named
+
+
+def found_places(hand: Hand, corrections: Corrections) -> list[FingerPlace]:
+    """On the axes that were found, under the names that the operator has given outright."""
+    names_alone = {name: FingerCorrection(at=it.at) for name, it in corrections.fingers.items()}
+    return corrected_places(hand, replace(corrections, fingers=names_alone))
 
 
 def corrected_places(hand: Hand, corrections: Corrections) -> list[FingerPlace]:

@@ -1,7 +1,6 @@
 """The Radon stage: projects a strip's dark lines onto its axis and picks the two crease peaks."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import cv2
@@ -20,6 +19,7 @@ _COLUMNS = np.arange(COLUMNS)
 _PROXIMAL_COLUMNS = _COLUMNS[40:130]
 _DISTAL_COLUMNS = _COLUMNS[105:185]
 _INNER_COLUMNS = slice(BASE_COLUMN + 30, TIP_COLUMN - 25)  # clear of the palm and of the tip's rounding
+_CREASED_COLUMNS = _COLUMNS[BASE_COLUMN + 10 : TIP_COLUMN - 18]
 _LAST_CREASE_COLUMN = TIP_COLUMN - 26
 _LAST_FIXED_PROXIMAL_COLUMN = TIP_COLUMN - 8
 _LAST_FIXED_DISTAL_COLUMN = TIP_COLUMN - 2
@@ -28,9 +28,14 @@ _LAST_FIXED_DISTAL_COLUMN = TIP_COLUMN - 2
 _NOISE_SIGMA_STEPS = 0.7
 _SURROUND_SIGMA_STEPS = 4
 _GROUP_SIGMA_STEPS = 3
-_GROUP_REACH_STEPS = 8  # from a group's middle to its edge
+GROUP_REACH_STEPS = 8  # from a group's middle to its edge
 _SNAP_STEPS = 14  # from a group's middle to the farthest line that may stand for it
 _NEXT_GROUP_STEPS = 16  # from a group's middle to where another may lie
+
+# Fitted, for the same middle in every picture of a finger.
+_CENTRING_SIGMA_STEPS = 10
+_CENTRING_ROUNDS = 5
+_LEAST_WEIGHT = 1e-9  # where there is no line, the window stays
 
 # Chosen: the projected band reaches so far to each side of the axis.
 _BAND_REACH_WIDTHS = 0.29
@@ -48,19 +53,11 @@ _EVIDENCE_WEIGHT = 3
 _LEFT_OVER_WEIGHT = 0.8
 
 
-@dataclass(frozen=True, eq=False)
-class Search:
-    name: FingerName
+class Reading(NamedTuple):
+    """A crease is a group of lines, and its peak is the group's middle."""
+
     projection: Array
-    fixed: Mapping[CreaseName, float]  # columns set by the operator
-
-
-@dataclass(frozen=True)
-class Peak:
-    """A crease is a group of lines. Its darkest line can change with the light; its middle does not."""
-
-    line: float
-    middle: float
+    peaks: tuple[float, float]  # the columns of the proximal and the distal one
 
 
 class _Candidates(NamedTuple):
@@ -101,17 +98,17 @@ def _cost(deviation: Array, spread: float) -> Array:
     return 0.5 * (deviation / spread) ** 2
 
 
-def _candidates(search: Search) -> _Candidates:
-    evidence = _crease_evidence(search.projection)
+def _candidates(name: FingerName, projection: Array, fixed: Mapping[CreaseName, float]) -> _Candidates:
+    evidence = _crease_evidence(projection)
     proximal = _PROXIMAL_COLUMNS
     distal = _DISTAL_COLUMNS
-    if "proximal" in search.fixed:
-        proximal = np.full_like(proximal, np.clip(search.fixed["proximal"], 0, _LAST_FIXED_PROXIMAL_COLUMN))
-    if "distal" in search.fixed:
-        distal = np.full_like(distal, np.clip(search.fixed["distal"], 0, _LAST_FIXED_DISTAL_COLUMN))
+    if "proximal" in fixed:
+        proximal = np.full_like(proximal, np.clip(fixed["proximal"], 0, _LAST_FIXED_PROXIMAL_COLUMN))
+    if "distal" in fixed:
+        distal = np.full_like(distal, np.clip(fixed["distal"], 0, _LAST_FIXED_DISTAL_COLUMN))
 
     # Distances are taken from the tip, which is surer than the base.
-    usual_proximal, usual_distal = (1 - share for share in anatomy.CREASES[search.name])
+    usual_proximal, usual_distal = (1 - share for share in anatomy.CREASES[name])
     ratios = (TIP_COLUMN - distal) / (TIP_COLUMN - proximal[:, None])
     ratio_costs = _cost(ratios - usual_distal / usual_proximal, _RATIO_SPREAD)
     pair_merits = evidence[distal] - _left_over_cost(evidence, distal) - ratio_costs
@@ -122,28 +119,38 @@ def _candidates(search: Search) -> _Candidates:
     return _Candidates(merits, distal[pair_merits.argmax(axis=1)])
 
 
-def _peak(search: Search, name: CreaseName, column: int) -> Peak:
-    if name in search.fixed:
-        return Peak(search.fixed[name], search.fixed[name])
-    near = _COLUMNS[column - _GROUP_REACH_STEPS : column + _GROUP_REACH_STEPS + 1]
-    heights = search.projection[near]
-    weight = (heights - heights.min()) ** 2 + 1e-9
-    middle = float(weight @ near / weight.sum())
+def _middle(projection: Array, column: float) -> float:
+    """Moves a window to its own centroid, so that it ends at one place from either line of a group."""
+    lines = projection[_CREASED_COLUMNS] + _LEAST_WEIGHT
+    for _ in range(_CENTRING_ROUNDS):
+        weights = lines * np.exp(-0.5 * ((_CREASED_COLUMNS - column) / _CENTRING_SIGMA_STEPS) ** 2)
+        column = float(weights @ _CREASED_COLUMNS / weights.sum())
+    return column
+
+
+def darkest_line(projection: Array, middle: float) -> float:
+    """The column of a group's darkest line. It can change with the light; the middle does not."""
     flat_topped_window = np.exp(-0.5 * ((_COLUMNS - middle) / _SNAP_STEPS) ** 4)
-    lines = search.projection * flat_topped_window
-    return Peak(float(lines.argmax()), middle)
+    return float((projection * flat_topped_window).argmax())
 
 
-def find_peaks(searches: Sequence[Search], length_spread: float) -> list[tuple[Peak, Peak]]:
-    """Each finger's proximal and distal peak. The fingers share one scale, so they vouch for each other."""
-    fingers = [_candidates(search) for search in searches]
-    support = sum(finger.merits.max(axis=1) for finger in fingers)
-    scale_costs = len(fingers) * _cost(np.log(_SCALES), length_spread)
-    best_scale = np.argmax(support - scale_costs)
-    peaks = []
-    for search, finger in zip(searches, fingers, strict=True):
-        best = finger.merits[best_scale].argmax()
-        proximal = _peak(search, "proximal", _PROXIMAL_COLUMNS[best])
-        distal = _peak(search, "distal", finger.distal_columns[best])
-        peaks.append((proximal, distal))
-    return peaks
+class Jury:
+    """The fingers as they were found. They share one scale, so they vouch for each other's peaks.
+
+    What the operator does to one finger never reaches the jury, and so moves no other finger's peaks.
+    """
+
+    def __init__(self, projections: Mapping[FingerName, Array], length_spread: float) -> None:
+        self._found = {name: _candidates(name, it, {}) for name, it in projections.items()}
+        self._scale_costs = _cost(np.log(_SCALES), length_spread)
+
+    def read(
+        self, name: FingerName, projection: Array, fixed: Mapping[CreaseName, float], *, is_as_found: bool
+    ) -> Reading:
+        """`fixed` are columns that the operator has set; the other peak is then sought to fit them."""
+        own = self._found[name] if is_as_found and not fixed else _candidates(name, projection, fixed)
+        fingers = [own, *(it for other, it in self._found.items() if other != name)]
+        support = sum(finger.merits.max(axis=1) for finger in fingers)
+        best = own.merits[np.argmax(support - len(fingers) * self._scale_costs)].argmax()
+        proximal = _middle(projection, _PROXIMAL_COLUMNS[best])
+        return Reading(projection, (proximal, _middle(projection, own.distal_columns[best])))

@@ -1,12 +1,12 @@
 """Places the frame in which a finger is matched, from its axis, its two creases and its hand."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from workstation.detection import anatomy
-from workstation.detection.corrections import Corrections, FingerCorrection
-from workstation.detection.fingers.creases import Peak
+from workstation.detection.fingers.creases import GROUP_REACH_STEPS
 from workstation.detection.fingers.strips import CENTRE_ROW, SPAN, TIP_COLUMN
 from workstation.detection.geometry import Frame
 from workstation.detection.records import FingerPlace, Strip
@@ -18,33 +18,44 @@ _PEAK_SHARE_ON_DRAWN_AXIS = 0.7
 _PEAK_SHARE_ON_FOUND_AXIS = 0.3
 
 _LEAST_PEAK_TO_TIP_STEPS = SPAN / 4  # chosen
+_REDRAWN_LENGTHS = 0.05  # chosen: an axis whose end moved so far counts as drawn anew
 
 
-def _peak_share(correction: FingerCorrection) -> float:
+@dataclass(frozen=True, eq=False)
+class Marked:
+    """A finger with its two peaks, as they are drawn."""
+
+    place: FingerPlace
+    strip: Strip
+    peaks: tuple[float, float]  # columns of the strip
+    axis_moved: float  # by the operator, in its lengths; infinite if none was found
+    proximal_moved_steps: float
+
+
+def _peak_share(finger: Marked) -> float:
     """How much of a finger's length is told by its proximal peak rather than by its axis.
 
-    A peak can hop to the next line, so a found axis is steadier. A drawn axis has only a rough base.
+    A peak can be the wrong one, so a found axis is steadier. A drawn axis has only a rough base, and a peak
+    that the operator set is sure. The share grows with the move, so that a touch alone changes nothing.
     """
-    if "proximal" in correction.peaks:
-        return 1.0
-    return _PEAK_SHARE_ON_DRAWN_AXIS if correction.axis else _PEAK_SHARE_ON_FOUND_AXIS
+    on_axis = np.interp(
+        finger.axis_moved, (0, _REDRAWN_LENGTHS), (_PEAK_SHARE_ON_FOUND_AXIS, _PEAK_SHARE_ON_DRAWN_AXIS)
+    )
+    return float(np.interp(finger.proximal_moved_steps, (0, GROUP_REACH_STEPS), (on_axis, 1)))
 
 
-def place_fingers(
-    places: Sequence[FingerPlace],
-    strips: Sequence[Strip],
-    peaks: Sequence[tuple[Peak, Peak]],
-    corrections: Corrections,
-) -> list[Frame]:
+def place_fingers(fingers: Sequence[Marked]) -> list[Frame]:
     """Frames of `SPAN` steps to the middle finger's length, with (0, 0) at the proximal crease."""
-    marks = np.array([(proximal.middle, distal.middle, TIP_COLUMN) for proximal, distal in peaks])
+    places = [finger.place for finger in fingers]
+    strips = [finger.strip for finger in fingers]
+    marks = np.array([(*finger.peaks, TIP_COLUMN) for finger in fingers])
     lengths = np.array([anatomy.LENGTH[place.name] for place in places])
     usual = np.array([(*anatomy.CREASES[place.name], 1) for place in places]) * lengths[:, None] * SPAN
     usual -= usual[:, :1]
     strip_steps = np.array([strip.frame.step_px for strip in strips])
     peak_to_tip = np.maximum(TIP_COLUMN - marks[:, 0], _LEAST_PEAK_TO_TIP_STEPS)
     by_peak = peak_to_tip / usual[:, -1]
-    shares = np.array([_peak_share(corrections.of(place.name)) for place in places])
+    shares = np.array([_peak_share(finger) for finger in fingers])
     own = strip_steps * by_peak**shares / lengths ** (1 - shares)
     steps = own**_OWN_SCALE_SHARE * np.median(own) ** (1 - _OWN_SCALE_SHARE)
     anchors = (marks - usual * (steps / strip_steps)[:, None]) @ _MARK_WEIGHTS

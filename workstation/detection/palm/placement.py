@@ -11,6 +11,7 @@ import numpy as np
 
 from workstation.detection import anatomy
 from workstation.detection.corrections import MIN_SIZE_PX, Corrections
+from workstation.detection.fingers.assignment import found_places
 from workstation.detection.geometry import Array, Box, as_point, normal
 from workstation.detection.masks.silhouette import find_palm
 from workstation.detection.names import HAND_FINGERS, Side
@@ -30,6 +31,7 @@ _USUAL_LENGTH = 0.89  # in widths
 _WIDTH_SHARE = 0.45  # of the length's logarithm
 _INNER_SHARE = 0.36  # of the box's sides from its centre: fingertips within it hide the palm
 _MOST_TIPS_ON_PALM = 1
+_LEAST_FINGERS = 2  # to place it without joints
 # From the fingers' bases, in finger lengths. A knuckle or a circle elsewhere is not this hand's.
 _FARTHEST_KNUCKLE = 0.6
 _NEAREST_CIRCLE = 0.25
@@ -68,13 +70,19 @@ def place_palm(
     if fits_fingers and not _is_elsewhere(joints, places, corrections):
         box = _from_joints(joints)
         return None if _is_fist(joints, box) else Palm(box, "joints")
-    named = [place for place in places if place.name != "single"]
-    if len(named) < 2:
+    found = found_places(hand, corrections)
+    named = [place for place in (found if _is_kept(found, places) else places) if place.name != "single"]
+    if len(named) < _LEAST_FINGERS:
         return None
     cues = outline_cues(hand, named, side)
     weights = _FROM_FINGERS if len(cues.vectors) == _FROM_FINGERS.shape[1] else _FROM_OUTLINE
     centre, length, width = (_as_seen(it, side) for it in weights @ cues.vectors)
     return Palm(_box(cues.bases + centre, length, width), "outline")
+
+
+def _is_kept(found: Sequence[FingerPlace], places: Sequence[FingerPlace]) -> bool:
+    """Whether enough found fingers stand unchanged. Then moving another leaves the palm's box where it is."""
+    return sum(place in places for place in found) >= _LEAST_FINGERS
 
 
 def _is_elsewhere(joints: Array, places: Sequence[FingerPlace], corrections: Corrections) -> bool:

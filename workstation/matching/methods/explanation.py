@@ -7,7 +7,6 @@ from typing import Literal, Protocol
 from workstation.detection.geometry import Array
 from workstation.detection.names import CreaseName, FingerName
 from workstation.detection.records import Crease, Detection, Finger
-from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.template import Template
 
 Colour = tuple[int, int, int]  # red, green and blue, to 255
@@ -74,6 +73,6 @@ def rows_by_roi(probe: Sample, stored: Sample | None, draw: Callable[[Detection,
     """For a method with one picture an ROI."""
 
     def steps(detection: Detection, finger: Finger) -> Steps:
-        return {Heading(crease.name): draw(detection, crease) for crease in centred_creases(finger)}
+        return {Heading(crease.name): draw(detection, crease) for crease in finger.creases}
 
     return rows_by_finger(probe, stored, steps)

@@ -8,7 +8,6 @@ from workstation.detection.geometry import Array
 from workstation.detection.names import FINGER_NAMES, FingerName
 from workstation.detection.records import Crease, Detection
 from workstation.matching.blockwise import BlockScorer, Blockwise
-from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.interface import Selection
 
 Description = Mapping[FingerName, Array]  # each is ROIs x the method's features
@@ -24,9 +23,7 @@ def describe_rois(
     detection: Detection, selection: Selection, extract: Callable[[Crease], Array]
 ) -> Description:
     return {
-        finger.name: np.array(
-            [extract(it) for it in centred_creases(finger) if selection.crease in (None, it.name)]
-        )
+        finger.name: np.array([extract(it) for it in finger.creases if selection.crease in (None, it.name)])
         for finger in selection.fingers_of(detection)
     }
 

@@ -11,7 +11,6 @@ from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Crease, Detection, Finger
 from workstation.matching.methods import drawing
-from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.explanation import Explanation, Heading, Sample, Steps, rows_by_finger
 from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
 from workstation.matching.methods.gabor import gabor_response
@@ -85,7 +84,7 @@ class GaborHog(Method[Description]):
     def explain(self, probe: Sample, stored: Sample | None) -> Explanation:
         def draw(detection: Detection, finger: Finger) -> Steps:
             steps = {}
-            for crease in centred_creases(finger):
+            for crease in finger.creases:
                 response = self.response(detection, crease)
                 steps[Heading(crease.name, tr("Gabor"))] = drawing.grey(response)
                 steps[Heading(crease.name, tr("HOG"))] = _stars(cell_histograms(response, self.cell_px))

@@ -11,7 +11,6 @@ from numpy.polynomial.legendre import legvander
 from workstation.detection.geometry import Array, Box, as_point
 from workstation.detection.records import Detection, Finger
 from workstation.matching.methods import drawing
-from workstation.matching.methods.centroids import centred_creases
 from workstation.matching.methods.explanation import Explanation, Heading, Sample, Steps, rows_by_finger
 from workstation.matching.methods.fingerwise import Description, distances, fingerwise
 from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
@@ -76,7 +75,7 @@ class Legendre(Method[Description]):
         length_px = (self.end - self.start) * finger.axis.length_px
         box = Box(centre, length_px, self.width * finger.width_px, finger.axis.angle_deg)
         if selection.crease:
-            box = next(it.box for it in centred_creases(finger) if it.name == selection.crease)
+            box = next(it.box for it in finger.creases if it.name == selection.crease)
         return cv2.cvtColor(
             detection.picture.cut(box.frame(COLUMNS, ROWS), COLUMNS, ROWS), cv2.COLOR_RGB2GRAY
         )

@@ -5,11 +5,15 @@ import click
 from workstation.cli.output import say, warn
 from workstation.workflows.imports.import_sources import NAMINGS, Listing
 
-subject_from_option = click.option(
+_SUBJECT_FROM_HELP = (
+    "The labels file, the first subfolder, the image's own folder, a guess from the file's name, "
+    "its whole name, or its name before the number."
+)
+subject_from_option = click.option("--subject-from", type=click.Choice(NAMINGS), help=_SUBJECT_FROM_HELP)
+subject_from_or_none_option = click.option(
     "--subject-from",
-    type=click.Choice(NAMINGS),
-    help="The labels file, the first subfolder, the image's own folder, a guess from the file's name, "
-    "its whole name, or its name before the number.",
+    type=click.Choice((*NAMINGS, "none")),
+    help=f"{_SUBJECT_FROM_HELP} With none, every picture is stored with no subject, to be annotated.",
 )
 
 

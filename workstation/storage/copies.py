@@ -1,5 +1,6 @@
 """Queries on backups and exports: where they went, and whom they hold."""
 
+import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -27,11 +28,20 @@ def add_subject(connection: Connection, key: int, subject_key: int) -> None:
 
 def note_source(connection: Connection, path: Path, subject_key: int) -> None:
     """The other database of a merge holds this subject too."""
-    query = "SELECT key FROM copies WHERE kind = 'merged' AND path = ?"
-    if row := connection.execute(query, (os.fsencode(path.resolve()),)).fetchone():
-        add_subject(connection, row[0], subject_key)
-    else:
-        add(connection, "merged", path, subject_key)
+    add_subject(connection, _source_key(connection, path), subject_key)
+
+
+def note_picture_source(connection: Connection, path: Path, sample_key: int) -> None:
+    """The same, of a picture with no subject."""
+    insert = "INSERT OR IGNORE INTO copy_pictures VALUES (?, ?)"
+    connection.execute(insert, (sample_key, _source_key(connection, path)))
+
+
+def _source_key(connection: Connection, path: Path) -> int:
+    place = (os.fsencode(path.resolve()),)
+    row = connection.execute("SELECT key FROM copies WHERE kind = 'merged' AND path = ?", place).fetchone()
+    insert = "INSERT INTO copies (kind, path, last_subject_key, last_sample_key) VALUES ('merged', ?, 0, 0)"
+    return row[0] if row else connection.execute(insert, place).lastrowid
 
 
 def settle(connection: Connection, key: int) -> None:
@@ -49,8 +59,19 @@ def remove(connection: Connection, key: int) -> None:
 
 def holding(connection: Connection, subject_key: int) -> list[Copy]:
     """Oldest first, each place once."""
-    query = f"SELECT kind, path, max(made_at) FROM copies WHERE {_HOLDS} GROUP BY path ORDER BY max(key)"
-    rows = connection.execute(query, {"subject": subject_key})
+    return _copies(connection, _HOLDS, {"subject": subject_key})
+
+
+def holding_pictures(connection: Connection, sample_keys: Iterable[int]) -> list[Copy]:
+    """The same, of any of these pictures with no subject."""
+    holds = """last_sample_key >= (SELECT min(value) FROM json_each(:keys)) OR key IN
+        (SELECT copy_key FROM copy_pictures WHERE sample_key IN (SELECT value FROM json_each(:keys)))"""
+    return _copies(connection, holds, {"keys": json.dumps(list(sample_keys))})
+
+
+def _copies(connection: Connection, condition: str, values: dict[str, object]) -> list[Copy]:
+    query = f"SELECT kind, path, max(made_at) FROM copies WHERE {condition} GROUP BY path ORDER BY max(key)"
+    rows = connection.execute(query, values)
     return [Copy(kind, Path(os.fsdecode(path)), made_at) for kind, path, made_at in rows]
 
 
@@ -63,6 +84,13 @@ def pass_on(connection: Connection, from_key: int, to_key: int) -> None:
     """A sample changes its subject, and may be in any export of the old one."""
     insert = "INSERT OR IGNORE INTO copy_subjects SELECT ?, copy_key FROM copy_subjects WHERE subject_key = ?"
     connection.execute(insert, (to_key, from_key))
+
+
+def pass_on_picture(connection: Connection, sample_key: int, subject_key: int) -> None:
+    """A picture gets its first subject."""
+    removal = "DELETE FROM copy_pictures WHERE sample_key = ? RETURNING copy_key"
+    for (key,) in connection.execute(removal, (sample_key,)).fetchall():
+        add_subject(connection, key, subject_key)
 
 
 def inherit(connection: Connection, absorbed_key: int, kept_key: int) -> None:
@@ -86,7 +114,8 @@ def forget_unheld(connection: Connection) -> None:
     """The folder of one person's export is often named after them."""
     connection.execute(
         """DELETE FROM copies WHERE last_subject_key = 0
-        AND NOT EXISTS (SELECT 1 FROM copy_subjects WHERE copy_key = copies.key)"""
+        AND NOT EXISTS (SELECT 1 FROM copy_subjects WHERE copy_key = copies.key)
+        AND NOT EXISTS (SELECT 1 FROM copy_pictures WHERE copy_key = copies.key)"""
     )
 
 

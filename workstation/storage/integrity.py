@@ -37,12 +37,12 @@ def originals(connection: Connection) -> Iterator[tuple[int, bytes | None, bytes
 def caches(
     connection: Connection, version: int
 ) -> Iterator[tuple[int, bool, bool, bytes | None, bytes | None]]:
-    """Each current sample's key, whether it failed, whether it is rejected, its template and its code.
+    """Each current sample's key, whether it failed, whether it is kept from searches, its template and code.
 
     An index entry that names another subject or version has an empty code.
     """
     yield from connection.execute(
-        """SELECT key, status = 'failed', review_state = 'rejected', template,
+        """SELECT key, status = 'failed', review_state = 'rejected' OR s.subject_key IS NULL, template,
         iif(i.subject_key != s.subject_key OR i.version != s.version, x'', code) FROM samples AS s
         LEFT JOIN templates AS t ON t.sample_key = key LEFT JOIN index_entries AS i ON i.sample_key = key
         WHERE s.version = ?""",

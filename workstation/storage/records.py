@@ -15,7 +15,7 @@ Flag = Literal["duplicate", "mismatch", "other_hand", "unchecked", "not_rebuilt"
 FLAGS: tuple[Flag, ...] = get_args(Flag)
 # Each says that the hand may not be its subject's, and so holds back their name.
 HOLDING_FLAGS: frozenset[Flag] = frozenset({"mismatch", "other_hand", "unchecked"})
-ReviewFilter = Literal["waiting", "all", "corrected", "rejected"]
+ReviewFilter = Literal["waiting", "all", "corrected", "rejected", "assigned", "unassigned"]
 CopyKind = Literal["backup", "export", "annotations", "evaluation", "replaced", "merged"]
 
 
@@ -61,7 +61,7 @@ class Findings:
 
 @dataclass(frozen=True)
 class NewSample:
-    subject_id: str
+    subject_id: str  # empty for a picture with no subject
     original: bytes | None  # None in a simulated gallery
     findings: Findings
     file_name: str = ""
@@ -73,7 +73,7 @@ class NewSample:
 @dataclass(frozen=True)
 class Sample:
     key: int
-    subject_id: str
+    subject_id: str  # empty for a picture with no subject. Two such are not one person's.
     created_at: str
     file_name: str
     finder: FinderName
@@ -90,7 +90,7 @@ class Sample:
 
     @property
     def names_subject(self) -> bool:
-        return self.is_vouched and self.flags.isdisjoint(HOLDING_FLAGS)
+        return bool(self.subject_id) and self.is_vouched and self.flags.isdisjoint(HOLDING_FLAGS)
 
     @property
     def judgement(self) -> "Judgement":

@@ -10,13 +10,13 @@ import click
 from workstation.cli.matching_options import finder_option
 from workstation.cli.options import db_option, images_argument
 from workstation.cli.output import SOME_INPUT_FAILED, counted, say, warn
-from workstation.cli.source_options import say_unused, subject_from_option
+from workstation.cli.source_options import say_unused, subject_from_or_none_option
 from workstation.cli.unlocking import unlocked
 from workstation.detection.records import Parameters
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.imports.import_sources import Entry, Naming, list_source
+from workstation.workflows.imports.import_sources import Entry, ImportNaming, list_source
 from workstation.workflows.imports.importing import ImportTally, import_entries
 from workstation.workflows.recognition.enrollment import (
     UNCHECKABLE,
@@ -118,19 +118,25 @@ def _describe(enrollment: Enrollment, analysis: Analysis) -> str:
 @click.argument("source", type=click.Path(exists=True, path_type=Path), metavar="LABELS.csv|FOLDER")
 @consent_option
 @click.option("--subject-column", metavar="NAME", help="The column of subject ids.  [default: subject]")
-@subject_from_option
+@subject_from_or_none_option
+@click.option(
+    "--keep-unnamed",
+    is_flag=True,
+    help="Store a picture whose row or name tells no subject with none, instead of skipping it.",
+)
 @db_option
 @finder_option
 def import_command(
     source: Path,
     consent_note: str,
     subject_column: str | None,
-    subject_from: Naming | None,
+    subject_from: ImportNaming | None,
+    keep_unnamed: bool,
     db_path: Path | None,
     parameters: Parameters,
 ) -> None:
     """Store the images of a labels file (CSV or xlsx) or a folder. A rerun adds nothing."""
-    listing = list_source(source, subject_column, subject_from)
+    listing = list_source(source, subject_column, subject_from, keeps_unnamed=keep_unnamed)
     entries = listing.entries
     say_unused(str(source), listing)
     with unlocked(db_path, parameters, create=True) as desk:
@@ -144,6 +150,8 @@ def import_command(
         f"Stored {stored} of {len(entries)} images: {counts['ok']} ok, {counts['doubtful']} doubtful, "
         f"{counts['failed']} failed. {counts['known']} were stored before, {counts['skipped']} skipped."
     )
+    if counts["unassigned"]:
+        say(f"Stored with no subject: {counts['unassigned']}. They wait in Review, and are never searched.")
     if listing.companions:
         say(f"Other files, skipped with no picture lost: {len(listing.companions)}.")
     if counts["erased"]:

@@ -43,6 +43,8 @@ def erase_command(subject: str, yes: bool, db_path: Path | None) -> None:
         say("The notes or labels of these subjects hold the erased id or name. Check and edit them:")
     for subject_id in mentioned_by:
         say(f"  {subject_id}")
+    if done.unassigned_count:
+        say(f"Pictures with no subject, which may show them: {done.unassigned_count}. Check them in Review.")
     if not done.is_wiped:
         say("Another program still reads the old pages. They are overwritten when it is done.", err=True)
 

@@ -11,6 +11,8 @@ _CONDITIONS: dict[ReviewFilter, str] = {
     "all": "TRUE",
     "corrected": "key IN (SELECT sample_key FROM corrections)",
     "rejected": "review_state = 'rejected'",
+    "assigned": "key NOT IN (SELECT key FROM samples WHERE subject_key IS NULL)",
+    "unassigned": "key IN (SELECT key FROM samples WHERE subject_key IS NULL)",
 }
 
 
@@ -36,13 +38,16 @@ def judge(connection: Connection, key: int, judgement: Judgement) -> None:
 
 
 def set_flags(connection: Connection, key: int, flags: Set[Flag], *, is_vouched: bool) -> None:
-    """Unless it is rejected, a flagged sample waits in Review; so does a doubtful one until it is judged."""
+    """Unless it is rejected, a flagged sample waits in Review.
+
+    So do a doubtful one and one with no subject, until they are judged.
+    """
     connection.execute(
         """UPDATE samples SET flags = :flags, is_vouched = :is_vouched, review_state = CASE
             WHEN review_state = 'rejected' THEN 'rejected'
             WHEN :flags != '' THEN 'queued'
             WHEN review_state = 'accepted' THEN 'accepted'
-            ELSE iif(status = 'ok', 'none', 'queued') END
+            ELSE iif(status = 'ok' AND subject_key IS NOT NULL, 'none', 'queued') END
         WHERE key = :key""",
         {"flags": _codes(flags), "is_vouched": is_vouched, "key": key},
     )

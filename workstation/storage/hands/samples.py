@@ -10,14 +10,14 @@ from workstation.detection.corrections import Corrections
 from workstation.detection.doubts import Doubt
 from workstation.detection.names import FinderName
 from workstation.storage.database import Connection
-from workstation.storage.hands import review
+from workstation.storage.hands import review, unassigned
 from workstation.storage.people import subjects
 from workstation.storage.records import HOLDING_FLAGS, Consent, Findings, NewSample, Sample
 
 # The columns are in the order of the fields of Sample.
-_SELECT = """SELECT samples.key, subjects.id, samples.created_at, file_name, finder, status, doubts,
-    quality, side, review_state, review_reason, coalesce(overrides, '{}'), labels, flags, is_vouched
-    FROM samples JOIN subjects ON subjects.key = subject_key
+_SELECT = """SELECT samples.key, coalesce(subjects.id, ''), samples.created_at, file_name, finder, status,
+    doubts, quality, side, review_state, review_reason, coalesce(overrides, '{}'), labels, flags, is_vouched
+    FROM samples LEFT JOIN subjects ON subjects.key = subject_key
     LEFT JOIN corrections ON sample_key = samples.key"""
 
 
@@ -27,14 +27,17 @@ def digest_of(original: bytes) -> bytes:
 
 def add(connection: Connection, sample: NewSample, consent: Consent | None) -> int:
     """Stores a sample, and its subject if that is new. Returns the sample's key."""
-    subject_key = subjects.ensure(connection, sample.subject_id)
-    if consent:
-        subjects.add_consent(connection, subject_key, consent)
+    subject_key = subjects.ensure(connection, sample.subject_id) if sample.subject_id else None
     digest = None if sample.original is None else digest_of(sample.original)
     key = connection.execute(
-        "INSERT INTO samples (subject_key, sha256, file_name, labels, finder) VALUES (?, ?, ?, ?, ?)",
+        """INSERT INTO samples (subject_key, is_vouched, sha256, file_name, labels, finder)
+        VALUES (?1, ?1 IS NOT NULL, ?2, ?3, ?4, ?5)""",
         (subject_key, digest, sample.file_name, json.dumps(dict(sample.labels)), sample.finder),
     ).lastrowid
+    if consent and subject_key:
+        subjects.add_consent(connection, subject_key, consent)
+    elif consent:
+        unassigned.set_consent(connection, key, consent)
     if sample.original is not None:
         _add_original(connection, key, sample.original)
     set_corrections(connection, key, sample.corrections)
@@ -82,7 +85,8 @@ def set_findings(connection: Connection, key: int, findings: Findings) -> None:
     )
     if sample := find(connection, key):
         flags = sample.flags - {"not_rebuilt"}
-        if findings.template and not sample.is_vouched and flags.isdisjoint(HOLDING_FLAGS):
+        is_unvouched = bool(sample.subject_id) and not sample.is_vouched
+        if findings.template and is_unvouched and flags.isdisjoint(HOLDING_FLAGS):
             flags |= {"unchecked"}  # it had no template to check when it was stored
         review.set_flags(connection, key, flags, is_vouched=sample.is_vouched)
     connection.execute("DELETE FROM templates WHERE sample_key = ?", (key,))
@@ -104,10 +108,11 @@ def _names(doubts: tuple[Doubt, ...]) -> str:
 
 
 def add_to_index(connection: Connection, key: int, index_code: bytes | None) -> None:
-    """Unless the sample is rejected."""
+    """Unless the sample is rejected, or has no subject."""
     connection.execute(
         """INSERT INTO index_entries (sample_key, subject_key, version, code)
-        SELECT key, subject_key, version, ? FROM samples WHERE key = ? AND review_state != 'rejected'""",
+        SELECT key, subject_key, version, ? FROM samples
+        WHERE key = ? AND review_state != 'rejected' AND subject_key IS NOT NULL""",
         (index_code, key),
     )
 
@@ -128,7 +133,7 @@ def of_subject(connection: Connection, subject_id: str) -> list[Sample]:
     return _select(connection, "subjects.id = ?", subject_id)
 
 
-def subject_key(connection: Connection, key: int) -> int:
+def subject_key(connection: Connection, key: int) -> int | None:
     return connection.execute("SELECT subject_key FROM samples WHERE key = ?", (key,)).fetchone()[0]
 
 

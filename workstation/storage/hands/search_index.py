@@ -51,5 +51,5 @@ def stale_sample_keys(connection: Connection, version: int) -> list[int]:
 def unsearched_count(connection: Connection, version: int) -> int:
     """Of the stale samples, those that would be searched."""
     query = """SELECT count(*) FROM samples WHERE (version < ?1 OR version > ?1)
-        AND status != 'failed' AND review_state != 'rejected'"""
+        AND status != 'failed' AND review_state != 'rejected' AND subject_key IS NOT NULL"""
     return connection.execute(query, (version,)).fetchone()[0]

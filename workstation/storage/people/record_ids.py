@@ -9,7 +9,7 @@ from workstation.storage.database import Connection
 
 class StoredSample(NamedTuple):
     key: int
-    subject_key: int
+    subject_key: int | None
     record_id: str
     digest: bytes | None
 
@@ -28,9 +28,13 @@ def subject_keys(connection: Connection, record_ids: Iterable[str]) -> list[int]
 
 
 def owner_id(connection: Connection, sample_key: int) -> str:
-    """The typed id of the sample's subject. It holds for every format."""
-    query = "SELECT id FROM subjects JOIN samples ON subject_key = subjects.key WHERE samples.key = ?"
-    return connection.execute(query, (sample_key,)).fetchone()[0]
+    """The typed id of the sample's subject, if it has one. It holds for every format."""
+    query = "SELECT id FROM samples LEFT JOIN subjects ON subject_key = subjects.key WHERE samples.key = ?"
+    return connection.execute(query, (sample_key,)).fetchone()[0] or ""
+
+
+def of_sample(connection: Connection, sample_key: int) -> str:
+    return connection.execute("SELECT record_id FROM samples WHERE key = ?", (sample_key,)).fetchone()[0]
 
 
 def of_samples(connection: Connection, subject_key: int | None = None) -> list[StoredSample]:

@@ -27,19 +27,20 @@ def all_subject_keys(connection: Connection) -> list[int]:
 
 
 def offers(connection: Connection, subject: Subject) -> list[Offer]:
+    return [offer_of(connection, it) for it in samples.of_subject(connection, subject.id)]
+
+
+def offer_of(connection: Connection, it: Sample) -> Offer:
     query = """SELECT record_id, sha256, samples.version, template, code FROM samples
         LEFT JOIN templates ON templates.sample_key = key
         LEFT JOIN index_entries ON index_entries.sample_key = key WHERE key = ?"""
-    found = []
-    for it in samples.of_subject(connection, subject.id):
-        record_id, digest, version, template, code = connection.execute(query, (it.key,)).fetchone()
-        findings = Findings(version, it.status, it.doubts, it.quality, it.side, template, code)
-        found.append(Offer(record_id, digest, it, findings))
-    return found
+    record_id, digest, version, template, code = connection.execute(query, (it.key,)).fetchone()
+    findings = Findings(version, it.status, it.doubts, it.quality, it.side, template, code)
+    return Offer(record_id, digest, it, findings)
 
 
 def owner_record_ids(connection: Connection, sample_record_id: str) -> list[str]:
-    """Empty if there is no such sample."""
+    """Empty if there is no such sample, or it has no subject."""
     query = "SELECT subject_key FROM samples WHERE record_id = ?"
     row = connection.execute(query, (sample_record_id,)).fetchone()
     return record_ids.of_subject(connection, row[0]) if row else []
@@ -59,7 +60,7 @@ def add_subject(connection: Connection, subject: Subject, record_id: str, subjec
     return key
 
 
-def add_sample(connection: Connection, offer: Offer, subject_id: str, original: bytes | None) -> None:
+def add_sample(connection: Connection, offer: Offer, subject_id: str, original: bytes | None) -> int:
     it = offer.sample
     unfound = Findings(0, "failed", (), 0, None, None, None)
     new = NewSample(subject_id, original, unfound, it.file_name, it.finder, it.corrections, it.labels)
@@ -69,6 +70,7 @@ def add_sample(connection: Connection, offer: Offer, subject_id: str, original: 
     judge(connection, key, it.judgement)  # first: a rejected one has no index code
     samples.set_findings(connection, key, offer.findings)
     judge(connection, key, it.judgement)
+    return key
 
 
 def update_sample(connection: Connection, ours: Sample, offer: Offer) -> Update:
@@ -82,7 +84,9 @@ def update_sample(connection: Connection, ours: Sample, offer: Offer) -> Update:
         return "conflict"
     # A mismatch was found among the samples here, which the other desk may never have seen.
     is_contradicted = theirs.review_state == "accepted" and "mismatch" in ours.flags
-    takes_judgement = theirs.review_state in JUDGED and not judged_both and not is_contradicted
+    # Whoever accepts a picture with no subject says nothing of whose hand it is.
+    is_of_less = theirs.review_state == "accepted" and bool(ours.subject_id) and not theirs.subject_id
+    takes_judgement = theirs.review_state in JUDGED and not (judged_both or is_contradicted or is_of_less)
     takes_corrections = bool(theirs.corrections) and not corrected_both
     if takes_judgement:
         judgement = theirs.judgement

@@ -31,7 +31,8 @@ class Standing:
 
 
 def title_of(sample: Sample) -> str:
-    return f"{sample.subject_id} · {PurePath(sample.file_name).name or local_time(sample.created_at)}"
+    subject = sample.subject_id or tr("No subject")
+    return f"{subject} · {PurePath(sample.file_name).name or local_time(sample.created_at)}"
 
 
 def standing_of(sample: Sample) -> Standing:

@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.faults import explain
-from workstation.ui.widgets.parts import label, row
+from workstation.ui.widgets.parts import Part, label, row
 from workstation.workflows.imports.import_plan import ImportPlan, Preview, preview
-from workstation.workflows.imports.import_sources import Naming
+from workstation.workflows.imports.import_sources import ImportNaming
 from workstation.workflows.typed_text import clean_text
 
 
-def _naming_title(naming: Naming) -> str:
+def _naming_title(naming: ImportNaming) -> str:
     return {
         "labels": tr("The labels file"),
         "subfolder": tr("The first subfolder, else the file name"),
@@ -25,6 +25,7 @@ def _naming_title(naming: Naming) -> str:
         "file": tr("A guess from the file name"),
         "name": tr("The whole file name"),
         "prefix": tr("The file name before its number"),
+        "none": tr("Nowhere: the pictures have no subject"),
     }[naming]
 
 
@@ -52,6 +53,7 @@ class SourceDialog(Sheet):
         self.subject_column.hide()
         for choice in (self.naming, self.subject_column):
             choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.keeps_unnamed = QCheckBox(tr("Also store pictures whose subject is not told, with no subject"))
         self.summary = label(role="strong", wrap=True)
         self.rows = QTreeWidget()
         self.rows.setRootIsDecorated(False)
@@ -63,7 +65,10 @@ class SourceDialog(Sheet):
         place = label(clean_text(str(source)), "muted", wrap=True)
         consent = (label(tr("Consent"), "heading"), self.consent) if is_import else ()
         verb = tr("Import") if is_import else tr("Evaluate")
-        self.lay_out(place, choices, self.summary, self.rows, *consent, confirm=verb, grow=self.rows)
+        parts: list[Part] = [place, choices, self.keeps_unnamed, self.summary, self.rows, *consent]
+        self.lay_out(*parts, confirm=verb, grow=self.rows)
+        self.keeps_unnamed.setVisible(is_import)
+        self.keeps_unnamed.toggled.connect(self._preview)
         self.resize(720, 560)
         (self.consent if is_import else self.naming).setFocus()
         self.consent.textChanged.connect(self._enable)
@@ -80,22 +85,27 @@ class SourceDialog(Sheet):
     def _preview(self) -> None:
         self._show_problem(tr("Reading the names…"))
         chosen = self.naming.currentData(), self.subject_column.currentText() or None
-        job = partial(preview, self._source, *chosen)
+        job = partial(preview, self._source, *chosen, keeps_unnamed=self.keeps_unnamed.isChecked())
         self._worker.replace(job, self._show, lambda error: self._show_problem(explain(error)))
 
     def _show(self, shown: Preview) -> None:
         if not self.naming.count():
             for naming in shown.namings:
-                self.naming.addItem(_naming_title(naming), naming)
+                if self._is_import or naming != "none":
+                    self.naming.addItem(_naming_title(naming), naming)
         if not self.subject_column.count():
             self.subject_column.addItems(shown.columns)
             self.subject_column.setCurrentIndex(self.subject_column.findText(shown.plan.subject_column or ""))
         self.subject_column.setVisible(shown.plan.naming == "labels")
+        self.keeps_unnamed.setEnabled(shown.plan.naming != "none")
         if shown.problem:
             self._show_problem(shown.problem)
             return
         summary = tr("Images: {images:,}. Subjects: {subjects:,}.")
         summary = summary.format(images=shown.image_count, subjects=shown.subject_count)
+        if shown.unassigned_count:
+            unassigned = tr("With no subject, to be annotated and never searched: {count:,}.")
+            summary += " " + unassigned.format(count=shown.unassigned_count)
         if shown.unnamed_count:
             left_out = tr("Left out: {count:,}. {reason}")
             summary += " " + left_out.format(count=shown.unnamed_count, reason=shown.unnamed_reason)

@@ -183,7 +183,7 @@ def _stored(desk: "Desk", settings: Settings) -> Collection:
         return desk.sample_and_original(key)[1]
 
     found = Collection()
-    for key, it in review.describe(desk, sorted(review.queue(desk, "all"))[: MOST_SAMPLES + 1]).items():
+    for key, it in review.describe(desk, sorted(review.queue(desk, "assigned"))[: MOST_SAMPLES + 1]).items():
         name = f"{it.subject_id}, sample {key}" + (f", {it.file_name}" if it.file_name else "")
         subject_id = (
             clean_text(it.labels.get(settings.subject_column, ""))

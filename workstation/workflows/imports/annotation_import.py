@@ -124,7 +124,7 @@ def _is_beyond_doubt(desk: Desk, sample_key: int) -> bool:
     """Read anew, since the imported correction may have raised a flag. `accept` refuses a failed one."""
     with desk.database.reading() as connection:
         sample = existing_sample(connection, sample_key)
-    return sample.status == "failed" or (sample.is_vouched and not sample.flags)
+    return sample.status == "failed" or not sample.subject_id or (sample.is_vouched and not sample.flags)
 
 
 def _judgement(record: Json) -> str | None:

@@ -12,8 +12,8 @@ from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.import_sources import (
+    ImportNaming,
     Listing,
-    Naming,
     label_columns,
     list_source,
     namings_for,
@@ -28,19 +28,22 @@ PREVIEWED_SUBJECTS = 500
 @dataclass(frozen=True)
 class ImportPlan:
     source: str  # absolute, so that it holds after a restart
-    naming: Naming
+    naming: ImportNaming
     subject_column: str | None = None
     consent_note: str = ""
+    keeps_unnamed: bool = False  # a picture whose subject is not told is stored with none
 
     def listing(self) -> Listing:
         """Raises RefusedError."""
-        return list_source(Path(self.source), self.subject_column, self.naming)
+        return list_source(
+            Path(self.source), self.subject_column, self.naming, keeps_unnamed=self.keeps_unnamed
+        )
 
 
 @dataclass(frozen=True)
 class Preview:
     plan: ImportPlan
-    namings: tuple[Naming, ...]  # the choices
+    namings: tuple[ImportNaming, ...]  # the choices
     columns: list[str]
     problem: str = ""  # why nothing can be imported this way
     image_count: int = 0
@@ -51,12 +54,19 @@ class Preview:
     unlisted_count: int = 0  # images in the folder that its labels file does not name
     companion_count: int = 0  # files that lose no picture
     guessed_count: int = 0  # subjects to whom file names give several images
+    unassigned_count: int = 0  # images that would be stored with no subject
 
 
-def preview(source: Path, naming: Naming | None = None, subject_column: str | None = None) -> Preview:
+def preview(
+    source: Path,
+    naming: ImportNaming | None = None,
+    subject_column: str | None = None,
+    *,
+    keeps_unnamed: bool = False,
+) -> Preview:
     """Reads names only. What is not chosen takes its default."""
-    namings = namings_for(source)
-    plan = ImportPlan(str(source.absolute()), naming or namings[0])
+    namings: tuple[ImportNaming, ...] = (*namings_for(source), "none")
+    plan = ImportPlan(str(source.absolute()), naming or namings[0], keeps_unnamed=keeps_unnamed)
     columns: list[str] = []
     try:
         if plan.naming == "labels":
@@ -70,7 +80,7 @@ def preview(source: Path, naming: Naming | None = None, subject_column: str | No
     entries = listing.entries
     places: dict[str, list[str]] = {}
     for entry in entries:
-        if not entry.problem:
+        if entry.subject_id and not entry.problem:
             places.setdefault(clean_text(entry.subject_id), []).append(entry.place)
     unnamed = [f"{clean_text(entry.place)}: {entry.problem}" for entry in entries if entry.problem]
     guesses = Counter(it.subject_id for it in entries if it.is_guessed)
@@ -87,6 +97,7 @@ def preview(source: Path, naming: Naming | None = None, subject_column: str | No
         unlisted_count=len(listing.unlisted),
         companion_count=len(listing.companions),
         guessed_count=sum(count > 1 for count in guesses.values()),
+        unassigned_count=sum(not (it.subject_id or it.problem) for it in entries),
     )
 
 

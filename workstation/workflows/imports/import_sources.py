@@ -33,9 +33,10 @@ MAX_LABEL_CELLS = 2_500_000  # they are all held in memory
 # "file" guesses which part of the name is the id, "name" takes all of it, and "prefix" all but the number.
 Naming = Literal["labels", "subfolder", "parent", "file", "name", "prefix"]
 NAMINGS: tuple[Naming, ...] = get_args(Naming)
+ImportNaming = Literal[Naming, "none"]  # an import may also store every picture with no subject
 
 # Where one id came from. A labels file gives it outright, and a file's name leaves it to a guess.
-IdOrigin = Literal["labels", "folder", "prefix", "file"]
+IdOrigin = Literal["labels", "folder", "prefix", "file", "none"]
 
 # The number must be set apart: p001 and p002 are two people, not two samples of p.
 _NUMBERED = re.compile(r"(.+?)(?:[ _.-]+\d+|[ _-]*\(\d+\))")
@@ -71,26 +72,36 @@ def read_source(source: Path, subject_column: str | None = None, naming: Naming 
     return list_source(source, subject_column, naming).entries
 
 
-def list_source(source: Path, subject_column: str | None = None, naming: Naming | None = None) -> Listing:
-    """By default a folder's own labels file wins over its names. Raises RefusedError."""
+def list_source(
+    source: Path,
+    subject_column: str | None = None,
+    naming: ImportNaming | None = None,
+    *,
+    keeps_unnamed: bool = False,
+) -> Listing:
+    """By default a folder's own labels file wins over its names. Raises RefusedError.
+
+    With `keeps_unnamed`, a row or a name that tells no subject is a picture with none, and no problem.
+    """
     naming = naming or namings_for(source)[0]
-    labels = _labels_file_of(source) if naming == "labels" else None
+    is_listed = naming == "labels" or (naming == "none" and not source.is_dir())
+    labels = _labels_file_of(source) if is_listed else None
     if labels is None and subject_column:
         raise RefusedError(
             tr('No labels.csv is used that could hold the column "{subject_column}". Add one.').format(
                 subject_column=subject_column
             )
         )
-    if naming not in namings_for(source):
+    if naming not in (*namings_for(source), "none"):
         lack = tr("{source} has no labels.csv.") if naming == "labels" else tr("{source} is not a folder.")
         advice = tr("Check the path, or take the subjects from elsewhere.")
         raise RefusedError(f"{lack.format(source=source)} {advice}")
     files = [it for it in files_under(source) if it.path != labels] if source.is_dir() else []
     unlisted = []
     if labels is None:
-        entries = [_named_entry(source, it, naming) for it in files if not it.is_harmless]
+        entries = [_named_entry(source, it, naming, keeps_unnamed) for it in files if not it.is_harmless]
     else:
-        entries = _listed_entries(labels, subject_column or "subject")
+        entries = _listed_entries(labels, subject_column or "subject", naming, keeps_unnamed)
         listed = {_full(it.path) for it in entries}
         files = [it for it in files if _full(it.path) not in listed]
         reason = tr("{name} does not list it.").format(name=labels.name)
@@ -126,11 +137,17 @@ def _labels_file_of(source: Path) -> Path | None:
     return next((by_name[name] for name in LABELS_NAMES if name in by_name), None)
 
 
-def _listed_entries(labels: Path, subject_column: str) -> list[Entry]:
+def _listed_entries(
+    labels: Path, subject_column: str, naming: ImportNaming, keeps_unnamed: bool
+) -> list[Entry]:
+    subject_key = column_key(subject_column)
+    is_nameless = naming == "none"
     rows = []
     cell_count = 0
-    for row in read_table(labels, ["file", subject_column]):
+    for row in read_table(labels, ["file"] if is_nameless else ["file", subject_column]):
         filled = {key: cell for key, cell in row.cells.items() if cell}
+        if is_nameless:
+            filled.pop(subject_key, None)  # kept as a label, an id would outlast its subject's erasure
         cell_count += len(filled)
         if cell_count > MAX_LABEL_CELLS:
             raise RefusedError(
@@ -139,11 +156,10 @@ def _listed_entries(labels: Path, subject_column: str) -> list[Entry]:
                 )
             )
         rows.append(Row(row.number, filled, row.overflows))
-    subject_key = column_key(subject_column)
-    return [_listed_entry(labels, row, subject_key) for row in rows]
+    return [_listed_entry(labels, row, subject_key, keeps_unnamed or is_nameless) for row in rows]
 
 
-def _listed_entry(labels: Path, row: Row, subject_key: str) -> Entry:
+def _listed_entry(labels: Path, row: Row, subject_key: str, keeps_unnamed: bool) -> Entry:
     name = row.cells.get("file", "")
     subject_id = row.cells.get(subject_key, "")
     for cell in (name, subject_id):
@@ -155,14 +171,14 @@ def _listed_entry(labels: Path, row: Row, subject_key: str) -> Entry:
     elif not name or "\0" in name:
         problem = tr("The row names no file. Fill it in.")
     elif not subject_id:
-        problem = tr("The row has no subject. Fill it in.")
+        problem = "" if keeps_unnamed else tr("The row has no subject. Fill it in.")
     else:
         problem = id_problem(subject_id)
     others = {key: str(cell) for key, cell in row.cells.items() if key not in ("file", subject_key)}
     place = tr("{file}, row {row}").format(file=labels.name, row=row.number) + (f", {name}" if name else "")
     path = _locate(labels.parent, name)
     shown = path.relative_to(labels.parent) if path.is_relative_to(labels.parent) else path
-    return Entry(place, path, str(shown), subject_id, others, problem, "labels")
+    return Entry(place, path, str(shown), subject_id, others, problem, "labels" if subject_id else "none")
 
 
 def _locate(folder: Path, name: str) -> Path:
@@ -180,12 +196,14 @@ def _place(folder: Path, file: FolderFile) -> str:
     return str(file.path.relative_to(folder))
 
 
-def _named_entry(folder: Path, file: FolderFile, naming: Naming) -> Entry:
+def _named_entry(folder: Path, file: FolderFile, naming: ImportNaming, keeps_unnamed: bool) -> Entry:
     path = file.path
     place = _place(folder, file)
     entry = partial(Entry, place, path, place)
     if file.problem:
         return entry("", problem=file.problem)
+    if naming == "none":
+        return entry("", id_origin="none")
     if naming == "parent":
         return entry(_full(path).parent.name, id_origin="folder")
     if naming == "subfolder":
@@ -196,6 +214,6 @@ def _named_entry(folder: Path, file: FolderFile, naming: Naming) -> Entry:
     if naming == "name":
         return entry(stem)
     if is_device_file_name(stem):  # or everybody would become the subject IMG
-        return entry("", problem=tr(_NO_SUBJECT))
+        return entry("", problem="" if keeps_unnamed else tr(_NO_SUBJECT), id_origin="none")
     numbered = _NUMBERED.fullmatch(stem)
     return entry(numbered[1] if numbered else stem, id_origin="prefix" if naming == "prefix" else "file")

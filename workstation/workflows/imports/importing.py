@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -29,12 +29,14 @@ from workstation.workflows.recognition.enrollment import (
     Enrollment,
     Ruling,
     always_flag,
+    as_stored,
     check_same_subject,
     describe,
     store_sample,
 )
 from workstation.workflows.recognition.screening import Concern, Kind, search_others
 from workstation.workflows.samples.templates import findings_in
+from workstation.workflows.samples.unassigned import store_unassigned
 from workstation.workflows.subjects.erased_pictures import ErasedPictureError, check_not_erased
 from workstation.workflows.typed_text import clean_subject_id
 
@@ -49,6 +51,7 @@ class Outcome:
     is_erased: bool = False  # skipped as a picture of somebody who was erased
     is_relabelled: bool = False  # it is known, and its row has changed since
     sample_key: int | None = None
+    is_unassigned: bool = False  # newly stored, with no subject
 
 
 @dataclass
@@ -67,6 +70,7 @@ class ImportTally:
         self.counts[outcome.kind] += 1
         self.counts["flagged"] += outcome.is_flagged
         self.counts["relabelled"] += outcome.is_relabelled
+        self.counts["unassigned"] += outcome.is_unassigned
         self.counts["erased"] += outcome.is_erased
         if outcome.kind == "skipped":
             self.bad_files.append((entry.place, outcome.reason))
@@ -108,7 +112,7 @@ def _prepare(
         raise RefusedError(entry.problem)
     if reason := guesses.refusal_of(entry):
         raise RefusedError(reason)
-    subject_id = clean_subject_id(entry.subject_id)
+    subject_id = "" if entry.id_origin == "none" else clean_subject_id(entry.subject_id)
     original = read_photo(entry.path)
     digest = samples.digest_of(original)
     exported = exported_sample(entry.path, digest)
@@ -120,14 +124,18 @@ def _prepare(
         except ErasedPictureError as error:
             return error
         stored = samples.with_any_digest(connection, digests)
+    if stored and subject_id and not stored.subject_id:
+        sample = replace(as_stored(desk, stored.key, subject_id), labels=entry.labels)
+        return Prepared(sample, search_others(desk, sample), exported)
     if stored:
-        check_same_subject(stored, subject_id)
+        if subject_id:
+            check_same_subject(stored, subject_id)
         return stored
     name = entry.path.name if Path(entry.name).is_absolute() else entry.name
     parameters = desk.parameters
     findings = pool.run(findings_in, original, parameters)
     sample = NewSample(subject_id, original, findings, name, parameters.finder, labels=entry.labels)
-    return Prepared(sample, search_others(desk, sample), exported)
+    return Prepared(sample, search_others(desk, sample) if subject_id else None, exported)
 
 
 def _relabel(desk: Desk, stored: Sample, entry: Entry) -> bool:
@@ -151,6 +159,8 @@ class _Storing:
 
     def store(self, entry: Entry, prepared: Prepared) -> Outcome:
         sample = prepared.sample
+        if not sample.subject_id:
+            return self._store_unassigned(sample)
         exported = prepared.exported
         is_open_guess = entry.is_guessed and not prepared.is_compared
         judge = self._batch.judge(
@@ -175,6 +185,16 @@ class _Storing:
         return Outcome(
             sample.findings.status, " ".join(reasons), is_flagged, sample_key=enrollment.sample_key
         )
+
+    def _store_unassigned(self, sample: NewSample) -> Outcome:
+        try:
+            key = store_unassigned(self._desk, sample, self._consent_note)
+        except RefusedError as error:
+            return Outcome("skipped", str(error))
+        if key is None:
+            return Outcome("known")
+        reason = " ".join(doubt.text for doubt in sample.findings.doubts)
+        return Outcome(sample.findings.status, reason, sample_key=key, is_unassigned=True)
 
     def _vouched_kinds(self, entry: Entry, prepared: Prepared) -> tuple[Kind, ...]:
         if prepared.exported and entry.id_origin == "labels":

@@ -89,4 +89,4 @@ def _agree(code: bytes, expected: bytes) -> bool:
 
 
 def _about(connection: Connection, key: int, wording: str) -> str:
-    return wording.format(key=key, subject=record_ids.owner_id(connection, key))
+    return wording.format(key=key, subject=record_ids.owner_id(connection, key) or tr("no subject"))

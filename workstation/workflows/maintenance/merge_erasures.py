@@ -25,9 +25,9 @@ from workstation.workflows.subjects.erasure import WIPE_WAIT_S, remove_leftovers
 
 @dataclass(frozen=True)
 class ErasedThere:
-    """A subject of this desk."""
+    """A subject of this desk or, with no key, its pictures that have no subject."""
 
-    subject_key: int
+    subject_key: int | None
     subject_id: str
     name: str
     sample_count: int  # that would go
@@ -67,7 +67,9 @@ def take_erasures(desk: Desk, other: Database, agrees: Agreement) -> TakenErasur
         if is_agreed:
             if _listed(ours, reach) != listed:
                 raise RefusedError(tr("One of those subjects was changed meanwhile. Merge again."))
-            holders = [copy for it in listed for copy in copies.holding(ours, it.subject_key)]
+            keys = [it.subject_key for it in listed if it.subject_key]
+            holders = [copy for key in keys for copy in copies.holding(ours, key)]
+            holders += copies.holding_pictures(ours, (it.key for it in reach.samples if not it.subject_key))
             carry_out(ours, desk.operator, reach, survivors)
         # A tombstone of somebody who stays would erase them at a later restore or merge.
         erasure.add_tombstones(ours, erased if is_agreed else erased - reach.tombstones)
@@ -82,6 +84,9 @@ def _listed(connection: Connection, reach: Reach) -> list[ErasedThere]:
     owners = [it.subject_key for it in reach.samples]
     listed = []
     for key in dict.fromkeys([*reach.subject_keys, *owners]):
+        if key is None:
+            listed.append(ErasedThere(None, tr("(no subject)"), "", owners.count(None), is_whole=False))
+            continue
         subject = existing_subject(connection, key)
         is_whole = key in reach.subject_keys
         count = subject.sample_count if is_whole else owners.count(key)

@@ -12,10 +12,10 @@ from workstation.matching.search.gallery import Candidate
 from workstation.matching.template import TEMPLATE_VERSION, Template
 from workstation.storage import copies
 from workstation.storage.database import Connection, Database
-from workstation.storage.hands import samples
+from workstation.storage.hands import review, samples, unassigned
 from workstation.storage.people import duplicates, erasure, joins, record_ids, subjects, transfer
 from workstation.storage.people.transfer import Offer
-from workstation.storage.records import Copy, Findings, Subject
+from workstation.storage.records import HOLDING_FLAGS, Copy, Findings, Sample, Subject
 from workstation.support.progress import Progress
 from workstation.support.translation import tr
 from workstation.workflows import audit
@@ -29,6 +29,7 @@ from workstation.workflows.maintenance.shared_erasures import is_parted
 from workstation.workflows.recognition.own_samples import rescreen, store_findings
 from workstation.workflows.recognition.screening import is_strong, look_alikes
 from workstation.workflows.samples.analysis import analyse
+from workstation.workflows.samples.stored_templates import index_stored
 from workstation.workflows.samples.templates import findings_of
 from workstation.workflows.subjects import record_merging
 from workstation.workflows.subjects.erased_pictures import is_erased_picture, tombstones_of
@@ -85,10 +86,12 @@ def merge_open(
     desk.refresh(progress)
     with other.reading() as theirs:
         keys = transfer.all_subject_keys(theirs)
-    for done, key in enumerate(keys, 1):
-        run.bring(key)
+        picture_keys = list(unassigned.digests(theirs))
+    steps = [*((run.bring, key) for key in keys), *((run.bring_picture, key) for key in picture_keys)]
+    for done, (bring, key) in enumerate(steps, 1):
+        bring(key)
         if progress:
-            progress(done, len(keys))
+            progress(done, len(steps))
     run.finish()
     return run.report
 
@@ -141,6 +144,27 @@ class _Merge:
                 for candidate in alike:
                     self._flag(ours, here.key, candidate.subject_key, candidate.score)
                 copies.note_source(ours, self._other.path, here.key)
+
+    def bring_picture(self, their_key: int) -> None:
+        """One that has no subject there. If it has one here, that stays."""
+        with self._other.reading() as theirs, self._desk.database.writing() as ours:
+            if (sample := samples.find(theirs, their_key)) is None or sample.subject_id:
+                return
+            offer = _with_index_code(transfer.offer_of(theirs, sample))
+            if stored := transfer.counterpart(ours, offer):
+                key = stored.key
+                if self._update(ours, stored, offer):
+                    rescreen(ours, [key], keeps_vouching=True)
+            elif (added := self._add(ours, theirs, offer, None)) is None:
+                return
+            else:
+                key = added
+                if consent := unassigned.consent(theirs, their_key):
+                    unassigned.set_consent(ours, key, consent)
+            if owner_key := samples.subject_key(ours, key):
+                copies.note_source(ours, self._other.path, owner_key)
+            else:
+                copies.note_picture_source(ours, self._other.path, key)
 
     def finish(self) -> None:
         with self._desk.database.writing() as ours, self._other.reading() as theirs:
@@ -252,9 +276,12 @@ class _Merge:
         earlier = set(record_ids.of_samples(ours, here.key))
         updated = [key for offer in offers if (key := self._bring_sample(ours, theirs, here, offer))]
         added = [it for it in record_ids.of_samples(ours, here.key) if it not in earlier]
+        corrections = {it.record_id: it.sample.corrections for it in offers}
         for it in added:
             if it.record_id in rebuilt:
-                store_findings(ours, existing_sample(ours, it.key), rebuilt[it.record_id])
+                stored = existing_sample(ours, it.key)
+                if stored.corrections == corrections[it.record_id]:  # it may have had no subject, and its own
+                    store_findings(ours, stored, rebuilt[it.record_id])
         rescreen(ours, [it.key for it in added], keeps_vouching=True)
         for key in updated:
             rescreen(ours, [key], keeps_vouching=True)
@@ -262,34 +289,70 @@ class _Merge:
     def _bring_sample(self, ours: Connection, theirs: Connection, here: Subject, offer: Offer) -> int | None:
         """The key of the sample here, if it was there already and has changed."""
         stored = transfer.counterpart(ours, offer)
-        if stored is None and (
-            erasure.is_erased(ours, [offer.record_id]) or _has_erased_picture(ours, theirs, offer)
-        ):
-            self.report.left_out_samples += 1
-        elif stored is None:
-            transfer.add_sample(ours, offer, here.id, samples.original(theirs, offer.sample.key))
-            audit.record(self._desk, ours, "enroll", here.key)
-            self.report.added_samples += 1
+        if stored is None:
+            self._add(ours, theirs, offer, here)
+        elif not stored.subject_id:
+            self._assign(ours, stored, offer, here)
         elif stored.subject_id != here.id:
             self.report.conflicts.append(
                 tr("An image of {id} is stored here for {owner}.").format(id=here.id, owner=stored.subject_id)
             )
-        elif (update := transfer.update_sample(ours, stored, offer)) == "conflict":
-            self.report.conflicts.append(
-                tr("Sample {key} of {id} is corrected or judged otherwise there.").format(
-                    key=stored.key, id=here.id
-                )
-            )
-        elif update == "updated":
-            self.report.updated_samples += 1
+        elif self._update(ours, stored, offer):
             return stored.key
         return None
+
+    def _add(self, ours: Connection, theirs: Connection, offer: Offer, here: Subject | None) -> int | None:
+        """The sample's key here, unless it was erased or deleted."""
+        if erasure.is_erased(ours, [offer.record_id]) or _has_erased_picture(ours, theirs, offer):
+            self.report.left_out_samples += 1
+            return None
+        audit.record(self._desk, ours, "enroll", here.key if here else None)
+        self.report.added_samples += 1
+        original = samples.original(theirs, offer.sample.key)
+        return transfer.add_sample(ours, offer, here.id if here else "", original)
+
+    def _update(self, ours: Connection, stored: Sample, offer: Offer) -> bool:
+        update = transfer.update_sample(ours, stored, offer)
+        if update == "conflict":
+            self.report.conflicts.append(
+                tr("Sample {key} of {id} is corrected or judged otherwise there.").format(
+                    key=stored.key, id=stored.subject_id or tr("no subject")
+                )
+            )
+        self.report.updated_samples += update == "updated"
+        return update == "updated"
+
+    def _assign(self, ours: Connection, stored: Sample, offer: Offer, here: Subject) -> None:
+        """A picture with no subject takes the other desk's, and what that desk knows of whose hand it is."""
+        if not self._update(ours, stored, offer):
+            self.report.updated_samples += 1
+        unassigned.assign(ours, stored.key, here.key)
+        theirs = offer.sample
+        if theirs.review_state == "rejected":
+            review.judge(ours, stored.key, theirs.judgement)
+        now = existing_sample(ours, stored.key)
+        is_vouched = theirs.is_vouched and now.corrections.palm == theirs.corrections.palm  # the same hand
+        flags = theirs.flags
+        if not is_vouched and now.status != "failed" and flags.isdisjoint(HOLDING_FLAGS):
+            flags |= {"unchecked"}
+        review.set_flags(ours, stored.key, flags, is_vouched=is_vouched)
+        index_stored(ours, stored.key)
+        audit.record(self._desk, ours, "enroll", here.key)
 
     def _flag(self, ours: Connection, key: int, other_key: int, score: float) -> None:
         if key != other_key:
             duplicates.flag(ours, key, other_key, score)
             pair = frozenset((key, other_key))
             self._alike[pair] = max(score, self._alike.get(pair, score))
+
+
+def _with_index_code(offer: Offer) -> Offer:
+    """A picture with no subject has none, and may have a subject here. A stale one is rebuilt here."""
+    findings = offer.findings
+    if findings.template is None or findings.version != TEMPLATE_VERSION:
+        return replace(offer, findings=replace(findings, template=None))
+    code = Template.from_bytes(findings.template).index_code()
+    return replace(offer, findings=replace(findings, index_code=code))
 
 
 def _has_erased_picture(ours: Connection, theirs: Connection, offer: Offer) -> bool:

@@ -33,7 +33,7 @@ class Reach:
     """Whom a set of tombstones would erase."""
 
     subject_keys: list[int]
-    samples: list[StoredSample]  # an erased person's, filed under somebody who stays
+    samples: list[StoredSample]  # an erased person's, filed under somebody who stays or under nobody
     tombstones: set[str]  # those that do the erasing
 
 
@@ -75,6 +75,8 @@ def reach_of(connection: Connection, erased: Set[str], survivors: Survivors) -> 
             continue
         hit.append(sample)
         tombstones |= own
+        if sample.subject_key is None:
+            continue
         owner = record_ids.of_subject(connection, sample.subject_key)
         if sample.record_id not in erased and survivors.record_ids.isdisjoint(owner):
             subject_keys[sample.subject_key] = None
@@ -95,6 +97,8 @@ def carry_out(connection: Connection, operator: str, reach: Reach, survivors: Su
         erasure.erase_subject(
             connection, key, operator, tombstones_of(record_ids.of_samples(connection, key))
         )
-    erasure.add_tombstones(connection, tombstones_of(reach.samples))
+    erasure.add_tombstones(connection, tombstones_of(it for it in reach.samples if it.subject_key))
+    # A picture with no subject may only have been deleted, and can be imported again.
+    erasure.add_tombstones(connection, (it.record_id for it in reach.samples if not it.subject_key))
     for sample in reach.samples:
         erasure.erase_sample(connection, sample.key)

@@ -7,7 +7,7 @@ from typing import Literal
 from workstation.detection.doubts import Doubt
 from workstation.storage.audit import AuditOutcome
 from workstation.storage.database import Connection
-from workstation.storage.hands import review, samples, screening
+from workstation.storage.hands import review, samples, screening, unassigned
 from workstation.storage.people import duplicates, subjects
 from workstation.storage.records import HOLDING_FLAGS, Consent, Flag, NewSample, Sample, Subject
 from workstation.support.translation import tr
@@ -112,7 +112,37 @@ def enroll(
     Without `keeps_unmoved`, another picture of a hand that was left lying is not stored.
     """
     usable_template(analysis)
-    sample = NewSample(
+    sample = _sample_of(analysis, subject_id)
+    with desk.database.reading() as connection:
+        stored = samples.with_digest(connection, samples.digest_of(analysis.original))
+    if stored and not stored.subject_id:
+        _check_searchable(stored)
+        if stored.corrections:  # they would be lost
+            sample = as_stored(desk, stored.key, subject_id)
+    enrollment = store_sample(desk, sample, consent_note, judge, keeps_unmoved=keeps_unmoved)
+    if not enrollment.is_new:
+        with desk.database.reading() as connection:
+            _check_searchable(samples.find(connection, enrollment.sample_key))
+    return enrollment
+
+
+def _check_searchable(stored: Sample | None) -> None:
+    if stored and (stored.status == "failed" or stored.review_state == "rejected"):
+        raise RefusedError(
+            tr(
+                "This very image is stored already, but failed or was rejected, so it is not searched. "
+                "Correct or accept it in Review, or take a new sample."
+            )
+        )
+
+
+def as_stored(desk: Desk, sample_key: int, subject_id: str) -> NewSample:
+    """A picture that has no subject, with its corrections, for `store_sample` to give it this one."""
+    return _sample_of(desk.load_sample(sample_key), subject_id)
+
+
+def _sample_of(analysis: Analysis, subject_id: str) -> NewSample:
+    return NewSample(
         subject_id,
         analysis.original,
         findings_of(analysis),
@@ -120,18 +150,6 @@ def enroll(
         analysis.parameters.finder,
         analysis.corrections,
     )
-    enrollment = store_sample(desk, sample, consent_note, judge, keeps_unmoved=keeps_unmoved)
-    if not enrollment.is_new:
-        with desk.database.reading() as connection:
-            stored = samples.find(connection, enrollment.sample_key)
-        if stored and (stored.status == "failed" or stored.review_state == "rejected"):
-            raise RefusedError(
-                tr(
-                    "This very image is stored already, but failed or was rejected, so it is not searched. "
-                    "Correct or accept it in Review, or take a new sample."
-                )
-            )
-    return enrollment
 
 
 def store_sample(
@@ -146,6 +164,7 @@ def store_sample(
 ) -> Enrollment:
     """As `enroll`, but a failed sample is kept too: queued for review, and not searched.
 
+    If the very image is stored with no subject, it gets this one.
     `search` is this sample's, if it was done ahead of time. `brought_flags` are those it had in an export.
     """
     if Doubt.TWO_HANDS in sample.findings.doubts:
@@ -163,7 +182,7 @@ def store_sample(
             known = subjects.find(connection, subject_id)
             if not consent and not (known and known.has_consent):
                 raise RefusedError(tr("No consent is recorded for this subject. Record it first."))
-            if stored := samples.with_digest(connection, digest):
+            if (stored := samples.with_digest(connection, digest)) and stored.subject_id:
                 check_same_subject(stored, subject_id)
                 assert known is not None
                 is_vouched_now = _vouch_for_stored(desk, connection, known, stored, judge)
@@ -176,7 +195,7 @@ def store_sample(
             concerns = concerns_about(connection, known, search) if search else []
             if concerns is not None:
                 rulings = {it: "pass" if it.is_judged_different else judge(it) for it in concerns}
-                added = _add(desk, connection, sample, consent, rulings, brought_flags)
+                added = _add(desk, connection, sample, stored, consent, rulings, brought_flags)
                 return replace(added, is_unmoved=repeated is not None)
         search = None
 
@@ -197,6 +216,7 @@ def _add(
     desk: Desk,
     connection: Connection,
     sample: NewSample,
+    without_subject: Sample | None,  # the very image, as it is stored
     consent: Consent | None,
     rulings: Mapping[Concern, Ruling],
     brought_flags: frozenset[Flag],
@@ -206,7 +226,10 @@ def _add(
         fits = is_known and all(concern.kind == "duplicate" for concern in rulings)
         raise ConcernError(unanswered, fits_own_samples=fits)
     is_all_screened = screening.last_screened_entry(connection) >= screening.last_entry(connection)
-    key = samples.add(connection, sample, consent)
+    if without_subject:
+        key = _assign(connection, without_subject, sample, consent)
+    else:
+        key = samples.add(connection, sample, consent)
     if is_all_screened:
         screening.note_screened(connection, screening.last_entry(connection))
     subject = subjects.find(connection, sample.subject_id)
@@ -220,6 +243,25 @@ def _add(
     review.set_flags(connection, key, flags, is_vouched=is_vouched)
     passed = tuple(concern for concern, ruling in rulings.items() if ruling == "pass")
     return Enrollment(subject, key, is_new=True, flagged=flagged, passed=passed)
+
+
+def _assign(connection: Connection, stored: Sample, sample: NewSample, consent: Consent | None) -> int:
+    if stored.corrections and stored.corrections != sample.corrections:
+        raise RefusedError(tr("The sample was corrected meanwhile. Try again."))
+    subject_key = subjects.ensure(connection, sample.subject_id)
+    unassigned.assign(connection, stored.key, subject_key)
+    if consent:
+        subjects.add_consent(connection, subject_key, consent)
+    if stored.review_state == "accepted" and sample.findings.template is None:
+        review.judge(connection, stored.key, replace(stored.judgement, state="queued"))
+    review.set_flags(
+        connection, stored.key, frozenset(), is_vouched=True
+    )  # as a new one, until it is ruled on
+    samples.set_labels(connection, stored.key, {**stored.labels, **sample.labels})
+    samples.set_finder(connection, stored.key, sample.finder)
+    samples.set_corrections(connection, stored.key, sample.corrections)
+    samples.set_findings(connection, stored.key, sample.findings)
+    return stored.key
 
 
 def _record_ruling(

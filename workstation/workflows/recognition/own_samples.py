@@ -80,7 +80,7 @@ def rescreen(connection: Connection, sample_keys: Iterable[int], *, keeps_vouchi
     for key in sorted(keys):
         sample = existing_sample(connection, key)
         subject_key = samples.subject_key(connection, key)
-        if not keys.issuperset(screening.sample_keys(connection, subject_key)):
+        if subject_key and not keys.issuperset(screening.sample_keys(connection, subject_key)):
             _check(connection, sample, keys, is_vouched=keeps_vouching and sample.names_subject)
 
 
@@ -100,6 +100,8 @@ def store_findings(connection: Connection, before: Sample, findings: Findings) -
 
 def _check(connection: Connection, sample: Sample, besides: Collection[int], *, is_vouched: bool) -> None:
     subject_key = samples.subject_key(connection, sample.key)
+    if subject_key is None:
+        return
     template = load_templates(connection, [sample.key]).get(sample.key)
     if template is None:  # it is checked when it has one
         review.set_flags(connection, sample.key, sample.flags, is_vouched=is_vouched)

@@ -15,7 +15,7 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
 from workstation.workflows.recognition.own_samples import store_findings
 from workstation.workflows.samples.analysis import Analysis, analyse
-from workstation.workflows.samples.stored_templates import load_templates
+from workstation.workflows.samples.stored_templates import index_stored
 from workstation.workflows.samples.templates import findings_of
 from workstation.workflows.typed_text import clean_text
 
@@ -38,7 +38,7 @@ def describe(desk: Desk, sample_keys: Iterable[int]) -> dict[int, Sample]:
 
 
 def accept(desk: Desk, sample_key: int) -> tuple[Judgement, Judgement]:
-    """Takes the sample off the queue and vouches for it. Raises RefusedError.
+    """Takes the sample off the queue and, if it has a subject, vouches for it. Raises RefusedError.
 
     Returns how it stood before and after.
     """
@@ -46,7 +46,7 @@ def accept(desk: Desk, sample_key: int) -> tuple[Judgement, Judgement]:
         sample = existing_sample(connection, sample_key)
         if sample.status == "failed":
             raise RefusedError(tr("This sample has nothing to match. Place its fingers, or reject it."))
-        return _judge(desk, connection, sample, Judgement("accepted"))
+        return _judge(desk, connection, sample, Judgement("accepted", is_vouched=bool(sample.subject_id)))
 
 
 def reject(desk: Desk, sample_key: int, reason: str) -> tuple[Judgement, Judgement]:
@@ -70,13 +70,12 @@ def _judge(desk: Desk, connection: Connection, sample: Sample, new: Judgement) -
     subject_key = samples.subject_key(connection, sample.key)
     if new.state == "accepted":
         audit.record(desk, connection, "accept", subject_key)
-        if not sample.names_subject:
+        if new.is_vouched and not sample.names_subject:
             audit.record(desk, connection, "vouch", subject_key)
     else:  # a judgement that is taken back counts as a correction
         audit.record(desk, connection, "reject" if new.state == "rejected" else "correction", subject_key)
-    if sample.review_state == "rejected":  # a stale template joins the index when it is rebuilt
-        for template in load_templates(connection, [sample.key]).values():
-            samples.add_to_index(connection, sample.key, template.index_code())
+    if sample.review_state == "rejected":
+        index_stored(connection, sample.key)
     return sample.judgement, new
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from workstation.matching.template import TEMPLATE_VERSION, Template
 from workstation.storage.database import Connection
-from workstation.storage.hands import screening, search_index
+from workstation.storage.hands import samples, screening, search_index
 
 MOST_OWN_SAMPLES = 32  # of each hand
 
@@ -12,6 +12,12 @@ MOST_OWN_SAMPLES = 32  # of each hand
 def load_templates(connection: Connection, sample_keys: Sequence[int]) -> dict[int, Template]:
     stored = search_index.templates(connection, sample_keys, TEMPLATE_VERSION)
     return {key: Template.from_bytes(data) for key, data in stored.items()}
+
+
+def index_stored(connection: Connection, sample_key: int) -> None:
+    """For a sample that was kept from searches. A stale template joins the index when it is rebuilt."""
+    for template in load_templates(connection, [sample_key]).values():
+        samples.add_to_index(connection, sample_key, template.index_code())
 
 
 def own_templates(

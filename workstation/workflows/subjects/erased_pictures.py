@@ -25,7 +25,7 @@ class ErasedPictureError(RefusedError):
 
 def check_not_erased(connection: Connection, original: bytes, path: Path | None = None) -> None:
     """Raises RefusedError. `path` is where the picture was read, which may lie in an export."""
-    if samples.with_digest(connection, samples.digest_of(original)):
+    if (stored := samples.with_digest(connection, samples.digest_of(original))) and stored.subject_id:
         return  # it is somebody's who is enrolled
     if is_erased_picture(connection, original) or (
         path and _is_exported_of_erased(connection, original, path)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workstation.storage import copies, policy
+from workstation.storage.hands import unassigned
 from workstation.storage.people import erasure, record_ids, subjects
 from workstation.storage.records import Copy, Subject
 from workstation.support.private_files import DRAFT_MARK, remove_abandoned_drafts
@@ -27,6 +28,7 @@ class Erasure:
     sample_count: int
     copies: list[Copy]  # that still hold the person
     is_wiped: bool  # False while a backup or a check still reads the old pages. They go after it.
+    unassigned_count: int = 0  # pictures with no subject that stay. Any of them may show the person.
 
 
 def copies_holding(desk: Desk, subject_key: int) -> list[Copy]:
@@ -57,9 +59,13 @@ def erase(desk: Desk, subject_key: int) -> Erasure:
         held = record_ids.of_samples(connection, subject_key)
         tombstones = [it for sample in held for it in tombstones_of_sample(connection, sample)]
         erasure.erase_subject(connection, subject_key, desk.operator, tombstones)
+        for key, digest in unassigned.digests(connection).items():
+            if digest and erasure.picture_tombstone(digest) in tombstones:  # theirs, as an export holds it
+                erasure.erase_sample(connection, key)
+        unassigned_count = unassigned.count(connection)
     is_wiped = erasure.wipe(desk.database, WIPE_WAIT_S)
     desk.forget_erased()
-    return Erasure(subject.sample_count, holders, is_wiped)
+    return Erasure(subject.sample_count, holders, is_wiped, unassigned_count)
 
 
 def subjects_mentioning(desk: Desk, subject_key: int) -> list[str]:

@@ -52,7 +52,8 @@ def move_sample(desk: Desk, sample_key: int, to_subject_key: int) -> None:
     desk.refresh()
     with desk.database.writing() as connection:
         source = subjects.find(connection, existing_sample(connection, sample_key).subject_id)
-        assert source is not None
+        if source is None:
+            raise RefusedError(tr("This picture has no subject. Give it one on the Review page."))
         target = existing_subject(connection, to_subject_key)
         if source.key == target.key:
             raise RefusedError(

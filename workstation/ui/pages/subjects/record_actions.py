@@ -140,6 +140,9 @@ class Deeds(JobBar):
         if result.copies:
             text += " " + tr("Earlier copies that still hold them: %n.", "", len(result.copies))
             replies.append((tr("Show the copies"), list_copies))
+        if result.unassigned_count:
+            unassigned = tr("Pictures with no subject, which may show them: {count:,}. Check them on Review.")
+            text += f" {unassigned.format(count=result.unassigned_count)}"
         if mentioned_by:
             mentions = tr("Subjects whose notes or labels hold their id or name: {count}.")
             text += f" {mentions.format(count=len(mentioned_by))}"

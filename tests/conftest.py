@@ -140,3 +140,10 @@ def empty_database(tmp_path_factory):
         return shutil.copy(prepared, path)
 
     return copy
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    from tests.added_packages import installing
+
+    yield from installing(tmp_path, monkeypatch)

@@ -77,7 +77,10 @@ class _Verbs(click.Group):
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
         except Exception as error:
-            raise CannotRunError(log_unexpected(error)) from error
+            from workstation.matching.methods import MethodError  # it loads NumPy
+
+            words = str(error) if isinstance(error, MethodError) else log_unexpected(error)
+            raise CannotRunError(words) from error
 
 
 @click.group(

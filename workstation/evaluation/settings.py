@@ -78,7 +78,7 @@ class Settings:
 
     def spelled_out(self) -> "Settings":
         """With absolute paths and every parameter in use, so that other defaults repeat the run too."""
-        used = METHOD_NAMES if self.papers else self.methods
+        used = (*METHOD_NAMES, *self.methods) if self.papers else self.methods
         return replace(
             self,
             source=self.source and str(Path(self.source).absolute()),

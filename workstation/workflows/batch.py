@@ -10,6 +10,7 @@ import cv2
 
 from workstation.capture.decoding.refusals import PhotoError
 from workstation.detection.finders.model_files import ModelError
+from workstation.matching.methods import MethodError
 from workstation.storage.errors import StorageError
 from workstation.support.cores import CORES
 from workstation.support.error_log import log_unexpected
@@ -55,7 +56,7 @@ def in_order(
 def attempt(work: Callable[[Item], Result], item: Item) -> Result | Failure:
     try:
         return work(item)
-    except (PhotoError, RefusedError, ModelError) as error:
+    except (PhotoError, RefusedError, ModelError, MethodError) as error:
         return Failure(str(error))
     except StorageError:
         raise

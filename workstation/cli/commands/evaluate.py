@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from workstation.cli.matching_options import MethodName, working_methods
 from workstation.cli.output import SOME_INPUT_FAILED, say, show_progress, warn
 from workstation.cli.source_options import say_unused, subject_from_option
 from workstation.detection.names import FINDER_NAMES
 from workstation.evaluation.reporting.files import prepare_folder
 from workstation.evaluation.reporting.sections import remarks, summary
 from workstation.evaluation.settings import Settings, read_settings
-from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES
+from workstation.matching.methods import DEFAULT_METHOD, EVERY_METHOD
 from workstation.workflows.evaluating.run import evaluate, refusing, save
 from workstation.workflows.evaluating.sources import listing_of
 
@@ -49,7 +50,7 @@ def _show_step(done: int, total: int, step: str) -> None:
     "--method",
     "methods",
     multiple=True,
-    type=click.Choice([*METHOD_NAMES, "all"]),
+    type=MethodName(takes_all=True),
     help=f"Repeat it to set methods side by side. By default {DEFAULT_METHOD}.",
 )
 @click.option("--finder", type=click.Choice(FINDER_NAMES), help="How the fingers are found. By default auto.")
@@ -68,8 +69,8 @@ def _show_step(done: int, total: int, step: str) -> None:
 def evaluate_command(folder: Path, settings_path: Path | None, **options: Any) -> None:
     """Measure error rates, and write a report."""
     given = {name: value for name, value in options.items() if value not in (None, ())}
-    if "all" in given.get("methods", ()):
-        given["methods"] = METHOD_NAMES
+    if EVERY_METHOD in given.get("methods", ()):
+        given["methods"] = working_methods()
     if "source" in given or "database" in given:
         given = {"source": "", "database": "", **given}
     with refusing():

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from workstation.capture.decoding.refusals import PhotoError
 from workstation.capture.scanner.records import ScannerError
 from workstation.detection.finders.model_files import ModelError
+from workstation.matching.methods import MethodError
 from workstation.storage.errors import StorageError
 from workstation.support.error_log import log_unexpected
 from workstation.workflows.errors import RefusedError
 
 
 def explain(error: BaseException) -> str:
-    if isinstance(error, PhotoError | ScannerError | StorageError | RefusedError | ModelError):
+    if isinstance(error, PhotoError | ScannerError | StorageError | RefusedError | ModelError | MethodError):
         return str(error)
     return log_unexpected(error)
 

@@ -39,6 +39,7 @@ def checks(qt: Check, database: Check) -> dict[str, Check]:
         "Qt": qt,
         "SANE": check_sane,
         tr("Model"): check_model,
+        tr("Methods"): check_methods,
         tr("Database"): database,
         tr("Log"): check_log,
     }
@@ -82,6 +83,14 @@ def check_sane() -> Health:
         )
     scanners = ", ".join(f"{it.label} ({it.name})" for it in devices)
     return Health("ok", tr("Local scanners: {scanners}.").format(scanners=scanners))
+
+
+def check_methods() -> Health:
+    from workstation.matching.methods import faults_of_added_methods, offered_methods
+
+    if faults := faults_of_added_methods():
+        return Health("problem", " ".join(faults.values()))
+    return Health("ok", ", ".join(offered_methods()))
 
 
 def check_model() -> Health:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workstation.evaluation.settings import Settings
-from workstation.matching.methods import METHOD_NAMES
+from workstation.matching.methods import offered_methods
 from workstation.support.translation import tr
 from workstation.ui.widgets.parts import label, row
 from workstation.workflows.evaluating.run import refusing
@@ -31,7 +31,7 @@ class _Box(QCheckBox):
 class Choices(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.methods = {name: _Box(name) for name in METHOD_NAMES}
+        self.methods = {name: _Box(name) for name in offered_methods()}
         self.papers = _Box(tr("The papers’ experiments"))
         self.pictures = _Box(tr("Hands in the report"))
         self.from_file = _Box(tr("Settings file"))

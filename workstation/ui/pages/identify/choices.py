@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workstation.matching.methods import METHOD_NAMES, method_named
+from workstation.matching.methods import METHOD_NAMES, method_named, offered_methods
 from workstation.support.translation import tr
 from workstation.ui.background.job import CancelledError, Job
 from workstation.ui.background.workers import Worker
@@ -19,6 +19,12 @@ def risk_in_words(risk: float) -> str:
     return tr("At most 1 stranger in {odds} is named").format(odds=one_in(risk))
 
 
+def _title(name: str) -> str:
+    if name not in METHOD_NAMES:  # it is loaded only when chosen, so what it can do is not known
+        return tr("{name} (added)").format(name=name)
+    return name if method_named(name).is_calibrated else tr("{name} (ranks only)").format(name=name)
+
+
 class SearchChoices(QWidget):
     """The method is not remembered: each start offers the one that gives verdicts."""
 
@@ -30,16 +36,15 @@ class SearchChoices(QWidget):
         self._desk = desk
         self._describing = Job(self)
         self._storing = Worker(self)
+        self._loading = Worker(self)
         self.gallery = MethodGallery(desk)
         self.method = Choice(tr("Method"), tr("The elastic methods give verdicts. The published ones rank."))
         self.risk = Choice(
             tr("Risk"), tr("A lower risk sends more people to review. It holds for this database.")
         )
         self.progress = label(role="caption")
-        for name in METHOD_NAMES:
-            gives_verdicts = method_named(name).is_calibrated
-            title = name if gives_verdicts else tr("{name} (ranks only)").format(name=name)
-            self.method.addItem(title, name)
+        for name in offered_methods():
+            self.method.addItem(_title(name), name)
         for risk in USUAL_RISKS:
             self.risk.addItem(risk_in_words(risk), risk)
         self.method.activated.connect(self._choose_method)
@@ -60,13 +65,27 @@ class SearchChoices(QWidget):
         self.risk.setCurrentIndex(self.risk.findData(risk))
 
     def _choose_method(self) -> None:
+        """Another package's method may be slow to import, or broken."""
+
+        def failed(error: BaseException) -> None:
+            self.method.setCurrentIndex(self.method.findData(self.gallery.method.name))
+            self.failed.emit(tr("The method is unchanged"), error)
+
+        name = self.method.currentData()
+        self._loading.drop()
+        if name in METHOD_NAMES:
+            self._use_method(name)
+        else:
+            self._loading.submit(partial(method_named, name), lambda _: self._use_method(name), failed)
+
+    def _use_method(self, name: str) -> None:
         def report(done: int, total: int) -> None:
             if self.gallery is not chosen:
                 raise CancelledError
             self._describing.report(done, total)
 
-        if self.method.currentData() != self.gallery.method.name:
-            chosen = MethodGallery(self._desk, self.method.currentData(), report)
+        if name != self.gallery.method.name:
+            chosen = MethodGallery(self._desk, name, report)
             self.gallery = chosen
             self.risk.setEnabled(chosen.method.is_calibrated)
             self.refresh()

@@ -9,6 +9,8 @@ SOURCE = Path(__file__).resolve().parents[2] / "workstation"
 MARKS = ("tr", "QT_TR_NOOP")
 NEVER_IN_THE_WINDOW = (
     "cli/",
+    "api/",
+    "__init__.py",
     "ui/startup/qt_advice.py",  # printed when there can be no window
     "capture/drawn/",
     "evaluation/calibrating.py",  # only a command calibrates

@@ -23,16 +23,10 @@ from workstation.workflows.recognition.enrollment import (
     Batch,
     ConcernError,
     Enrollment,
-    Judge,
-    always_flag,
-    cautiously,
     describe,
-    enroll,
-    log_abandoned,
-    vouching,
 )
+from workstation.workflows.recognition.unattended import enroll_unattended, judge_for
 from workstation.workflows.samples.analysis import Analysis, analyse_file, reasons_of
-from workstation.workflows.subjects.erased_pictures import check_file_not_erased
 from workstation.workflows.subjects.roster import named_otherwise, read_roster, store_roster
 from workstation.workflows.typed_text import clean_consent_note, clean_subject_id
 
@@ -73,22 +67,17 @@ def enroll_command(
     some_failed = False
     with unlocked(db_path, parameters, create=True) as desk:
         batch = Batch(desk)
-        judge: Judge = always_flag if force else cautiously
-        judge = batch.judge(vouching(judge) if other_hand else judge)
+        judge = batch.judge(judge_for(force=force, other_hand=other_hand))
         analyses = in_order(lambda name: analyse_file(Path(name), parameters), images)
         for name, analysis in counted(analyses, len(images), "Enrolling"):
             try:
                 if isinstance(analysis, Failure):
                     raise RefusedError(analysis.reason)
-                check_file_not_erased(desk, analysis.original, Path(name))
-                enrollment = enroll(desk, subject, analysis, consent_note, judge=judge)
+                enrollment = enroll_unattended(desk, subject, analysis, Path(name), consent_note, judge)
                 batch.note(enrollment)
                 say(f"{name}: {_describe(enrollment, analysis)}")
             except RefusedError as error:
-                advice = ""
-                if isinstance(error, ConcernError):
-                    log_abandoned(desk, subject, error.owner_keys, is_refused=True)
-                    advice = " Check the id, or add --force."
+                advice = " Check the id, or add --force." if isinstance(error, ConcernError) else ""
                 warn(name, f"not enrolled. {error}{advice}")
                 some_failed = True
     sys.exit(SOME_INPUT_FAILED if some_failed else 0)

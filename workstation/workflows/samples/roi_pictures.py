@@ -1,21 +1,65 @@
-"""A detection's ROIs, made ready for the eye."""
+"""A detection's ROIs, as they are for other programs, and made ready for the eye."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
+from workstation.capture.photos import decode
 from workstation.detection.fingers.rois import cut_roi
-from workstation.detection.geometry import Array
+from workstation.detection.geometry import Array, Box
 from workstation.detection.names import CreaseName, FingerName, Side
 from workstation.detection.picture import Picture
 from workstation.detection.records import Crease, Detection, Palm
+from workstation.support.translation import tr
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.samples.analysis import Analysis
 
 ROI_PX = 128  # sharp at 200%
 PALM_PX = 256
 _LIGHT_SIGMA_PX = 10  # on the palm, what is broader is lighting
 _SKIN_FLOOR = 8  # in grey levels: keeps the noise of a black background down
 _EVEN_GREY = 128
+LEAST_ROI_PX = 8
+MOST_ROI_PX = 1024
+
+
+@dataclass(frozen=True)
+class RoiFormat:
+    """ROIs with the picture's own levels. Raises RefusedError."""
+
+    side_px: int | None = None  # None: at the original's resolution
+    is_colour: bool = False
+
+    def __post_init__(self) -> None:
+        if self.side_px is not None and not LEAST_ROI_PX <= self.side_px <= MOST_ROI_PX:
+            text = tr("Choose an ROI size from {least} to {most} pixels.")
+            raise RefusedError(text.format(least=LEAST_ROI_PX, most=MOST_ROI_PX))
+
+    def of_crease(self, picture: Picture, crease: Crease) -> Array:
+        """Fingertip to the right."""
+        sides_px = crease.box.length_px, crease.box.width_px
+        shrink = min(1.0, MOST_ROI_PX / max(sides_px))
+        columns, rows = (self.side_px or max(1, round(side * shrink)) for side in sides_px)
+        return self._cut(picture, crease.box, columns, rows)
+
+    def of_palm(self, picture: Picture, palm: Palm) -> Array:
+        """A square, fingers at the top."""
+        side_px = self.side_px or min(round(max(palm.box.length_px, palm.box.width_px)), MOST_ROI_PX)
+        pixels = self._cut(picture, palm.box, side_px, side_px)
+        return cv2.rotate(pixels, cv2.ROTATE_90_COUNTERCLOCKWISE)
+
+    def _cut(self, picture: Picture, box: Box, columns: int, rows: int) -> Array:
+        pixels = picture.cut(box.frame(columns, rows), columns, rows)
+        return pixels if self.is_colour else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+
+
+def in_full(analysis: Analysis) -> Detection:
+    """On the original's own pixels, of which the analysis may have decoded only a part."""
+    detection = analysis.detection
+    if detection.picture.scale == 1:
+        return detection
+    return replace(detection, picture=decode(analysis.original, max_scale=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +93,7 @@ def cut_rois(detection: Detection) -> Rois:
 
 
 def cut_palm(picture: Picture, palm: Palm, side_px: int) -> Array:
-    """The palm's box as a grey square, fingers at the top."""
-    pixels = picture.cut(palm.box.frame(side_px, side_px), side_px, side_px)
-    return cv2.rotate(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), cv2.ROTATE_90_COUNTERCLOCKWISE)
+    return RoiFormat(side_px).of_palm(picture, palm)
 
 
 def palm_for_the_eye(detection: Detection) -> Array | None:

@@ -32,7 +32,7 @@ def test_every_second_person_is_fitted_on_and_the_others_are_checked_within_thei
     assert fitted == "Fitted on pairs of strangers: desk 9."
     assert of_desk.startswith("desk: 3 pairs, new ")
     assert of_door.startswith("door: 1 pairs, new ")
-    assert of_desk.endswith("shipped 0.00 and 0.00")
+    assert of_desk.endswith("shipped too few to measure and too few to measure")
     constants = Calibration.from_json(Path("fitted.json").read_text())
     assert constants != shipped()
     assert constants.finger.mean == pytest.approx(shipped().finger.mean, abs=0.05)

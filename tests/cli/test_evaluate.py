@@ -48,8 +48,14 @@ def test_scores_are_those_of_compare_and_the_run_repeats(crease):
         (8, 1)
     ] * 4
     crease("evaluate", "--settings", "out/run.toml", "--out", "again")
-    for name in ("report.html", "figures.json", "scores.csv", "run.toml"):
+    for name in ("scores.csv", "run.toml"):
         assert Path("again", name).read_bytes() == Path("out", name).read_bytes()
+    first, again = figures(), figures("again")
+    times = first["papers"].pop("times")
+    assert len(again["papers"].pop("times")) == len(times) == 4 + len(first["systems"])
+    assert all(it[step] > 0 for it in times for step in ("extracting_ms", "describing_ms", "matching_ms"))
+    assert first == again
+    assert "ROC on one ROI" in Path("out/report.html").read_text()
 
 
 def test_verdicts_count_right_matches_and_named_strangers(crease, hand_png):

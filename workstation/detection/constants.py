@@ -1,7 +1,7 @@
 """A record of the constants that a researcher may change, each with its limits and its title."""
 
 from collections.abc import Mapping
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import Field, asdict, dataclass, field, fields
 from typing import Any, ClassVar, Self, TypeVar
 
 from workstation.support.translation import tr
@@ -44,6 +44,12 @@ class Constants:
                 text = tr("{method} has no parameter {parameter!r}. It has none.")
             raise ConstantError(text.format(method=cls.name, parameter=unknown[0], names=", ".join(names)))
         return cls(**table)
+
+
+def changes(constants: Constants) -> dict[str, Any]:
+    """Those that differ from the defaults."""
+    defaults = asdict(type(constants)())
+    return {name: value for name, value in asdict(constants).items() if value != defaults[name]}
 
 
 def _fault(constant: Field[Any], value: Any) -> str:

@@ -1,16 +1,20 @@
 """The experiments of Luo and Lin (2007) and of Xu et al. (2015), on a bounded part of the samples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from workstation.detection.geometry import Array
-from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
+from workstation.detection.names import CREASE_NAMES, HAND_FINGERS, FingerName
 from workstation.evaluation import splits
+from workstation.evaluation.cohort import Cohort
 from workstation.evaluation.measures.figures import LuoLinTrial, Papers, XuTrial
+from workstation.evaluation.measures.rates import Tradeoff
 from workstation.evaluation.measures.searches import probe_ranks
-from workstation.evaluation.measures.verification import by_kind, verification
+from workstation.evaluation.measures.verification import by_kind, curve, verification
 from workstation.evaluation.scoring import Descriptions, DescriptionSets, Pairs, Scorer
 from workstation.evaluation.splits import Split
 from workstation.evaluation.trial import Protocol, compare
@@ -19,11 +23,16 @@ from workstation.support.translation import tr
 
 MOST_SAMPLES = 850  # Luo and Lin had 824
 SAMPLES_ENROLLED = (1, 2, 3, 4)
+USUAL_FINGER: FingerName = "middle"  # Luo and Lin do not say which they took
+ENOUGH_SEARCHED_HANDS = 20  # or half of those that have a second sample
 FEATURE_LENGTHS = (5, 10, 15, 20, 30, 50)
 MOMENT_ORDERS = (3, 5, 7, 9, 11, 13, 15, 20)
 XU_METHODS = ("blpoc", "compcode", "pca", "gabor-hog")
 _SINGLE_ROIS = [Selection(finger, crease) for finger in HAND_FINGERS for crease in CREASE_NAMES]
-NEEDS = [("legendre", ALL_ROIS), *((name, it) for name in XU_METHODS for it in (ALL_ROIS, *_SINGLE_ROIS))]
+NEEDS = [
+    *(("legendre", it) for it in (ALL_ROIS, *map(Selection, HAND_FINGERS))),
+    *((name, it) for name in XU_METHODS for it in (ALL_ROIS, *_SINGLE_ROIS)),
+]
 
 
 def chosen_samples(subject_ids: Sequence[str], seed: int) -> Array:
@@ -40,35 +49,60 @@ def run_papers(protocol: Protocol, described: DescriptionSets) -> Papers:
     split = Split(*(np.intersect1d(it, chosen) for it in (whole.training, whole.gallery, whole.probes)))
     if not len(split.gallery):
         return Papers(0)
-    by_length, by_order = _luo_lin(protocol, described["legendre", ALL_ROIS], split)
+    luo_lin = _luo_lin(protocol, described, split)
     xu = [
         _xu(protocol, name, rois, described, split) for rois in (1, len(_SINGLE_ROIS)) for name in XU_METHODS
     ]
-    return Papers(len(split.tested), by_length, by_order, xu)
+    return replace(luo_lin, xu=xu)
 
 
-def _luo_lin(
-    protocol: Protocol, moments: Descriptions, whole: Split
-) -> tuple[list[LuoLinTrial], list[LuoLinTrial]]:
-    """As in the paper, each hand's enrolled samples are drawn at random and the rest are probes."""
+def nested_splits(cohort: Cohort, whole: Split, seed: int) -> dict[int, Split]:
+    """By samples enrolled, drawn at random. Each gallery holds the one before, and the probes stay the same.
+
+    The probes are what the fullest gallery leaves. One that would leave too few gets none at all.
+    """
+    shuffled = np.random.default_rng(seed).permutation(whole.tested)
+    drawn = {it: splits.enroll_first(cohort, shuffled, it, whole.training) for it in SAMPLES_ENROLLED}
+    searched_hands = {it: len(np.unique(cohort.hands[split.probes])) for it, split in drawn.items()}
+    enough = min(ENOUGH_SEARCHED_HANDS, searched_hands[1] / 2)
+    fullest = max((it for it, count in searched_hands.items() if count and count >= enough), default=1)
+    probes = drawn[fullest].probes
+    return {it: replace(split, probes=probes if it <= fullest else probes[:0]) for it, split in drawn.items()}
+
+
+def _luo_lin(protocol: Protocol, described: DescriptionSets, whole: Split) -> Papers:
+    """On one finger, as in the paper. Only `by_finger` also fuses a hand's four."""
     cohort = protocol.cohort
-    settings = protocol.settings
     tick = protocol.stage(tr("Luo and Lin's experiments"))
-    shuffled = np.random.default_rng(settings.seed).permutation(whole.tested)
-    usual = settings.parameters["legendre"]
+    by_enrolled = nested_splits(cohort, whole, protocol.settings.seed)
+    usual = protocol.settings.parameters["legendre"]
 
-    def trial(enrolled: int, **changes: int) -> LuoLinTrial:
-        split = splits.enroll_first(cohort, shuffled, enrolled, whole.training)
-        table = {**usual, **changes}
-        scorer = Scorer(method_named("legendre", table), moments, cohort, split.fitted_on, tick)
-        ranks = probe_ranks(scorer.table(split.probes, split.gallery), split, cohort)
-        rank1 = protocol.resampler.share(ranks == 1, cohort.subjects[split.probes])
-        return LuoLinTrial(enrolled, int(table["feature_length"]), int(table["moment_order"]), rank1)
+    def trials(finger: str, selection: Selection, changes: Sequence[dict[str, int]]) -> Iterator[LuoLinTrial]:
+        for (enrolled, split), change in product(by_enrolled.items(), changes):
+            table = {**usual, **change}
+            method = method_named("legendre", table)
+            scorer = Scorer(method, described["legendre", selection], cohort, split.fitted_on, tick)
+            ranks = probe_ranks(scorer.table(split.probes, split.gallery), split, cohort)
+            rank1 = protocol.resampler.share(ranks == 1, cohort.subjects[split.probes])
+            yield LuoLinTrial(
+                finger, enrolled, int(table["feature_length"]), int(table["moment_order"]), rank1
+            )
 
-    return (
-        [trial(enrolled, feature_length=it) for enrolled in SAMPLES_ENROLLED for it in FEATURE_LENGTHS],
-        [trial(enrolled, moment_order=it) for enrolled in SAMPLES_ENROLLED for it in MOMENT_ORDERS],
+    selections: dict[str, Selection] = {**{it: Selection(it) for it in HAND_FINGERS}, "all": ALL_ROIS}
+    finger = usual["finger"] if usual.get("finger") in HAND_FINGERS else USUAL_FINGER
+    if _shows_single_fingers(described["legendre", ALL_ROIS]):
+        finger = "single"
+        selections = {finger: ALL_ROIS}
+    return Papers(
+        len(whole.tested),
+        list(trials(finger, selections[finger], [{"feature_length": it} for it in FEATURE_LENGTHS])),
+        list(trials(finger, selections[finger], [{"moment_order": it} for it in MOMENT_ORDERS])),
+        [it for name, selection in selections.items() for it in trials(name, selection, [{}])],
     )
+
+
+def _shows_single_fingers(descriptions: Descriptions) -> bool:
+    return all("single" in it for it in descriptions if it)
 
 
 def _xu(protocol: Protocol, name: str, rois: int, described: DescriptionSets, split: Split) -> XuTrial:
@@ -76,7 +110,7 @@ def _xu(protocol: Protocol, name: str, rois: int, described: DescriptionSets, sp
     cohort = protocol.cohort
     tick = protocol.stage(tr("Xu et al.'s experiments with {method}").format(method=name))
     selections = [ALL_ROIS] if rois > 1 else _SINGLE_ROIS
-    if all("single" in it for it in described[name, ALL_ROIS] if it):  # then all four fingers are that one
+    if _shows_single_fingers(described[name, ALL_ROIS]):  # then all four fingers are that one
         selections = selections[: len(CREASE_NAMES)]
         rois = min(rois, len(CREASE_NAMES))
     method = protocol.settings.method(name)
@@ -88,5 +122,7 @@ def _xu(protocol: Protocol, name: str, rois: int, described: DescriptionSets, sp
         strict=True,
     )
     subjects = cohort.subjects[np.concatenate([it.probes for it in closed])]
-    rates = verification(*by_kind(Pairs.joined(pairs), cohort), cohort, protocol.resampler)
-    return XuTrial(name, rois, protocol.resampler.share(np.concatenate(ranks) == 1, subjects), rates)
+    same, different = by_kind(Pairs.joined(pairs), cohort)
+    rank1 = protocol.resampler.share(np.concatenate(ranks) == 1, subjects)
+    rates = verification(same, different, cohort, protocol.resampler)
+    return XuTrial(name, rois, rank1, rates, curve(Tradeoff(same.scores, different.scores)))

@@ -8,11 +8,13 @@ import numpy as np
 
 from workstation.detection.geometry import Array
 from workstation.evaluation.cohort import Cohort
+from workstation.evaluation.given_scores import GivenScores
 from workstation.matching.methods import Method
 from workstation.support.cores import spread
 from workstation.support.progress import Progress
 
 Descriptions = Sequence[Any]  # one a sample; None for a failure to acquire
+Matching = Method[Any] | GivenScores
 DescriptionSets = dict[Hashable, Descriptions]
 
 _RING_BLOCK = 16  # in samples
@@ -34,6 +36,9 @@ class Pairs:
     def __getitem__(self, chosen: Array) -> "Pairs":
         return Pairs(self.first[chosen], self.second[chosen], self.scores[chosen])
 
+    def unreported_as_refused(self) -> "Pairs":
+        return Pairs(self.first, self.second, np.where(np.isnan(self.scores), -np.inf, self.scores))
+
     @staticmethod
     def joined(parts: Sequence["Pairs"]) -> "Pairs":
         return Pairs(
@@ -46,7 +51,7 @@ class Scorer:
 
     def __init__(
         self,
-        method: Method[Any],
+        method: Matching,
         descriptions: Descriptions,
         cohort: Cohort,
         fitted_on: Array,
@@ -75,7 +80,7 @@ class Scorer:
     def _table(self, rows: Array, columns: Array | None, tick: Progress | None = None) -> Array:
         """Without columns, all pairs of the rows."""
         have = self.acquired[rows], self.acquired[rows if columns is None else columns]
-        scores = np.full([len(it) for it in have], -np.inf, np.float32)
+        scores = np.full([len(it) for it in have], -np.inf)
         if all(it.any() for it in have):
             scores[np.ix_(*have)] = (
                 self._matcher.score_all_pairs(self._described(rows), tick)

@@ -7,7 +7,9 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from workstation.detection.constants import ConstantError, Constants, changes
 from workstation.detection.names import FINDER_NAMES, FinderName
+from workstation.detection.records import FINDER_CONSTANTS, Parameters
 from workstation.evaluation.errors import EvaluationError
 from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES, Method, MethodError, method_named
 from workstation.support.translation import QT_TR_NOOP, tr
@@ -28,7 +30,7 @@ _WRONG_KIND = {
     int: QT_TR_NOOP("{key} must be a whole number."),
     float: QT_TR_NOOP("{key} must be a number."),
     tuple: QT_TR_NOOP("{key} must be a list of names."),
-    dict: QT_TR_NOOP("{key} must be a table for each method."),
+    dict: QT_TR_NOOP("{key} must be a table for each method or finder."),
 }
 
 
@@ -42,6 +44,7 @@ class Settings:
     subject_column: str = ""
     finder: FinderName = "auto"
     methods: tuple[str, ...] = (DEFAULT_METHOD,)
+    scores: tuple[str, ...] = ()  # files from other programs
     papers: bool = False
     breakdowns: tuple[str, ...] = ()  # by default every column with a few values
     visit_column: str = "visit"
@@ -55,20 +58,22 @@ class Settings:
     most_gallery_hands: int = 300
     most_probes: int = 1_000
     pictures: bool = False
-    parameters: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    parameters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for it in fields(self):
             _check(it.name, getattr(self, it.name), dict if it.name == "parameters" else type(it.default))
-        if not self.methods:
+        if not (self.methods or self.scores):
             text = tr("No method is chosen. Choose from {names}.")
             raise EvaluationError(text.format(names=", ".join(METHOD_NAMES)))
         if self.source and self.database:
             raise EvaluationError(tr("Both images and a database are named. Evaluate one at a time."))
         if self.split_column and self.training_share:
             raise EvaluationError(tr("Both a split column and a training share are given. Keep one."))
-        for name in (*self.methods, *self.parameters):
+        for name in self.methods:
             self.method(name)
+        for name in self.parameters:
+            self.constants(name)
 
     def method(self, name: str) -> Method[Any]:
         try:
@@ -76,15 +81,41 @@ class Settings:
         except MethodError as error:
             raise EvaluationError(str(error)) from error
 
+    def constants(self, name: str) -> Constants:
+        """Of a finder or a method."""
+        if name not in FINDER_CONSTANTS:
+            return self.method(name)
+        try:
+            return FINDER_CONSTANTS[name].from_table(self.parameters.get(name, {}))
+        except ConstantError as error:
+            raise EvaluationError(str(error)) from error
+
+    def applied_to(self, parameters: Parameters) -> Parameters:
+        """With the finders' constants."""
+        constants: dict[str, Any] = {name: self.constants(name) for name in FINDER_CONSTANTS}
+        return replace(parameters, **constants)
+
+    def changed_constants(self) -> dict[str, dict[str, Any]]:
+        """By finder or method, those that are not the defaults."""
+        tables = {name: changes(self.constants(name)) for name in self.parameters}
+        return {name: table for name, table in tables.items() if table}
+
+    def may_use(self, name: str) -> bool:
+        """Of a finder or a method. In a database, each sample may have a finder of its own."""
+        if name in FINDER_CONSTANTS:
+            return name == self.finder or bool(self.database and self.finder == "auto")
+        return name in self.methods or (self.papers and name in METHOD_NAMES)
+
     def spelled_out(self) -> "Settings":
         """With absolute paths and every parameter in use, so that other defaults repeat the run too."""
-        used = (*METHOD_NAMES, *self.methods) if self.papers else self.methods
+        used = [*FINDER_CONSTANTS, *(METHOD_NAMES if self.papers else ()), *self.methods]
         return replace(
             self,
             source=self.source and str(Path(self.source).absolute()),
             database=self.database and str(Path(self.database).absolute()),
             methods=tuple(dict.fromkeys(self.methods)),
-            parameters={name: table for name in used if (table := asdict(self.method(name)))},
+            scores=tuple(dict.fromkeys(str(Path(it).absolute()) for it in self.scores)),
+            parameters={name: table for name in used if (table := asdict(self.constants(name)))},
         )
 
 
@@ -121,12 +152,15 @@ def read_settings(path: Path) -> Settings:
         text = tr('{path} has the unknown key "{key}". The keys are {keys}.')
         raise EvaluationError(text.format(path=path, key=unknown[0], keys=", ".join(known)))
     values: dict[str, Any] = {key: tuple(it) if isinstance(it, list) else it for key, it in table.items()}
+    if values.get("scores"):
+        values.setdefault("methods", ())
     try:
         settings = Settings(**values)
     except EvaluationError as error:
         raise EvaluationError(f"{path}: {error}") from error
     source, database = (it and str(path.parent / it) for it in (settings.source, settings.database))
-    return replace(settings, source=source, database=database)
+    scores = tuple(str(path.parent / it) for it in settings.scores)
+    return replace(settings, source=source, database=database, scores=scores)
 
 
 def as_toml(settings: Settings) -> str:

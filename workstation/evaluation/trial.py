@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -15,13 +14,22 @@ from workstation.evaluation.measures.figures import (
     Identification,
     OpenSet,
     SystemFigures,
+    Unreported,
     Verification,
 )
 from workstation.evaluation.measures.intervals import Resampler
 from workstation.evaluation.measures.rates import Tradeoff, cumulative_match
+from workstation.evaluation.measures.samples import sample_figures
 from workstation.evaluation.measures.verification import by_kind, curve, histogram, verification
 from workstation.evaluation.reporting.titles import system_title
-from workstation.evaluation.scoring import Descriptions, Pairs, Scorer, different_pair_count, pairs_of
+from workstation.evaluation.scoring import (
+    Descriptions,
+    Matching,
+    Pairs,
+    Scorer,
+    different_pair_count,
+    pairs_of,
+)
 from workstation.evaluation.settings import Settings
 from workstation.evaluation.splits import Split
 from workstation.matching.methods import Method
@@ -47,7 +55,7 @@ class Protocol:
 @dataclass(frozen=True, eq=False)
 class System:
     name: str
-    method: Method[Any]
+    method: Matching
     version: str
     descriptions: Descriptions
     doubtful: Array
@@ -56,7 +64,7 @@ class System:
 
 def compare(
     protocol: Protocol,
-    method: Method[Any],
+    method: Matching,
     descriptions: Descriptions,
     split: Split,
     tick: Progress,
@@ -118,8 +126,14 @@ def run_trial(protocol: Protocol, system: System) -> tuple[SystemFigures, Pairs]
         open_set,
         _visits(protocol, same, different),
         list(_groups(protocol, pairs, failed, closed.probes, ranks)),
+        Unreported(*map(len, _unreported(pairs, cohort))),
+        sample_figures(cohort, failed, same, different, closed.probes, ranks),
     )
-    return figures, pairs
+    return figures, pairs.unreported_as_refused()
+
+
+def _unreported(pairs: Pairs, cohort: Cohort) -> tuple[Pairs, Pairs]:
+    return by_kind(pairs[np.isnan(pairs.scores)].unreported_as_refused(), cohort)
 
 
 def _within(pairs: Pairs, inside: Array) -> Pairs:
@@ -134,7 +148,7 @@ def _open_set(protocol: Protocol, system: System) -> OpenSet:
     scorer = Scorer(system.method, system.descriptions, cohort, split.fitted_on, tick)
     table = scorer.table(split.probes, split.gallery)
     given = None
-    if system.method.is_calibrated:
+    if isinstance(system.method, Method) and system.method.is_calibrated:
         search = searches.search_of(system.method, system.descriptions, table, split, cohort)
         given = searches.verdicts(
             search, scorer.acquired, system.doubtful, system.poor, split, cohort, protocol.resampler, tick

@@ -47,7 +47,7 @@ def test_from_a_dropped_folder_to_the_worst_pairs_and_a_report(researcher, folde
     researcher.press("Space")
     evaluate(researcher, folder)
     elastic, pca = summary(page)
-    assert (elastic, pca[0]) == (["elastic", "50%", "50%", "66.67%", "20%"], "pca")
+    assert (elastic, pca[0]) == (["elastic", "50%", "too few to measure", "66.67%", "20%"], "pca")
     assert researcher.stored() == {}
 
     researcher.wait_for(lambda: len(page.findChildren(ChartView)) == 3)

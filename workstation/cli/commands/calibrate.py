@@ -8,6 +8,7 @@ import click
 
 from workstation.cli.output import SOME_INPUT_FAILED, check_replaceable, say, show_progress, warn, writing_to
 from workstation.evaluation.calibrating import CHECKED_SCORES, Check
+from workstation.evaluation.measures.rates import tries_needed
 from workstation.matching.calibration import Calibration
 from workstation.support.private_files import write_private
 from workstation.workflows.evaluating.calibrating import Outcome, calibrate
@@ -56,7 +57,10 @@ def _say_checks(outcome: Outcome) -> None:
 
 
 def _times(check: Check) -> str:
-    return " and ".join(f"{it:.2f}" for it in check.times_promised.values())
+    return " and ".join(
+        f"{times:.2f}" if check.pairs >= tries_needed(10.0**-score) else "too few to measure"
+        for score, times in check.times_promised.items()
+    )
 
 
 def _holds_constants(path: Path) -> bool:

@@ -66,6 +66,26 @@ class Group:
 
 
 @dataclass(frozen=True)
+class SampleFigures:
+    name: str
+    failed: bool
+    is_probe: bool  # of the closed set
+    rank: int | None  # of its own hand, if that was found at all
+    own_pairs: int
+    own_pairs_lost: int  # those that some other hand matches or beats
+    mean_own_score: float | None
+    best_other_score: float | None
+
+
+@dataclass(frozen=True)
+class Unreported:
+    """What another program's scores lack, among the samples that it did score."""
+
+    same_hand_pairs: int
+    different_hand_pairs: int
+
+
+@dataclass(frozen=True)
 class SystemFigures:
     """One method on one version of the detections."""
 
@@ -82,10 +102,13 @@ class SystemFigures:
     open_set: OpenSet
     visits: dict[str, Verification]
     groups: list[Group]
+    unreported: Unreported
+    samples: list[SampleFigures]
 
 
 @dataclass(frozen=True)
 class LuoLinTrial:
+    finger: str  # or "all", fused
     samples_enrolled: int
     feature_length: int
     moment_order: int
@@ -98,6 +121,19 @@ class XuTrial:
     rois: int
     rank1: Share
     verification: Verification
+    det: Curve  # false accepts, false rejects
+
+
+@dataclass(frozen=True)
+class Times:
+    """Medians, by the clock."""
+
+    method: str
+    is_one_roi: bool
+    samples: int
+    extracting_ms: float
+    describing_ms: float
+    matching_ms: float  # one pair
 
 
 @dataclass(frozen=True)
@@ -105,7 +141,9 @@ class Papers:
     samples: int
     by_feature_length: list[LuoLinTrial] = field(default_factory=list)
     by_moment_order: list[LuoLinTrial] = field(default_factory=list)
+    by_finger: list[LuoLinTrial] = field(default_factory=list)
     xu: list[XuTrial] = field(default_factory=list)
+    times: list[Times] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ class Rate:
     value: float | None
     low: float | None = None
     high: float | None = None
+    needs: int = 0  # if there were too few strangers' pairs or searches to measure it: how many it takes
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,18 @@
-"""Error rates from scores. Higher is more alike, and a comparison that could not be made scores −inf."""
+"""Error rates from scores. Higher is more alike, and a comparison that could not be made scores −inf.
+
+NaN stands for a comparison that another program did not report. It never counts in that program's favour.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from workstation.detection.geometry import Array
+from workstation.evaluation.measures.intervals import Rate
 
 _ROUNDING = 1e-12  # a rate that equals its limit keeps to it
+_RULE_OF_THREE = 3  # with no error in n tries, the true rate may still be 3 / n
 
 
 class Tradeoff:
@@ -40,10 +46,23 @@ def misses_at(rates: Array, false_match_rates: Sequence[float]) -> list[float]:
     return [float(rates[1, rates[0] <= limit + _ROUNDING].min()) for limit in false_match_rates]
 
 
+def tries_needed(false_match_rate: float) -> int:
+    """The fewest strangers' pairs or searches that can show so low a rate."""
+    return round(_RULE_OF_THREE / false_match_rate)
+
+
+def by_limit(limits: Sequence[float], misses: Sequence[Rate], tries: int) -> dict[float, Rate]:
+    """The misses at each false-match rate, marked where the strangers' tries are too few for that rate."""
+    return {
+        limit: rate if tries >= tries_needed(limit) else replace(rate, needs=tries_needed(limit))
+        for limit, rate in zip(limits, misses, strict=True)
+    }
+
+
 def ranks(table: Array, own_columns: Array) -> Array:
-    """Each row's rank of its own column. A tie counts against it, and an unscored row has rank inf."""
+    """Each row's rank of its own column. A tie or a NaN counts against it; an unscored row has rank inf."""
     own = table[np.arange(len(table)), own_columns]
-    return np.where(np.isfinite(own), (table >= own[:, None]).sum(axis=1), np.inf)
+    return np.where(np.isfinite(own), (~(table < own[:, None])).sum(axis=1), np.inf)
 
 
 def cumulative_match(probe_ranks: Array, last_rank: int) -> list[float]:

@@ -9,7 +9,7 @@ from workstation.detection.geometry import Array
 from workstation.evaluation.cohort import Cohort
 from workstation.evaluation.measures.figures import FALSE_ALARM_RATES, OpenSet, Verdicts
 from workstation.evaluation.measures.intervals import Resampler, Share
-from workstation.evaluation.measures.rates import Tradeoff, misses_at, ranks
+from workstation.evaluation.measures.rates import Tradeoff, by_limit, misses_at, ranks
 from workstation.evaluation.measures.verification import curve
 from workstation.evaluation.scoring import Descriptions
 from workstation.evaluation.splits import Split
@@ -43,12 +43,13 @@ def open_set_rates(
         probe_ranks(table[mated], Split(split.training, split.gallery, split.probes[mated]), cohort) == 1
     )
     best = table.max(axis=1, initial=-np.inf)
-    tradeoff = Tradeoff(np.where(is_first, best[mated], -np.inf), best[~mated])
-    mates, strangers = (cohort.subjects[split.probes[it]] for it in (mated, ~mated))
+    strange = ~mated & ~np.isnan(best)  # a score that was not reported might have named the stranger
+    tradeoff = Tradeoff(np.where(is_first, best[mated], -np.inf), best[strange])
+    mates, strangers = (cohort.subjects[split.probes[it]] for it in (mated, strange))
     fnir = resampler.rates(
         lambda times: misses_at(tradeoff.rates(times[mates], times[strangers]), FALSE_ALARM_RATES)
     )
-    by_fpir = dict(zip(FALSE_ALARM_RATES, fnir, strict=True))
+    by_fpir = by_limit(FALSE_ALARM_RATES, fnir, len(strangers))
     return OpenSet(len(split.gallery), len(mates), len(strangers), by_fpir, curve(tradeoff), given)
 
 

@@ -6,18 +6,22 @@ from workstation.detection.geometry import Array
 from workstation.evaluation.cohort import Cohort
 from workstation.evaluation.measures.figures import FALSE_MATCH_RATES, Curve, Histogram, Verification
 from workstation.evaluation.measures.intervals import Resampler, pair_weights
-from workstation.evaluation.measures.rates import Tradeoff, equal_error_rate, misses_at
+from workstation.evaluation.measures.rates import Tradeoff, by_limit, equal_error_rate, misses_at
 from workstation.evaluation.scoring import Pairs
 
 _BINS = 60
+_LEAST_SPAN = 1e-9  # of the scores, as a share of their size
 _CURVE_POINTS = 400
 _LEAST_RATE = 1e-7  # where a rate of 0 lies on a logarithmic axis
 
 
 def by_kind(pairs: Pairs, cohort: Cohort) -> tuple[Pairs, Pairs]:
-    """The same-hand pairs and the different-hand pairs."""
+    """The same-hand pairs and the different-hand pairs.
+
+    Of those that were not reported, the first are refused and the second left out: they are no right answers.
+    """
     same = cohort.hands[pairs.first] == cohort.hands[pairs.second]
-    return pairs[same], pairs[~same]
+    return pairs[same].unreported_as_refused(), pairs[~same & ~np.isnan(pairs.scores)]
 
 
 def verification(same: Pairs, different: Pairs, cohort: Cohort, resampler: Resampler) -> Verification:
@@ -34,7 +38,7 @@ def verification(same: Pairs, different: Pairs, cohort: Cohort, resampler: Resam
         return [equal_error_rate(rates), *misses_at(rates, FALSE_MATCH_RATES)]
 
     eer, *missed = resampler.rates(statistic)
-    return Verification(len(same), len(different), eer, dict(zip(FALSE_MATCH_RATES, missed, strict=True)))
+    return Verification(len(same), len(different), eer, by_limit(FALSE_MATCH_RATES, missed, len(different)))
 
 
 def curve(tradeoff: Tradeoff) -> Curve:
@@ -50,7 +54,11 @@ def curve(tradeoff: Tradeoff) -> Curve:
 
 def histogram(same: Pairs, different: Pairs) -> Histogram:
     scored = [it.scores[np.isfinite(it.scores)].astype(float) for it in (same, different)]
-    edges = np.histogram_bin_edges(np.concatenate(scored), _BINS)
+    both = np.concatenate(scored)
+    span = None
+    if len(both) and np.ptp(both) < _LEAST_SPAN * abs(both).max():  # too narrow to be cut into bins
+        span = both.min() - abs(both).max() / 2, both.max() + abs(both).max() / 2
+    edges = np.histogram_bin_edges(both, _BINS, span)
     return Histogram(edges.tolist(), *(np.histogram(it, edges)[0].tolist() for it in scored))
 
 

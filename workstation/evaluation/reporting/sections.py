@@ -1,103 +1,52 @@
 """The figures laid out as tables and charts, once for the report and the window."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from workstation.evaluation.measures.figures import (
     FALSE_ALARM_RATES,
     FALSE_MATCH_RATES,
     Figures,
-    LuoLinTrial,
-    Papers,
     SystemFigures,
+    Verdicts,
     Verification,
 )
-from workstation.evaluation.measures.intervals import Rate, Share
+from workstation.evaluation.measures.rates import tries_needed
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.reporting import charts
-from workstation.evaluation.reporting.charts import Chart
-from workstation.evaluation.reporting.titles import (
-    Varied,
-    enrolled_title,
-    luo_lin_title,
-    system_title,
-    varied_title,
+from workstation.evaluation.reporting.layout.papers import papers_section
+from workstation.evaluation.reporting.layout.records import (
+    Cell,
+    Section,
+    Table,
+    cell,
+    frr_column,
+    pair_columns,
+    percent,
+    table_of,
+    too_few,
 )
+from workstation.evaluation.reporting.layout.side_by_side import side_by_side
+from workstation.evaluation.reporting.titles import system_title
+from workstation.evaluation.settings import Settings
 from workstation.support.translation import tr
 
-_XU_REPORTED = {1: (96.8, 8.9), 8: (98.2, 6.5)}  # rank-1 and EER in per cent, by the number of ROIs
-_TINY_SHARE = 1e-4  # one nearer than this to 0 or 1 gets four decimals of a per cent, not two
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    detail: str = ""  # shown smaller
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    note: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    tables: Sequence[Table]
-    charts: Sequence[Chart] = ()
-
-
-def cell(value: Rate | Share | int | str) -> Cell:
-    if isinstance(value, Share):
-        rate = cell(value.rate)
-        counted = tr("{count:,} of {total:,}").format(count=value.count, total=value.total)
-        return Cell(rate.text, " · ".join(filter(None, (counted, rate.detail))))
-    if not isinstance(value, Rate):
-        return Cell(value if isinstance(value, str) else f"{value:,}")
-    if value.value is None:
-        return Cell("–")
-    if value.low is None or value.high is None:
-        return Cell(f"{_percent(value.value)}%")
-    return Cell(f"{_percent(value.value)}%", f"{_percent(value.low)}–{_percent(value.high)}")
-
-
-def _percent(share: float) -> str:
-    """An error that occurred is never rounded to none."""
-    decimals = 4 if 0 < min(share, 1 - share) < _TINY_SHARE else 2
-    return f"{100 * share:.{decimals}f}".rstrip("0").rstrip(".")
-
-
-def _table(
-    title: str, note: str, columns: Sequence[str], rows: Iterable[Sequence[Rate | Share | int | str]]
-) -> Table:
-    return Table(title, note, columns, [[cell(it) for it in row] for row in rows])
-
-
-def _pair_columns() -> tuple[str, str]:
-    return tr("Same-hand pairs"), tr("Different-hand pairs")
-
-
-def _frr_column(far: float) -> str:
-    return tr("FRR at FAR {rate}%").format(rate=_percent(far))
+__all__ = ["Cell", "Section", "Table", "lay_out", "remarks", "summary"]
 
 
 def _fnmr_column(fmr: float) -> str:
-    return tr("FNMR at FMR {rate}%").format(rate=_percent(fmr))
+    return tr("FNMR at FMR {rate}%").format(rate=percent(fmr))
 
 
 def _rates(
     title: str,
     note: str,
     rows: Iterable[tuple[str, Verification]],
-    miss_column: Callable[[float], str] = _frr_column,
+    miss_column: Callable[[float], str] = frr_column,
 ) -> Table:
-    return _table(
+    return table_of(
         title,
         note,
-        (tr("Method"), tr("EER"), *map(miss_column, FALSE_MATCH_RATES), *_pair_columns()),
+        (tr("Method"), tr("EER"), *map(miss_column, FALSE_MATCH_RATES), *pair_columns()),
         (
             (name, it.eer, *it.missed_at.values(), it.same_hand_pairs, it.different_hand_pairs)
             for name, it in rows
@@ -123,7 +72,7 @@ def remarks(outcome: Outcome) -> list[str]:
     if counts.training_samples:
         text = tr("{count:,} training samples are used only for fitting.", "", counts.training_samples)
         lines.append(text.format(count=counts.training_samples))
-    scored = system.verification.different_hand_pairs
+    scored = system.verification.different_hand_pairs + system.unreported.different_hand_pairs
     possible = counts.possible_different_hand_pairs
     if scored < possible:
         text = tr("Different-hand pairs are a sample: {scored:,} of {total:,}, drawn with seed {seed}.")
@@ -140,18 +89,40 @@ def remarks(outcome: Outcome) -> list[str]:
     if outcome.left_out:
         text = tr("Rows or files that are left out of every figure: {count:,}.")
         lines.append(text.format(count=len(outcome.left_out)))
-    return lines
+    return [*lines, *_constants(outcome.settings), *outcome.remarks, *_unreported(outcome.figures.systems)]
+
+
+def _constants(settings: Settings) -> Iterator[str]:
+    for name, table in settings.changed_constants().items():
+        if settings.may_use(name):
+            text = tr("Changed constants of {name}: {constants}.")
+        else:
+            text = tr("The changed constants of {name} had no effect: the finder was {finder}.")
+        constants = ", ".join(f"{key} = {value}" for key, value in table.items())
+        yield text.format(name=name, constants=constants, finder=settings.finder)
+
+
+def _unreported(systems: Sequence[SystemFigures]) -> Iterator[str]:
+    for it in systems:
+        same = it.unreported.same_hand_pairs
+        different = it.unreported.different_hand_pairs
+        if same or different:
+            text = tr(
+                "Pairs with no score in {file}: {same:,} of one hand, which count as refused, and "
+                "{different:,} of different hands, which are left out. A search that lacks a score is a miss."
+            )
+            yield text.format(file=it.name, same=same, different=different)
 
 
 def summary(figures: Figures) -> Table:
     strictest = FALSE_MATCH_RATES[-1]
-    return _table(
+    return table_of(
         tr("Summary"),
         tr(
             "Failures to acquire count as errors. Ranges are 95% intervals from resampling subjects; "
             "0–0 means only that no error occurred here."
         ),
-        (tr("Method"), tr("EER"), _frr_column(strictest), tr("Rank-1"), tr("Failures to acquire")),
+        (tr("Method"), tr("EER"), frr_column(strictest), tr("Rank-1"), tr("Failures to acquire")),
         (
             (
                 system_title(it),
@@ -171,12 +142,13 @@ def lay_out(outcome: Outcome) -> list[Section]:
     histograms = [charts.scores(system, number) for number, system in enumerate(systems)]
     sections = [
         Section(tr("Overview"), [summary(figures)], [charts.det(systems), *histograms]),
+        side_by_side(outcome),
         Section(tr("Verification"), list(_verification(systems)), [charts.roc(systems)]),
         Section(
             tr("Identification"), list(_searches(systems)), [charts.cmc(systems), charts.open_set(systems)]
         ),
         Section(tr("Breakdowns"), list(_breakdowns(systems))),
-        *([_papers(figures.papers)] if figures.papers and figures.papers.samples else []),
+        *([papers_section(figures.papers)] if figures.papers and figures.papers.samples else []),
     ]
     return [it for it in sections if it.tables]
 
@@ -184,10 +156,7 @@ def lay_out(outcome: Outcome) -> list[Section]:
 def _verification(systems: Sequence[SystemFigures]) -> Iterator[Table]:
     yield _rates(
         tr("With failures to acquire"),
-        tr(
-            "A pair with a failed sample is refused. Below one false accept in all different-hand pairs, "
-            "a column shows the rate at none."
-        ),
+        tr("A pair with a failed sample is refused."),
         ((system_title(it), it.verification) for it in systems),
     )
     note = tr("The matcher alone, on pairs of samples that were acquired.")
@@ -199,13 +168,22 @@ def _verification(systems: Sequence[SystemFigures]) -> Iterator[Table]:
     )
 
 
+def _strangers_named(verdicts: Verdicts) -> Cell:
+    """That none of a few strangers was named says nothing about a small risk."""
+    named = verdicts.strangers_named
+    needed = tries_needed(verdicts.risk)
+    if named.count or named.total >= needed:
+        return cell(named)
+    return Cell(too_few(), tr("0 of {total:,}; needs {count:,}").format(total=named.total, count=needed))
+
+
 def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
     if given := [(system_title(it), it.open_set.verdicts) for it in systems if it.open_set.verdicts]:
         note = tr(
             "What Identify answers at a risk of 1 in {strangers:,.0f}, with {count:,} subjects enrolled "
             "from one image each. An enrolled person's other hand counts as a stranger."
         )
-        yield _table(
+        yield table_of(
             tr("Verdicts"),
             note.format(strangers=1 / given[0][1].risk, count=systems[0].open_set.subjects_enrolled),
             (
@@ -222,7 +200,7 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
             (
                 (
                     name,
-                    it.strangers_named,
+                    _strangers_named(it),
                     it.wrong_names,
                     it.right_matches,
                     it.mates_reviewed,
@@ -234,12 +212,12 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
                 for name, it in given
             ),
         )
-    yield _table(
+    yield table_of(
         tr("Open set"),
         tr("The same searches, by a threshold on the best score."),
         (
             tr("Method"),
-            *(tr("FNIR at FPIR {rate}%").format(rate=_percent(it)) for it in FALSE_ALARM_RATES),
+            *(tr("FNIR at FPIR {rate}%").format(rate=percent(it)) for it in FALSE_ALARM_RATES),
             tr("Mated searches"),
             tr("Stranger searches"),
         ),
@@ -253,7 +231,7 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
             for it in systems
         ),
     )
-    yield _table(
+    yield table_of(
         tr("Closed set"),
         tr("Every probe's hand is in the gallery. A tie, a failed probe and a failed enrollment are misses."),
         (tr("Method"), tr("Rank-1"), tr("Failures to enroll"), tr("Gallery hands")),
@@ -287,14 +265,14 @@ def _breakdowns(systems: Sequence[SystemFigures]) -> Iterator[Table]:
         groups = [
             (system_title(it), group) for it in systems for group in it.groups if group.column == column
         ]
-        yield _table(
+        yield table_of(
             tr("By {column}").format(column=column),
             tr("Pairs whose two samples have this value; its probes search the whole gallery."),
             (
                 column,
                 tr("Method"),
                 tr("EER"),
-                _frr_column(limit),
+                frr_column(limit),
                 tr("Rank-1"),
                 tr("Failures to acquire"),
                 tr("Pairs: same, different"),
@@ -312,51 +290,3 @@ def _breakdowns(systems: Sequence[SystemFigures]) -> Iterator[Table]:
                 for name, it in groups
             ),
         )
-
-
-def _luo_lin(trials: Sequence[LuoLinTrial], varied: Varied, note: str) -> Table:
-    rows: dict[int, list[Share]] = {}
-    for it in trials:
-        rows.setdefault(getattr(it, varied), []).append(it.rank1)
-    columns = varied_title(varied), *dict.fromkeys(enrolled_title(it.samples_enrolled) for it in trials)
-    return _table(luo_lin_title(varied), note, columns, ((key, *row) for key, row in rows.items()))
-
-
-def _papers(papers: Papers) -> Section:
-    size = tr("On {count:,} samples.", "", papers.samples).format(count=papers.samples)
-    reported_length = tr("The paper has 98.6% at length 15, 4 enrolled.")
-    reported_order = tr("The paper chose order 11.")
-    tables = [
-        _luo_lin(papers.by_feature_length, "feature_length", f"{size} {reported_length}"),
-        _luo_lin(papers.by_moment_order, "moment_order", f"{size} {reported_order}"),
-    ]
-    for rois in dict.fromkeys(it.rois for it in papers.xu):
-        trials = [it for it in papers.xu if it.rois == rois]
-        notes = [size]
-        if rois in _XU_REPORTED:
-            rank1, eer = _XU_REPORTED[rois]
-            notes.append(tr("The paper has {rank1}% and {eer}% for gabor-hog.").format(rank1=rank1, eer=eer))
-        tables.append(
-            _table(
-                tr("Xu et al.: %n ROIs", "", rois)
-                if rois > 1
-                else tr("Xu et al.: one ROI, all places pooled"),
-                " ".join(notes),
-                (tr("Method"), tr("Rank-1"), tr("EER"), *_pair_columns()),
-                (
-                    (
-                        it.method,
-                        it.rank1,
-                        it.verification.eer,
-                        it.verification.same_hand_pairs,
-                        it.verification.different_hand_pairs,
-                    )
-                    for it in trials
-                ),
-            )
-        )
-    drawn = (
-        charts.luo_lin(papers.by_feature_length, "feature_length"),
-        charts.luo_lin(papers.by_moment_order, "moment_order"),
-    )
-    return Section(tr("Papers"), tables, drawn)

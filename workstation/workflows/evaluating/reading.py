@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from workstation.evaluation import papers
+from workstation.evaluation.cohort import Member
 from workstation.evaluation.settings import Settings
 from workstation.matching.methods import ALL_ROIS
 from workstation.support.progress import Progress
@@ -28,12 +29,18 @@ def read_all(
 
     jobs = [(place, AUTOMATIC) for place in range(len(samples))]
     jobs += [(place, CORRECTED) for place, it in enumerate(samples) if it.is_edited]
-    readings: dict[tuple[int, str], Reading] = {}
-    with closing(read_pictures(jobs, request_of)) as results:
-        for job, reading in results:
+    readings = dict.fromkeys(jobs, Reading())
+    # For another program's scores, an image is needed only to tell which hand it shows.
+    wanted = [job for job in jobs if chosen_methods or job[0] in in_papers or not _has_side(samples[job[0]])]
+    with closing(read_pictures(wanted, request_of)) as results:
+        for done, (job, reading) in enumerate(results, 1):
             readings[job] = reading
-            tick(len(readings), len(jobs))
+            tick(done, len(wanted))
     return {
         version: [readings.get((place, version), readings[place, AUTOMATIC]) for place in range(len(samples))]
         for version in dict.fromkeys(version for _, version in jobs)
     }
+
+
+def _has_side(sample: LabelledSample) -> bool:
+    return Member(sample.name, sample.subject_id, sample.labels).labelled_side is not None

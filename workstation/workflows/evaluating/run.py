@@ -1,6 +1,7 @@
 """A whole evaluation: list the samples, read them, measure each method, and save the result."""
 
 import platform
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -12,8 +13,10 @@ import numpy as np
 
 from workstation.evaluation import papers
 from workstation.evaluation.cohort import Cohort, Member
+from workstation.evaluation.comparison import Run, within_run
 from workstation.evaluation.errors import EvaluationError
-from workstation.evaluation.measures.figures import Counts, Figures
+from workstation.evaluation.given_scores import GivenScores
+from workstation.evaluation.measures.figures import Counts, Figures, Papers
 from workstation.evaluation.measures.intervals import Resampler
 from workstation.evaluation.measures.verification import by_kind, worst
 from workstation.evaluation.outcome import WORST_PAIRS, Outcome, Tails
@@ -30,10 +33,13 @@ from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.pictures import jpeg_source
 from workstation.workflows.evaluating.reading import read_all
-from workstation.workflows.evaluating.sources import LabelledSample, collect
+from workstation.workflows.evaluating.score_files import ScoreFile, read_scores
+from workstation.workflows.evaluating.sources import AUTOMATIC, LabelledSample, collect
+from workstation.workflows.evaluating.timing import time_methods
 from workstation.workflows.imports.tables import column_key
 from workstation.workflows.samples.describing import Reading
 from workstation.workflows.samples.finder_choice import has_model
+from workstation.workflows.typed_text import clean_text
 
 if TYPE_CHECKING:
     from workstation.workflows.desk import Desk
@@ -51,6 +57,11 @@ class Evaluation:
     def with_pictures(self, wanted: bool) -> "Evaluation":
         settings = replace(self.outcome.settings, pictures=wanted)
         return replace(self, outcome=replace(self.outcome, settings=settings))
+
+    def beside(self, earlier: Run) -> "Evaluation":
+        """Raises RefusedError."""
+        _check_shared(earlier, self.samples)
+        return replace(self, outcome=self.outcome.beside(earlier))
 
 
 @contextmanager
@@ -77,14 +88,19 @@ class _Steps:
 
 
 @refusing()
-def evaluate(settings: Settings, progress: StepProgress, desk: "Desk | None" = None) -> Evaluation:
+def evaluate(
+    settings: Settings, progress: StepProgress, desk: "Desk | None" = None, earlier: Run | None = None
+) -> Evaluation:
     """Of the desk if one is given, and else of the settings' source. Raises RefusedError."""
     settings = _with_column_keys(settings.spelled_out())
     steps = _Steps(progress)
-    tick = steps.begin(tr("Reading images"))
+    steps.begin(tr("Reading images"))
     found = collect(settings, desk)
     _check_columns(_cohort(found.samples, [Reading()] * len(found.samples)), settings)
-    versions = read_all(found.samples, settings, tick)
+    if earlier:
+        _check_shared(earlier, found.samples)
+    score_files = _score_files(settings, found.samples, steps)
+    versions = read_all(found.samples, settings, steps.begin(tr("Reading images")))
     *_, latest = versions.values()
     cohort = _cohort(found.samples, latest)
     split = make_split(cohort, settings)
@@ -93,13 +109,9 @@ def evaluate(settings: Settings, progress: StepProgress, desk: "Desk | None" = N
     resampler = Resampler(subjects, settings.resamples, settings.seed, steps.pause)
     protocol = Protocol(cohort, split, settings, resampler, steps.begin)
 
-    measured, pairs = zip(*(run_trial(protocol, it) for it in _systems(settings, versions)), strict=True)
-    experiments = None
-    if settings.papers:
-        described: DescriptionSets = {
-            need: [it.descriptions.get(need) for it in latest] for need in papers.NEEDS
-        }
-        experiments = papers.run_papers(protocol, described)
+    systems = [*_systems(settings, versions), *(_given_system(it.scores) for it in score_files)]
+    measured, pairs = zip(*(run_trial(protocol, it) for it in systems), strict=True)
+    experiments = _experiments(protocol, found.samples, latest) if settings.papers else None
 
     sizes = len(split.training), len(split.gallery), len(split.probes)
     counts = Counts(len(cohort), subjects, hands, *sizes, different_pair_count(cohort, split.tested))
@@ -107,15 +119,19 @@ def evaluate(settings: Settings, progress: StepProgress, desk: "Desk | None" = N
         Tails(worst(same, WORST_PAIRS, lowest=True), worst(different, WORST_PAIRS, lowest=False))
         for same, different in (by_kind(it, cohort) for it in pairs)
     ]
-    failures = dict.fromkeys(
-        (sample.name, it.failure)
-        for readings in versions.values()
-        for sample, it in zip(found.samples, readings, strict=True)
-        if it.failure
+    outcome = Outcome(
+        settings,
+        _versions(),
+        cohort,
+        Figures(counts, list(measured), experiments),
+        pairs,
+        tails,
+        list(dict.fromkeys(_failures(found.samples, versions if settings.methods else {}, score_files))),
+        [*found.left_out, *(name for it in score_files for name in it.unknown)],
+        [remark for it in score_files for remark in it.remarks],
+        within_run(measured, {place for place, it in enumerate(found.samples) if it.is_edited}),
     )
-    figures = Figures(counts, list(measured), experiments)
-    outcome = Outcome(settings, _versions(), cohort, figures, pairs, tails, list(failures), found.left_out)
-    return Evaluation(outcome, found.samples, desk)
+    return Evaluation(outcome.beside(earlier) if earlier else outcome, found.samples, desk)
 
 
 @refusing()
@@ -132,6 +148,50 @@ def save(evaluation: Evaluation, folder: Path, progress: StepProgress) -> Path:
             stack.enter_context(recording(evaluation.desk, "evaluation", folder))
         files.write_folder(outcome, folder, jpeg, tick)
     return folder / REPORT
+
+
+def _check_shared(earlier: Run, samples: Sequence[LabelledSample]) -> None:
+    if not earlier.shares_samples([it.name for it in samples]):
+        raise RefusedError(tr("The two runs have no sample in common. Choose a run of the same images."))
+
+
+def _score_files(settings: Settings, samples: Sequence[LabelledSample], steps: _Steps) -> list[ScoreFile]:
+    """Each goes by its file's name, unless that is taken."""
+    paths = [Path(it) for it in settings.scores]
+    uses = Counter([*settings.methods, *(it.name for it in paths)])
+    names = [clean_text(it.name if uses[it.name] == 1 else str(it)) for it in paths]
+    return [
+        read_scores(path, name, samples, steps.begin(tr("Reading {file}").format(file=name)))
+        for path, name in zip(paths, names, strict=True)
+    ]
+
+
+def _experiments(
+    protocol: Protocol, samples: Sequence[LabelledSample], readings: Sequence[Reading]
+) -> Papers:
+    described: DescriptionSets = {
+        need: [it.descriptions.get(need) for it in readings] for need in papers.NEEDS
+    }
+    experiments = papers.run_papers(protocol, described)
+    usable = [it for it, reading in zip(samples, readings, strict=True) if reading.descriptions]
+    times = time_methods(usable, protocol.settings, protocol.stage(tr("Timing the methods")))
+    return replace(experiments, times=times)
+
+
+def _failures(
+    samples: Sequence[LabelledSample],
+    versions: Mapping[str, Sequence[Reading]],
+    score_files: Sequence[ScoreFile],
+) -> Iterator[tuple[str, str]]:
+    for readings in versions.values():
+        yield from (
+            (sample.name, it.failure) for sample, it in zip(samples, readings, strict=True) if it.failure
+        )
+    for given in (it.scores for it in score_files):
+        why = tr("{file} has no score for it.").format(file=given.name)
+        yield from (
+            (sample.name, why) for sample, it in zip(samples, given.descriptions, strict=True) if it is None
+        )
 
 
 def _with_column_keys(settings: Settings) -> Settings:
@@ -182,6 +242,12 @@ def _systems(settings: Settings, versions: Mapping[str, Sequence[Reading]]) -> I
             )
 
 
+def _given_system(scores: GivenScores) -> System:
+    descriptions = scores.descriptions
+    none = np.zeros(len(descriptions), bool)
+    return System(scores.name, scores, AUTOMATIC, descriptions, doubtful=none, poor=none)
+
+
 def _versions() -> dict[str, str]:
     from importlib.metadata import version as installed_version  # slow to import
 
@@ -192,5 +258,5 @@ def _versions() -> dict[str, str]:
         "Python": platform.python_version(),
         "NumPy": np.__version__,
         "OpenCV": cv2.__version__,
-        **{name: installed_version(name) for name in ("Pillow", "ai-edge-litert")},
+        **{name: installed_version(name) for name in ("scikit-image", "Pillow", "ai-edge-litert")},
     }

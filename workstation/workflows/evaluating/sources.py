@@ -50,6 +50,7 @@ class LabelledSample:
     corrections: Corrections = NO_CORRECTIONS
     rejection: str = ""  # the operator's reason
     key: int | None = None  # in the database
+    file_name: str = ""
 
     @property
     def is_edited(self) -> bool:
@@ -74,7 +75,7 @@ class Collection:
 
 def collect(settings: Settings, desk: "Desk | None") -> Collection:
     """From the desk, if there is one. Raises RefusedError."""
-    parameters = default_parameters(settings.finder)
+    parameters = settings.applied_to(default_parameters(settings.finder))
     check_finder(parameters)
     found = _stored(desk, settings) if desk else _listed(settings, parameters)
     if len(found.samples) > MOST_SAMPLES:
@@ -114,7 +115,9 @@ def _listed(settings: Settings, parameters: Parameters) -> Collection:
         else:
             first_names[image] = name
             read = partial(read_photo, entry.path)
-            found.samples.append(LabelledSample(name, subject_id, _clean(entry.labels), read, parameters))
+            found.samples.append(
+                LabelledSample(name, subject_id, _clean(entry.labels), read, parameters, file_name=name)
+            )
             if entry.is_guessed:
                 guesses.setdefault(subject_id, []).append(entry)
             elif entry.id_origin == "folder":
@@ -183,6 +186,7 @@ def _stored(desk: "Desk", settings: Settings) -> Collection:
         return desk.sample_and_original(key)[1]
 
     found = Collection()
+    usual = settings.applied_to(desk.parameters)
     for key, it in review.describe(desk, sorted(review.queue(desk, "assigned"))[: MOST_SAMPLES + 1]).items():
         name = f"{it.subject_id}, sample {key}" + (f", {it.file_name}" if it.file_name else "")
         subject_id = (
@@ -194,9 +198,7 @@ def _stored(desk: "Desk", settings: Settings) -> Collection:
             text = tr('The sample has no label "{label}".')
             found.left_out.append((name, text.format(label=settings.subject_column)))
             continue
-        parameters = replace(
-            desk.parameters, finder=it.finder if settings.finder == "auto" else settings.finder
-        )
+        parameters = replace(usual, finder=it.finder if settings.finder == "auto" else settings.finder)
         rejection = it.review_reason if it.review_state == "rejected" else ""
         found.samples.append(
             LabelledSample(
@@ -208,6 +210,7 @@ def _stored(desk: "Desk", settings: Settings) -> Collection:
                 it.corrections,
                 rejection,
                 key,
+                it.file_name,
             )
         )
     return found

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any
 
-from workstation.detection.constants import ConstantError, Constants
+from workstation.detection.constants import ConstantError, Constants, changes
 from workstation.detection.records import FINDER_CONSTANTS
 from workstation.matching.methods import method_named
 from workstation.support.settings import recall_setting, remember_setting
@@ -27,14 +26,9 @@ def studied_constants() -> dict[str, Table]:
     tables = {}
     for name, table in stored.items() if isinstance(stored, dict) else ():
         with suppress(ConstantError, TypeError):
-            tables[name] = _changes(constants_named(name, table))
+            tables[name] = changes(constants_named(name, table))
     return {name: table for name, table in tables.items() if table}
 
 
 def remember_studied(constants: Constants) -> None:
-    remember_setting(_SETTING, studied_constants() | {constants.name: _changes(constants)})
-
-
-def _changes(constants: Constants) -> Table:
-    defaults = asdict(type(constants)())
-    return {name: value for name, value in asdict(constants).items() if value != defaults[name]}
+    remember_setting(_SETTING, studied_constants() | {constants.name: changes(constants)})

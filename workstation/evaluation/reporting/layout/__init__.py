@@ -1,0 +1,1 @@
+"""The parts of the layout: its records, and the sections that only some runs have."""

@@ -1,6 +1,7 @@
 """Splits, pairs and trials, with a method that compares plain numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
@@ -10,8 +11,11 @@ from hypothesis import strategies as st
 
 from workstation.evaluation import splits
 from workstation.evaluation.cohort import Cohort, Member
+from workstation.evaluation.comparison import within_run
 from workstation.evaluation.errors import EvaluationError
 from workstation.evaluation.measures.intervals import Resampler
+from workstation.evaluation.papers import nested_splits
+from workstation.evaluation.reporting.layout.records import cell
 from workstation.evaluation.scoring import Scorer
 from workstation.evaluation.settings import Settings
 from workstation.evaluation.trial import Protocol, System, run_trial
@@ -160,3 +164,37 @@ def test_a_calibrated_method_gives_verdicts_without_stored_templates():
     verdicts = figures.open_set.verdicts
     assert verdicts.right_matches.count == verdicts.right_matches.total == 6
     assert (verdicts.strangers_named.count, verdicts.strangers_named.total) == (0, 9)
+
+
+def test_a_rate_needs_enough_strangers():
+    figures, _ = trial(*people(16, 2))
+    assert (figures.verification.different_hand_pairs, figures.open_set.stranger_searches) == (480, 16)
+    shown = [cell(it).text for it in figures.verification.missed_at.values()]
+    assert shown == ["0%", "too few to measure", "too few to measure"]
+    assert [it.needs for it in figures.open_set.fnir_at.values()] == [30, 300, 3000]
+
+
+@pytest.mark.parametrize(("samples", "measured"), [(8, 4), (5, 4), (3, 2), (2, 1)])
+def test_the_papers_columns_share_their_probes(samples, measured):
+    cohort, _ = people(10, samples)
+    drawn = list(nested_splits(cohort, splits.make_split(cohort, Settings()), 0).values())
+    assert [len(it.probes) for it in drawn] == [10 * (samples - measured)] * measured + [0] * (4 - measured)
+    for enrolled, (smaller, larger) in enumerate(pairwise(drawn[:measured]), 1):
+        assert smaller.probes.tolist() == larger.probes.tolist()
+        assert len(smaller.gallery) == 10 * enrolled and set(smaller.gallery) < set(larger.gallery)
+        assert set(larger.gallery).isdisjoint(larger.probes)
+
+
+def test_a_correction_is_listed_first_and_then_what_it_changed():
+    cohort, descriptions = people(4, 2)
+    corrected = replace(trial(cohort, descriptions)[0], version="corrected")
+    descriptions[3] = 302  # nearest to the last subject
+    automatic, _ = trial(cohort, descriptions)
+    (found,) = within_run([automatic, corrected], edited={3, 5})
+    assert [(it.after.name, it.direction, it.is_edited) for it in found.changes] == [
+        ("1_1", "better", True),
+        ("2_1", "even", True),
+        ("1_0", "better", False),
+        ("3_1", "better", False),
+    ]
+    assert (found.changes[0].before.rank, found.changes[0].after.rank) == (3, 1)

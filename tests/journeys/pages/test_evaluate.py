@@ -8,6 +8,7 @@ from workstation.evaluation.reporting.svg import LEFT_PX, RIGHT_PX
 from workstation.ui.pages.evaluate.chart import ChartView
 from workstation.ui.pages.evaluate.table import TableView
 from workstation.workflows.evaluating import sources
+from workstation.workflows.study.constants import constants_named, remember_studied
 
 
 @pytest.fixture
@@ -102,3 +103,59 @@ def test_a_run_can_be_cancelled(researcher, folder, monkeypatch):
     researcher.settle()
     assert researcher.page.bar.status.text() == "Cancelled."
     assert researcher.page.evaluation is None
+
+
+def tables_of(researcher, title, count):
+    """Turns to a tab by the mouse."""
+    results = researcher.page.results
+    tab = next(it for it in range(results.count()) if results.tabText(it) == title)
+    QTest.mouseClick(results.tabBar(), Qt.MouseButton.LeftButton, pos=results.tabBar().tabRect(tab).center())
+    researcher.wait_for(lambda: len(results.widget(tab).findChildren(TableView)) == count)
+    return results.widget(tab).findChildren(TableView)
+
+
+def test_dropped_scores_stand_beside_a_method_with_the_samples_that_differ(researcher, folder, tmp_path):
+    rows = "p1_0;p1_1;0,2", "p2_0;p2_1;0,9", "p1_0;p2_0;0", "p1_0;p2_1;0", "p1_1;p2_0;0,5", "p1_1;p2_1;0"
+    (scores := tmp_path / "mine.csv").write_text("\n".join(["first;second;score", *rows]))
+    researcher.drop(scores)
+    evaluate(researcher, folder)
+    assert [(it[0], it[3]) for it in summary(researcher.page)] == [
+        ("elastic", "66.67%"),
+        ("mine.csv", "33.33%"),
+    ]
+    _, changed = tables_of(researcher, "Side by side", 2)
+    assert [it.text for it in changed.table.rows[0][:2]] == ["p1_1.png", "Worse"]
+    changed.setFocus()
+    researcher.press("Return")
+    (view,) = researcher.face_dialog().views
+    assert view.caption.text() == "p1_1.png" and view.photo.pixels.std() > 10
+    researcher.press("Esc")
+
+
+def test_changed_constants_are_used_and_the_run_before_stands_beside(researcher, folder, tmp_path):
+    page = researcher.page
+    for name in ("elastic", "legendre"):
+        researcher.click(page.choices.methods[name])
+    evaluate(researcher, folder)
+    page.save_in(tmp_path)
+    researcher.settle()
+    remember_studied(constants_named("legendre", {"feature_length": 2}))
+    page.setFocus()
+    researcher.press("Space")
+    assert "Changed constants of legendre: feature_length = 2." in page.bar.status.text()
+    expected = ["parameters.legendre.feature_length", "15", "2"]
+
+    def differences():
+        rows = page.evaluation.outcome.differences
+        return [[it.key, str(it.before), str(it.after)] for it in rows]
+
+    assert differences() == [expected]
+    researcher.press("Space")
+    assert differences() == []
+    researcher.drop(next(tmp_path.glob("crease-evaluation-*")))
+    assert differences() == [expected]
+    assert page.results.tabText(page.results.currentIndex()) == "Side by side"
+    researcher.click(page.choices.studied)
+    page.setFocus()
+    researcher.press("Space")
+    assert "Changed constants" not in page.bar.status.text()

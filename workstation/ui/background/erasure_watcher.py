@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from workstation.ui.database.audit_log import AuditLog
+from workstation.ui.pages.evaluate.changed_sample import ChangedSample
 from workstation.ui.pages.evaluate.worst_pairs import WorstPairs
 from workstation.ui.pages.page import Page
 from workstation.ui.pages.review.dialogs import RejectDialog
@@ -29,7 +30,7 @@ class Forgetting(QObject):
         for dialog in self._window.findChildren(Sheet):
             if isinstance(dialog, AuditLog):
                 dialog.reload()
-            elif isinstance(dialog, ListSheet | RejectDialog | SubjectSheet | WorstPairs):
+            elif isinstance(dialog, ListSheet | RejectDialog | SubjectSheet | WorstPairs | ChangedSample):
                 dialog.reject()
         self._is_due = True
         self._clear_pages()

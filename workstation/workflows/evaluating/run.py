@@ -39,6 +39,7 @@ from workstation.workflows.evaluating.timing import time_methods
 from workstation.workflows.imports.tables import column_key
 from workstation.workflows.samples.describing import Reading
 from workstation.workflows.samples.finder_choice import has_model
+from workstation.workflows.study.constants import studied_constants
 from workstation.workflows.typed_text import clean_text
 
 if TYPE_CHECKING:
@@ -58,10 +59,21 @@ class Evaluation:
         settings = replace(self.outcome.settings, pictures=wanted)
         return replace(self, outcome=replace(self.outcome, settings=settings))
 
+    def following(self, previous: "Evaluation | None") -> "Evaluation":
+        """Beside the run before, if that was of the same source."""
+        if previous is None or _source_of(previous) != _source_of(self):
+            return self
+        earlier = previous.outcome.as_run()
+        return self.beside(earlier) if earlier.shares_samples([it.name for it in self.samples]) else self
+
     def beside(self, earlier: Run) -> "Evaluation":
         """Raises RefusedError."""
         _check_shared(earlier, self.samples)
         return replace(self, outcome=self.outcome.beside(earlier))
+
+
+def _source_of(evaluation: Evaluation) -> str:
+    return evaluation.outcome.settings.source or evaluation.outcome.settings.database
 
 
 @contextmanager
@@ -148,6 +160,11 @@ def save(evaluation: Evaluation, folder: Path, progress: StepProgress) -> Path:
             stack.enter_context(recording(evaluation.desk, "evaluation", folder))
         files.write_folder(outcome, folder, jpeg, tick)
     return folder / REPORT
+
+
+def with_studied_constants(settings: Settings) -> Settings:
+    """A settings file's own tables win, so that a saved run repeats."""
+    return replace(settings, parameters={**studied_constants(), **settings.parameters})
 
 
 def _check_shared(earlier: Run, samples: Sequence[LabelledSample]) -> None:

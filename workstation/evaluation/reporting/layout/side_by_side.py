@@ -25,7 +25,11 @@ def side_by_side(outcome: Outcome) -> Section:
         replace(charts.det([it.before, it.after]), title=tr("DET: {runs}").format(runs=comparison_title(it)))
         for it in outcome.comparisons
     ]
-    return Section(tr("Side by side"), tables, drawn)
+    return Section(side_by_side_title(), tables, drawn)
+
+
+def side_by_side_title() -> str:
+    return tr("Side by side")
 
 
 def comparison_title(comparison: Comparison) -> str:

@@ -1,6 +1,8 @@
 """The row where the methods are chosen, over whatever a settings file says."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
@@ -9,8 +11,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from workstation.evaluation.settings import Settings
 from workstation.matching.methods import offered_methods
 from workstation.support.translation import tr
-from workstation.ui.widgets.parts import label, row
+from workstation.ui.widgets.parts import column, label, row
 from workstation.workflows.evaluating.run import refusing
+from workstation.workflows.typed_text import clean_text
+
+_NAMES_WIDTH_PX = 200
 
 
 class _Box(QCheckBox):
@@ -35,8 +40,13 @@ class Choices(QWidget):
         self.papers = _Box(tr("The papers’ experiments"))
         self.pictures = _Box(tr("Hands in the report"))
         self.from_file = _Box(tr("Settings file"))
-        boxes = self.from_file, self.papers, self.pictures
-        self.setLayout(row(label(tr("Methods"), "heading"), *self.methods.values(), None, *boxes))
+        self.scores = _Box("")
+        self.studied = _Box(tr("Changed constants"))
+        self.studied.setChecked(True)
+        self.studied.hide()
+        methods = row(label(tr("Methods"), "heading"), *self.methods.values(), self.scores, None)
+        boxes = self.papers, self.pictures, self.studied, self.from_file
+        self.setLayout(column(methods, row(label(tr("With"), "heading"), *boxes, None), gap_px=4))
         self.adopt(Settings())
         self.from_file.hide()
 
@@ -48,6 +58,22 @@ class Choices(QWidget):
         self.pictures.setChecked(settings.pictures)
         self.from_file.setChecked(True)
         self.from_file.show()
+        self.offer_scores(settings.scores)
+
+    def offer_scores(self, paths: tuple[str, ...]) -> None:
+        """Of other programs. They stand beside the methods."""
+        self._score_paths = paths
+        names = clean_text(", ".join(Path(it).name for it in paths))
+        shown = self.fontMetrics().elidedText(names, Qt.TextElideMode.ElideMiddle, _NAMES_WIDTH_PX)
+        self.scores.setText(shown.replace("&", "&&"))
+        self.scores.setChecked(bool(paths))
+        self.scores.setVisible(bool(paths))
+
+    def offer_studied(self, names: Collection[str]) -> None:
+        """Of the finders and methods whose constants were changed in the window."""
+        self.studied.setText(tr("Changed constants of {names}").format(names=", ".join(names)))
+        self.studied.setVisible(bool(names))
+        self.studied.setChecked(self.studied.isChecked() or not names)
 
     @refusing()
     def settings(self, usual: Settings) -> Settings:
@@ -60,6 +86,7 @@ class Choices(QWidget):
             subject_from=subjects.subject_from,
             subject_column=subjects.subject_column,
             methods=tuple(name for name, box in self.methods.items() if box.isChecked()),
+            scores=self._score_paths if self.scores.isChecked() else (),
             papers=self.papers.isChecked(),
             source=usual.source,
             database=usual.database,

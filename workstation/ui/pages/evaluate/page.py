@@ -8,12 +8,15 @@ from typing import TypeVar
 from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QStackedWidget
 
+from workstation.evaluation.reporting.layout.side_by_side import side_by_side_title
 from workstation.evaluation.reporting.sections import Section, lay_out, remarks
+from workstation.evaluation.saved_runs import read_run
 from workstation.evaluation.settings import Settings, read_settings
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.job import CancelledError
 from workstation.ui.background.workers import Worker
+from workstation.ui.pages.evaluate.changed_sample import ChangedSample
 from workstation.ui.pages.evaluate.choices import Choices
 from workstation.ui.pages.evaluate.results import Results
 from workstation.ui.pages.evaluate.worst_pairs import WorstPairs
@@ -25,12 +28,19 @@ from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.job_bar import JobBar
 from workstation.ui.widgets.parts import EmptyState
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.evaluating.run import Evaluation, evaluate, refusing, save
+from workstation.workflows.evaluating.dropped import DroppedKind, kind_of
+from workstation.workflows.evaluating.run import Evaluation, evaluate, refusing, save, with_studied_constants
 from workstation.workflows.exports.file_names import unused_dated_path
 from workstation.workflows.imports.import_plan import ImportPlan
+from workstation.workflows.study.constants import studied_constants
 from workstation.workflows.typed_text import clean_text
 
 T = TypeVar("T")
+Shown = tuple[Evaluation, list[Section]]
+
+
+def _laid_out(evaluation: Evaluation) -> Shown:
+    return evaluation, lay_out(evaluation.outcome)
 
 
 class EvaluatePage(Page):
@@ -40,6 +50,7 @@ class EvaluatePage(Page):
         super().__init__(context, tr("Evaluate"), "chart-bell-curve")
         self.bar = JobBar()
         self._loader = Worker(self)
+        self._constants_reader = Worker(self)
         self.evaluation: Evaluation | None = None
         self._source = Settings()  # only its source and subjects count. With none, it is the database.
         self.choices = Choices()
@@ -48,10 +59,19 @@ class EvaluatePage(Page):
         self._empty = EmptyState("chart-bell-curve", tr("How often is it wrong?"), "")
         self._stack.addWidget(self._empty)
         self._stack.addWidget(self.results)
-        names = "evaluate_folder", "evaluate_labels", "evaluate_database", "save_report", "evaluate"
+        names = (
+            "evaluate_folder",
+            "evaluate_labels",
+            "evaluate_database",
+            "evaluate_scores",
+            "compare_runs",
+            "save_report",
+            "evaluate",
+        )
         self.frame([None, *self.header_buttons(*names)], self.choices, self.bar, self._stack)
         self.bar.job.worker.busy_changed.connect(self._follow_job)
         self.results.tail_clicked.connect(self._open_pairs)
+        self.results.sample_chosen.connect(self._open_sample)
         self._follow_job()
 
     def _follow_job(self) -> None:
@@ -74,17 +94,31 @@ class EvaluatePage(Page):
         handlers: Handlers = {
             "evaluate": lambda: self._evaluate(self._source),
             "evaluate_database": partial(self._evaluate, Settings()),
-            "evaluate_folder": partial(choose_path, self, tr("Evaluate a folder"), self._take),
+            "evaluate_folder": partial(choose_path, self, tr("Evaluate a folder"), self._take_samples),
             "evaluate_labels": partial(choose_path, self, tr("Evaluate a labels file"), self._take, lists),
             "evaluate_settings": partial(choose_path, self, tr("Use settings"), self._take, "TOML (*.toml)"),
+            "evaluate_scores": partial(
+                choose_path,
+                self,
+                tr("Use another program’s scores"),
+                self._take_scores,
+                table_patterns(tr("Scores")),
+            ),
         }
         if self.evaluation:
             handlers["save_report"] = partial(choose_path, self, tr("Save the report in"), self.save_in)
+            handlers["compare_runs"] = partial(
+                choose_path, self, tr("Choose a saved evaluation"), self._compare
+            )
             handlers["worst_pairs"] = partial(self._open_pairs, 0, True)
         return handlers
 
     def enter(self) -> None:
         self.setFocus()
+        self._offer_studied()
+
+    def _offer_studied(self) -> None:
+        self._constants_reader.replace(studied_constants, self.choices.offer_studied, self._complain)
 
     def forget_erased(self) -> None:
         if not self._source.source:
@@ -130,14 +164,47 @@ class EvaluatePage(Page):
                 text = tr("Using the settings of {file}. Press Space to evaluate this database.")
             self.bar.say(text.format(file=clean_text(path.name), source=self._source_name()))
 
+        def take_as(kind: DroppedKind) -> None:
+            if kind == "settings":
+                self._start(partial(refusing()(read_settings), path), adopt)
+            elif kind == "scores":
+                self._take_scores(path)
+            elif kind == "run":
+                self._compare(path)
+            else:
+                self._take_samples(path)
+
+        self._loader.replace(partial(kind_of, path), take_as, self._complain)
+
+    def _take_samples(self, path: Path) -> None:
         def begin(plan: ImportPlan) -> None:
             column = plan.subject_column or ""
             self._evaluate(Settings(plan.source, subject_from=plan.naming, subject_column=column))
 
-        if path.suffix.lower() == ".toml":
-            self._start(partial(refusing()(read_settings), path), adopt)
+        SourceDialog(self.window(), self._loader, path, begin, is_import=False).open()
+
+    def _take_scores(self, path: Path) -> None:
+        self.choices.offer_scores((str(path),))
+        if self._source.source:
+            text = tr("Using the scores of {file}. Press Space to evaluate them on {source}.")
         else:
-            SourceDialog(self.window(), self._loader, path, begin, is_import=False).open()
+            text = tr("Using the scores of {file}. Now choose the labels file or the folder of their images.")
+        self.bar.say(text.format(file=clean_text(path.name), source=self._source_name()))
+
+    def _compare(self, folder: Path) -> None:
+        def work(evaluation: Evaluation) -> Shown:
+            with refusing():
+                return _laid_out(evaluation.beside(read_run(folder)))
+
+        def show(finished: Shown) -> None:
+            self._show_results(finished)
+            self.results.turn_to(side_by_side_title())
+            self.bar.say(tr("Set beside {folder}.").format(folder=clean_text(folder.name)))
+
+        if self.evaluation:
+            self._start(partial(work, self.evaluation), show)
+        else:
+            self.bar.say(tr("This is a saved evaluation. Make a run first, then set this one beside it."))
 
     def _source_name(self) -> str:
         source = self._source.source
@@ -157,27 +224,41 @@ class EvaluatePage(Page):
             self._complain(error)
             return
 
-        def work() -> tuple[Evaluation, list[Section]]:
-            evaluation = evaluate(settings, self.bar.job.report, None if source else desk)
-            return evaluation, lay_out(evaluation.outcome)
+        uses_studied = self.choices.studied.isChecked()
+        previous = self.evaluation
 
+        def work() -> Shown:
+            wanted = with_studied_constants(settings) if uses_studied else settings
+            evaluation = evaluate(wanted, self.bar.job.report, None if source else desk)
+            return _laid_out(evaluation.following(previous))
+
+        self._offer_studied()
         self._start(work, self._show)
 
     def _start(self, work: Callable[[], T], on_done: Callable[[T], object]) -> None:
         self.bar.run(tr("Starting"), work, on_done, self._complain)
 
-    def _show(self, finished: tuple[Evaluation, list[Section]]) -> None:
-        self.evaluation, sections = finished
-        outcome = self.evaluation.outcome
+    def _show(self, finished: Shown) -> None:
+        outcome = finished[0].outcome
         text = tr("Evaluated {source}.") if self._source.source else tr("Evaluated this database.")
         self.bar.say(" ".join([text.format(source=self._source_name()), *remarks(outcome)]))
-        self.results.show_outcome(outcome, sections)
+        self._show_results(finished)
+
+    def _show_results(self, finished: Shown) -> None:
+        self.evaluation, sections = finished
+        self.results.show_outcome(self.evaluation.outcome, sections)
         self._stack.setCurrentWidget(self.results)
 
     def _complain(self, error: BaseException) -> None:
         cause = tr("Cancelled.") if isinstance(error, CancelledError) else explain(error)
         stale = tr("The figures below are those of the run before.")
         self.bar.say(f"{cause} {stale}" if self.evaluation else cause)
+
+    def _open_sample(self, place: int) -> None:
+        if self.evaluation:
+            dialog = ChangedSample(self.window(), self._loader, self.evaluation.samples[place])
+            dialog.sample_wanted.connect(self.sample_wanted)
+            dialog.open()
 
     def _open_pairs(self, system: int, same_hand: bool) -> None:
         if self.evaluation:

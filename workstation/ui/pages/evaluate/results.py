@@ -19,6 +19,7 @@ _CARD_INTERVAL_MS = 45  # longer than a card takes to draw, or two would fall in
 
 class Results(QTabWidget):
     tail_clicked = Signal(int, bool)  # the system, and whether the same-hand pairs are wanted
+    sample_chosen = Signal(int)  # its place in the cohort
 
     def __init__(self) -> None:
         super().__init__()
@@ -45,6 +46,9 @@ class Results(QTabWidget):
             area.setFrameShape(QFrame.Shape.NoFrame)
             self.addTab(area, title)
 
+    def turn_to(self, title: str) -> None:
+        self.setCurrentIndex(next(it for it in range(self.count()) if self.tabText(it) == title))
+
     def _fill(self, index: int) -> None:
         area = self.widget(index)
         if isinstance(area, QScrollArea) and index in self._unfilled:
@@ -55,7 +59,7 @@ class Results(QTabWidget):
         content = QWidget()
         grid = QGridLayout()
         later = column()
-        layout = column(_table(section.tables[0]), grid, later, None)
+        layout = column(self._table(section.tables[0]), grid, later, None)
         content.setLayout(layout)
         layout.setContentsMargins(0, 0, 4, 0)
 
@@ -65,7 +69,7 @@ class Results(QTabWidget):
                 grid.setColumnStretch(number % 2, 1)
                 yield
             for table in section.tables[1:]:
-                later.addWidget(_table(table))
+                later.addWidget(self._table(table))
                 yield
             timer.stop()
 
@@ -83,9 +87,13 @@ class Results(QTabWidget):
             note = tr("Click a tail to see its worst pairs.")
         return _titled(chart.title, note, view)
 
-
-def _table(table: Table) -> Card:
-    return _titled(table.title, table.note, TableView(table))
+    def _table(self, table: Table) -> Card:
+        view = TableView(table)
+        note = table.note
+        if table.samples:
+            view.activated.connect(lambda index: self.sample_chosen.emit(table.samples[index.row()]))
+            note += " " + tr("Double-click a sample, or press Enter, to see it.")
+        return _titled(table.title, note, view)
 
 
 def _titled(title: str, note: str, body: QWidget) -> Card:

@@ -31,7 +31,9 @@ class TableView(LongTable):
         self.table = table
         self.setModel(_Figures(self, table))
         self.setItemDelegate(_Cells(self))
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if table.samples else Qt.FocusPolicy.ClickFocus)
+        if table.samples:
+            self.setSelectionBehavior(LongTable.SelectionBehavior.SelectRows)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(HEADER_PX + TWO_LINES_PX * len(table.rows))
         header = self.horizontalHeader()

@@ -29,6 +29,11 @@ def _record(sample: LabelledSample, version: str) -> Record:
     return Record(sample.subject_id, sample.name, overlay(detection, PHOTO_PX), cut_rois(detection))
 
 
+def load_into(view: RecordView, loader: Worker, sample: LabelledSample, version: str) -> None:
+    view.show_record(Record(sample.subject_id, sample.name))
+    loader.submit(partial(_record, sample, version), view.show_record, partial(_complain, view))
+
+
 class WorstPairs(Sheet):
     sample_wanted = Signal(int)  # a stored sample's key
 
@@ -88,8 +93,7 @@ class WorstPairs(Sheet):
         for view in self.views:
             view.show_record(Record())
         for view, sample in zip(self.views, self._shown, strict=False):
-            view.show_record(Record(sample.subject_id, sample.name))
-            self._loader.submit(partial(_record, sample, version), view.show_record, partial(_complain, view))
+            load_into(view, self._loader, sample, version)
 
     def _open(self, side: int) -> None:
         if self._shown:

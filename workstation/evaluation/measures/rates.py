@@ -51,6 +51,11 @@ def tries_needed(false_match_rate: float) -> int:
     return round(_RULE_OF_THREE / false_match_rate)
 
 
+def least_measurable(tries: int) -> float:
+    """The inverse of `tries_needed`."""
+    return _RULE_OF_THREE / max(tries, _RULE_OF_THREE)
+
+
 def by_limit(limits: Sequence[float], misses: Sequence[Rate], tries: int) -> dict[float, Rate]:
     """The misses at each false-match rate, marked where the strangers' tries are too few for that rate."""
     return {

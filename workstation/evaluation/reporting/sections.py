@@ -10,9 +10,11 @@ from workstation.evaluation.measures.figures import (
     Verdicts,
     Verification,
 )
+from workstation.evaluation.measures.intervals import Rate
 from workstation.evaluation.measures.rates import tries_needed
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.reporting import charts
+from workstation.evaluation.reporting.layout.curves import with_floor
 from workstation.evaluation.reporting.layout.papers import papers_section
 from workstation.evaluation.reporting.layout.records import (
     Cell,
@@ -139,13 +141,17 @@ def summary(figures: Figures) -> Table:
 def lay_out(outcome: Outcome) -> list[Section]:
     figures = outcome.figures
     systems = outcome.figures.systems
+    pairs = min(it.verification.different_hand_pairs for it in systems)
+    searches = min(it.open_set.stranger_searches for it in systems)
     histograms = [charts.scores(system, number) for number, system in enumerate(systems)]
     sections = [
-        Section(tr("Overview"), [summary(figures)], [charts.det(systems), *histograms]),
+        Section(tr("Overview"), [summary(figures)], [with_floor(charts.det(systems), pairs), *histograms]),
         side_by_side(outcome),
-        Section(tr("Verification"), list(_verification(systems)), [charts.roc(systems)]),
+        Section(tr("Verification"), list(_verification(systems)), [with_floor(charts.roc(systems), pairs)]),
         Section(
-            tr("Identification"), list(_searches(systems)), [charts.cmc(systems), charts.open_set(systems)]
+            tr("Identification"),
+            list(_searches(systems)),
+            [charts.cmc(systems), with_floor(charts.open_set(systems), searches)],
         ),
         Section(tr("Breakdowns"), list(_breakdowns(systems))),
         *([papers_section(figures.papers)] if figures.papers and figures.papers.samples else []),
@@ -174,44 +180,58 @@ def _strangers_named(verdicts: Verdicts) -> Cell:
     needed = tries_needed(verdicts.risk)
     if named.count or named.total >= needed:
         return cell(named)
-    return Cell(too_few(), tr("0 of {total:,}; needs {count:,}").format(total=named.total, count=needed))
+    return Cell(
+        too_few(), tr("0 of {total:,}; needs {count:,} searches").format(total=named.total, count=needed)
+    )
+
+
+def _verdicts(systems: Sequence[SystemFigures]) -> Iterator[Table]:
+    given = [(system_title(it), it.open_set.verdicts) for it in systems if it.open_set.verdicts]
+    if not given:
+        return
+    note = tr(
+        "What Identify answers at a risk of 1 in {strangers:,.0f}, with {count:,} subjects enrolled "
+        "from one image each."
+    )
+    yield table_of(
+        tr("Verdicts"),
+        note.format(strangers=1 / given[0][1].risk, count=systems[0].open_set.subjects_enrolled),
+        (tr("Method"), tr("Strangers named"), tr("Wrong names"), tr("Right matches")),
+        ((name, _strangers_named(it), it.wrong_names, it.right_matches) for name, it in given),
+    )
+    yield table_of(
+        tr("Verdicts that name nobody"),
+        tr("An enrolled person's other hand counts as a stranger."),
+        (
+            tr("Method"),
+            tr("Enrolled, to review"),
+            tr("Enrolled, take another"),
+            tr("Enrolled, no match"),
+            tr("Strangers, to review"),
+            tr("Strangers, take another"),
+        ),
+        (
+            (
+                name,
+                it.mates_reviewed,
+                it.mates_unusable,
+                it.mates_called_strangers,
+                it.strangers_reviewed,
+                it.strangers_unusable,
+            )
+            for name, it in given
+        ),
+    )
+
+
+def _fnir(rate: Rate) -> Cell:
+    if not rate.needs:
+        return cell(rate)
+    return Cell(too_few(), tr("needs {count:,} stranger searches").format(count=rate.needs))
 
 
 def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
-    if given := [(system_title(it), it.open_set.verdicts) for it in systems if it.open_set.verdicts]:
-        note = tr(
-            "What Identify answers at a risk of 1 in {strangers:,.0f}, with {count:,} subjects enrolled "
-            "from one image each. An enrolled person's other hand counts as a stranger."
-        )
-        yield table_of(
-            tr("Verdicts"),
-            note.format(strangers=1 / given[0][1].risk, count=systems[0].open_set.subjects_enrolled),
-            (
-                tr("Method"),
-                tr("Strangers named"),
-                tr("Wrong names"),
-                tr("Right matches"),
-                tr("Enrolled, to review"),
-                tr("Enrolled, take another"),
-                tr("Enrolled, no match"),
-                tr("Strangers, to review"),
-                tr("Strangers, take another"),
-            ),
-            (
-                (
-                    name,
-                    _strangers_named(it),
-                    it.wrong_names,
-                    it.right_matches,
-                    it.mates_reviewed,
-                    it.mates_unusable,
-                    it.mates_called_strangers,
-                    it.strangers_reviewed,
-                    it.strangers_unusable,
-                )
-                for name, it in given
-            ),
-        )
+    yield from _verdicts(systems)
     yield table_of(
         tr("Open set"),
         tr("The same searches, by a threshold on the best score."),
@@ -224,7 +244,7 @@ def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:
         (
             (
                 system_title(it),
-                *it.open_set.fnir_at.values(),
+                *map(_fnir, it.open_set.fnir_at.values()),
                 it.open_set.mated_searches,
                 it.open_set.stranger_searches,
             )

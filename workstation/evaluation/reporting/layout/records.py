@@ -45,7 +45,7 @@ def cell(value: Figure) -> Cell:
     if not isinstance(value, Rate):
         return Cell(value if isinstance(value, str) else f"{value:,}")
     if value.needs:
-        return Cell(too_few(), tr("needs {count:,}").format(count=value.needs))
+        return Cell(too_few(), tr("needs {count:,} pairs").format(count=value.needs))
     if value.value is None:
         return Cell(too_few())
     if value.low is None or value.high is None:

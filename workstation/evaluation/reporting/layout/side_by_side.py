@@ -10,6 +10,8 @@ from workstation.evaluation.comparison import Change, Comparison, Difference
 from workstation.evaluation.measures.figures import FALSE_MATCH_RATES, SampleFigures
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.reporting import charts
+from workstation.evaluation.reporting.charts import Chart
+from workstation.evaluation.reporting.layout.curves import with_floor
 from workstation.evaluation.reporting.layout.records import Cell, Section, Table, frr_column, table_of
 from workstation.evaluation.reporting.titles import system_title
 from workstation.support.translation import tr
@@ -21,11 +23,13 @@ def side_by_side(outcome: Outcome) -> Section:
         tables += [compared_figures(it), *([changed_samples(it)] if it.changes else [])]
     if outcome.differences:
         tables.insert(1, _differences(outcome.differences))
-    drawn = [
-        replace(charts.det([it.before, it.after]), title=tr("DET: {runs}").format(runs=comparison_title(it)))
-        for it in outcome.comparisons
-    ]
-    return Section(side_by_side_title(), tables, drawn)
+    return Section(side_by_side_title(), tables, [_det(it) for it in outcome.comparisons])
+
+
+def _det(comparison: Comparison) -> Chart:
+    both = comparison.before, comparison.after
+    chart = with_floor(charts.det(both), min(it.verification.different_hand_pairs for it in both))
+    return replace(chart, title=tr("DET: {runs}").format(runs=comparison_title(comparison)))
 
 
 def side_by_side_title() -> str:

@@ -44,6 +44,8 @@ def test_scores_are_those_of_compare_and_the_run_repeats(crease):
     assert [float(it["elastic"]) for it in rows("out/scores.csv")] == pytest.approx(expected, abs=1e-4)
     papers = figures()["papers"]
     assert {it["samples_enrolled"] for it in papers["by_feature_length"]} == {1, 2, 3, 4}
+    assert {it["finger"] for it in papers["by_feature_length"] + papers["by_moment_order"]} == {"middle"}
+    assert [it["finger"] for it in papers["by_finger"][::4]] == ["index", "middle", "ring", "little", "all"]
     assert [(it["rois"], it["verification"]["same_hand_pairs"]) for it in papers["xu"]] == [(1, 8)] * 4 + [
         (8, 1)
     ] * 4

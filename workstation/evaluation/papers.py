@@ -1,6 +1,6 @@
 """The experiments of Luo and Lin (2007) and of Xu et al. (2015), on a bounded part of the samples."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -30,7 +30,7 @@ MOMENT_ORDERS = (3, 5, 7, 9, 11, 13, 15, 20)
 XU_METHODS = ("blpoc", "compcode", "pca", "gabor-hog")
 _SINGLE_ROIS = [Selection(finger, crease) for finger in HAND_FINGERS for crease in CREASE_NAMES]
 NEEDS = [
-    *(("legendre", it) for it in (ALL_ROIS, *map(Selection, HAND_FINGERS))),
+    *(("legendre", Selection(it)) for it in HAND_FINGERS),
     *((name, it) for name in XU_METHODS for it in (ALL_ROIS, *_SINGLE_ROIS)),
 ]
 
@@ -76,29 +76,35 @@ def _luo_lin(protocol: Protocol, described: DescriptionSets, whole: Split) -> Pa
     tick = protocol.stage(tr("Luo and Lin's experiments"))
     by_enrolled = nested_splits(cohort, whole, protocol.settings.seed)
     usual = protocol.settings.parameters["legendre"]
+    by_finger = _moments_by_finger(described)
 
-    def trials(finger: str, selection: Selection, changes: Sequence[dict[str, int]]) -> Iterator[LuoLinTrial]:
+    def trials(finger: str, changes: Sequence[dict[str, int]]) -> Iterator[LuoLinTrial]:
         for (enrolled, split), change in product(by_enrolled.items(), changes):
             table = {**usual, **change}
             method = method_named("legendre", table)
-            scorer = Scorer(method, described["legendre", selection], cohort, split.fitted_on, tick)
+            scorer = Scorer(method, by_finger[finger], cohort, split.fitted_on, tick)
             ranks = probe_ranks(scorer.table(split.probes, split.gallery), split, cohort)
             rank1 = protocol.resampler.share(ranks == 1, cohort.subjects[split.probes])
             yield LuoLinTrial(
                 finger, enrolled, int(table["feature_length"]), int(table["moment_order"]), rank1
             )
 
-    selections: dict[str, Selection] = {**{it: Selection(it) for it in HAND_FINGERS}, "all": ALL_ROIS}
-    finger = usual["finger"] if usual.get("finger") in HAND_FINGERS else USUAL_FINGER
-    if _shows_single_fingers(described["legendre", ALL_ROIS]):
-        finger = "single"
-        selections = {finger: ALL_ROIS}
+    one = next(
+        it for it in ("single", usual.get("finger", ""), USUAL_FINGER) if it in by_finger and it != "all"
+    )
     return Papers(
         len(whole.tested),
-        list(trials(finger, selections[finger], [{"feature_length": it} for it in FEATURE_LENGTHS])),
-        list(trials(finger, selections[finger], [{"moment_order": it} for it in MOMENT_ORDERS])),
-        [it for name, selection in selections.items() for it in trials(name, selection, [{}])],
+        list(trials(one, [{"feature_length": it} for it in FEATURE_LENGTHS])),
+        list(trials(one, [{"moment_order": it} for it in MOMENT_ORDERS])),
+        [it for finger in by_finger for it in trials(finger, [{}])],
     )
+
+
+def _moments_by_finger(described: DescriptionSets) -> dict[str, Descriptions]:
+    """Of each finger alone, and of "all" together."""
+    alone: dict[str, Descriptions] = {it: described["legendre", Selection(it)] for it in HAND_FINGERS}
+    fused = [None if None in it else dict(ChainMap(*it)) for it in zip(*alone.values(), strict=True)]
+    return {"single": fused} if _shows_single_fingers(fused) else {**alone, "all": fused}
 
 
 def _shows_single_fingers(descriptions: Descriptions) -> bool:

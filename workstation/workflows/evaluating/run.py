@@ -1,8 +1,7 @@
 """A whole evaluation: list the samples, read them, measure each method, and save the result."""
 
 import platform
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +14,6 @@ from workstation.evaluation import papers
 from workstation.evaluation.cohort import Cohort, Member
 from workstation.evaluation.comparison import Run, within_run
 from workstation.evaluation.errors import EvaluationError
-from workstation.evaluation.given_scores import GivenScores
 from workstation.evaluation.measures.figures import Counts, Figures, Papers
 from workstation.evaluation.measures.intervals import Resampler
 from workstation.evaluation.measures.verification import by_kind, worst
@@ -25,22 +23,25 @@ from workstation.evaluation.reporting.file_names import REPORT
 from workstation.evaluation.scoring import DescriptionSets, different_pair_count
 from workstation.evaluation.settings import Settings
 from workstation.evaluation.splits import make_split
-from workstation.evaluation.trial import MOST_GROUPS, Protocol, System, run_trial
-from workstation.matching.methods import ALL_ROIS
+from workstation.evaluation.trial import MOST_GROUPS, Protocol, run_trial
 from workstation.matching.template import TEMPLATE_VERSION
 from workstation.support.progress import Progress
 from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.pictures import jpeg_source
 from workstation.workflows.evaluating.reading import read_all
-from workstation.workflows.evaluating.score_files import ScoreFile, read_scores
-from workstation.workflows.evaluating.sources import AUTOMATIC, LabelledSample, collect
+from workstation.workflows.evaluating.sources import LabelledSample, collect
+from workstation.workflows.evaluating.systems import (
+    failures_of,
+    given_system,
+    method_systems,
+    read_score_files,
+)
 from workstation.workflows.evaluating.timing import time_methods
 from workstation.workflows.imports.tables import column_key
 from workstation.workflows.samples.describing import Reading
 from workstation.workflows.samples.finder_choice import has_model
 from workstation.workflows.study.constants import studied_constants
-from workstation.workflows.typed_text import clean_text
 
 if TYPE_CHECKING:
     from workstation.workflows.desk import Desk
@@ -111,7 +112,7 @@ def evaluate(
     _check_columns(_cohort(found.samples, [Reading()] * len(found.samples)), settings)
     if earlier:
         _check_shared(earlier, found.samples)
-    score_files = _score_files(settings, found.samples, steps)
+    score_files = read_score_files(settings, found.samples, steps.begin)
     versions = read_all(found.samples, settings, steps.begin(tr("Reading images")))
     *_, latest = versions.values()
     cohort = _cohort(found.samples, latest)
@@ -121,7 +122,7 @@ def evaluate(
     resampler = Resampler(subjects, settings.resamples, settings.seed, steps.pause)
     protocol = Protocol(cohort, split, settings, resampler, steps.begin)
 
-    systems = [*_systems(settings, versions), *(_given_system(it.scores) for it in score_files)]
+    systems = [*method_systems(settings, versions), *(given_system(it.scores) for it in score_files)]
     measured, pairs = zip(*(run_trial(protocol, it) for it in systems), strict=True)
     experiments = _experiments(protocol, found.samples, latest) if settings.papers else None
 
@@ -138,7 +139,7 @@ def evaluate(
         Figures(counts, list(measured), experiments),
         pairs,
         tails,
-        list(dict.fromkeys(_failures(found.samples, versions if settings.methods else {}, score_files))),
+        list(dict.fromkeys(failures_of(found.samples, versions if settings.methods else {}, score_files))),
         [*found.left_out, *(name for it in score_files for name in it.unknown)],
         [remark for it in score_files for remark in it.remarks],
         within_run(measured, {place for place, it in enumerate(found.samples) if it.is_edited}),
@@ -172,17 +173,6 @@ def _check_shared(earlier: Run, samples: Sequence[LabelledSample]) -> None:
         raise RefusedError(tr("The two runs have no sample in common. Choose a run of the same images."))
 
 
-def _score_files(settings: Settings, samples: Sequence[LabelledSample], steps: _Steps) -> list[ScoreFile]:
-    """Each goes by its file's name, unless that is taken."""
-    paths = [Path(it) for it in settings.scores]
-    uses = Counter([*settings.methods, *(it.name for it in paths)])
-    names = [clean_text(it.name if uses[it.name] == 1 else str(it)) for it in paths]
-    return [
-        read_scores(path, name, samples, steps.begin(tr("Reading {file}").format(file=name)))
-        for path, name in zip(paths, names, strict=True)
-    ]
-
-
 def _experiments(
     protocol: Protocol, samples: Sequence[LabelledSample], readings: Sequence[Reading]
 ) -> Papers:
@@ -193,22 +183,6 @@ def _experiments(
     usable = [it for it, reading in zip(samples, readings, strict=True) if reading.descriptions]
     times = time_methods(usable, protocol.settings, protocol.stage(tr("Timing the methods")))
     return replace(experiments, times=times)
-
-
-def _failures(
-    samples: Sequence[LabelledSample],
-    versions: Mapping[str, Sequence[Reading]],
-    score_files: Sequence[ScoreFile],
-) -> Iterator[tuple[str, str]]:
-    for readings in versions.values():
-        yield from (
-            (sample.name, it.failure) for sample, it in zip(samples, readings, strict=True) if it.failure
-        )
-    for given in (it.scores for it in score_files):
-        why = tr("{file} has no score for it.").format(file=given.name)
-        yield from (
-            (sample.name, why) for sample, it in zip(samples, given.descriptions, strict=True) if it is None
-        )
 
 
 def _with_column_keys(settings: Settings) -> Settings:
@@ -244,25 +218,6 @@ def _check_columns(cohort: Cohort, settings: Settings) -> None:
             raise RefusedError(text.format(column=name, most=MOST_GROUPS))
     if not len(make_split(cohort, settings).gallery):
         raise RefusedError(tr("The split leaves no gallery sample. Mark some as gallery, or train on fewer."))
-
-
-def _systems(settings: Settings, versions: Mapping[str, Sequence[Reading]]) -> Iterator[System]:
-    for name in settings.methods:
-        for version, readings in versions.items():
-            yield System(
-                f"{name}, {version}" if len(versions) > 1 else name,
-                settings.method(name),
-                version,
-                [it.descriptions.get((name, ALL_ROIS)) for it in readings],
-                np.array([name in it.doubtful_for for it in readings]),
-                np.array([name in it.poor_for for it in readings]),
-            )
-
-
-def _given_system(scores: GivenScores) -> System:
-    descriptions = scores.descriptions
-    none = np.zeros(len(descriptions), bool)
-    return System(scores.name, scores, AUTOMATIC, descriptions, doubtful=none, poor=none)
 
 
 def _versions() -> dict[str, str]:

@@ -97,7 +97,7 @@ def read_scores(path: Path, name: str, samples: Sequence[LabelledSample], tick: 
 def _read_rows(path: Path, tick: Progress) -> _Rows:
     names: dict[str, int] = {}
     numbered = []
-    scores = []
+    scores: list[float] = []
     rows_by_mark: dict[str, int] = {}
     holds_distances = False
     with closing(read_table(path, *HEADERS, keep=lambda key: key == "distance")) as rows:

@@ -12,6 +12,7 @@ from workstation.ui.keyboard.badges import BadgeGuard
 from workstation.workflows.desk import Desk
 
 PASSPHRASE = "several unrelated words"
+LAPTOP_PX = (1366, 728)
 TIMEOUT_MS = 120_000
 DEFERRED_STEPS = 3  # Qt lays out, then paints, then a list asks for the rows that came into view
 
@@ -54,6 +55,9 @@ class Operator:
     def reach_window(self):
         assert self._start.window, self.dialog.problem.text()
         self.window = self._start.window
+        if self.window.width() < LAPTOP_PX[0]:  # Qt's offscreen screen is narrower than any desk's
+            self.window.showNormal()
+            self.window.resize(*LAPTOP_PX)
         self.face(self.window)
 
     def quit(self):

@@ -23,13 +23,16 @@ def _send(action, plot, at, *buttons):
 def locate(stage, handle):
     """The plot that shows a handle, and where."""
     if handle.kind == "threshold":
-        plot, point = stage.threshold.plot, (stage.threshold.line.x(), 0.5)
+        plot, point = stage.panels.threshold.plot, (stage.panels.threshold.line.x(), 0)
     elif handle.kind == "peak":
         card = next(card for card in stage.strips if card.name == handle.finger)
-        plot, point = card.radon, (card.peaks[handle.crease].x(), 0.5)
+        plot, point = card.radon, (card.peaks[handle.crease].x(), 0)
     else:
         plot, point = stage.image, handle.on(handle.part_in(stage.detection))
-    return plot, plot.to_screen(np.array(point)).toPoint()
+    at = plot.to_screen(point)
+    if plot is not stage.image:
+        at.setY(plot.view.sceneBoundingRect().center().y())
+    return plot, at.toPoint()
 
 
 def hover(stage, handle):

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from workstation.ui import theme
-from workstation.ui.stage.plot import Plot
+from workstation.ui.instruments.instrument import Instrument
 
 pytestmark = pytest.mark.slow
 
@@ -28,7 +28,7 @@ def test_text_has_the_contrast_of_wcag_aa(colours):
 
 def test_plots_follow_a_change_of_the_system_theme(qapp, qtbot):
     theme.follow_system(qapp)
-    qtbot.addWidget(plot := Plot(""))
+    qtbot.addWidget(plot := Instrument(""))
     for scheme, colours in ((Qt.ColorScheme.Dark, theme.DARK), (Qt.ColorScheme.Light, theme.LIGHT)):
         qapp.styleHints().colorSchemeChanged.emit(scheme)
-        assert plot.backgroundBrush().color().name() == colours.well
+        assert plot.backgroundBrush().color().name() == colours.card

@@ -77,7 +77,7 @@ def test_a_click_selects_and_a_run_of_nudges_is_one_step(enrolled):
     hover(stage, BOX)
     assert stage.image.viewport().cursor().shape() == Qt.CursorShape.SizeAllCursor
     drag(enrolled, TIP, 1, 0)
-    assert not stored(enrolled)[0] and "Arrow keys" in stage.hint.text()
+    assert not stored(enrolled)[0] and "Arrow keys" in stage.panels.picture.hint.text()
     for keys in ("Right", "Right", "Shift+Down"):
         enrolled.press(keys, wait=False)
     enrolled.settle()
@@ -99,7 +99,7 @@ def test_escape_takes_back_a_drag_and_a_placement(enrolled):
     let_go()
     enrolled.press("N")
     click_image(enrolled, automatic.finger("ring").axis.base)
-    assert "now click" in stage.hint.text()
+    assert "now click" in stage.panels.picture.hint.text()
     enrolled.press("Esc")
     click_image(enrolled, automatic.finger("ring").axis.at(0.9))
     assert stage.detection is automatic and not stored(enrolled)[0]
@@ -137,8 +137,8 @@ def test_a_click_on_the_palm_chooses_between_two_hands(operator, hand_file, tmp_
     x, y = stage.detection.finger("middle").axis.at(-0.4)
     other = (x + width) % (2 * width)
     operator.press("]")
-    operator.click(stage.buttons["fit"])
-    operator.click(stage.buttons["palm"])
+    operator.click(stage.panels.picture.buttons["fit"])
+    operator.click(stage.panels.picture.buttons["palm"])
     click_image(operator, (other, y))
     assert stage.detection.finger("middle").axis.base[0] // width == other // width
 

@@ -46,12 +46,12 @@ def test_each_handle_of_the_palm_corrects_it_and_a_touch_does_not(enrolled):
         _, let_go = grab(enrolled, handle)
         let_go()
         assert stage.tools.selected == handle and not stored(enrolled)
-        before = stage.palm.picture.pixels
+        before = stage.panels.palm.picture.pixels
         drag(enrolled, handle, 9, 14)
         assert stored(enrolled).palm_box == stage.detection.palm.box != automatic
         assert stored(enrolled).palm_box.slant == automatic.slant
-        assert stage.palm.note.text() == "corrected"
-        assert not np.array_equal(stage.palm.picture.pixels, before)
+        assert stage.panels.palm.note.text() == "corrected"
+        assert not np.array_equal(stage.panels.palm.picture.pixels, before)
         enrolled.press("Ctrl+Z")
         assert not stored(enrolled)
 
@@ -65,8 +65,8 @@ def test_the_keys_reach_nudge_and_leave_out_the_palm(enrolled):
     enrolled.press("Right")
     assert stored(enrolled).palm_box.centre == pytest.approx((x + stage.image.pixel_size, y))
     enrolled.press("Del")
-    assert stored(enrolled).palm_left_out and stage.palm.note.text() == "left out"
-    enrolled.click(stage.palm.remedy)
+    assert stored(enrolled).palm_left_out and stage.panels.palm.note.text() == "left out"
+    enrolled.click(stage.panels.palm.remedy)
     assert stage.detection.palm.placed_by == "operator"
     enrolled.press("R")
     assert not stored(enrolled)
@@ -86,8 +86,8 @@ def test_a_palm_can_be_placed_where_no_hand_was_found(operator, blank_file):
     operator.admit("0001")
     operator.drop(blank_file)
     stage = operator.page.stage
-    assert stage.palm.note.text() == "not found"
-    operator.click(stage.palm.remedy)
+    assert stage.panels.palm.note.text() == "not found"
+    operator.click(stage.panels.palm.remedy)
     for point in [(400, 800), (520, 400), (280, 450)]:
         click_image(operator, point)
     assert stage.detection.palm.placed_by == "operator" and stage.detection.side == "right"

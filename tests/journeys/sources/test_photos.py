@@ -59,7 +59,7 @@ def test_zoom_and_pan_reach_the_pixels_of_the_original(operator, hand_file, tmp_
     operator.drop(large)
     view = operator.page.stage.image
     operator.press("1")
-    assert view.pixels.levels[0][0].shape[:2] == (hand.height * 3, hand.width * 3)
+    assert view.levels[0].pixels.shape[:2] == (hand.height * 3, hand.width * 3)
     assert view.pixel_size == pytest.approx(view.devicePixelRatioF(), rel=0.01)
     left = view.visible_range.left()
     y = next(y for y in range(20, view.height(), 10) if view.handle_at(QPointF(200, y)) is None)

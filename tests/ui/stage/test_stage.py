@@ -31,7 +31,7 @@ def points_of(item):
 
 
 def test_the_marks_are_those_of_the_detection(stage, detection):
-    assert stage.threshold.line.x() == detection.hand.segmentation.threshold
+    assert stage.panels.threshold.line.x() == detection.hand.segmentation.threshold
     for finger, card in zip(detection.fingers, stage.strips, strict=True):
         marks = stage.image.fingers[finger.name]
         assert np.allclose(points_of(marks.axis), [finger.axis.base, finger.axis.tip])
@@ -52,5 +52,5 @@ def test_a_new_answer_keeps_the_items_and_the_zoom(stage, detection):
 def test_a_threshold_that_did_not_decide_says_so(stage, detection):
     hand = replace(detection.hand, segmentation=replace(detection.hand.segmentation, decided=False))
     stage.show_detection(replace(detection, hand=hand))
-    assert "did not place" in stage.threshold.note.text()
+    assert "did not place" in stage.panels.threshold.note.text()
     assert not stage.image.outline.isVisible()

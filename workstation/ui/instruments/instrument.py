@@ -4,18 +4,30 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from pathlib import Path
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent
-from PySide6.QtWidgets import QMenu
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent, QFont, QMouseEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QMenu
 
+from workstation.detection.geometry import Array
 from workstation.support.translation import tr
 from workstation.ui.instruments.saving import Rows, ask_to_save
 from workstation.ui.theme import Colours, Repaint
 from workstation.ui.widgets.parts import label
 
-pg.setConfigOptions(imageAxisOrder="row-major", antialias=True, enableExperimental=False)
+pg.setConfigOptions(imageAxisOrder="row-major", antialias=True, mouseRateLimit=0)
 _READOUT_MARGIN_PX = 4
+_SMALL_FONT_PX = 11
+_COMPACT_LEFT_AXIS_PX = 40
+_COMPACT_BOTTOM_AXIS_PX = 32
+_COMPACT_LEAST_SIZE_PX = (60, 50)
+
+
+def small_font() -> QFont:
+    (font := QFont()).setPixelSize(_SMALL_FONT_PX)
+    return font
 
 
 def _numbers(x: float, y: float) -> str:
@@ -58,6 +70,41 @@ class Instrument(pg.PlotWidget):  # type: ignore[misc]
     def view(self) -> pg.ViewBox:
         return self.plotItem.vb
 
+    @property
+    def visible_range(self) -> QRectF:
+        return QRectF(self.view.viewRect())
+
+    @property
+    def pixel_size(self) -> float:
+        """The plot's units to one pixel on screen, along x."""
+        return self.visible_range.width() / max(float(self.view.width()), 1)
+
+    def to_plot(self, at: QPointF) -> Array:
+        point = self.view.mapSceneToView(at)  # the scene's coordinates are the widget's
+        return np.array([point.x(), point.y()])
+
+    def to_screen(self, point: ArrayLike) -> QPointF:
+        return QPointF(self.view.mapViewToScene(QPointF(*np.asarray(point, float))))
+
+    def make_compact(self) -> None:
+        """For one of many plots on a page: small type, on axes that keep their size."""
+        # Left to itself, each scene would have the window painted in a pass of its own.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.scene().changed.connect(self._repaint, Qt.ConnectionType.QueuedConnection)
+        self.setMinimumSize(*_COMPACT_LEAST_SIZE_PX)
+        self.plotItem.getAxis("left").setWidth(_COMPACT_LEFT_AXIS_PX)
+        self.plotItem.getAxis("bottom").setHeight(_COMPACT_BOTTOM_AXIS_PX)
+        for side in ("bottom", "left"):
+            axis = self.plotItem.getAxis(side)
+            axis.setStyle(tickFont=small_font(), tickLength=3, tickTextOffset=2, maxTickLevel=1)
+            axis.label.setFont(small_font())
+            for item in (axis, axis.label):
+                item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def show_axes(self, are_shown: bool) -> None:
+        for side in ("bottom", "left"):
+            self.plotItem.showAxis(side, are_shown)
+
     def set_titles(self, x_title: str, y_title: str) -> None:
         self.titles = x_title, y_title
         for side, title in zip(("bottom", "left"), self.titles, strict=True):
@@ -76,17 +123,23 @@ class Instrument(pg.PlotWidget):  # type: ignore[misc]
         else:
             self.view.enableAutoRange()
 
+    def is_readable_at(self, at: QPointF) -> bool:
+        return bool(self.view.sceneBoundingRect().contains(at))
+
     def read_at(self, position: QPointF) -> None:
-        at = self.mapToScene(position.toPoint())
-        point = self.view.mapSceneToView(at)
-        text = self.describe(point.x(), point.y()) if self.view.sceneBoundingRect().contains(at) else ""
+        text = self.describe(*self.to_plot(position).tolist()) if self.is_readable_at(position) else ""
         self.readout.setText(text)
         self.readout.adjustSize()
-        self.readout.move(self.width() - self.readout.width() - _READOUT_MARGIN_PX, _READOUT_MARGIN_PX)
+        left_px = max(self.width() - self.readout.width() - _READOUT_MARGIN_PX, 0)
+        self.readout.move(left_px, _READOUT_MARGIN_PX)
         self.readout.setVisible(bool(text))
 
     def ask_to_save(self) -> None:
         ask_to_save(self, Path(self.name.replace("/", " ")), self.rows)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.RightButton:  # its menu would take the release from pyqtgraph
+            super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -105,6 +158,9 @@ class Instrument(pg.PlotWidget):  # type: ignore[misc]
         menu.addAction(tr("Show all"), self.fit)
         menu.addAction(tr("Save as a picture or CSV…"), self.ask_to_save)
         menu.popup(event.globalPos())
+
+    def _repaint(self) -> None:
+        self.viewport().update()
 
     def _curve_rows(self) -> Iterable[Sequence[object]]:
         yield (tr("Curve"), *self.titles)

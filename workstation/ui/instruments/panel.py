@@ -8,6 +8,8 @@ from workstation.support.translation import tr
 from workstation.ui.instruments.instrument import Instrument
 from workstation.ui.widgets.parts import Card, Part, ToolButton, column, label, row
 
+_MARGINS_PX = (9, 5, 7, 7)
+
 
 class Panel(Card):
     """Its content can leave it to fill the page, while the card keeps its place in the layout."""
@@ -17,17 +19,24 @@ class Panel(Card):
     def __init__(self, title: str, *parts: Part, saves: Instrument | None = None, grow: Part = None) -> None:
         self.title = label(title, "heading")
         self.title.setMinimumWidth(1)
-        self.enlarge = ToolButton("arrow-expand", tr("Fill the page, or go back"))
-        self.heading = row(self.title, self.enlarge, gap_px=2, grow=self.title)
+        self.enlarge = ToolButton("arrow-expand", tr("Fill the page (Z), or go back (Esc)"))
+        self._words = row(self.title, None, gap_px=6)
+        self.heading = row(self._words, self.enlarge, gap_px=0, grow=self._words)
         if saves:
             self.save = ToolButton("download-outline", tr("Save as a picture or CSV…"))
             self.save.clicked.connect(saves.ask_to_save)
             self.heading.insertWidget(1, self.save)
         self.content = QWidget()
-        self.content.setLayout(column(self.heading, *parts, gap_px=4, grow=grow or saves))
+        self.content.setLayout(column(self.heading, *parts, gap_px=2, grow=grow or saves))
         self.home = column(self.content)
         super().__init__(self.home)
+        self.home.setContentsMargins(*_MARGINS_PX)
         self.enlarge.clicked.connect(self.enlarge_wanted)
+
+    def add_note(self, note: QWidget) -> None:
+        """Beside the title, in the room that is left there."""
+        self._words.takeAt(1)
+        self._words.addWidget(note, 1)
 
 
 class Enlarger(QFrame):

@@ -101,7 +101,7 @@ class SamplePage(Page):
 
     def __init__(self, context: Context, title: str, icon: str, empty: EmptyState) -> None:
         super().__init__(context, title, icon)
-        self.stage = StageView(context.actions, empty)
+        self.stage = StageView(context.actions, empty, self)
         self.banner = Banner()
         self._centre = QStackedWidget()
         self.preview = Worker(self)
@@ -170,10 +170,12 @@ class SamplePage(Page):
         return analyse(arrival.read(), self.context.desk.parameters, file_name=arrival.file_name)
 
     def notify(self, headline: str, detail: str) -> None:
+        self.stage.enlarger.restore()
         self.banner.say("warn", "information", headline, detail)
 
     def show_error(self, headline: str, error: BaseException, file_name: str = "") -> None:
         reason = explain(error)
+        self.stage.enlarger.restore()
         self.banner.say("bad", "alert-octagon", headline, f"{file_name}: {reason}" if file_name else reason)
 
     def _scan_failed(self, error: BaseException) -> None:

@@ -22,6 +22,11 @@ def placed_names(detection: Detection) -> list[FingerName]:
     return [finger.name for finger in detection.fingers] + [place.name for place in detection.left_out]
 
 
+def shown_names(detection: Detection | None) -> tuple[FingerName, ...]:
+    """The fingers that have a place on the stage, found or not."""
+    return ("single",) if detection and placed_names(detection) == ["single"] else HAND_FINGERS
+
+
 def correction_handlers(tools: Tools, detection: Detection) -> Handlers:
     handlers: Handlers = {
         "palm": tools.ask_for_palm,

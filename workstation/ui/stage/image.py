@@ -2,27 +2,35 @@
 
 import cv2
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF, QWheelEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QPolygonF, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from workstation.detection.doubts import Kind
+from workstation.detection.geometry import Array
 from workstation.detection.names import FINGER_NAMES
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Evidence, Hand, Segmentation
 from workstation.support.translation import tr
 from workstation.ui import theme
+from workstation.ui.instruments.picture import PictureItem, level_at
+from workstation.ui.instruments.saving import Rows
 from workstation.ui.stage.grips import handle_near, paint_grip, paint_grips, part_near
 from workstation.ui.stage.handles import Handle
-from workstation.ui.stage.items import Group, LinesItem, PixelsItem, pen
+from workstation.ui.stage.items import Group, LinesItem, pen
 from workstation.ui.stage.marks import EvidenceItem, FingerMarks, PalmMarks
 from workstation.ui.stage.pointer import HandlePlot
 from workstation.ui.stage.tools import Tools
+from workstation.ui.text import term
+from workstation.workflows.samples.finger_centroid import finger_centroid
 
 COARSEST_LEVEL_PX = 400
+LEAST_SIDE_WITH_AXES_PX = 480  # a smaller view needs all its room for the hand
 # the limits of the zoom: in pixels, and in sizes of the image
 MIN_VIEW_PX = 12
 MAX_VIEW_WHOLES = 4
+SQUARE_PIXELS_ZOOM = 2.0
 WHEEL_STEP = 1.25  # a notch
 CURSORS = {"box": Qt.CursorShape.SizeAllCursor, "turn": Qt.CursorShape.PointingHandCursor}
 RESIZE_CURSORS = (
@@ -45,28 +53,88 @@ class ImageView(HandlePlot):
     """The wheel zooms, and a drag beside the handles pans."""
 
     menu_wanted = Signal(object)  # for the part of this name, or None
+    view_changed = Signal()
 
     def __init__(self, tools: Tools) -> None:
-        super().__init__(tr("The sample"), tools, keeps_aspect=True)
+        view = pg.ViewBox(lockAspect=True, invertY=True, enableMenu=False)
+        super().__init__(tr("The sample"), tools, tr("x, pixels"), tr("y, pixels"), view=view)
         self._pointer = QPointF()
-        self._is_panning = False
         self._hand: Hand | None = None
-        self.pixels = PixelsItem()
+        self.levels: list[Picture] = []  # finest first
+        self._tones: Array | None = None
+        self._drawn: Picture | None = None
+        self.pixels = PictureItem(smooth_below_zoom=SQUARE_PIXELS_ZOOM)
         self.marks = Group()
         self.pixels.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # only marks move in a drag
-        self.add(self.pixels, self.marks)
         self.outline = LinesItem()
         self._evidence = EvidenceItem()
         self.fingers = {name: FingerMarks(name) for name in FINGER_NAMES}
         self.palm = PalmMarks()
+        for layer in (self.pixels, self.marks):
+            view.addItem(layer, ignoreBounds=True)
         for item in (self.outline, self._evidence, self.palm, *self.fingers.values()):
             item.setParentItem(self.marks)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)  # it has the corrections' menu
+        self.describe = self._describe
+        self.rows = self._geometry_rows
         tools.looks_changed.connect(self._show_tools)
-        self.view_changed.connect(self._show_evidence)
+        for signal in (view.sigRangeChanged, view.sigResized):
+            signal.connect(self._follow_view)
 
     def show_levels(self, levels: list[Picture]) -> None:
-        self.pixels.set_levels([(level.pixels, level.scale) for level in levels])
-        self.redraw()
+        self.levels = levels
+        self._draw_level()
+
+    def set_tones(self, tones: Array | None) -> None:
+        """The level that each of the 256 is shown as. None shows them as they are."""
+        self._tones = tones
+        self._drawn = None
+        self._draw_level()
+
+    def _follow_view(self) -> None:
+        self._draw_level()
+        self.view_changed.emit()
+
+    def _draw_level(self) -> None:
+        """The coarsest that is sharp at the present zoom."""
+        if not self.levels:
+            self._drawn = None
+            self.pixels.show_pixels(None)
+            return
+        sharp = [it for it in self.levels if it.scale * self.devicePixelRatioF() <= self.pixel_size]
+        level = sharp[-1] if sharp else self.levels[0]
+        if level is not self._drawn:
+            self._drawn = level
+            pixels = level.pixels if self._tones is None else cv2.LUT(level.pixels, self._tones)
+            self.pixels.show_pixels(pixels, scale=level.scale)
+
+    @property
+    def _whole(self) -> QRectF:
+        return QRectF(-0.5, -0.5, *self.levels[0].size_px) if self.levels else QRectF(0, 0, 1, 1)
+
+    def _describe(self, x: float, y: float) -> str:
+        if not self.levels:
+            return ""
+        finest = self.levels[0]
+        colour = level_at(finest.pixels, *finest.frame.from_original((x, y)))
+        if colour is None:
+            return ""
+        return tr("x {x:.0f}, y {y:.0f} · RGB {colour}").format(x=x, y=y, colour=" ".join(map(str, colour)))
+
+    def _geometry_rows(self) -> Rows:
+        yield tr("Finger"), tr("Point"), tr("x, pixels"), tr("y, pixels"), tr("Angle of the axis, degrees")
+        detection = self.tools.detection
+        if detection is None:
+            return
+        for finger in detection.fingers:
+            points = {
+                tr("Base"): finger.axis.base,
+                tr("Centroid"): finger_centroid(detection.picture, finger),
+                **{term(crease.name): crease.point for crease in finger.creases},
+                tr("Tip"): finger.axis.tip,
+            }
+            for name, point in points.items():
+                yield term(finger.name), name, *np.round([*point, finger.axis.angle_deg], 2)
 
     def show_marks(self, detection: Detection | None) -> None:
         hand = detection.hand if detection else None
@@ -75,12 +143,9 @@ class ImageView(HandlePlot):
         self.palm.show_palm(detection)
         if hand is not self._hand:
             self._hand = hand
-            self._show_evidence()
+            self._evidence.set_evidence(hand.evidence if hand else Evidence())
             self._show_outline(hand.segmentation if hand else None)
-        self.redraw()
-
-    def _show_evidence(self) -> None:
-        self._evidence.set_evidence(self._hand.evidence if self._hand else Evidence(), self.pixel_size)
+        self.scene().update()
 
     def _show_outline(self, stage: Segmentation | None) -> None:
         self.outline.hide()
@@ -95,7 +160,7 @@ class ImageView(HandlePlot):
     @property
     def is_magnified(self) -> bool:
         """Whether the screen could show more detail than the finest level has."""
-        return bool(self.pixels.levels[0][1] * self.devicePixelRatioF() > self.pixel_size)
+        return bool(self.levels[0].scale * self.devicePixelRatioF() > self.pixel_size)
 
     @property
     def _takes_a_click(self) -> bool:
@@ -103,7 +168,7 @@ class ImageView(HandlePlot):
 
     def toggle_marks(self) -> None:
         self.marks.setVisible(not self.marks.isVisible())
-        self.redraw()
+        self.scene().update()
 
     def handle_at(self, at: QPointF) -> Handle | None:
         detection = self.tools.detection
@@ -137,28 +202,32 @@ class ImageView(HandlePlot):
             super().mousePressEvent(event)
             if not tools.is_dragging:
                 tools.select(None)
-                self._is_panning = True
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._takes_a_click:
+            self.mousePressEvent(event)
+        else:
+            super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._is_panning:
-            self.show_range(
-                self.visible_range.translated((self._pointer - event.position()) * self.pixel_size)
-            )
         self._pointer = event.position()
         if self.tools.clicks:
-            self.redraw()
+            self.scene().update()
         super().mouseMoveEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._is_panning = False
-        super().mouseReleaseEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(WHEEL_STEP ** (event.angleDelta().y() / 120), QPointF(*self.to_plot(event.position())))
+        self.read_at(event.position())
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        if event:  # pyqtgraph also calls this while the plot is being made
+            self.show_axes(min(self.width(), self.height()) >= LEAST_SIDE_WITH_AXES_PX)
+        super().resizeEvent(event)
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         detection = self.tools.detection
         ink = QColor(theme.CORRECTED)
+        painter.setClipRect(self.view.sceneBoundingRect(), Qt.ClipOperation.IntersectClip)
         if detection and self.marks.isVisible():
             paint_grips(painter, self, detection)
             if detection.corrections.palm:
@@ -171,19 +240,17 @@ class ImageView(HandlePlot):
 
     def _show_tools(self) -> None:
         self.viewport().setCursor(self.cursor_for(self.tools.hovered))
-        self.redraw()
+        self.scene().update()
 
     def fit(self) -> None:
-        self._frame(self.pixels.boundingRect())
+        self._frame(self._whole)
 
     def frame_hand(self, detection: Detection) -> None:
         """Close on a hand that is surely placed. Any other is shown whole, so that its fault shows."""
         palm = [*detection.placed_palm.box.corners] if detection.placed_palm else []
         if any(doubt.kind is not Kind.LOOKS for doubt in detection.doubts) or len(detection.fingers) < 2:
             handles = [it.axis.at(at) for it in detection.fingers for at in (-0.05, 1.25)] + palm
-            self._frame(
-                QPolygonF([QPointF(*it) for it in handles]).boundingRect() | self.pixels.boundingRect()
-            )
+            self._frame(QPolygonF([QPointF(*it) for it in handles]).boundingRect() | self._whole)
             return
         ends = np.array([finger.axis.at(at) for finger in detection.fingers for at in (-0.6, 1.15)] + palm)
         margin_px = 1.2 * max(finger.width_px for finger in detection.fingers)
@@ -193,17 +260,17 @@ class ImageView(HandlePlot):
 
     def _frame(self, place: QRectF) -> None:
         margin = 0.01 * max(place.width(), place.height())
-        self.show_range(place.adjusted(-margin, -margin, margin, margin))
+        self.view.setRange(place.adjusted(-margin, -margin, margin, margin), padding=0)
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         """`around` stays where it is on screen. By default it is the middle."""
         seen = self.visible_range
-        whole = self.pixels.boundingRect()
+        whole = self._whole
         side = min(seen.width(), seen.height())
         least = side / (MAX_VIEW_WHOLES * max(whole.width(), whole.height(), side / MAX_VIEW_WHOLES))
         factor = min(max(factor, least), side / MIN_VIEW_PX)
         fixed = seen.center() if around is None else around
-        self.show_range(QRectF(fixed + (seen.topLeft() - fixed) / factor, seen.size() / factor))
+        self.view.setRange(QRectF(fixed + (seen.topLeft() - fixed) / factor, seen.size() / factor), padding=0)
 
     def show_real_pixels(self) -> None:
         self.zoom(self.pixel_size / self.devicePixelRatioF())

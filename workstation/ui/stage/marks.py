@@ -1,45 +1,46 @@
 """What is drawn on the image: axes, boxes and names of the fingers and the palm, and the evidence."""
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QPainterPath
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsRectItem, QGraphicsSimpleTextItem
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsSimpleTextItem
 
 from workstation.detection.geometry import Array, Axis, as_point, normal
 from workstation.detection.names import FingerName
 from workstation.detection.records import Detection, Evidence
 from workstation.support.translation import tr
 from workstation.ui import theme
-from workstation.ui.stage.items import Group, LinesItem, RimmedLinesItem, mark_pen, pen, polygon
+from workstation.ui.stage.items import Group, LinesItem, RimmedLinesItem, mark_pen, pen
 from workstation.ui.text import term
+from workstation.workflows.samples.finger_centroid import finger_centroid
 
 NAME_GAP_PX = 9  # from the tip, clear of its handle
-_ARM = np.array([(-1.2, -1.2), (-1.2, -6), (1.2, -6)])
-# Each kind of point as a shape around it, in pixels on screen.
-_SYMBOLS = {
-    "contour_samples": np.array([(-2, -2), (2, -2), (2, 2), (-2, 2)]),
-    "tips": np.array([(0, -7), (7, 7), (-7, 7)]),
-    "valleys": np.array([(0, 5.5), (5.5, -5.5), (-5.5, -5.5)]),
-    "landmarks": np.vstack([_ARM @ np.linalg.matrix_power([[0, 1], [-1, 0]], turn) for turn in range(4)]),
-}
+CENTROID_ARM_WIDTHS = 0.13
+# Each kind of point: pyqtgraph's name for its symbol, and its size on screen.
+_SYMBOLS = {"contour_samples": ("s", 4), "tips": ("t1", 14), "valleys": ("t", 11), "landmarks": ("+", 12)}
 
 
-class EvidenceItem(QGraphicsPathItem):
-    """Its symbols keep their size at any zoom."""
-
+class EvidenceItem(pg.ScatterPlotItem):  # type: ignore[misc]
     def __init__(self) -> None:
-        super().__init__()
-        self.setPen(pen("#000000", opacity=0.5))
-        self.setBrush(QColor(theme.EVIDENCE))
+        super().__init__(pen=pen("#000000", opacity=0.5), brush=QColor(theme.EVIDENCE))
 
-    def set_evidence(self, evidence: Evidence, pixel_size: float) -> None:
-        path = QPainterPath()
-        path.setFillRule(Qt.FillRule.WindingFill)
-        for kind, symbol in _SYMBOLS.items():
-            for point in getattr(evidence, kind):
-                path.addPolygon(polygon(point + symbol * pixel_size))
-                path.closeSubpath()
-        self.setPath(path)
+    def set_evidence(self, evidence: Evidence) -> None:
+        self.clear()
+        for kind, (symbol, size_px) in _SYMBOLS.items():
+            if len(points := getattr(evidence, kind)):
+                self.addPoints(pos=points, symbol=symbol, size=size_px)
+
+
+def legend(evidence: Evidence) -> str:
+    names = {
+        "tips": tr("▲ tips"),
+        "valleys": tr("▼ valleys"),
+        "contour_samples": tr("• contour samples"),
+        "landmarks": tr("+ landmarks"),
+    }
+    shown = [text for kind, text in names.items() if len(getattr(evidence, kind))]
+    return tr("In green: {marks}").format(marks=", ".join(shown)) if shown else ""
 
 
 class _NameTag(QGraphicsRectItem):
@@ -68,21 +69,23 @@ class FingerMarks(Group):
         super().__init__()
         self.axis = LinesItem()
         self.boxes = [RimmedLinesItem(), RimmedLinesItem()]
+        self.centroid = RimmedLinesItem()
         self._peaks = LinesItem()
         self._tag = _NameTag()
         self._name = name
         self._shown: object = None
-        for item in (self.axis, *self.boxes, self._peaks, self._tag):
+        for item in (self.axis, *self.boxes, self.centroid, self._peaks, self._tag):
             item.setParentItem(self)
 
     def show_finger(self, detection: Detection | None) -> None:
         if detection is None:
+            self._shown = None
             self.hide()
             return
         name = self._name
         finger = detection.finger(name)
         place = finger or next((it for it in detection.left_out if it.name == name), None)
-        shown = (finger.axis, finger.axis_corrected, finger.creases) if finger else place
+        shown = (detection.picture, finger.axis, finger.axis_corrected, finger.creases) if finger else place
         self.setVisible(place is not None)
         if place is None or shown == self._shown:
             return
@@ -93,9 +96,13 @@ class FingerMarks(Group):
         self.axis.set_lines(axis_pen, np.array([place.axis.base, place.axis.tip]))
         text = term(name) if finger else tr("{finger}, left out").format(finger=term(name))
         self._tag.place(text, place.axis.at(1), place.axis.direction)
-        for item in (*self.boxes, self._peaks):
+        for item in (*self.boxes, self.centroid, self._peaks):
             item.setVisible(finger is not None)
         if finger:
+            arm = CENTROID_ARM_WIDTHS * finger.width_px * finger.axis.direction
+            arms = (np.outer((-1, 1), arm + way * normal(arm)) for way in (-1, 1))
+            centroid = finger_centroid(detection.picture, finger)
+            self.centroid.set_lines(pen(theme.AXIS, 1.6), *(centroid + it for it in arms))
             tick = np.outer((-0.15, 0.15), normal(finger.axis.direction) * finger.width_px)
             self._peaks.set_lines(
                 pen(theme.OUTLINE, opacity=0.75), *(tick + it.point for it in finger.creases)

@@ -1,28 +1,37 @@
-"""Plots whose handles follow the mouse."""
+"""Instruments whose handles follow the mouse."""
 
+from typing import Any
+
+import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QPainterPath, QPolygonF
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 
 from workstation.detection.geometry import Array
+from workstation.ui.instruments.instrument import Instrument
 from workstation.ui.stage.handles import Handle
 from workstation.ui.stage.items import mark_pen
-from workstation.ui.stage.plot import Plot
 from workstation.ui.stage.tools import Tools
 
 REACH_PX = 9  # on screen, from the pointer to a handle
-LINE_REACH_PX = 100  # up and down: more than half of any plot
 CLICK_SLACK_PX = 3  # a hand moves this far while it clicks
+GRIP_HEIGHT = 0.88  # of the plot
+GRIP_PX = 8
+HOVERED_GRIP_PX = 12
+ARROW_PX = 9
+LEAST_COLUMNS = 8  # the limit of the zoom
 
 
-class HandlePlot(Plot):
-    """A press on a handle drags it."""
+class HandlePlot(Instrument):
+    """A press on a handle drags it. Anywhere else, the mouse zooms and pans."""
 
-    def __init__(self, name: str, tools: Tools, **options: bool) -> None:
-        super().__init__(name, **options)
+    def __init__(self, name: str, tools: Tools, x_title: str, y_title: str, **options: Any) -> None:
+        super().__init__(name, x_title, y_title, **options)
         self.tools = tools
         self._press: tuple[QPointF, Array] | None = None  # on screen and in the plot
         self._has_moved = False
+        self.make_compact()
+        self.setAntialiasing(True)
+        self.view.disableAutoRange()
 
     def handle_at(self, at: QPointF) -> Handle | None:
         raise NotImplementedError
@@ -38,25 +47,38 @@ class HandlePlot(Plot):
             self._press = (event.position(), self.to_plot(event.position()))
             self._has_moved = False
             self.tools.select(handle, drag=True)
+        else:
+            super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        if self.handle_at(event.position()):
+            self.mousePressEvent(event)
+        else:
+            super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._press:
+            self.readout.hide()
             if (shift := self._shift(event)) is not None:
                 self.tools.drag(shift)
             return
+        super().mouseMoveEvent(event)
         if event.buttons() == Qt.MouseButton.NoButton:
             self.tools.hover(self.handle_at(event.position()))
             self.viewport().setCursor(self.cursor_for(self.tools.hovered))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._press and event.button() == Qt.MouseButton.LeftButton:
+        if self._press is None:
+            super().mouseReleaseEvent(event)
+        elif event.button() == Qt.MouseButton.LeftButton:
             shift = self._shift(event)
             self._press = None
             if self.tools.is_dragging:
                 self.tools.release(shift)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._press is None:
+            super().wheelEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.tools.hover(None)
@@ -71,20 +93,13 @@ class HandlePlot(Plot):
         return self.to_plot(event.position()) - in_plot if self._has_moved else None
 
 
-class LineHandle(QGraphicsPathItem):
+class LineHandle(pg.InfiniteLine):  # type: ignore[misc]
     """An upright line with a grip, which turns into two arrows while the arrow keys move it."""
 
-    def __init__(self, middle: float) -> None:
-        super().__init__()
+    def __init__(self) -> None:
+        super().__init__(angle=90)
         self.handle: Handle | None = None
         self._looks: object = None
-        self._grip = QGraphicsPathItem(self)
-        self._grip.setPen(Qt.PenStyle.NoPen)
-        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)  # sizes are on screen
-        self.setY(middle)
-        line = QPainterPath(QPointF(0, -LINE_REACH_PX))
-        line.lineTo(0, LINE_REACH_PX)
-        self.setPath(line)
 
     def dress(self, tools: Tools, colour: str, *, corrected: bool) -> None:
         selected, hovered = (it is not None and it == self.handle for it in (tools.selected, tools.hovered))
@@ -92,29 +107,40 @@ class LineHandle(QGraphicsPathItem):
             return
         self._looks = looks
         self.setPen(mark_pen(colour, corrected, bold=selected or hovered))
-        grip = QPainterPath()
+        self.clearMarkers()
         if selected:
-            for way in (-1, 1):
-                grip.addPolygon(QPolygonF([QPointF(way * x, y) for x, y in ((3, -6), (11, 0), (3, 6))]))
+            self.addMarker("<|>", GRIP_HEIGHT, ARROW_PX)
         else:
-            grip.addEllipse(QPointF(), 4 + 2 * hovered, 4 + 2 * hovered)
-        self._grip.setPath(grip)
-        self._grip.setBrush(self.pen().color())
+            self.addMarker("o", GRIP_HEIGHT, HOVERED_GRIP_PX if hovered else GRIP_PX)
 
 
 class LinePlot(HandlePlot):
-    """A plot whose handles are upright lines."""
+    """A plot whose handles are upright lines. It zooms and pans along x alone."""
 
-    def __init__(self, name: str, tools: Tools, *, y_up: bool = True) -> None:
-        super().__init__(name, tools, y_up=y_up)
+    def __init__(self, name: str, tools: Tools, x_title: str, y_title: str, **options: Any) -> None:
+        super().__init__(name, tools, x_title, y_title, **options)
         self._lines: list[LineHandle] = []
+        self._span = (0.0, 1.0)
+        self.view.setMouseEnabled(y=False)
+        tools.replaced.connect(self.fit)
 
-    def add_line(self, middle: float = 0.55) -> LineHandle:
-        self.add(line := LineHandle(middle))
+    def add_line(self) -> LineHandle:
+        self.view.addItem(line := LineHandle(), ignoreBounds=True)
         self._lines.append(line)
         return line
 
+    def set_columns(self, count: int) -> None:
+        """The x axis spans the whole numbers below this."""
+        if (span := (-0.5, count - 0.5)) != self._span:
+            self._span = span
+            self.view.setLimits(xMin=span[0], xMax=span[1], minXRange=LEAST_COLUMNS)
+            self.fit()
+
+    def fit(self) -> None:
+        self.view.setXRange(*self._span, padding=0)
+
     def handle_at(self, at: QPointF) -> Handle | None:
-        distances_px = {it.handle: abs(it.scenePos().x() - at.x()) for it in self._lines if it.isVisible()}
+        shown = (it for it in self._lines if it.isVisible())
+        distances_px = {it.handle: abs(self.to_screen((it.x(), 0)).x() - at.x()) for it in shown}
         near = [handle for handle, distance in distances_px.items() if distance <= REACH_PX]
         return min(near, key=distances_px.__getitem__, default=None)

@@ -1,119 +1,145 @@
 """The histogram with its threshold, and the mask that follows from it."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+import pyqtgraph as pg
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
 
+from workstation.detection.geometry import Array
 from workstation.detection.records import Detection, Hand
 from workstation.support.translation import tr
+from workstation.ui.instruments.panel import Panel
+from workstation.ui.instruments.picture import PictureView, level_at, pixel_rows
+from workstation.ui.instruments.saving import Rows
 from workstation.ui.stage.handles import Handle
-from workstation.ui.stage.items import AreaItem
+from workstation.ui.stage.items import Area
 from workstation.ui.stage.pointer import LinePlot
 from workstation.ui.stage.tools import Tools
 from workstation.ui.text import channel_title
 from workstation.ui.theme import Colours, Repaint, colours
-from workstation.ui.widgets.parts import Card, Thumbnail, column, label, row
+from workstation.ui.widgets.parts import Caption
 
-PANEL_WIDTH_PX = 208
+LEVELS = 256
+HEADROOM = 1.08
+IDLE_WIDTH_PX = 216  # while something else has placed the fingers
+ANY_WIDTH_PX = 2**24 - 1  # Qt's own limit
 
 
-class ThresholdPanel(QWidget):
+class _RootAxis(pg.AxisItem):  # type: ignore[misc]
+    """For values that are drawn as their square roots."""
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return [f"{value**2:.3g}" for value in values]
+
+
+class ThresholdPanel(Panel):
     def __init__(self, tools: Tools) -> None:
-        super().__init__()
-        self._hand: Hand | None = None
+        self.plot = LinePlot(tr("Histogram"), tools, "", tr("Pixels, %"), axes={"left": _RootAxis("left")})
+        self.note = Caption()
+        super().__init__(tr("Threshold"), self.plot, self.note, saves=self.plot)
         self._tools = tools
+        self._hand: Hand | None = None
+        self._values: Array | None = None
+        self._counts = np.zeros(LEVELS, int)
         self._is_corrected = False
-        self.plot = LinePlot(tr("Histogram"), tools)
-        self.plot.setFixedHeight(64)
-        self.plot.show_range(QRectF(0, 0, 255, 1.08))
-        self.histogram = AreaItem()
-        self.plot.add(self.histogram)
+        self.level = Caption(role="strong")
+        self.add_note(self.level)
+        self.histogram = Area()
+        self.plot.addItem(self.histogram)
+        self.plot.set_columns(LEVELS)
+        self.plot.describe = self._describe
+        self.plot.rows = self._rows
         self.line = self.plot.add_line()
         self.line.handle = Handle("threshold")
-        self.legend = label(role="caption", wrap=True)
-        self._clusters_title = label(tr("Clusters"), "heading")
-        self.level = label(role="strong")
-        self.note = label(role="caption", wrap=True)
-        self.level.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        digits = self.level.fontMetrics().size(0, "00000")
-        self.level.setFixedSize(digits)  # or each new level would lay the whole page out again
-        self.mask_view = Thumbnail()
-        self.clusters = Thumbnail()
-        self.clusters.setToolTip(tr("The finder's colour clusters"))
-        heading = row(label(tr("Threshold"), "heading"), None, self.level)
-        pictures = row(self.mask_view, self.clusters, gap_px=4)
-        pictures.setStretchFactor(self.mask_view, 1)
-        pictures.setStretchFactor(self.clusters, 1)
-        titles = row(label(tr("Mask"), "heading"), None, self._clusters_title)
-        mask_card = Card(column(titles, pictures, self.legend, gap_px=6, grow=pictures))
-        threshold_card = Card(column(heading, self.plot, self.note, gap_px=6))
-        self.setLayout(column(threshold_card, mask_card, grow=mask_card))
-        self.setFixedWidth(PANEL_WIDTH_PX)
         tools.looks_changed.connect(self._dress_line)
         Repaint(self, self._recolour)
 
+    @property
+    def has_decided(self) -> bool:
+        return self._hand is not None and self._hand.segmentation.decided
+
     def show_detection(self, detection: Detection | None) -> None:
-        hand = detection.hand if detection else None
+        self._hand = detection.hand if detection else None
         self._is_corrected = detection is not None and detection.corrections.threshold is not None
-        if hand is not self._hand:
-            self._hand = hand
-            self._draw()
+        if self._hand is None:
+            self._values = None
+            self.histogram.setData([])
+            return
+        stage = self._hand.segmentation
+        if self._values is None or not np.array_equal(stage.values, self._values):
+            self._values = stage.values
+            self._counts = stage.histogram.astype(int)
+            self._draw_histogram(stage.channel)
+        self.line.setPos(stage.threshold)
+        self.level.setText(str(stage.threshold) if stage.decided else tr("not used"))
+        undecided = tr("It did not place the fingers. Drag it, and it will.")
+        self.note.setText(tr("The hand lies right of the line.") if stage.decided else undecided)
+        self._recolour(colours())
+
+    def take_its_room(self) -> None:
+        self.setMaximumWidth(ANY_WIDTH_PX if self.has_decided else IDLE_WIDTH_PX)
+        self.note.set_lines(1 if self.has_decided else 2)
+
+    def _draw_histogram(self, channel: str) -> None:
+        heights = np.sqrt(self._percentages)  # or a plain background would flatten the hand's peak
+        self.histogram.setData(heights)
+        self.plot.view.setYRange(0, HEADROOM * heights.max(), padding=0)
+        self.plot.set_titles(tr("Level of {channel}").format(channel=channel_title(channel)), tr("Pixels, %"))
+
+    @property
+    def _percentages(self) -> Array:
+        return 100 * self._counts / max(self._counts.sum(), 1)
+
+    def _describe(self, x: float, _: float) -> str:
+        level = min(max(round(x), 0), LEVELS - 1)
+        return tr("Level {level} · {share:.2f}%").format(level=level, share=self._percentages[level])
+
+    def _rows(self) -> Rows:
+        yield self.plot.titles[0], tr("Pixels"), tr("Pixels, %")
+        yield from zip(range(LEVELS), self._counts.tolist(), self._percentages.round(4).tolist(), strict=True)
 
     def _dress_line(self) -> None:
-        self.plot.redraw()
-        decided = self._hand is not None and self._hand.segmentation.decided
-        self.line.dress(
-            self._tools, colours().warn if decided else colours().muted, corrected=self._is_corrected
-        )
+        colour = colours().warn if self.has_decided else colours().muted
+        self.line.dress(self._tools, colour, corrected=self._is_corrected)
 
     def _recolour(self, now: Colours) -> None:
-        self.histogram.set_colour(now.accent)
-        self._draw()
-
-    def _draw(self) -> None:
-        hand = self._hand
-        now = colours()
-        self.plot.redraw()
-        self.histogram.setVisible(hand is not None)
-        self.line.setVisible(hand is not None)
-        self.clusters.set_pixels(hand.evidence.clusters if hand else None)
-        self.clusters.setVisible(self.clusters.pixels is not None)
-        self._clusters_title.setVisible(self.clusters.pixels is not None)
-        self.legend.setText(_legend(hand) if hand else "")
-        if hand is None:
-            self.level.clear()
-            self.note.setText(tr("Parts the hand from the background."))
-            self.mask_view.set_pixels(None)
-            return
-        stage = hand.segmentation
-        heights = np.sqrt(stage.histogram)  # or a plain background would flatten the hand's peak
-        self.histogram.set_heights(heights / max(heights.max(), 1))
-        self.line.setX(stage.threshold)
+        self.histogram.set_colour(now.accent if self.has_decided else now.disabled)
         self._dress_line()
-        self.level.setText(str(stage.threshold))
-        decided = tr("By {channel}. The hand lies right of the line.").format(
-            channel=channel_title(stage.channel)
-        )
-        undecided = tr("It did not place the fingers. Drag it, and it will.")
-        self.note.setText(decided if stage.decided else undecided)
+
+
+class MaskPanel(Panel):
+    """Empty where the threshold did not decide: its mask may then be of anything but the hand."""
+
+    def __init__(self) -> None:
+        self.picture = PictureView(tr("Mask"))
+        super().__init__(tr("Mask"), self.picture, saves=self.picture)
+        self._hand: Hand | None = None
+        self.picture.describe = self._describe
+        self.picture.rows = lambda: pixel_rows(self._hand.segmentation.mask if self._hand else None)
+        Repaint(self, self._draw)
+
+    def show_detection(self, detection: Detection | None) -> None:
+        hand = detection.hand if detection and detection.hand.segmentation.decided else None
+        if hand is not self._hand:
+            self._hand = hand
+            self._draw(colours())
+
+    def _draw(self, now: Colours) -> None:
+        if self._hand is None:
+            self.picture.set_pixels(None)
+            return
         inks = np.array([(ink.red(), ink.green(), ink.blue()) for ink in map(QColor, (now.well, now.accent))])
-        by_level = inks.astype(np.uint8).take(np.arange(256)[:, None], axis=0, mode="clip")
-        self.mask_view.set_pixels(cv2.applyColorMap(stage.mask, by_level))
+        by_level = inks.astype(np.uint8).take(np.arange(LEVELS)[:, None], axis=0, mode="clip")
+        mask = cv2.applyColorMap(self._hand.segmentation.mask, by_level)
+        clusters = self._hand.evidence.clusters
+        self.title.setText(tr("Mask") if clusters is None else tr("Mask and clusters"))
+        self.picture.set_pixels(mask if clusters is None else np.hstack([mask, clusters]))
 
-
-def _legend(hand: Hand) -> str:
-    """Of the finder's evidence on the image."""
-    names = {
-        "tips": tr("▲ tips"),
-        "valleys": tr("▼ valleys"),
-        "contour_samples": tr("• contour samples"),
-        "landmarks": tr("+ landmarks"),
-    }
-    shown = [
-        text.replace(" ", "\N{NO-BREAK SPACE}")
-        for it, text in names.items()
-        if len(getattr(hand.evidence, it))
-    ]
-    return tr("On the image, in green: {marks}").format(marks=", ".join(shown)) if shown else ""
+    def _describe(self, x: float, y: float) -> str:
+        stage = self._hand.segmentation if self._hand else None
+        if stage is None or (level := level_at(stage.values, x, y)) is None:
+            return ""
+        words = tr("Hand · {level}") if level_at(stage.mask, x, y) else tr("Ground · {level}")
+        return words.format(level=level)

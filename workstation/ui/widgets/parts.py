@@ -5,7 +5,17 @@ from typing import Literal, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QImage, QPainter, QPainterPath, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFont,
+    QFontMetrics,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -26,6 +36,7 @@ from workstation.ui.text import plain_tooltip
 from workstation.ui.theme import Colours, Repaint, colours
 
 GAP_PX = 10
+CAPTION_PX = 12
 Tone = Literal["muted", "accent", "good", "warn", "bad"]
 Part = QWidget | QLayout | None  # None is stretchable space
 _Box = TypeVar("_Box", bound=QBoxLayout)
@@ -61,6 +72,42 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, centred: bool =
     if centred:
         made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return made
+
+
+class Caption(QWidget):
+    """Small words that may change at every step of a drag: unlike a label, it lays nothing out again."""
+
+    def __init__(self, *, role: Literal["muted", "strong"] = "muted", lines: int = 1) -> None:
+        super().__init__()
+        self._text = ""
+        self._is_strong = role == "strong"
+        self._font = QFont(self.font())
+        self._font.setPixelSize(CAPTION_PX)
+        self._font.setBold(self._is_strong)
+        self._metrics = QFontMetrics(self._font)
+        self.set_lines(lines)
+
+    def set_lines(self, count: int) -> None:
+        self._lines = count
+        self.setFixedHeight(count * self._metrics.lineSpacing() + 1)
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        fitting = self._metrics.elidedText(
+            self._text, Qt.TextElideMode.ElideRight, self._lines * self.width()
+        )
+        with QPainter(self) as painter:
+            painter.setFont(self._font)
+            painter.setPen(QColor(colours().text if self._is_strong else colours().muted))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, fitting)
 
 
 def button(text: str, role: str = "") -> QPushButton:
@@ -119,6 +166,7 @@ class ToolButton(QToolButton):
         made = cls(action.data(), action.iconText())
         made.setToolTip(action.toolTip())
         made.clicked.connect(action.trigger)
+        made.setEnabled(action.isEnabled())
         action.enabledChanged.connect(made.setEnabled)
         return made
 

@@ -137,6 +137,10 @@ class Instrument(pg.PlotWidget):  # type: ignore[misc]
     def ask_to_save(self) -> None:
         ask_to_save(self, Path(self.name.replace("/", " ")), self.rows)
 
+    def close(self) -> bool:
+        """As any widget: pyqtgraph would take the plot apart, which still follows the theme."""
+        return QGraphicsView.close(self)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.RightButton:  # its menu would take the release from pyqtgraph
             super().mousePressEvent(event)

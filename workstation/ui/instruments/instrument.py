@@ -59,6 +59,7 @@ class Instrument(pg.PlotWidget):  # type: ignore[misc]
         self.readout.hide()
         self._home: tuple[Sequence[float], Sequence[float]] | None = None
         self.plotItem.hideButtons()
+        self.scene().contextMenu.pop().setParent(None)  # pyqtgraph's own export, in English
         self.set_titles(x_title, y_title)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

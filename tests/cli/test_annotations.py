@@ -1,7 +1,11 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
+
+import workstation
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
 
@@ -12,7 +16,7 @@ def test_corrections_go_out_and_come_back(crease):
     crease("annotations", "export", "out", status=2)
     assert len(list(Path("out/rois").glob("000001_-x_*.png"))) == 8
     assert not any(path.stat().st_mode & 0o077 for path in [Path("out"), *Path("out").rglob("*")])
-    assert len(json.loads(Path("out/coco-corrected.json").read_text())["annotations"]) == 4
+    assert len(json.loads(Path("out/coco-corrected.json").read_text())["annotations"]) == 5
     document = json.loads(Path("out/geometry.json").read_text())
 
     def bring(corrections, *words, status=0):
@@ -32,3 +36,13 @@ def test_corrections_go_out_and_come_back(crease):
 def test_landmarks_without_the_model_is_one_message(crease):
     result = crease("inspect", "001_0.png", "002_0.png", "--finder", "landmarks", status=2)
     assert result.output.count("crease model get") == 1
+
+
+def test_a_training_export_has_the_rois_of_the_python_api(crease):
+    crease("enroll", "a", "001_0.png", "--consent", "Study")
+    assert "add up to 100" in crease("annotations", "export", "out", "--split", "9/9", status=2).output
+    said = crease("annotations", "export", "out", "--roi-size", "32", "--color", "--split", "0/100").stdout
+    assert "train 0, validation 0, test 1" in said
+    with Image.open(next(Path("out/rois").glob("*_middle_distal.png"))) as roi:
+        assert np.array_equal(roi, workstation.analyse("001_0.png").rois(32, colour=True)[3])
+    assert "1 had them already" in crease("annotations", "import", "out/coco-test.json").stdout

@@ -93,6 +93,8 @@ def test_a_labels_file_with_its_own_column_and_an_export(operator, folder, tmp_p
     operator.press("Ctrl+E")
     operator.face_dialog()
     operator.enter(str(tmp_path))
+    operator.face_dialog()
+    operator.press("Return")
     assert len(list(tmp_path.glob("crease-annotations-*/rois/*_007_*.png"))) == 8
 
 

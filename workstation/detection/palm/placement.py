@@ -77,7 +77,7 @@ def place_palm(
     cues = outline_cues(hand, named, side)
     weights = _FROM_FINGERS if len(cues.vectors) == _FROM_FINGERS.shape[1] else _FROM_OUTLINE
     centre, length, width = (_as_seen(it, side) for it in weights @ cues.vectors)
-    return Palm(_box(cues.bases + centre, length, width), "outline")
+    return Palm(box_from_sides(cues.bases + centre, length, width), "outline")
 
 
 def _is_kept(found: Sequence[FingerPlace], places: Sequence[FingerPlace]) -> bool:
@@ -103,7 +103,7 @@ def _from_joints(joints: Array) -> Box:
     along, across, centre = _FROM_JOINTS @ joints[_JOINTS]
     # The wrist is the least sure joint, so the length leans on the width, and grows from the knuckles.
     stretch = (_USUAL_LENGTH * math.hypot(*across) / (math.hypot(*along) + 1e-9)) ** _WIDTH_SHARE
-    return _box(centre + _KNUCKLE_LINE * (1 - stretch) * along, stretch * along, across)
+    return box_from_sides(centre + _KNUCKLE_LINE * (1 - stretch) * along, stretch * along, across)
 
 
 def _is_fist(joints: Array, box: Box) -> bool:
@@ -111,8 +111,7 @@ def _is_fist(joints: Array, box: Box) -> bool:
     return bool((abs(tips).max(axis=1) < _INNER_SHARE).sum() > _MOST_TIPS_ON_PALM)
 
 
-def _box(centre: Array, along: Array, across: Array) -> Box:
-    """From two of its sides."""
+def box_from_sides(centre: Array, along: Array, across: Array) -> Box:
     length_px = max(math.hypot(*along), MIN_SIZE_PX)
     angle = math.atan2(along[1], along[0])
     direction = np.array([math.cos(angle), math.sin(angle)])

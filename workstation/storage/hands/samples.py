@@ -129,6 +129,13 @@ def with_any_digest(connection: Connection, digests: Iterable[bytes]) -> Sample 
     return next(filter(None, (with_digest(connection, digest) for digest in digests)), None)
 
 
+def with_digest_start(connection: Connection, start: bytes) -> Sample | None:
+    """A range, so that the index finds it."""
+    query = "SELECT sha256 FROM samples WHERE sha256 BETWEEN ? AND ?"
+    rows = connection.execute(query, (start, start.ljust(hashlib.sha256().digest_size, b"\xff")))
+    return with_any_digest(connection, [digest for (digest,) in rows])
+
+
 def of_subject(connection: Connection, subject_id: str) -> list[Sample]:
     return _select(connection, "subjects.id = ?", subject_id)
 

@@ -1,15 +1,13 @@
-"""Writes the geometry of every sample as JSON and COCO keypoints, and its ROIs as PNG."""
+"""Writes every sample for training: its pictures, its geometry as JSON and COCO keypoints, and a split."""
 
 import json
+from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from workstation.capture.metadata.photo_place import without_place
-from workstation.capture.photos import decode, encode_png
-from workstation.detection.fingers.rois import cut_roi
-from workstation.detection.records import Detection
 from workstation.storage.hands.samples import digest_of
 from workstation.storage.records import Sample
 from workstation.support.private_files import make_private_folder, write_private
@@ -18,28 +16,38 @@ from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.exports.copies import recording
 from workstation.workflows.exports.export_files import new_folder
-from workstation.workflows.exports.file_names import safe_name
 from workstation.workflows.exports.geometry_formats import (
-    COCO_CATEGORIES,
     FORMAT,
     Json,
-    coco_annotation,
+    coco_annotations,
+    coco_document,
     geometry_of,
 )
+from workstation.workflows.exports.manifest import manifest_row, write_manifest
+from workstation.workflows.exports.person_split import PARTS, Split
+from workstation.workflows.exports.training_pictures import FOLDERS, Pictures, pictures_of
+from workstation.workflows.recognition.duplicates import find_duplicates
 from workstation.workflows.samples import review
 from workstation.workflows.samples.analysis import detect_original
 from workstation.workflows.samples.flags import review_record
-from workstation.workflows.samples.roi_pictures import cut_palm
+from workstation.workflows.samples.roi_pictures import RoiFormat, in_full
 
 GEOMETRY_FILE = "geometry.json"
 VERSIONS = ("automatic", "corrected")
-MAX_ROI_PX = 1024
+_IN_COCO = ("id", "width", "height", "subject", "sha256", "file_sha256")
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    rois: RoiFormat = field(default_factory=RoiFormat)
+    split: Split = field(default_factory=Split)
 
 
 @dataclass
 class ExportReport:
     samples: int = 0
     rois: int = 0
+    subjects: dict[str, int] = field(default_factory=dict)  # in each part of the split
     problems: list[tuple[str, str]] = field(default_factory=list)  # the sample and the reason
 
 
@@ -47,60 +55,62 @@ class ExportReport:
 class _Exported:
     record: Json
     annotations: dict[str, list[Json]]  # by version
-    rois: dict[str, bytes]  # by path in the export
+    row: dict[str, str]  # of the manifest; empty for a rejected sample
 
 
-def export_annotations(desk: Desk, folder: Path, progress: Progress | None = None) -> ExportReport:
+def export_annotations(
+    desk: Desk, folder: Path, progress: Progress | None = None, options: ExportOptions | None = None
+) -> ExportReport:
     """The folder appears whole or not at all, and only its owner can read it. Raises RefusedError."""
-    with recording(desk, "annotations", folder), new_folder(folder) as draft:
-        return _write_all(desk, draft, progress)
-
-
-def _write_all(desk: Desk, folder: Path, progress: Progress | None) -> ExportReport:
-    stored = review.describe(desk, sorted(review.queue(desk, "all")))
+    options = options or ExportOptions()
     report = ExportReport()
-    records: list[Json] = []
-    images: list[Json] = []
-    annotations: dict[str, list[Json]] = {version: [] for version in VERSIONS}
-    make_private_folder(folder / "rois")
-    make_private_folder(folder / "palms")
-    with closing(in_order(partial(_export, desk), stored.values())) as results:
-        for done, (sample, result) in enumerate(results, 1):
-            if isinstance(result, Failure):
-                report.problems.append((f"{sample.subject_id}, {sample.file_name}", result.reason))
-            else:
-                records.append(result.record)
-                for name, png in result.rois.items():
-                    write_private(folder / name, png)
-                report.rois += len(result.rois)
-                if sample.review_state != "rejected":
-                    shared = ("id", "file_name", "width", "height", "subject", "sha256")
-                    images.append({name: result.record[name] for name in shared})
-                    for version, listed in annotations.items():
-                        for annotation in result.annotations[version]:
-                            listed.append({"id": len(listed) + 1, "image_id": sample.key, **annotation})
-            if progress:
-                progress(done, len(stored))
-    _write_json(folder / GEOMETRY_FILE, {"format": FORMAT, "samples": records})
-    for version, listed in annotations.items():
-        info = {"description": f"Finger creases, {version}"}
-        coco = {"info": info, "images": images, "annotations": listed, "categories": COCO_CATEGORIES}
-        _write_json(folder / f"coco-{version}.json", coco)
-    report.samples = len(records)
+    with recording(desk, "annotations", folder), new_folder(folder) as draft:
+        exported = _write_pictures(desk, draft, options.rois, progress, report)
+        kept = [it for it in exported if it.row]
+        alike = [(pair.first.id, pair.second.id) for pair in find_duplicates(desk, progress)]
+        parts = options.split.parts(filter(None, (it.row["subject"] for it in kept)), alike)
+        split = {"shares": dict(zip(PARTS, options.split.shares, strict=True)), "seed": options.split.seed}
+        records = [it.record for it in exported]
+        _write_json(draft / GEOMETRY_FILE, {"format": FORMAT, "split": split, "samples": records})
+        _write_coco(draft, kept, parts)
+        write_manifest(draft, [it.row | {"split": parts.get(it.row["subject"], "")} for it in kept])
+    report.samples = len(exported)
+    report.subjects = {part: list(parts.values()).count(part) for part in PARTS}
     return report
 
 
-def _export(desk: Desk, sample: Sample) -> _Exported:
+def _write_pictures(
+    desk: Desk, folder: Path, form: RoiFormat, progress: Progress | None, report: ExportReport
+) -> list[_Exported]:
+    stored = review.describe(desk, sorted(review.queue(desk, "all")))
+    exported = []
+    for name in FOLDERS:
+        make_private_folder(folder / name)
+    with closing(in_order(partial(_export, desk, form), stored.values())) as results:
+        for done, (sample, result) in enumerate(results, 1):
+            if isinstance(result, Failure):
+                place = ", ".join(filter(None, (sample.subject_id, sample.file_name)))
+                report.problems.append((place, result.reason))
+            else:
+                entry, pictures = result
+                exported.append(entry)
+                if pictures:
+                    for name, content in pictures.files.items():
+                        write_private(folder / name, content)
+                    report.rois += len(pictures.rois) + bool(pictures.palm)
+            if progress:
+                progress(done, len(stored))
+    return exported
+
+
+def _export(desk: Desk, form: RoiFormat, sample: Sample) -> tuple[_Exported, Pictures | None]:
     analysis = desk.load_sample(sample.key)
-    corrected = analysis.detection
+    corrected = in_full(analysis)
     automatic = detect_original(analysis.original, analysis.parameters) if analysis.corrections else corrected
     detections = dict(zip(VERSIONS, (automatic, corrected), strict=True))
-    whole = corrected.picture if corrected.picture.scale == 1 else decode(analysis.original, max_scale=1)
-    height, width = whole.pixels.shape[:2]
+    height, width = corrected.picture.pixels.shape[:2]
     is_rejected = sample.review_state == "rejected"
-    in_full = replace(corrected, picture=whole)
-    rois = {} if is_rejected else _rois(sample, in_full)
-    palm = {} if is_rejected else _palm_roi(sample, in_full)
+    pictures = None if is_rejected else pictures_of(sample, analysis.original, corrected, form)
     record = {
         "id": sample.key,
         "sha256": digest_of(analysis.original).hex(),
@@ -114,40 +124,29 @@ def _export(desk: Desk, sample: Sample) -> _Exported:
         "finder": analysis.parameters.finder,
         "corrections": analysis.corrections.to_json() if analysis.corrections else None,
         **{version: geometry_of(detection) for version, detection in detections.items()},
-        "rois": list(rois),
-        "palm_roi": next(iter(palm), None),
+        "image": pictures.image if pictures else None,
+        "mask": pictures.mask if pictures else None,
+        "rois": list(pictures.rois.values()) if pictures else [],
+        "palm_roi": pictures.palm if pictures else None,
     }
-    annotations = {
-        version: [coco_annotation(finger, (width, height)) for finger in detection.fingers]
-        for version, detection in detections.items()
-    }
-    return _Exported(record, annotations, rois | palm)
+    annotations = {version: coco_annotations(it, (width, height)) for version, it in detections.items()}
+    row = manifest_row(sample, corrected, pictures) if pictures else {}
+    return _Exported(record, annotations, row), pictures
 
 
-def _stem(sample: Sample) -> str:
-    # The key leads: it keeps names apart, and none can be a name that Windows reserves.
-    return "_".join(
-        [f"{sample.key:06}", safe_name(sample.subject_id), safe_name(Path(sample.file_name).stem)]
-    )
+def _write_coco(folder: Path, kept: list[_Exported], parts: Mapping[str, str]) -> None:
+    def write(name: str, version: str, chosen: list[_Exported]) -> None:
+        images = [(_coco_image(it.record), it.annotations[version]) for it in chosen]
+        _write_json(folder / f"coco-{name}.json", coco_document(f"Hand creases, {name}", images))
+
+    for version in VERSIONS:
+        write(version, version, kept)
+    for part in PARTS:
+        write(part, "corrected", [it for it in kept if parts.get(it.row["subject"]) == part])
 
 
-def _palm_roi(sample: Sample, detection: Detection) -> dict[str, bytes]:
-    if (palm := detection.palm) is None:
-        return {}
-    side_px = min(round(max(palm.box.length_px, palm.box.width_px)), MAX_ROI_PX)
-    return {f"palms/{_stem(sample)}_palm.png": encode_png(cut_palm(detection.picture, palm, side_px))}
-
-
-def _rois(sample: Sample, detection: Detection) -> dict[str, bytes]:
-    rois = {}
-    for finger in detection.fingers:
-        for crease in finger.creases:
-            sides_px = crease.box.length_px, crease.box.width_px
-            shrink = min(1.0, MAX_ROI_PX / max(sides_px))
-            columns, rows = (max(1, round(side * shrink)) for side in sides_px)
-            png = encode_png(cut_roi(detection, crease, columns, rows))
-            rois[f"rois/{_stem(sample)}_{finger.name}_{crease.name}.png"] = png
-    return rois
+def _coco_image(record: Json) -> Json:
+    return {"file_name": record["image"], **{name: record[name] for name in _IN_COCO}}
 
 
 def _write_json(path: Path, document: Json) -> None:

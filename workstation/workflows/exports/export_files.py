@@ -1,10 +1,13 @@
-"""What every export needs: a new private folder that appears whole."""
+"""What every export needs: a new private folder that appears whole, and tables."""
 
-from collections.abc import Iterator
+import csv
+import io
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from workstation.support.private_files import make_private_folder, scratch_folder
+from workstation.support.csv_escaping import as_text
+from workstation.support.private_files import make_private_folder, scratch_folder, write_private
 from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.exports.file_names import safe_name
@@ -34,3 +37,12 @@ def new_folder(folder: Path) -> Iterator[Path]:
                 folder=folder, cause=error.strerror
             )
         ) from error
+
+
+def write_table(path: Path, first_columns: Sequence[str], rows: list[dict[str, str]], encoding: str) -> None:
+    columns = list(dict.fromkeys([*first_columns, *(column for row in rows for column in row)]))
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)  # so that no other separator can split a cell
+    writer.writerow(map(as_text, columns))
+    writer.writerows([as_text(row.get(column, "")) for column in columns] for row in rows)
+    write_private(path, text.getvalue().encode(encoding, errors="backslashreplace"))

@@ -1,7 +1,5 @@
 """Writes people's data in open formats: the originals, a JSON file a subject, and a labels file."""
 
-import csv
-import io
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,13 +10,12 @@ from workstation.storage.database import Connection
 from workstation.storage.hands import samples
 from workstation.storage.people import record_ids, subjects, transfer
 from workstation.storage.records import Sample, Subject
-from workstation.support.csv_escaping import as_text
 from workstation.support.private_files import make_private_folder, write_private
 from workstation.support.progress import Progress
 from workstation.workflows.desk import Desk
 from workstation.workflows.existing_records import existing_subject
 from workstation.workflows.exports.copies import recording
-from workstation.workflows.exports.export_files import new_folder
+from workstation.workflows.exports.export_files import new_folder, write_table
 from workstation.workflows.exports.file_names import safe_name
 from workstation.workflows.imports.exported_samples import SUBJECT_FILE
 from workstation.workflows.samples.flags import review_record
@@ -51,7 +48,7 @@ def export(
                 rows += _write_subject(desk, subject, described, draft, report)
             if progress:
                 progress(done, len(keys))
-        _write_labels(draft / LABELS_FILE, rows)
+        write_table(draft / LABELS_FILE, _OWN_COLUMNS, rows, "utf-8-sig")
     return report
 
 
@@ -109,12 +106,3 @@ def _sample_record(
         "labels": sample.labels,
         "corrections": sample.corrections.to_json() if sample.corrections else None,
     }
-
-
-def _write_labels(path: Path, rows: list[dict[str, str]]) -> None:
-    columns = list(dict.fromkeys([*_OWN_COLUMNS, *(column for row in rows for column in row)]))
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_ALL)  # so that no other separator can split a cell
-    writer.writerow(map(as_text, columns))
-    writer.writerows([as_text(row.get(column, "")) for column in columns] for row in rows)
-    write_private(path, text.getvalue().encode("utf-8-sig", errors="backslashreplace"))

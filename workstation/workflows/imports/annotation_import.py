@@ -1,8 +1,9 @@
-"""Brings exported corrections and review decisions back to the samples with the same original."""
+"""Brings corrections, decisions and COCO keypoints back to the samples with the same original."""
 
 import json
 from collections import Counter
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -22,13 +23,20 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
 from workstation.workflows.exports.annotation_export import GEOMETRY_FILE
 from workstation.workflows.exports.geometry_formats import FORMAT, Json
+from workstation.workflows.exports.training_pictures import DIGEST_IN_NAME
+from workstation.workflows.imports.coco.moves import Labels, corrections_for, overwrites
+from workstation.workflows.imports.coco.reading import LabelledImage, is_coco, labelled_images
 from workstation.workflows.samples import review
+from workstation.workflows.samples.analysis import detect_original, reanalyse
+from workstation.workflows.samples.roi_pictures import in_full
 from workstation.workflows.typed_text import clean_text
 
 MAX_MEGABYTES = 1000
 Kind = Literal["applied", "unchanged", "conflict"]
+Entry = Json | LabelledImage  # of a geometry file, or of a COCO file
 
 _CONFLICT = QT_TR_NOOP("It is corrected or judged otherwise here, and stays so.")
+_UNKNOWN = QT_TR_NOOP("No sample here has this very image. Import the original first.")
 
 
 @dataclass
@@ -37,8 +45,8 @@ class CorrectionsReport:
     problems: list[tuple[str, str]] = field(default_factory=list)  # the sample and the reason
 
 
-def read_corrections(source: Path) -> list[Json]:
-    """The corrected or judged samples of an export's folder or geometry file. Raises RefusedError."""
+def read_corrections(source: Path) -> Sequence[Entry]:
+    """An export's corrected or judged samples, or a COCO file's labelled images. Raises RefusedError."""
     path = source / GEOMETRY_FILE if source.is_dir() else source
     try:
         if path.stat().st_size > MAX_MEGABYTES * 10**6:
@@ -56,25 +64,28 @@ def read_corrections(source: Path) -> list[Json]:
         raise RefusedError(
             tr("{path} is not JSON, or is cut short. Export it again.").format(path=path)
         ) from error
+    if is_coco(document):
+        return labelled_images(document)
     records = document.get("samples") if isinstance(document, dict) else None
     is_listed = isinstance(records, list) and all(isinstance(record, dict) for record in records)
     if not is_listed or document.get("format") != FORMAT:
         raise RefusedError(
-            tr("{path} is not geometry exported by Crease. Choose an export's {file}.").format(
-                path=path, file=GEOMETRY_FILE
-            )
+            tr(
+                "{path} is not geometry exported by Crease, or COCO keypoints. Choose an export's {file}."
+            ).format(path=path, file=GEOMETRY_FILE)
         )
     return [record for record in document["samples"] if record.get("corrections") or _judgement(record)]
 
 
 def import_corrections(
-    desk: Desk, records: list[Json], progress: Progress | None = None, *, replace: bool = False
+    desk: Desk, records: Sequence[Entry], progress: Progress | None = None, *, replace: bool = False
 ) -> CorrectionsReport:
     """A sample that has other corrections or another decision keeps them, unless `replace` is set."""
     report = CorrectionsReport()
     with closing(in_order(partial(_apply, desk, replace), records)) as results:
         for done, (record, result) in enumerate(results, 1):
-            name = ", ".join(str(record[key]) for key in ("subject", "file_name") if record.get(key))
+            entry = record.entry if isinstance(record, LabelledImage) else record
+            name = ", ".join(str(entry[key]) for key in ("subject", "file_name") if entry.get(key))
             report.counts["skipped" if isinstance(result, Failure) else result] += 1
             if isinstance(result, Failure) or result == "conflict":
                 reason = result.reason if isinstance(result, Failure) else tr(_CONFLICT)
@@ -84,12 +95,55 @@ def import_corrections(
     return report
 
 
-def _apply(desk: Desk, replace: bool, record: Json) -> Kind:
+def _apply(desk: Desk, replace: bool, entry: Entry) -> Kind:
+    if isinstance(entry, LabelledImage):
+        return _apply_keypoints(desk, replace, entry)
+    return _apply_record(desk, replace, entry)
+
+
+def _apply_keypoints(desk: Desk, replace: bool, image: LabelledImage) -> Kind:
+    points = image.points()
+    with desk.database.reading() as connection:
+        stored = _sample_of_image(connection, image.entry)
+    stored, analysis = review.reanalyse(desk, stored.key, stored.finder)
+    current = analysis.detection
+    automatic = detect_original(analysis.original, analysis.parameters) if stored.corrections else current
+    height, width = in_full(analysis).picture.pixels.shape[:2]
+    labels = Labels.placed(points, image.parts, image.entry, (width, height))
+    corrections = corrections_for(labels, current, automatic)
+    if corrections == stored.corrections:
+        return "unchanged"
+    _check_on_image(corrections, (width, height))
+    if not replace and overwrites(corrections, stored.corrections):
+        return "conflict"
+    review.store_reanalysed(desk, stored, reanalyse(analysis, corrections))
+    return "applied"
+
+
+def _sample_of_image(connection: Connection, image: Json) -> Sample:
+    """Never by an id or a name alone: in another database those are other people's."""
+    digests = []
+    with suppress(ValueError):
+        digests = [bytes.fromhex(str(image[key])) for key in ("sha256", "file_sha256") if key in image]
+    stored = _sample_of(connection, digests, str(image.get("subject"))) if digests else None
+    marks = DIGEST_IN_NAME.findall(str(image.get("file_name")))
+    if marks and not stored:
+        stored = samples.with_digest_start(connection, bytes.fromhex(marks[-1]))
+    if stored:
+        return stored
+    if digests or marks:
+        raise RefusedError(tr(_UNKNOWN))
+    raise RefusedError(
+        tr("Its name does not tell which sample it is. Keep the names of the exported images.")
+    )
+
+
+def _apply_record(desk: Desk, replace: bool, record: Json) -> Kind:
     digests, corrections = _validated(record)
     with desk.database.reading() as connection:
         stored = _sample_of(connection, digests, str(record.get("subject")))
     if stored is None:
-        raise RefusedError(tr("No sample here has this very image. Import the original first."))
+        raise RefusedError(tr(_UNKNOWN))
     judgement = _judgement(record)
     corrects = bool(corrections) and corrections != stored.corrections
     judges = judgement not in (None, stored.review_state)

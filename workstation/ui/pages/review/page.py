@@ -124,7 +124,7 @@ class ReviewPage(SamplePage):
         choose = partial(choose_path, self)
         take = self.transfers.take
         labels = table_patterns(tr("Labels files"))
-        geometry = tr("Exported geometry") + " (*.json)"
+        geometry = tr("Geometry or COCO keypoints") + " (*.json)"
         corrections = self.transfers.import_corrections
         return {
             "import_folder": partial(choose, tr("Import a folder"), take),

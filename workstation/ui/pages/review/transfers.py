@@ -9,12 +9,13 @@ from workstation.support.translation import tr
 from workstation.ui.background.job import CancelledError
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.review.dialogs import ProblemsDialog
+from workstation.ui.pages.review.export_dialog import ExportDialog
 from workstation.ui.pages.source_dialog import SourceDialog
 from workstation.ui.widgets.dialogs import confirm
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.job_bar import JobBar, Reply
 from workstation.workflows.desk import Desk
-from workstation.workflows.exports.annotation_export import ExportReport, export_annotations
+from workstation.workflows.exports.annotation_export import ExportOptions, ExportReport, export_annotations
 from workstation.workflows.exports.file_names import unused_dated_path
 from workstation.workflows.imports import import_plan
 from workstation.workflows.imports.annotation_import import (
@@ -39,13 +40,16 @@ class Transfers(JobBar):
         self.dismiss()
 
     def take(self, source: Path) -> None:
-        """A folder, a labels file or exported geometry."""
+        """A folder, a labels file, exported geometry or COCO keypoints."""
         if source.suffix.lower() == ".json":
             self.import_corrections(source)
         else:
             SourceDialog(self.window(), self._previews, source, self._import, is_import=True).open()
 
     def export(self, parent_folder: Path) -> None:
+        ExportDialog(self.window(), partial(self._export, parent_folder)).open()
+
+    def _export(self, parent_folder: Path, options: ExportOptions) -> None:
         folder = unused_dated_path(parent_folder, "crease-annotations")
 
         def done(report: ExportReport) -> None:
@@ -55,7 +59,8 @@ class Transfers(JobBar):
             text = text.format(samples=samples, rois=rois, folder=clean_text(str(folder)))
             self._report(text, report.problems)
 
-        self.run(tr("Exporting"), partial(export_annotations, self._desk, folder, self.job.report), done)
+        work = partial(export_annotations, self._desk, folder, self.job.report, options)
+        self.run(tr("Exporting"), work, done)
 
     def import_corrections(self, source: Path, *, replace: bool = False) -> None:
         def work() -> CorrectionsReport:

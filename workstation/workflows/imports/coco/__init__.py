@@ -1,0 +1,1 @@
+"""COCO keypoints as labelling tools write them, and the corrections that they stand for."""

@@ -17,7 +17,7 @@ def test_an_export_with_chosen_rois_and_its_keypoints_back(operator, hand_file, 
     operator.press("Space")
     operator.fill(dialog.shares, "80/30")
     operator.press("Return")
-    assert dialog.problem.isVisible() and not list(tmp_path.glob("crease-annotations-*"))
+    assert "add up to 100" in dialog.problem.text() and not list(tmp_path.glob("crease-annotations-*"))
     operator.fill(dialog.shares, "80/20")
     operator.press("Return")
     operator.face(operator.window)

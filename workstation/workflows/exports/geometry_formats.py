@@ -93,7 +93,7 @@ def coco_document(description: str, images: Sequence[tuple[Json, list[Json]]]) -
 def _annotation(part: Part, points: Array, outline: Array, size_px: tuple[int, int]) -> Json:
     low = outline.clip(0, size_px).min(axis=0)
     high = outline.clip(0, size_px).max(axis=0)
-    inside = ((points >= 0) & (points <= size_px)).all(axis=1)
+    inside = np.asarray(((points >= 0) & (points <= size_px)).all(axis=1))
     return {
         "category_id": list(KEYPOINTS).index(part) + 1,
         "keypoints": [

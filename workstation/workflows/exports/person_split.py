@@ -26,9 +26,7 @@ class Split:
         if len(shares) == len(PARTS) - 1:
             shares.insert(1, 0)
         if len(shares) != len(PARTS) or sum(shares) != 100:
-            raise RefusedError(
-                tr("The split must be two or three percentages that add up to 100, such as 80/10/10.")
-            )
+            raise RefusedError(tr("Give shares that add up to 100, such as 80/10/10 or 80/20."))
         return cls(tuple(shares), seed)
 
     def parts(self, subject_ids: Iterable[str], alike: Iterable[tuple[str, str]] = ()) -> dict[str, str]:

@@ -5,10 +5,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
+from PIL import ExifTags, Image
 
 from workstation.capture.formats import format_of
-from workstation.capture.metadata.jpeg import header_of
 from workstation.capture.metadata.photo_place import without_place
 from workstation.capture.photos import encode_png
 from workstation.detection.geometry import Array
@@ -70,7 +69,7 @@ def pictures_of(sample: Sample, original: bytes, detection: Detection, form: Roi
 def _plain_image(original: bytes, pixels: Array) -> tuple[str, bytes]:
     """The suffix and content of a file that any loader reads as we do: few apply an EXIF orientation."""
     kind = format_of(original)
-    if kind == "jpg" and _is_plain_jpeg(original):
+    if kind in ("jpg", "png") and _is_plain(original):
         return kind, without_place(original)
     if kind not in _LOSSY_FORMATS:
         return "png", encode_png(pixels)
@@ -79,11 +78,9 @@ def _plain_image(original: bytes, pixels: Array) -> tuple[str, bytes]:
     return "jpg", file.getvalue()
 
 
-def _is_plain_jpeg(original: bytes) -> bool:
-    if (header_of(original).orientation or 1) != 1:
-        return False
+def _is_plain(original: bytes) -> bool:
     try:
         with Image.open(io.BytesIO(original)) as image:
-            return image.mode in _PLAIN_MODES
-    except (OSError, Image.DecompressionBombError):
+            return image.mode in _PLAIN_MODES and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         return False

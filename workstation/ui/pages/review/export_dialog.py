@@ -24,7 +24,7 @@ class ExportDialog(Sheet):
         self.colour = QCheckBox(tr("In colour"))
         self.shares = QLineEdit(USUAL_SHARES)
         self.seed = QSpinBox(maximum=_MOST_SEED)
-        self.problem = label(role="strong", wrap=True)
+        self.problem = label(role="strong")
         self.side.setAccessibleName(tr("ROI side in pixels"))
         self.own_size.toggled.connect(self.side.setDisabled)
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=14)
@@ -36,7 +36,6 @@ class ExportDialog(Sheet):
             "one part of the split. The files are not encrypted."
         )
         self.lay_out(label(note, "muted", wrap=True), form, self.problem, confirm=tr("Export"))
-        self.problem.hide()
         self.setMinimumWidth(WIDTH_PX + 80)
         self.side.setFocus()
         self.side.selectAll()
@@ -46,7 +45,6 @@ class ExportDialog(Sheet):
             split = Split.parse(self.shares.text(), self.seed.value())
         except RefusedError as error:
             self.problem.setText(str(error))
-            self.problem.show()
             self.shares.setFocus()
             return
         side_px = None if self.own_size.isChecked() else self.side.value()

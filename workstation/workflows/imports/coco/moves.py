@@ -17,6 +17,7 @@ from workstation.workflows.exports.geometry_formats import COCO_OFFSET_PX, Json,
 from workstation.workflows.samples.analysis import redetect
 
 _ROUNDING_PX = 1.01  # of the labelled image: tools round or cut coordinates to whole pixels
+_RESIZED_ROUNDING_PX = 1.51  # and the size of a resized image is rounded too
 _MOST_STRETCH = 0.02  # of an image that a tool has resized
 _ENDS = [0, 3]  # of a finger's keypoints; the creases lie between
 _CREASES = [1, 2]
@@ -44,7 +45,8 @@ class Labels:
             )
             raise RefusedError(text.format(*labelled_px, *size_px))
         in_original = {part: it * scales - COCO_OFFSET_PX for part, it in points.items()}
-        return cls(in_original, parts, size_px, _ROUNDING_PX * max(1.0, scales.max()))
+        rounding_px = _ROUNDING_PX if (scales == 1).all() else _RESIZED_ROUNDING_PX
+        return cls(in_original, parts, size_px, rounding_px * max(1.0, scales.max()))
 
     def moved(self, part: Part, known: Array | None) -> Array:
         """For each keypoint, whether it is labelled elsewhere. Tools pull outlying points onto the image."""

@@ -53,6 +53,15 @@ def test_stage_pictures_are_private_and_none_is_left_from_an_earlier_image(creas
     assert len(list(Path("stages").iterdir())) == 3
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("finder", ["threshold", "meanshift"])
+def test_a_papers_finder_adds_a_sheet_of_its_steps(crease, finder):
+    crease("inspect", "001_0.png", "blank.png", "--pictures", "stages", "--finder", finder, status=1)
+    assert [mode(it) for it in Path("stages").glob("*.7-paper.png")] == [0o600] * 2
+    crease("inspect", "001_0.png", "--pictures", "stages")
+    assert not Path("stages/001_0.7-paper.png").exists()
+
+
 def test_stage_pictures_replace_no_other_file(crease):
     mine = Path("001_0.5-rois.png")
     mine.write_bytes(Path("002_0.png").read_bytes())

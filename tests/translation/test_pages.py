@@ -139,6 +139,17 @@ def test_pages_with_stored_and_flagged_samples(enrolled, look):
     visit_every_page(enrolled, look)
 
 
+def test_studying_both_papers(enrolled, look, hand_file):
+    enrolled.window.commands["page_2"].trigger()
+    enrolled.drop(hand_file(1, 2))
+    enrolled.press("Y")
+    view = enrolled.window.study.view
+    view.papers.setFocus()
+    for keys in ("W", "Down", "W", "Up"):
+        enrolled.press(keys)
+        look()
+
+
 def test_enrolling_a_good_a_duplicate_a_failed_and_an_unreadable_sample(
     enrolled, look, hand_file, blank_file
 ):

@@ -41,6 +41,12 @@ def templates(connection: Connection, sample_keys: Sequence[int], version: int) 
     return dict(connection.execute(query, (json.dumps(list(map(int, sample_keys))), version)))
 
 
+def latest_sample_keys(connection: Connection, limit: int) -> list[int]:
+    """Of the samples that are searched."""
+    query = "SELECT sample_key FROM index_entries ORDER BY sample_key DESC LIMIT ?"
+    return [key for (key,) in connection.execute(query, (limit,))]
+
+
 def stale_sample_keys(connection: Connection, version: int) -> list[int]:
     # Two ranges use the index; != would read every sample.
     query = """SELECT key FROM samples WHERE version < :version

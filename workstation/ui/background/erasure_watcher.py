@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from workstation.ui.database.audit_log import AuditLog
+from workstation.ui.instruments.saving import SaveDialog
 from workstation.ui.pages.evaluate.changed_sample import ChangedSample
 from workstation.ui.pages.evaluate.worst_pairs import WorstPairs
 from workstation.ui.pages.page import Page
@@ -32,6 +33,8 @@ class Forgetting(QObject):
                 dialog.reload()
             elif isinstance(dialog, ListSheet | RejectDialog | SubjectSheet | WorstPairs | ChangedSample):
                 dialog.reject()
+        for saving in self._window.findChildren(SaveDialog):
+            saving.reject()
         self._is_due = True
         self._clear_pages()
 

@@ -18,6 +18,10 @@ from workstation.ui.widgets.faults import explain
 Rows = Iterable[Sequence[object]]  # the header first
 
 
+class SaveDialog(QFileDialog):
+    """It holds a copy of the plot, which may show a person."""
+
+
 def ask_to_save(plot: QWidget, name: Path, rows: Callable[[], Rows]) -> None:
     """What is saved is what was on show when this was called, whatever the plot shows later."""
     picture = plot.grab().toImage()
@@ -25,7 +29,7 @@ def ask_to_save(plot: QWidget, name: Path, rows: Callable[[], Rows]) -> None:
     suffixes = {tr("Picture") + " (*.png)": "png"}
     if len(table) > 1:
         suffixes[tr("Numbers") + " (*.csv)"] = "csv"
-    dialog = QFileDialog(plot.window(), tr("Save as a picture or CSV"), str(name))
+    dialog = SaveDialog(plot.window(), tr("Save as a picture or CSV"), str(name))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(suffixes))

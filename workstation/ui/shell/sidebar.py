@@ -32,7 +32,10 @@ class Sidebar(QFrame):
         self.backup_due.clicked.connect(actions["backup"].trigger)
         self.backup_due.hide()
         status = column(self.gallery, self.operator, gap_px=0)
-        self.setLayout(layout := column(brand, self._pages, None, self.backup_due, finder, source, status))
+        actions["study"].setIconText(tr("Study"))
+        self.study = ActionButton(actions["study"], "page")
+        layout = column(brand, self._pages, self.study, None, self.backup_due, finder, source, status)
+        self.setLayout(layout)
         layout.setContentsMargins(10, 14, 10, 12)
         self.setFixedWidth(WIDTH_PX)
 

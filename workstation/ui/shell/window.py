@@ -30,6 +30,7 @@ from workstation.ui.shell.lock import Lock, OperatorDialog
 from workstation.ui.shell.sidebar import Sidebar
 from workstation.ui.sources import photos
 from workstation.ui.sources.source import Source
+from workstation.ui.study.cover import StudyCover
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import ActionButton, column, row
 from workstation.workflows.desk import Desk
@@ -63,6 +64,7 @@ class MainWindow(QMainWindow):
         self.commands = Actions(self)
         self.finder = FinderPanel(desk)
         self._stack = QStackedWidget()
+        self.study = StudyCover(self._stack, desk)
         self.sidebar = Sidebar(source, self.finder, self.commands)
         content = QWidget()
         self.lock = Lock(self, content, desk, by_itself=not is_demo)
@@ -94,11 +96,12 @@ class MainWindow(QMainWindow):
             page.changed.connect(self._enable_actions)
             page.stored.connect(self._upkeep.poll)
         self.finder.changed.connect(self._enable_actions)
+        self.study.changed.connect(self._enable_actions)
         source.worker.busy_changed.connect(self._enable_actions)
         self.setCentralWidget(self.lock)
         self._connect_database()
         self.database.setObjectName("strip")
-        pages = column(self.database, self._stack, gap_px=0, grow=self._stack)
+        pages = column(self.database, self.study, gap_px=0, grow=self.study)
         content.setLayout(row(self.sidebar, pages, gap_px=0))
         self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
         if self.size() != USUAL_SIZE:  # only the window manager knows how much room its frame takes
@@ -129,6 +132,7 @@ class MainWindow(QMainWindow):
         self._upkeep.rebuilt.connect(self._show_rebuilt)
         self._upkeep.failed.connect(lambda error: self.sidebar.gallery.setText(explain(error)))
         self._upkeep.erased.connect(self.database.forget_erased)
+        self._upkeep.erased.connect(self.study.leave)  # it also holds enrolled samples
         self._upkeep.erased.connect(Forgetting(self, self.pages, self.source).run)
 
     @property
@@ -136,6 +140,7 @@ class MainWindow(QMainWindow):
         return self.pages[self._stack.currentIndex()]
 
     def show_page(self, page: Page) -> None:
+        self.study.leave()
         self._stack.setCurrentWidget(page)
         if not self.database.busy:
             self.database.dismiss()
@@ -156,9 +161,8 @@ class MainWindow(QMainWindow):
                 handlers["scanner"] = self.source.set_up
             for name, transfer in self._review.transfer_handlers().items():
                 handlers[name] = partial(self._in_review, transfer)
-        handlers |= (
-            self.database.handlers(is_demo=self._is_demo) | self.finder.handlers() | self.page.handlers()
-        )
+        handlers |= self.database.handlers(is_demo=self._is_demo) | self.finder.handlers()
+        handlers |= self.study.handlers(self.page)
         if self.database.busy:
             handlers.pop("export_subject", None)
         return handlers
@@ -166,6 +170,7 @@ class MainWindow(QMainWindow):
     def _take_badge(self, badge: Badge) -> None:
         if self.lock.is_locked or not self.page.takes_badges:
             return
+        self.study.leave()
         if (subject_id := self._badge_reader.id_on(badge)) is not None:
             self.page.take_badge(subject_id)
             return
@@ -205,13 +210,17 @@ class MainWindow(QMainWindow):
         self.sidebar.show_operator(self._desk.operator)
 
     def _open(self) -> None:
+        self.study.leave()
         dialog = photos.photo_dialog(self, several=self.page.takes_several)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.filesSelected.connect(lambda paths: self.page.receive(photos.from_paths(paths)))
         dialog.open()
 
     def _take(self, mime: QMimeData | None) -> None:
-        if self.lock.is_locked or (mime and self.page.claim(mime)):
+        if self.lock.is_locked:
+            return
+        self.study.leave()
+        if mime and self.page.claim(mime):
             return
         if mime and (source := photos.folder_or_list(mime, ".json")):
             if self._review.transfers.busy:
@@ -249,6 +258,8 @@ class MainWindow(QMainWindow):
             if typing := self.focusWidget():  # a field is stored when it is left
                 typing.clearFocus()
             self._upkeep.stop()
+            if self.study.view:
+                self.study.view.forget()  # or closing would wait for its reading
             self.lock.release()
             self.source.shut_down()
             for job in self.findChildren(Job):

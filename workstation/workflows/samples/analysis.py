@@ -32,10 +32,10 @@ def detect_original(
     original: bytes, parameters: Parameters, corrections: Corrections = NO_CORRECTIONS
 ) -> Detection:
     """Decodes no finer than the fingers need. Raises PhotoError."""
-    return _refined(original, detect(decode(original), parameters, corrections))
+    return refined(original, detect(decode(original), parameters, corrections))
 
 
-def _refined(original: bytes, first_pass: Detection) -> Detection:
+def refined(original: bytes, first_pass: Detection) -> Detection:
     scale = wanted_scale(first_pass)
     if scale < first_pass.picture.scale:
         return sharpen(first_pass, decode(original, max_scale=scale))
@@ -68,7 +68,7 @@ def with_detection(analysis: Analysis, detection: Detection) -> Analysis:
 
 
 def _analysis(original: bytes, file_name: str, first_pass: Detection) -> Analysis:
-    found = _refined(original, first_pass)
+    found = refined(original, first_pass)
     return Analysis(
         original, file_name, found.parameters, found.corrections, found, _template(found), first_pass
     )

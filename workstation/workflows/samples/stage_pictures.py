@@ -14,6 +14,7 @@ from workstation.detection.geometry import Array
 from workstation.detection.records import Detection, Finger, Segmentation
 from workstation.support.private_files import write_private
 from workstation.workflows.samples.roi_pictures import PALM_PX, cut_palm
+from workstation.workflows.study.papers import paper_of
 
 AXIS = (0, 200, 255)
 BOX = (255, 190, 0)
@@ -23,7 +24,7 @@ PLOT_WIDTH_PX = 512
 PLOT_HEIGHT_PX = 120
 ROI_PX = 128
 MAX_OVERLAY_PX = 1400
-STAGES = ("1-histogram", "2-mask", "3-axes", "4-strips", "5-rois", "6-palm")
+STAGES = ("1-histogram", "2-mask", "3-axes", "4-strips", "5-rois", "6-palm", "7-paper")
 _SOFTWARE = "Crease stage"
 
 
@@ -60,7 +61,12 @@ def stage_pictures(detection: Detection) -> dict[str, bytes]:
         )
     if detection.palm:
         pictures["6-palm"] = cut_palm(detection.picture, detection.palm, PALM_PX)
-    return {stage: encode_png(pixels, software=_SOFTWARE) for stage, pixels in pictures.items()}
+    files = {stage: encode_png(pixels, software=_SOFTWARE) for stage, pixels in pictures.items()}
+    if paper := paper_of(detection.parameters.finder):
+        from workstation.workflows.study.sheet import paper_sheet  # Matplotlib is slow to import
+
+        files["7-paper"] = paper_sheet(detection, paper, _SOFTWARE)
+    return files
 
 
 def foreign_files(folder: Path, stem: str) -> list[Path]:

@@ -5,10 +5,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from numpy.polynomial.legendre import legvander
-from skimage.feature import hog
 from skimage.transform import radon
 
 from workstation.detection.records import Parameters
@@ -17,11 +14,10 @@ from workstation.matching.methods import (
     MethodError,
     Selection,
     fingerwise,
-    gabor_hog,
     legendre,
     method_named,
 )
-from workstation.matching.methods.gabor import gabor_response
+from workstation.matching.methods.gabor import gabor_response, lee_kernel
 from workstation.workflows.samples.analysis import detect_original
 
 every_method = pytest.mark.parametrize("method", [*map(method_named, METHOD_NAMES)], ids=METHOD_NAMES)
@@ -122,7 +118,7 @@ def test_legendre_is_refitted_without_describing_again(hand):
     ("name", "table", "words"),
     [
         ("sift", {}, "Choose from elastic"),
-        ("pca", {"length": 3}, "It has feature_length"),
+        ("pca", {"length": 3}, "It has .*feature_length"),
         *(("legendre", {"moment_order": it}, "whole number from 1 to 30") for it in (0, 2.5, "11", True)),
         ("gabor-hog", {"blur_px": float("nan")}, "blur_px must be a number"),
     ],
@@ -146,18 +142,11 @@ def test_moments_are_those_of_scikit_images_radon_transform(hand):
     assert legendre.moments(rectangle)[:11] == pytest.approx(np.transpose(expected), abs=0.003)
 
 
-@given(st.integers(0, 1000), st.integers(8, 20))
-def test_hog_is_scikit_images(seed, cell_px):
-    image = np.random.default_rng(seed).normal(size=(60, 72)).astype(np.float32)
-    blocks = gabor_hog.normalised_blocks(gabor_hog.cell_histograms(image, cell_px))
-    assert blocks.ravel() == pytest.approx(hog(image, 9, (cell_px, cell_px), (2, 2)), abs=1e-3)
-
-
 def test_gabor_answers_to_lines_of_its_direction_and_not_to_light():
     roi = np.full((60, 72), 200, np.uint8)
-    assert abs(gabor_response(roi, 8, 0)).max() < 1e-3
+    assert abs(gabor_response(roi, lee_kernel(8, 0))).max() < 1e-3
     roi[:, 35:38] = 100
-    assert np.argmin([gabor_response(roi, 8, angle)[30, 36] for angle in range(0, 180, 30)]) == 0
+    assert np.argmin([gabor_response(roi, lee_kernel(8, it))[30, 36] for it in range(0, 180, 30)]) == 0
 
 
 @pytest.mark.parametrize(

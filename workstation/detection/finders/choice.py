@@ -47,7 +47,7 @@ def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand
     if parameters.finder == "threshold":
         return luo_lin.find(scene, palm)
     if parameters.finder == "meanshift":
-        return xu.find(scene, palm)
+        return xu.find(scene, parameters.meanshift, palm)
     if parameters.finder == "landmarks":
         wanted = parameters.model_folder or model_files.default_folder()
         return landmarks.find(wanted, scene.picture, outline.find(scene, palm, quick=True), palm)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
+from workstation.detection.papers.steps import PictureStep, Step
 from workstation.detection.records import Crease, Detection
 from workstation.matching.methods import drawing
 from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
@@ -17,26 +17,26 @@ from workstation.matching.methods.fingerwise import (
     describe_rois,
     fingerwise,
 )
-from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
-from workstation.support.translation import tr
+from workstation.matching.methods.interface import ALL_ROIS, Matcher, Selection, parameter
+from workstation.matching.methods.xu_rois import COLUMNS, ROWS, RoiMethod
+from workstation.support.translation import QT_TR_NOOP, tr
 
-ROWS = 60
-COLUMNS = 72
 _WINDOW = np.outer(np.hanning(ROWS), np.hanning(COLUMNS))  # or the ROI's border would correlate
 _LEAST_MAGNITUDE = 1e-9  # a frequency that is absent has no phase
 _PICTURE_ZOOM = 12
 
 
 @dataclass(frozen=True)
-class Blpoc(Method[Description]):
+class Blpoc(RoiMethod):
     name = "blpoc"
 
-    band_along: int = parameter(12, 1, 20)  # the highest frequency kept, in cycles an ROI
-    band_across: int = parameter(4, 1, 12)
+    # The highest frequencies kept.
+    band_along: int = parameter(12, 1, 20, QT_TR_NOOP("Band along the finger (cycles an ROI)"))
+    band_across: int = parameter(4, 1, 12, QT_TR_NOOP("Band across the finger (cycles an ROI)"))
 
     def phase_image(self, detection: Detection, crease: Crease) -> Array:
         """The band's phases turned back into an image. Two of these correlate as their spectra multiply."""
-        roi = cut_roi(detection, crease, COLUMNS, ROWS)
+        roi = self.enhanced(detection, crease)
         spectrum = np.fft.fft2((roi - roi.mean()) * _WINDOW)
         band = np.ix_(*(np.r_[: most + 1, -most:0] for most in (self.band_across, self.band_along)))
         phases = spectrum[band] / (abs(spectrum[band]) + _LEAST_MAGNITUDE)
@@ -56,6 +56,9 @@ class Blpoc(Method[Description]):
 
         caption = tr("Each ROI rebuilt from the phases of its low frequencies alone.")
         return Explanation(rows_by_roi(probe, stored, draw), caption)
+
+    def feature_steps(self, detection: Detection, crease: Crease) -> list[Step]:
+        return [PictureStep(tr("Phase image"), self.phase_image(detection, crease).astype(np.float32))]
 
 
 def _distance(probes: Array, gallery: Array) -> Array:

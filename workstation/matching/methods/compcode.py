@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
+from workstation.detection.papers.steps import PictureStep, Step
 from workstation.detection.records import Crease, Detection
 from workstation.matching.methods import drawing
 from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
@@ -17,12 +17,11 @@ from workstation.matching.methods.fingerwise import (
     describe_rois,
     fingerwise,
 )
-from workstation.matching.methods.gabor import gabor_response
-from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
-from workstation.support.translation import tr
+from workstation.matching.methods.gabor import gabor_response, lee_kernel
+from workstation.matching.methods.interface import ALL_ROIS, Matcher, Selection, parameter
+from workstation.matching.methods.xu_rois import RoiMethod
+from workstation.support.translation import QT_TR_NOOP, tr
 
-ROWS = 60
-COLUMNS = 72
 DIRECTIONS = 6
 _STEP_DEG = 180 // DIRECTIONS
 _SAMPLING_PX = 2
@@ -33,17 +32,18 @@ _PICTURE_ZOOM = 8
 
 
 @dataclass(frozen=True)
-class CompCode(Method[Description]):
+class CompCode(RoiMethod):
     name = "compcode"
 
-    wavelength_px: float = parameter(6.0, 3.0, 24.0)
-    shift_along: int = parameter(3, 0, 8)  # in cells of the code, either way
-    shift_across: int = parameter(2, 0, 6)
+    wavelength_px: float = parameter(6.0, 3.0, 24.0, QT_TR_NOOP("Gabor: wavelength (px)"))
+    shift_along: int = parameter(3, 0, 8, QT_TR_NOOP("Shift along the finger (cells)"))
+    shift_across: int = parameter(2, 0, 6, QT_TR_NOOP("Shift across the finger (cells)"))
 
     def code(self, detection: Detection, crease: Crease) -> Array:
         """For each cell, the direction that is most like a dark line, in steps of 30°."""
-        roi = cut_roi(detection, crease, COLUMNS, ROWS)
-        responses = [gabor_response(roi, self.wavelength_px, it * _STEP_DEG) for it in range(DIRECTIONS)]
+        roi = self.enhanced(detection, crease)
+        kernels = [lee_kernel(self.wavelength_px, it * _STEP_DEG) for it in range(DIRECTIONS)]
+        responses = [gabor_response(roi, it) for it in kernels]
         return np.array(responses)[:, ::_SAMPLING_PX, ::_SAMPLING_PX].argmin(axis=0).astype(np.uint8)
 
     def describe(self, detection: Detection, selection: Selection = ALL_ROIS) -> Description:
@@ -56,12 +56,18 @@ class CompCode(Method[Description]):
 
     def explain(self, probe: Sample, stored: Sample | None) -> Explanation:
         def draw(detection: Detection, crease: Crease) -> Array:
-            coloured = np.array(_COLOURS, np.uint8)[self.code(detection, crease)]
-            return drawing.enlarged(coloured, _PICTURE_ZOOM)
+            return drawing.enlarged(self._coloured(detection, crease), _PICTURE_ZOOM)
 
         caption = tr("The winning direction in each cell. At 0° a line crosses the finger.")
         legend = [(colour, f"{direction * _STEP_DEG}°") for direction, colour in enumerate(_COLOURS)]
         return Explanation(rows_by_roi(probe, stored, draw), caption, legend)
+
+    def feature_steps(self, detection: Detection, crease: Crease) -> list[Step]:
+        caption = tr("The winning direction in each cell. At 0° a line crosses the finger.")
+        return [PictureStep(tr("Code"), self._coloured(detection, crease), caption=caption)]
+
+    def _coloured(self, detection: Detection, crease: Crease) -> Array:
+        return np.array(_COLOURS, np.uint8).take(self.code(detection, crease), axis=0)
 
     def _distance(self, probes: Array, gallery: Array) -> Array:
         """The share of differing bits where the two overlap, at the best shift."""

@@ -6,34 +6,34 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
+from workstation.detection.papers.steps import PictureStep, Step
 from workstation.detection.records import Crease, Detection
 from workstation.matching.methods import drawing
 from workstation.matching.methods.explanation import Explanation, Sample, rows_by_roi
 from workstation.matching.methods.fingerwise import Description, describe_rois, distances, fingerwise
-from workstation.matching.methods.interface import ALL_ROIS, Matcher, Method, Selection, parameter
+from workstation.matching.methods.interface import ALL_ROIS, Matcher, Selection, parameter
 from workstation.matching.methods.subspace import fit_subspace
-from workstation.support.translation import tr
+from workstation.matching.methods.xu_rois import RoiMethod
+from workstation.support.translation import QT_TR_NOOP, tr
 
 ROWS = 20
 COLUMNS = 24
-_OVERSAMPLING = 3  # the ROI is cut so many times finer, and averaged down
-_LEAST_LENGTH = 1e-3  # in grey levels: a blank ROI stays blank
+_LEAST_LENGTH = 1e-3  # a blank ROI stays blank
 _FIT_BLOCK = 256  # fingers
 _PICTURE_ZOOM = 12
 
 
 @dataclass(frozen=True)
-class Pca(Method[Description]):
+class Pca(RoiMethod):
     name = "pca"
     is_fitted = True
 
-    feature_length: int = parameter(100, 1, ROWS * COLUMNS)
+    feature_length: int = parameter(100, 1, ROWS * COLUMNS, QT_TR_NOOP("Principal components"))
 
     def pixels(self, detection: Detection, crease: Crease) -> Array:
         """The small ROI, with mean 0 and length 1."""
-        roi = cut_roi(detection, crease, _OVERSAMPLING * COLUMNS, _OVERSAMPLING * ROWS).astype(np.float32)
+        roi = self.enhanced(detection, crease)
         small = cv2.resize(roi, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA) - roi.mean()
         return (small / (np.linalg.norm(small) + _LEAST_LENGTH)).astype(np.float16)
 
@@ -53,3 +53,6 @@ class Pca(Method[Description]):
 
         caption = tr("The pixels that are projected on the principal components.")
         return Explanation(rows_by_roi(probe, stored, draw), caption)
+
+    def feature_steps(self, detection: Detection, crease: Crease) -> list[Step]:
+        return [PictureStep(tr("Reduced ROI"), self.pixels(detection, crease).astype(np.float32))]

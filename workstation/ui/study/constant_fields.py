@@ -89,7 +89,7 @@ class ChoiceField(ConstantField):
         super().__init__(constant)
         self.choices = Choice(self.title.text())
         self.choices.addItems(constant.metadata["choices"])
-        self.choices.textActivated.connect(self.edited)
+        self.choices.textActivated.connect(lambda name: self.edited.emit(name))
         self.lay_out(self.choices)
 
     def show_value(self, value: Any) -> None:

@@ -12,6 +12,7 @@ from workstation.detection.papers.steps import CurveStep, Line, MatrixStep, Pict
 from workstation.support.translation import tr
 from workstation.ui import theme
 from workstation.ui.instruments.instrument import Instrument
+from workstation.ui.instruments.picture import PictureItem
 from workstation.ui.instruments.saving import Rows
 from workstation.ui.study.legend import Legend
 
@@ -28,10 +29,13 @@ _MOST_TICKS = 12
 
 
 class StepPlot(Generic[Shown]):
+    smooth_below_zoom = 0
+
     def __init__(self) -> None:
         self.instrument = Instrument("")
         self.instrument.describe = lambda x, y: self._describe(self.step, x, y) if self.step else ""
         self.instrument.rows = lambda: self._rows(self.step) if self.step else []
+        self.instrument.make_compact()
         self.legend = Legend(self.instrument)
         self.step: Shown | None = None
         self._items: list[pg.GraphicsObject] = []
@@ -62,9 +66,9 @@ class StepPlot(Generic[Shown]):
         return False
 
     def _add_image(self, pixels: Array, **look: Any) -> None:
-        """A pixel's centre lies on its whole column and row."""
-        image = pg.ImageItem(pixels, **look)
-        image.setPos(-0.5, -0.5)
+        image = PictureItem(smooth_below_zoom=self.smooth_below_zoom)
+        image.setOpts(**look)
+        image.show_pixels(pixels)
         self._add(image)
 
     def _extent(self, step: Shown) -> object:
@@ -82,10 +86,11 @@ class StepPlot(Generic[Shown]):
 
 
 class PicturePlot(StepPlot[PictureStep]):
+    smooth_below_zoom = 3  # beyond it, the pixels are what is being looked at
+
     def __init__(self) -> None:
         super().__init__()
-        for side in ("bottom", "left"):
-            self.instrument.plotItem.hideAxis(side)
+        self.instrument.show_axes(False)
         self.instrument.view.setAspectLocked()
         self.instrument.view.invertY()
         self.instrument.view.setDefaultPadding(0)

@@ -43,6 +43,13 @@ def test_a_logarithmic_curve_reads_out_and_saves_its_true_values(grid, style):
     ]
 
 
+def test_small_values_are_not_scaled_on_the_axis(grid):
+    for _ in range(2):
+        plot = shown(grid, CurveStep("Curve", "x", "y", [Line("", np.array([[0, 0.1], [1, 0.5]]))]))
+    axis = plot.plotItem.getAxis("left")
+    assert axis.tickStrings([0.5], axis.autoSIPrefixScale * axis.scale, 0.1) == ["0.5"]
+
+
 def test_a_matrix_names_its_columns(grid):
     plot = shown(grid, MatrixStep("Moments", "Angle", "Order", GREY[:, :2] - 5, ["0°", "30°"]))
     assert plot.describe(1, 0) == "Angle 30°, Order 0: -4"

@@ -110,7 +110,8 @@ class Instrument(pg.PlotWidget):  # type: ignore[misc]
         self.titles = x_title, y_title
         for side, title in zip(("bottom", "left"), self.titles, strict=True):
             axis = self.plotItem.getAxis(side)
-            axis.enableAutoSIPrefix(False)
+            if axis.autoSIPrefix:  # once it has a title, this very call would scale its numbers
+                axis.enableAutoSIPrefix(False)
             axis.setLabel(as_markup(title))
 
     def set_home(self, x_range: Sequence[float], y_range: Sequence[float]) -> None:

@@ -64,7 +64,7 @@ class NumberField(ConstantField):
             control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             control.installEventFilter(self)
         self.lay_out(self.slider, self.number)
-        self.slider.valueChanged.connect(lambda steps: self._take(steps / self._steps_a_unit))
+        self.slider.valueChanged.connect(self._slide)
         self.number.valueChanged.connect(self._take)
 
     def show_value(self, value: Any) -> None:
@@ -79,6 +79,11 @@ class NumberField(ConstantField):
             event.ignore()
             return True
         return False
+
+    def _slide(self, steps: int) -> None:
+        """A default such as a third lies between two steps, and the nearer one stands for it."""
+        default: Any = self.default
+        self._take(default if steps == round(default * self._steps_a_unit) else steps / self._steps_a_unit)
 
     def _take(self, value: float) -> None:
         self.edited.emit(round(value) if self._is_whole else value)

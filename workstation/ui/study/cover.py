@@ -62,7 +62,7 @@ class StudyCover(QStackedWidget):
         self.view.show_picture(page.editor.sample.analysis)
         page.editor.changed.connect(self._follow_page)
         self.setCurrentWidget(self.view)
-        self.view.setFocus()
+        self.view.grid.area.setFocus()
         self.changed.emit()
 
     def _follow_page(self) -> None:

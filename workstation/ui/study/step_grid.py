@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
@@ -12,7 +11,6 @@ from workstation.ui.instruments.panel import Enlarger, Panel
 from workstation.ui.study.step_plots import PLOTS
 from workstation.ui.widgets.parts import column, holding, label
 
-LEAST_PLOT = QSize(220, 130)  # below it, the grid scrolls
 LEAST_PANEL_WIDTH_PX = 260
 PANEL_ASPECT = 1.3  # width to height: what suits both hands and curves
 GAP_PX = 8
@@ -21,8 +19,6 @@ GAP_PX = 8
 class StepPanel(Panel):
     def __init__(self, kind: type[Step]) -> None:
         self.plot = PLOTS[kind]()
-        self.plot.instrument.setMinimumSize(LEAST_PLOT)
-        self.plot.instrument.sizeHint = lambda: LEAST_PLOT
         self.caption = label(role="caption", wrap=True)
         super().__init__("", self.plot.instrument, self.caption, saves=self.plot.instrument)
 
@@ -42,7 +38,8 @@ class StepGrid(QWidget):
         self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(GAP_PX)
-        self.setLayout(column(scrolling(holding(self._grid))))
+        self.area = scrolling(holding(self._grid))
+        self.setLayout(column(self.area))
         self.enlarger = Enlarger(self)
 
     def show_steps(self, steps: Sequence[Step]) -> None:

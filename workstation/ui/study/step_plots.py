@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QSize
 
 from workstation.detection.geometry import Array
 from workstation.detection.papers.steps import CurveStep, Line, MatrixStep, PictureStep, Step
@@ -22,6 +23,9 @@ Shown = TypeVar("Shown", bound=Step)
 LINE_COLOURS = ("#1e9be9", "#f2790f", "#22b455", "#e8479b", "#9670f0", "#c9a400", "#12b5b0", "#e5484d")
 ABOVE_ZERO, BELOW_ZERO = LINE_COLOURS[:2]
 _DOT_PX = 6
+_CROWDED_DOT_PX = 2.5
+_MOST_UNCROWDED_DOTS = 100
+_LEFT_AXIS_PX = 54  # room for five digits
 _LINE_PX = 1.5
 _BAR_SHARE = 0.85  # of the distance between two bars
 _MOST_SMOOTHED_POINTS = 600  # Qt takes long to smooth a line of more
@@ -29,6 +33,7 @@ _MOST_TICKS = 12
 
 
 class StepPlot(Generic[Shown]):
+    least_size = QSize(220, 130)  # below it, the grid scrolls
     smooth_below_zoom = 0
 
     def __init__(self) -> None:
@@ -36,6 +41,8 @@ class StepPlot(Generic[Shown]):
         self.instrument.describe = lambda x, y: self._describe(self.step, x, y) if self.step else ""
         self.instrument.rows = lambda: self._rows(self.step) if self.step else []
         self.instrument.make_compact()
+        self.instrument.setMinimumSize(self.least_size)
+        self.instrument.sizeHint = lambda: self.least_size
         self.legend = Legend(self.instrument)
         self.step: Shown | None = None
         self._items: list[pg.GraphicsObject] = []
@@ -104,7 +111,8 @@ class PicturePlot(StepPlot[PictureStep]):
     def _draw(self, step: PictureStep) -> None:
         pixels = step.pixels.view(np.uint8) if step.pixels.dtype == bool else step.pixels
         if pixels.size:
-            self._add_image(pixels, levels=(0, 255) if pixels.ndim == 3 else _span(pixels))
+            levels = (0, 255) if pixels.ndim == 3 else _span(pixels)
+            self._add_image(pixels, levels=levels, autoDownsample=True)  # or thin edges would break up
         colours = _colours(step.lines)
         for line in step.lines:
             self._add(_marks(line, _points(line), colours[line.name]))
@@ -123,6 +131,12 @@ class PicturePlot(StepPlot[PictureStep]):
 
 
 class CurvePlot(StepPlot[CurveStep]):
+    least_size = QSize(220, 180)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.instrument.plotItem.getAxis("left").setWidth(_LEFT_AXIS_PX)
+
     def _extent(self, step: CurveStep) -> object:
         return step.x_title, step.y_title
 
@@ -218,7 +232,8 @@ def _finite(points: Array) -> Array:
 
 def _marks(line: Line, points: Array, colour: str) -> pg.GraphicsObject:
     if line.style == "dots":
-        return pg.ScatterPlotItem(*_finite(points).T, size=_DOT_PX, pen=None, brush=colour)
+        size_px = _DOT_PX if len(points) <= _MOST_UNCROWDED_DOTS else _CROWDED_DOT_PX
+        return pg.ScatterPlotItem(*_finite(points).T, size=size_px, pen=None, brush=colour)
     is_short = len(points) <= _MOST_SMOOTHED_POINTS
     pen = pg.mkPen(colour, width=_LINE_PX if is_short else 1)
     return pg.PlotCurveItem(*points.T, pen=pen, connect="finite", antialias=is_short)

@@ -70,7 +70,6 @@ class StudyView(QWidget):
         layout = column(header, tabs, body, gap_px=6, grow=body)
         layout.setContentsMargins(16, 12, 16, 14)
         self.setLayout(layout)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def _connect(self) -> None:
         self.back.clicked.connect(self.back_wanted)

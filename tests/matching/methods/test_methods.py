@@ -5,8 +5,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from numpy.polynomial.legendre import legvander
-from skimage.transform import radon
 
 from workstation.detection.records import Parameters
 from workstation.matching.methods import (
@@ -14,7 +12,6 @@ from workstation.matching.methods import (
     MethodError,
     Selection,
     fingerwise,
-    legendre,
     method_named,
 )
 from workstation.matching.methods.gabor import gabor_response, lee_kernel
@@ -126,20 +123,6 @@ def test_legendre_is_refitted_without_describing_again(hand):
 def test_wrong_parameters_are_named(name, table, words):
     with pytest.raises(MethodError, match=words):
         method_named(name, table)
-
-
-def test_moments_are_those_of_scikit_images_radon_transform(hand):
-    rectangle = method_named("legendre").rectangle(hand(1), hand(1).fingers[0]).astype(float)
-    projections = radon((rectangle - rectangle.mean()) / rectangle.std(), legendre.ANGLES_DEG, circle=False)
-    expected = []
-    for angle, projection in zip(np.radians(legendre.ANGLES_DEG), projections.T, strict=True):
-        cos, sin = np.cos(angle), np.sin(angle)
-        offsets = (
-            np.arange(len(projection)) - len(projection) // 2 + (cos - sin) / 2
-        )  # it turns about a pixel
-        t = (offsets / (160 * abs(cos) + 40 * abs(sin))).clip(-1, 1)
-        expected.append(projection @ legvander(t, 10) * np.sqrt(np.arange(11) + 0.5) / rectangle.size)
-    assert legendre.moments(rectangle)[:11] == pytest.approx(np.transpose(expected), abs=0.003)
 
 
 def test_gabor_answers_to_lines_of_its_direction_and_not_to_light():

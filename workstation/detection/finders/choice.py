@@ -28,7 +28,7 @@ def find_hand(
         return _automatic(scene, parameters, palm)
     name, level = corrections.threshold
     if name in luo_lin.CHANNELS and (parameters.finder == "threshold" or name not in CHANNELS):
-        return luo_lin.find_at_level(scene, name, level, palm)
+        return luo_lin.find_at_level(scene, parameters.threshold, name, level, palm)
     if name in CHANNELS:
         values = scene.channel(name)
     else:  # learnt from the picture on the way to the automatic result
@@ -45,7 +45,7 @@ def model_at_hand(parameters: Parameters) -> Path | None:
 
 def _automatic(scene: Scene, parameters: Parameters, palm: Point | None) -> Hand:
     if parameters.finder == "threshold":
-        return luo_lin.find(scene, palm)
+        return luo_lin.find(scene, parameters.threshold, palm)
     if parameters.finder == "meanshift":
         return xu.find(scene, parameters.meanshift, palm)
     if parameters.finder == "landmarks":

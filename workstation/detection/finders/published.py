@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from workstation.detection.finders import single_finger
+from workstation.detection.fingers.axis import principal_axis
 from workstation.detection.geometry import Array
 from workstation.detection.masks import finger_naming
 from workstation.detection.masks.silhouette import Palm
@@ -13,11 +14,15 @@ _SURE_HAND = 0.6  # chosen: a confidence, from 0 to 1
 
 
 def to_hand(
-    finder: FinderName, stage: Segmentation, palm: Palm, reading: finger_naming.Reading | None
+    finder: FinderName,
+    stage: Segmentation,
+    palm: Palm,
+    reading: finger_naming.Reading | None,
+    axis_of: single_finger.AxisOf = principal_axis,
 ) -> Hand:
     """The reading's fingers, or else the whole mask as one finger."""
     if reading is None or reading.score < finger_naming.LEAST_SCORE:
-        return single_finger.find(finder, stage)
+        return single_finger.find(finder, stage, axis_of)
     length, _ = finger_naming.hand_length(reading, palm)
     places = finger_naming.places(reading, length, stage.frame)
     return Hand(finder, stage, places=places, side=reading.side, confidence=finger_naming.confidence(reading))

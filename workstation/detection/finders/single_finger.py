@@ -1,5 +1,6 @@
 """Recognizes a picture of one finger, as Luo and Lin scanned them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import cv2
@@ -10,6 +11,8 @@ from workstation.detection.fingers.axis import principal_axis
 from workstation.detection.geometry import Array, Axis, as_point, normal
 from workstation.detection.names import FinderName
 from workstation.detection.records import Evidence, FingerPlace, Hand, Segmentation
+
+AxisOf = Callable[[Array], tuple[Array, Array]]  # from a binary region to its centroid and direction
 
 # Chosen: counts of cross-sections.
 _SECTIONS = 24
@@ -58,14 +61,14 @@ def _sections(outline: Array, centroid: Array, direction: Array) -> tuple[Array,
     return bounds, low, high
 
 
-def find(finder: FinderName, stage: Segmentation) -> Hand:
+def find(finder: FinderName, stage: Segmentation, axis_of: AxisOf = principal_axis) -> Hand:
     """The mask as one finger: long, convex, of even width, large, and alone in the picture."""
     outlines, _ = cv2.findContours(stage.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     if not outlines:
         return Hand(finder, stage)
     outline = max(outlines, key=len)
     points = outline[:, 0].astype(float)
-    centroid, direction = principal_axis(stage.mask)
+    centroid, direction = axis_of(stage.mask)
     bounds, low, high = _sections(points, centroid, direction)
     widths = high - low
     length = bounds[-1] - bounds[0]

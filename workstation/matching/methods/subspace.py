@@ -1,7 +1,7 @@
 """Principal components, for `legendre` and `pca`."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,6 +14,7 @@ _LEAST_VARIANCE = 1e-10  # as a share of the greatest; below it lies rounding no
 class Subspace:
     mean: Array
     components: Array  # values x length
+    variances: Array = field(default_factory=lambda: np.empty(0))  # all eigenvalues, largest first
 
     def project(self, vectors: Array) -> Array:
         return (vectors - self.mean) @ self.components
@@ -37,4 +38,4 @@ def fit_subspace(blocks: Iterable[Array], size: int, length: int) -> Subspace:
     if not real.any():
         return Subspace(mean, np.eye(size))
     strongest_first = directions[:, real][:, ::-1]
-    return Subspace(mean, strongest_first[:, :length])
+    return Subspace(mean, strongest_first[:, :length], variances[real][::-1])

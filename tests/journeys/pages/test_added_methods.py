@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from tests.added_packages import TOY
 
@@ -25,6 +26,22 @@ def test_identify_ranks_with_an_added_method_and_keeps_it_when_the_next_is_broke
     assert choice.currentData() == operator.page.choices.gallery.method.name == "toy"
 
 
-def test_evaluate_offers_them(operator):
-    operator.press("Ctrl+5")
-    assert list(operator.page.choices.methods)[-2:] == ["toy", "worn"]
+def test_evaluate_runs_an_added_method_and_explains_a_broken_one(operator, hand_file):
+    for person in (1, 2):
+        operator.admit(f"000{person}")
+        operator.drop(hand_file(person))
+        operator.drop(hand_file(person, 1))
+        operator.press("Ctrl+N")
+    operator.press(f"Ctrl+{len(operator.window.pages)}")
+    page = operator.page
+
+    def toggle_and_run(name):
+        page.choices.methods[name].setFocus()
+        operator.press("Space")
+        page.setFocus()
+        operator.press("Space")
+
+    toggle_and_run("toy")
+    assert page.evaluation.outcome.settings.methods == ("elastic", "toy")
+    toggle_and_run("worn")
+    assert any("'worn' of broken failed" in it.text() for it in page.findChildren(QLabel) if it.isVisible())

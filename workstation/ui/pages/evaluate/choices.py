@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
@@ -9,8 +10,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workstation.evaluation.settings import Settings
-from workstation.matching.methods import offered_methods
+from workstation.matching.methods import METHOD_NAMES, method_named, offered_methods
 from workstation.support.translation import tr
+from workstation.ui.background.workers import Worker
 from workstation.ui.widgets.parts import column, label, row
 from workstation.workflows.evaluating.run import refusing
 from workstation.workflows.typed_text import clean_text
@@ -37,6 +39,9 @@ class Choices(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.methods = {name: _Box(name) for name in offered_methods()}
+        self._loading = Worker(self)
+        for name in self.methods.keys() - METHOD_NAMES:
+            self.methods[name].clicked.connect(partial(self._load_ahead, name))
         self.papers = _Box(tr("The papers’ experiments"))
         self.pictures = _Box(tr("Hands in the report"))
         self.from_file = _Box(tr("Settings file"))
@@ -49,6 +54,10 @@ class Choices(QWidget):
         self.setLayout(column(methods, row(label(tr("With"), "heading"), *boxes, None), gap_px=4))
         self.adopt(Settings())
         self.from_file.hide()
+
+    def _load_ahead(self, name: str, *_: object) -> None:
+        """Another package's method may be slow to import. If it is broken, the run says so."""
+        self._loading.submit(partial(method_named, name), lambda _: None, lambda _: None)
 
     def adopt(self, settings: Settings) -> None:
         self._loaded = settings

@@ -2,11 +2,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PySide6.QtWidgets import QMainWindow
 
 from workstation.capture.photos import decode
+from workstation.detection.fingers.strips import TIP_COLUMN
 from workstation.detection.pipeline import detect
 from workstation.ui.actions import Actions
+from workstation.ui.instruments.instrument import Instrument
+from workstation.ui.instruments.picture import PictureItem
+from workstation.ui.stage.exposure import STEPS, tone_curve
 from workstation.ui.stage.view import StageView
 from workstation.ui.widgets.parts import EmptyState
 
@@ -15,6 +21,7 @@ from workstation.ui.widgets.parts import EmptyState
 def stage(qtbot):
     qtbot.addWidget(window := QMainWindow())
     window.setCentralWidget(stage := StageView(Actions(window), EmptyState("draw", "", "")))
+    window.resize(1000, 700)
     window.show()
     yield stage
     stage.decoder.close()
@@ -54,3 +61,35 @@ def test_a_threshold_that_did_not_decide_says_so(stage, detection):
     stage.show_detection(replace(detection, hand=hand))
     assert "did not place" in stage.panels.threshold.note.text()
     assert not stage.image.outline.isVisible()
+
+
+def test_the_fingertips_edge_does_not_set_the_scale(stage, detection):
+    finger = detection.fingers[0]
+    top = stage.strips[0].radon.visible_range.height()
+    with_edge = finger.projection.copy()
+    with_edge[TIP_COLUMN] = 20 * with_edge.max()
+    stage.show_detection(replace(detection, fingers=(replace(finger, projection=with_edge),)))
+    assert stage.strips[0].radon.visible_range.height() == top
+    assert stage.strips[0].projection.yData.max() > 0.75 * top
+
+
+def test_one_finger_has_the_room_of_four(qtbot, stage, detection):
+    qtbot.waitUntil(stage.strips[1].isVisible)
+    width = stage.strips[0].width()
+    stage.show_detection(replace(detection, fingers=(replace(detection.fingers[0], name="single"),)))
+    qtbot.waitUntil(lambda: stage.strips[0].width() > 1.5 * width)
+    assert [it.image is not None for it in stage.panels.rois.cells.values()] == [True] * 2 + [False] * 6
+
+
+def test_a_cleared_stage_keeps_no_picture(stage, detection):
+    stage.grab()
+    stage.clear()
+    scenes = [plot.scene() for plot in stage.findChildren(Instrument)]
+    pictures = [it for scene in scenes for it in scene.items() if isinstance(it, PictureItem)]
+    assert pictures and all(it.image is None and it.qimage is None for it in pictures)
+
+
+@given(st.integers(-STEPS, STEPS), st.integers(-STEPS, STEPS))
+def test_no_exposure_swaps_light_and_dark(brightness, contrast):
+    assert (np.diff(tone_curve(brightness, contrast).astype(int)) >= 0).all()
+    assert tone_curve(0, 0).tolist() == list(range(256))

@@ -28,8 +28,10 @@ class RememberedSplitter(QSplitter):
         self.splitterMoved.connect(lambda: self._resting.start())
 
     def _remember(self) -> None:
-        """A hidden part keeps its share."""
-        sizes = self.sizes()
+        """A part that is hidden, or held to a narrow width for now, keeps its share."""
+        parts = [self.widget(place) for place in range(self.count())]
+        is_held = [part is not None and part.width() == part.maximumWidth() for part in parts]
+        sizes = [0 if held else size for held, size in zip(is_held, self.sizes(), strict=True)]
         shown = sum(share for share, size in zip(self._shares, sizes, strict=True) if size)
         pairs = zip(self._shares, sizes, strict=True)
         self._shares = [shown * size / sum(sizes) if size else share for share, size in pairs]

@@ -44,7 +44,9 @@ class Exposure(QWidget):
         }
 
     def _add_slider(self, icon: str, name: str, restoring: str) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal, minimum=-STEPS, maximum=STEPS, pageStep=STEPS_A_KEY)
+        slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(-STEPS, STEPS)
+        slider.setPageStep(STEPS_A_KEY)
         slider.setAccessibleName(name)
         slider.setToolTip(name)
         slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -72,7 +72,8 @@ class ImageView(HandlePlot):
         self.palm = PalmMarks()
         for layer in (self.pixels, self.marks):
             view.addItem(layer, ignoreBounds=True)
-        for item in (self.outline, self._evidence, self.palm, *self.fingers.values()):
+        marks: list[QGraphicsItem] = [self.outline, self._evidence, self.palm, *self.fingers.values()]
+        for item in marks:
             item.setParentItem(self.marks)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)  # it has the corrections' menu
         self.describe = self._describe
@@ -134,7 +135,7 @@ class ImageView(HandlePlot):
                 tr("Tip"): finger.axis.tip,
             }
             for name, point in points.items():
-                yield term(finger.name), name, *np.round([*point, finger.axis.angle_deg], 2)
+                yield term(finger.name), name, *np.r_[point, finger.axis.angle_deg].round(2)
 
     def show_marks(self, detection: Detection | None) -> None:
         hand = detection.hand if detection else None

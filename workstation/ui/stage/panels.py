@@ -9,6 +9,7 @@ from workstation.detection.names import HAND_FINGERS
 from workstation.detection.records import Detection
 from workstation.support.translation import tr
 from workstation.ui.actions import Actions
+from workstation.ui.instruments.instrument import Instrument
 from workstation.ui.instruments.panel import Enlarger, Panel
 from workstation.ui.instruments.splitter import RememberedSplitter
 from workstation.ui.stage.commands import shown_names
@@ -95,20 +96,23 @@ class Panels(QWidget):
         self.upper = RememberedSplitter(
             "stage_upper", across, (self.picture, holding(self._fingers)), IMAGE_AND_FINGERS
         )
-        self.lower = RememberedSplitter("stage_lower", across, below, THRESHOLD_MASK_ROIS_PALM)
+        self.beneath = RememberedSplitter("stage_lower", across, below, THRESHOLD_MASK_ROIS_PALM)
         self.rows = RememberedSplitter(
-            "stage_rows", Qt.Orientation.Vertical, (self.upper, self.lower), UPPER_AND_LOWER
+            "stage_rows", Qt.Orientation.Vertical, (self.upper, self.beneath), UPPER_AND_LOWER
         )
         self.setLayout(column(self.rows))
         self._enlarger.add(self.picture, *self.strips, *below)
 
     def _connect(self) -> None:
-        for part in (self.picture.image, *self.strips):
-            part.menu_wanted.connect(self.menu_wanted)
+        self.picture.image.menu_wanted.connect(self.menu_wanted)
+        for strip in self.strips:
+            strip.menu_wanted.connect(self.menu_wanted)
         self.palm.more.clicked.connect(lambda: self.menu_wanted.emit("palm"))
         self.picture.image.view_changed.connect(self.view_changed)
         for plot in (self.mask_panel.picture, self.rois.plot, self.palm.picture):
             self._tools.replaced.connect(plot.fit)
+        for instrument in self.findChildren(Instrument):
+            self._tools.replaced.connect(instrument.readout.hide)
         self._tools.changed.connect(self._uncover_image)
 
     def show_detection(self, detection: Detection | None) -> None:

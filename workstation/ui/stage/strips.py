@@ -146,6 +146,7 @@ class StripPanel(Panel):
             self.remedy.setText(tr("Use again") if self._is_left_out else tr("Place it"))
             self.axis.setText("")
             self.pixels.show_pixels(None)
+            self.projection.clear()
             return
         self.note.setText(tr("corrected") if name in detection.corrections.fingers else "")
         is_new = old is None or not np.array_equal(old.projection, finger.projection)

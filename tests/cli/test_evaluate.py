@@ -79,7 +79,8 @@ def test_users_text_stays_text_and_hands_show_only_when_asked(crease):
     crease("evaluate", ".", "--out", "out")
     report = Path("out/report.html").read_text()
     assert "&lt;script&gt;" in report and "&lt;u&gt;" in report
-    assert not any(it in report for it in ("<script", "<i>", "<u>", "<img", "src=", "url(", "<link"))
+    assert not any(it in report for it in ("<script", "<i>", "<u>", "<img", "src=", "<link"))
+    assert report.count("url(") == report.count("url(#")
     assert "'=1+<script>.png" in [it["second"] for it in rows("out/scores.csv")]
     crease("evaluate", ".", "--out", "out", "--pictures")
     assert "data:image/jpeg" in Path("out/report.html").read_text()

@@ -1,10 +1,9 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from workstation.evaluation.reporting.svg import LEFT_PX, RIGHT_PX
 from workstation.ui.pages.evaluate.chart import ChartView
 from workstation.ui.pages.evaluate.table import TableView
 from workstation.workflows.evaluating import sources
@@ -56,8 +55,8 @@ def test_from_a_dropped_folder_to_the_worst_pairs_and_a_report(researcher, folde
     researcher.wait_for(view.isVisible)
     tails = view.chart.tails
     for place, subjects in ((tails.lowest_same_hand, 1), (tails.highest_different_hand, 2)):
-        x = LEFT_PX + round(place * (view.width() - LEFT_PX - RIGHT_PX))
-        QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=QPoint(x, 200))
+        position = view.mapFromScene(view.view.mapViewToScene(QPointF(place, 0.5)))
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=position)
         dialog = researcher.face_dialog()
         assert len({it.title.text() for it in dialog.views}) == subjects
         assert all(it.photo.pixels.std() > 10 for it in dialog.views)

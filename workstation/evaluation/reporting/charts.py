@@ -1,12 +1,14 @@
 """Charts as data. The report and the window draw the same records."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from statistics import NormalDist
 from typing import Literal
 
 from workstation.evaluation.measures.figures import Curve, LuoLinTrial, SystemFigures
+from workstation.evaluation.measures.intervals import Rate
 from workstation.evaluation.reporting.titles import (
     Varied,
     enrolled_title,
@@ -24,6 +26,12 @@ _HIT_STEPS = 20  # a scale of hits starts at a multiple of one twentieth
 _LEAST_MISS_SPAN = 0.05  # the rate that a scale of misses always reaches
 _HEADROOM = 1.1  # times the worst rate
 _LOWEST_COUNT = 0.5  # in pairs: below one, so that a single pair has a bar
+_MARK_DIGITS = 3  # significant ones
+_WARPS: dict[str, tuple[Callable[[float], float], Callable[[float], float]]] = {
+    "linear": (float, float),
+    "log": (math.log10, lambda power: 10**power),
+    "probit": (NormalDist().inv_cdf, NormalDist().cdf),
+}
 
 
 @dataclass(frozen=True)
@@ -37,12 +45,46 @@ class Scale:
 
     def place(self, value: float) -> float:
         """From 0 to 1. What lies beyond the scale, such as a rate of 0, is drawn on its edge."""
-        warp = {"linear": float, "log": math.log10, "probit": NormalDist().inv_cdf}[self.kind]
+        warp, _ = _WARPS[self.kind]
         low, high, at = map(warp, (self.low, self.high, min(max(value, self.low), self.high)))
         return (at - low) / (high - low)
 
-    def text(self, value: float) -> str:
-        return f"{100 * value if self.is_percent else value:.6g}"
+    def value_at(self, place: float) -> float:
+        """The inverse of `place`."""
+        warp, unwarp = _WARPS[self.kind]
+        return unwarp(warp(self.low) + place * (warp(self.high) - warp(self.low)))
+
+    def ticks_between(self, first: float, last: float) -> list[float]:
+        """Round values for the part between two places, the more important first."""
+        first, last = max(first, 0), min(last, 1)
+        if first >= last:
+            return []
+        if last - first == 1:
+            return list(self.ticks)
+        low, high = self.value_at(first), self.value_at(last)
+        even = _linear("", low, high).ticks
+        if self.kind == "linear":
+            return list(even)
+        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        rounded = [digit * 10.0**power for digit in (1, 5, 2) for power in powers]
+        return [it for it in (*self.ticks, *rounded, *even) if low <= it <= high]
+
+    def in_units(self, value: float) -> float:
+        """In the unit that the title names."""
+        return 100 * value if self.is_percent else value
+
+    def text(self, value: float, digits: int = 6) -> str:
+        """To so many significant digits, and with no exponent."""
+        return f"{Decimal(f'{self.in_units(value):.{digits}g}'):f}"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One point of a series that is drawn large."""
+
+    text: str
+    point: tuple[float, float]
+    interval: Curve = field(default_factory=list)  # a way through the point, with a cap at each end
 
 
 @dataclass(frozen=True)
@@ -51,6 +93,11 @@ class Series:
     points: Curve
     style: Literal["line", "dots", "area"] = "line"
     variant_of: str = ""  # the variants of one thing share a colour, and differ in their dashes
+    mark: Mark | None = None
+
+    @property
+    def legend(self) -> str:
+        return tr("{name}: {mark}").format(name=self.name, mark=self.mark.text) if self.mark else self.name
 
 
 @dataclass(frozen=True)
@@ -74,6 +121,11 @@ class Chart:
     y: Scale
     series: Sequence[Series]
     tails: TailPlaces | None = None
+    guide: Curve = field(default_factory=list)  # a faint line that is no measurement
+
+    def places(self, points: Curve) -> tuple[list[float], list[float]]:
+        """Along x, and along y."""
+        return [self.x.place(x) for x, _ in points], [self.y.place(y) for _, y in points]
 
 
 def _linear(title: str, low: float, high: float, *, is_percent: bool = False, least_step: float = 0) -> Scale:
@@ -115,15 +167,39 @@ def _steps(curve: Curve) -> Curve:
     return [point for (x, y), end in zip(curve, ends, strict=False) for point in ((x, y), (end, y))]
 
 
+def _diagonal(x: Scale, y: Scale, low: float, high: float) -> Curve:
+    """Where both rates are equal. It bends where it meets an edge, along which it then runs."""
+    bends = sorted(it for it in (x.low, y.low, x.high, y.high) if low < it < high)
+    return [(it, it) for it in (low, *bends, high)]
+
+
+def _eer_mark(eer: Rate, x: Scale, y: Scale) -> Mark | None:
+    if eer.value is None:
+        return None
+    point = eer.value, eer.value
+    rate = x.text(eer.value, _MARK_DIGITS)
+    if eer.low is None or eer.high is None:
+        return Mark(tr("EER {rate}%").format(rate=rate), point)
+    low, high = (x.text(it, _MARK_DIGITS) for it in (eer.low, eer.high))
+    text = tr("EER {rate}% ({low}–{high})").format(rate=rate, low=low, high=high)
+    return Mark(text, point, _diagonal(x, y, eer.low, eer.high))
+
+
 def det(systems: Sequence[SystemFigures]) -> Chart:
     counts = systems[0].verification
     most_refused = max((y for it in systems for _, y in it.det), default=0)
+    x = _probit(tr("False accepts, %"), counts.different_hand_pairs)
+    y = _probit(tr("False rejects, %"), counts.same_hand_pairs, most_refused)
     return Chart(
         tr("DET"),
-        tr("Lower left is better. Rates beyond the scale, such as 0, are drawn on its edge."),
-        _probit(tr("False accepts, %"), counts.different_hand_pairs),
-        _probit(tr("False rejects, %"), counts.same_hand_pairs, most_refused),
-        [_series(it, _steps(it.det)) for it in systems],
+        tr(
+            "Lower left is better. A dot marks the EER, and its bar the 95% interval. "
+            "Rates beyond the scale, such as 0, are drawn on its edge."
+        ),
+        x,
+        y,
+        [replace(_series(it, _steps(it.det)), mark=_eer_mark(it.verification.eer, x, y)) for it in systems],
+        guide=_diagonal(x, y, max(x.low, y.low), min(x.high, y.high)),
     )
 
 

@@ -1,0 +1,42 @@
+import csv
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from workstation.evaluation.reporting.charts import Chart, Scale, Series
+from workstation.evaluation.reporting.file_names import LISTED_NAME, TABLES, Stems
+from workstation.evaluation.reporting.sections import Cell, Table
+from workstation.evaluation.reporting.spreadsheets import chart_csv, table_csv
+
+
+def rows(content):
+    return list(csv.reader(content.decode("utf-8-sig").splitlines()))
+
+
+def test_a_formula_is_defused_and_a_negative_number_is_not():
+    table = Table("", "", ("=name", "Score"), [(Cell("-1+1"), Cell("-0.5")), (Cell("a;b,c"), Cell("2"))])
+    assert rows(table_csv(table)) == [["'=name", "Score"], ["'-1+1", "-0.5"], ["a;b,c", "2"]]
+
+
+def test_a_detail_has_its_own_column():
+    table = Table("", "", ("Method",), [(Cell("pca", "fitted"),), (Cell("elastic"),)])
+    assert rows(table_csv(table)) == [["Method", "Method: detail"], ["pca", "fitted"], ["elastic", ""]]
+
+
+def test_points_keep_their_true_values_beyond_the_scale():
+    rates = Scale("Rate, %", 0.01, 0.5, [], "probit", is_percent=True)
+    chart = Chart("", "", Scale("Score", -2, 2, []), rates, [Series("@x", [(-1.5, 0), (1, 0.07)])])
+    assert rows(chart_csv(chart)) == [
+        ["Series", "Score", "Rate, %"],
+        ["'@x", "-1.5", "0.0"],
+        ["'@x", "1.0", "7.0"],
+    ]
+
+
+@settings(derandomize=True, max_examples=60)
+@given(st.lists(st.text(max_size=300) | st.sampled_from(["a", "A", "a 2", "../a"]), max_size=6))
+def test_any_titles_get_safe_and_distinct_names(titles):
+    stems = Stems(TABLES)
+    names = [f"{stems.take(it)}.csv" for it in titles]
+    assert all(LISTED_NAME.fullmatch(it) and len(it.encode()) < 100 for it in names)
+    assert len({it.casefold() for it in names}) == len(titles)

@@ -17,8 +17,8 @@ class MeanShiftConstants(Constants):
     lightness_weight: float = parameter(0.3, 0.0, 2.0, QT_TR_NOOP("K-means: weight of lightness"))
     kmeans_rounds: int = parameter(20, 2, 100, QT_TR_NOOP("K-means: most rounds"))
     canny_sigma_px: float = parameter(0.5, 0.0, 3.0, QT_TR_NOOP("Canny: σ (px)"))
-    canny_low: float = parameter(0.1, 0.01, 1.0, QT_TR_NOOP("Canny: low threshold"))
-    canny_high: float = parameter(0.2, 0.01, 1.0, QT_TR_NOOP("Canny: high threshold"))
+    canny_low: float = parameter(0.1, 0.01, 3.0, QT_TR_NOOP("Canny: low threshold"))
+    canny_high: float = parameter(0.2, 0.01, 3.0, QT_TR_NOOP("Canny: high threshold"))
 
     # Finger segmentation.
     sample_step_px: float = parameter(10.0, 4.0, 30.0, QT_TR_NOOP("Contour: step between samples (px)"))

@@ -43,6 +43,8 @@ def equalise(grey: Array, tile_px: float, clip_limit: float) -> Array:
     """CLAHE. The result runs from 0 to 1."""
     from skimage.exposure import equalize_adapthist
 
+    if grey.min() == grey.max():  # scikit-image would stretch its own rounding into a pattern
+        return np.full(grey.shape, 0.5, np.float32)
     return np.asarray(equalize_adapthist(grey, round(tile_px), clip_limit), np.float32)
 
 

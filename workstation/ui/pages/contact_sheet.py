@@ -83,19 +83,20 @@ class _Tiles(QStyledItemDelegate):
         top = option.rect.top()
         if tile:
             paint_sample(painter, QRect(left - 6, top, TILE_WIDTH_PX - MARGIN_PX, TWO_LINES_PX), tile.sample)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        for across, finger in enumerate(HAND_FINGERS):
-            for down, crease in enumerate(CREASE_NAMES):
-                cell = QRect(
-                    left + across * CELL_PX, top + TWO_LINES_PX + down * CELL_PX, CELL_PX - 2, CELL_PX - 2
-                )
-                _paint_roi(
-                    painter, cell, rois.creases.get((finger, crease)) if across else rois.of(finger, crease)
-                )
-        palm_left = left + len(HAND_FINGERS) * CELL_PX
-        _paint_roi(
-            painter, QRect(palm_left, top + TWO_LINES_PX, PALM_CELL_PX - 2, PALM_CELL_PX - 2), rois.palm
-        )
+        paint_rois(painter, left, top + TWO_LINES_PX, CELL_PX, rois)
+
+
+def paint_rois(painter: QPainter, left: int, top: int, cell_px: int, rois: Rois) -> None:
+    """A column for each finger, a row for each crease, and the palm beside them."""
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    for across, finger in enumerate(HAND_FINGERS):
+        for down, crease in enumerate(CREASE_NAMES):
+            cell = QRect(left + across * cell_px, top + down * cell_px, cell_px - 2, cell_px - 2)
+            _paint_roi(
+                painter, cell, rois.creases.get((finger, crease)) if across else rois.of(finger, crease)
+            )
+    palm_px = len(CREASE_NAMES) * cell_px - 2
+    _paint_roi(painter, QRect(left + len(HAND_FINGERS) * cell_px, top, palm_px, palm_px), rois.palm)
 
 
 def _paint_roi(painter: QPainter, cell: QRect, roi: Array | None) -> None:

@@ -35,6 +35,10 @@ def flag_causes(sample: Sample) -> list[str]:
     return [tr(cause) for cause, _ in _wordings(sample)]
 
 
+def flag_cause(flag: Flag) -> str:
+    return tr(_WORDING[flag][0])
+
+
 def _wordings(sample: Sample) -> list[tuple[str, str]]:
     return [_WORDING[flag] for flag in FLAGS if flag in sample.flags]
 

@@ -15,15 +15,21 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
 from workstation.workflows.recognition.own_samples import store_findings
 from workstation.workflows.samples.analysis import Analysis, analyse
+from workstation.workflows.samples.queue_search import sought_words
 from workstation.workflows.samples.stored_templates import index_stored
 from workstation.workflows.samples.templates import findings_of
 from workstation.workflows.typed_text import clean_text
 
 
-def queue(desk: Desk, shown: ReviewFilter) -> list[int]:
-    """Sample keys, worst first."""
+def queue(desk: Desk, shown: ReviewFilter, search: str = "") -> list[int]:
+    """Sample keys, worst first. Each word of `search` must be in the id, name, file name or a reason."""
+    words = sought_words(search)
     with desk.database.reading() as connection:
-        return review.keys_worst_first(connection, shown)
+        return (
+            review.keys_holding(connection, shown, words)
+            if words
+            else review.keys_worst_first(connection, shown)
+        )
 
 
 def waiting_count(desk: Desk) -> int:

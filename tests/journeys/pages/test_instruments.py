@@ -58,6 +58,21 @@ def test_a_projection_is_read_zoomed_and_saved(operator, stage, tmp_path):
     assert QImage(str(save(operator, panel, tmp_path / "radon.png"))).width() >= plot.width()
 
 
+def test_the_image_and_the_histogram_give_their_values(operator, stage, tmp_path):
+    tip = Handle("tip", "ring")
+    hover(stage, tip)
+    x, y = stage.image.to_plot(QPointF(locate(stage, tip)[1]))
+    assert stage.image.readout.text().startswith(f"x {x:.0f}, y {y:.0f} · RGB ")
+    hover(stage, THRESHOLD)
+    assert stage.panels.threshold.plot.readout.isVisible() and not stage.image.readout.isVisible()
+    counts = save(operator, stage.panels.threshold, tmp_path / "levels.csv")
+    saved = np.loadtxt(counts, delimiter=",", skiprows=1, usecols=1, encoding="utf-8-sig")
+    assert np.array_equal(saved, stage.detection.hand.segmentation.histogram)
+    points = save(operator, stage.panels.picture, tmp_path / "points.csv").read_text("utf-8-sig")
+    x, y = np.round(stage.detection.finger("ring").axis.tip, 2)
+    assert f"Ring,Tip,{x},{y}," in points
+
+
 def test_a_panel_fills_the_page_and_is_corrected_there(operator, stage):
     plot = stage.strips[1].radon
     size = plot.size()

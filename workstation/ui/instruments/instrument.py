@@ -98,6 +98,7 @@ class Instrument(pg.PlotWidget):  # type: ignore[misc]
         for side in ("bottom", "left"):
             axis = self.plotItem.getAxis(side)
             axis.setStyle(tickFont=small_font(), tickLength=3, tickTextOffset=2, maxTickLevel=1)
+            axis.setStyle(hideOverlappingLabels=True)  # or a number at its end would be cut in half
             axis.label.setFont(small_font())
             for item in (axis, axis.label):
                 item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)

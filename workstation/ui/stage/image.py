@@ -31,6 +31,7 @@ LEAST_SIDE_WITH_AXES_PX = 480  # a smaller view needs all its room for the hand
 MIN_VIEW_PX = 12
 MAX_VIEW_WHOLES = 4
 SQUARE_PIXELS_ZOOM = 2.0
+LEFT_AXIS_PX = 52  # for four digits
 WHEEL_STEP = 1.25  # a notch
 CURSORS = {"box": Qt.CursorShape.SizeAllCursor, "turn": Qt.CursorShape.PointingHandCursor}
 RESIZE_CURSORS = (
@@ -76,6 +77,7 @@ class ImageView(HandlePlot):
         for item in marks:
             item.setParentItem(self.marks)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)  # it has the corrections' menu
+        self.plotItem.getAxis("left").setWidth(LEFT_AXIS_PX)
         self.describe = self._describe
         self.rows = self._geometry_rows
         tools.looks_changed.connect(self._show_tools)

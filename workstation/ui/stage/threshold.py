@@ -23,6 +23,7 @@ from workstation.ui.widgets.parts import Caption
 
 LEVELS = 256
 HEADROOM = 1.08
+LEFT_AXIS_PX = 48  # for two decimals
 IDLE_WIDTH_PX = 216  # while something else has placed the fingers
 ANY_WIDTH_PX = 2**24 - 1  # Qt's own limit
 
@@ -49,6 +50,7 @@ class ThresholdPanel(Panel):
         self.histogram = Area()
         self.plot.addItem(self.histogram)
         self.plot.set_columns(LEVELS)
+        self.plot.getAxis("left").setWidth(LEFT_AXIS_PX)
         self.plot.describe = self._describe
         self.plot.rows = self._rows
         self.line = self.plot.add_line()

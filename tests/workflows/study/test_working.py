@@ -1,4 +1,5 @@
 from dataclasses import fields, replace
+from threading import Event
 
 import pytest
 
@@ -78,7 +79,8 @@ def test_where_the_finder_fails_the_method_takes_the_fingers_of_the_page(hand, b
 
 def test_a_fit_takes_a_bounded_number_of_enrolled_samples_or_says_why_none(desk, hand, monkeypatch):
     def note():
-        return study.work_out(wish(LUO, "method", others=enrolled.latest_enrolled(desk))).notes[-1]
+        others = enrolled.LatestEnrolled(desk).described(constants_named("legendre"), Event())
+        return study.work_out(wish(LUO, "method", others=others)).notes[-1]
 
     study = Study(hand(1))
     assert "there are none" in note()
@@ -88,13 +90,27 @@ def test_a_fit_takes_a_bounded_number_of_enrolled_samples_or_says_why_none(desk,
     assert note() == "Fitted on 2 enrolled samples."
 
 
+def test_samples_that_were_described_with_other_constants_are_not_fitted_on(desk, hand):
+    for person in (2, 3):
+        enroll(desk, f"00{person}", hand(person), "Test", judge=always_flag)
+    latest = enrolled.LatestEnrolled(desk)
+    asked = wish(LUO, "method", others=latest.described(constants_named("legendre"), Event()))
+    study = Study(hand(1))
+    fitted = study.work_out(asked)
+    changed = study.work_out(replace(asked, method=constants_named("legendre", {"width": 0.5})))
+    assert changed.awaits_others and not fitted.awaits_others and len(changed.steps) < len(fitted.steps)
+    (unwanted := Event()).set()
+    assert latest.described(asked.method, unwanted) is None
+
+
 @pytest.mark.slow
 @each_paper
 def test_every_constant_works_at_its_limits(hand_png, hand, paper):
     study = Study(analyse(hand_png(1), Parameters()))
-    others = hand(2).detection, hand(3).detection
     for finder in extremes(paper.finder):
         assert study.work_out(replace(wish(paper), finder=finder)).steps, finder
     for name in paper.methods:
         for method in extremes(name):
-            assert study.work_out(replace(wish(paper, "method", others=others), method=method)).steps, method
+            others = [method.describe(hand(person).detection) for person in (2, 3) if method.is_fitted]
+            asked = replace(wish(paper, "method"), method=method, others=enrolled.Described(method, others))
+            assert study.work_out(asked).steps, method

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from workstation.detection.papers.steps import Step
+from workstation.support.translation import tr
 from workstation.ui.instruments.panel import Enlarger, Panel
 from workstation.ui.study.step_plots import PLOTS
 from workstation.ui.widgets.parts import column, holding, label
@@ -42,24 +43,28 @@ class StepGrid(QWidget):
         self.setLayout(column(self.area))
         self.enlarger = Enlarger(self)
 
-    def show_steps(self, steps: Sequence[Step]) -> None:
+    def show_steps(self, steps: Sequence[Step], *, awaits_more: bool = False) -> None:
+        """Steps that are awaited keep their panels, empty, so that nothing moves during a drag."""
         panels = [self._panel(place, type(step)) for place, step in enumerate(steps)]
+        for number, (panel, step) in enumerate(zip(panels, steps, strict=True), 1):
+            panel.show_step(number, step)
+        if awaits_more:
+            panels += self.panels[len(steps) :]
+            self.blank(len(steps))
         if self.enlarger.enlarged not in panels:
             self.enlarger.restore()
         for unused in set(self.panels) - set(panels):
             unused.plot.clear()
             unused.hide()
-        for number, (panel, step) in enumerate(zip(panels, steps, strict=True), 1):
-            panel.show_step(number, step)
         if panels != self.panels:
             self.panels = panels
             self._arrange()
 
-    def blank(self) -> None:
-        """Until the next picture's steps come. An enlarged one stays enlarged."""
-        for panel in self.panels:
+    def blank(self, first: int = 0) -> None:
+        """Until new steps come. An enlarged one stays enlarged."""
+        for panel in self.panels[first:]:
             panel.plot.clear()
-            panel.caption.clear()
+            panel.caption.setText(tr("Working…"))
 
     def fit(self) -> None:
         for panel in self.panels:

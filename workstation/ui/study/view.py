@@ -1,12 +1,12 @@
 """The choice of paper and finger, its steps and its constants. `Study` works them out; this shows them."""
 
 from functools import partial
+from threading import Event
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from workstation.detection.names import FingerName
-from workstation.detection.records import Detection
 from workstation.matching.methods import Method
 from workstation.support.settings import recall_setting, remember_setting
 from workstation.support.translation import tr
@@ -20,7 +20,7 @@ from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Choice, Tabs, button, column, label, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.samples.analysis import Analysis
-from workstation.workflows.study.enrolled import latest_enrolled
+from workstation.workflows.study.enrolled import Described, LatestEnrolled
 from workstation.workflows.study.papers import PAPERS, Paper, paper_of
 from workstation.workflows.study.working import Part, Study, Wish, Worked
 
@@ -36,9 +36,11 @@ class StudyView(QWidget):
         self._desk = desk
         self._study: Study | None = None
         self._finger: FingerName | None = None  # as chosen, also while it is not found
-        self._others: tuple[Detection, ...] | None = None
+        self._enrolled = LatestEnrolled(desk)
+        self._others: Described | None = None
+        self._fit_unwanted = Event()
         self._worker = Worker(self)
-        self._reader = Worker(self)
+        self._fitter = Worker(self)  # slow, so the other steps do not wait for it
         self._forms: dict[str, ConstantsForm] = {}
         self._build()
         self._connect()
@@ -118,7 +120,8 @@ class StudyView(QWidget):
         """Drops everything that shows a person."""
         self._study = self._others = None
         self._worker.drop()
-        self._reader.drop()
+        self._drop_fit()
+        self._enrolled = LatestEnrolled(self._desk)
         self.source.clear()
         self._say("")
         for grid in self.grids.values():
@@ -175,17 +178,23 @@ class StudyView(QWidget):
         assert isinstance(method, Method)
         finder = self._form_of("finder").constants
         wish = Wish(self.part, finder, method, self._finger, self.corrected.isChecked(), self._others)
-        self._worker.follow(partial(self._study.work_out, wish), self._show, self._complain)
-        if self.part == "method" and method.is_fitted and self._others is None and not self._reader.busy:
-            job = partial(latest_enrolled, self._desk, lambda: self._reader.busy)
-            self._reader.submit(job, self._take_others, lambda error: self._say(explain(error)))
+        self._drop_fit()
+        self._worker.follow(partial(self._study.work_out, wish), partial(self._show, wish), self._complain)
 
-    def _take_others(self, others: tuple[Detection, ...]) -> None:
+    def _drop_fit(self) -> None:
+        self._fit_unwanted.set()
+        self._fitter.drop()
+
+    def _take_others(self, others: Described | None) -> None:
         self._others = others
         self._follow()
 
-    def _show(self, worked: Worked) -> None:
-        self.grid.show_steps(worked.steps)
+    def _show(self, wish: Wish, worked: Worked) -> None:
+        self.grid.show_steps(worked.steps, awaits_more=worked.awaits_others)
+        if worked.awaits_others and not self._worker.busy:
+            self._fit_unwanted = Event()
+            job = partial(self._enrolled.described, wish.method, self._fit_unwanted)
+            self._fitter.submit(job, self._take_others, lambda error: self._say(explain(error)))
         self._say(" ".join(worked.notes))
         if worked.fingers != tuple(map(self.fingers.itemData, range(self.fingers.count()))):
             self.fingers.clear()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, Literal, TypeVar
 
 from workstation.detection.constants import Constants
@@ -9,12 +10,13 @@ from workstation.detection.corrections import NO_CORRECTIONS, Corrections
 from workstation.detection.finders import luo_lin
 from workstation.detection.names import FingerName
 from workstation.detection.papers.finder_steps import finder_steps
-from workstation.detection.papers.steps import Step
+from workstation.detection.papers.steps import CurveStep, Step
 from workstation.detection.pipeline import detect
 from workstation.detection.records import Detection, Finger
 from workstation.matching.methods import Method
 from workstation.support.translation import tr
 from workstation.workflows.samples.analysis import Analysis, reasons_of, refined
+from workstation.workflows.study.enrolled import Described
 from workstation.workflows.study.papers import usual_finger
 
 Part = Literal["finder", "method"]
@@ -28,7 +30,7 @@ class Wish:
     method: Method[Any]
     finger: FingerName | None = None
     with_corrections: bool = True
-    others: tuple[Detection, ...] | None = None  # to fit on; None while they are being read
+    others: Described | None = None  # to fit on, if they were described with these very constants
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Worked:
     fingers: tuple[FingerName, ...] = ()  # that may be chosen
     finger: FingerName | None = None  # that the steps show
     notes: list[str] = field(default_factory=list)
+    awaits_others: bool = False  # the fitted steps, which come last, are missing until then
 
 
 class Study:
@@ -68,19 +71,25 @@ class Study:
         if finger is None:
             return Worked([], notes=[tr("The method needs a finger, and none was found."), *notes])
         method = wish.method
-        others = (wish.others or ()) if method.is_fitted else ()
-        described = self._once("others", (method, others), lambda: [method.describe(it) for it in others])
+        others = wish.others if wish.others and wish.others.method == method else None
+        described = others.descriptions if others else []
         key = method, finger, others
         steps = self._once("method", key, lambda: method.steps(detection, finger, described))
-        if method.is_fitted:
-            notes.append(_fitting_note(wish.others))
-        return _worked(steps, detection, finger, notes)
+        if others:
+            return _worked(steps, detection, finger, [*notes, _fitting_note(others)])
+        ready = list(takewhile(_has_data, steps))
+        worked = _worked(ready, detection, finger, notes)
+        if method.is_fitted and len(ready) < len(steps):
+            return replace(worked, notes=[*notes, tr("Fitting on enrolled samples…")], awaits_others=True)
+        return replace(worked, steps=steps)
 
     def _detect(self, wish: Wish) -> Detection:
         name = wish.finder.name
         chosen: dict[str, Any] = {"finder": name, name: wish.finder}
         parameters = replace(self.analysis.parameters, **chosen)
-        corrections = _fitting(self.analysis.corrections, name) if wish.with_corrections else NO_CORRECTIONS
+        corrections = (
+            _applicable(self.analysis.corrections, name) if wish.with_corrections else NO_CORRECTIONS
+        )
         first_pass = detect(self.analysis.first_pass.picture, parameters, corrections)
         return refined(self.analysis.original, first_pass)
 
@@ -91,7 +100,7 @@ class Study:
         return result
 
 
-def _fitting(corrections: Corrections, finder: str) -> Corrections:
+def _applicable(corrections: Corrections, finder: str) -> Corrections:
     """Any threshold but Luo and Lin's own hands the picture to the outline finder."""
     if finder == "threshold" and corrections.threshold and corrections.threshold[0] in luo_lin.CHANNELS:
         return corrections
@@ -106,9 +115,12 @@ def _worked(steps: list[Step], detection: Detection, finger: Finger | None, note
     return Worked(steps, tuple(it.name for it in detection.fingers), finger.name if finger else None, notes)
 
 
-def _fitting_note(others: tuple[Detection, ...] | None) -> str:
-    if others is None:
-        return tr("Reading enrolled samples for the eigenvalues…")
-    if not others:
+def _has_data(step: Step) -> bool:
+    """With nothing to fit on, a fitted step is an empty curve."""
+    return not isinstance(step, CurveStep) or bool(step.lines)
+
+
+def _fitting_note(others: Described) -> str:
+    if not others.descriptions:
         return tr("Eigenvalues need enrolled samples, and there are none. Enroll or import some.")
-    return tr("Fitted on %n enrolled samples.", "Fitted on %n enrolled sample.", len(others))
+    return tr("Fitted on %n enrolled samples.", "Fitted on %n enrolled sample.", len(others.descriptions))

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from workstation.detection.corrections import Corrections
+from workstation.evaluation.settings import Settings
 from workstation.workflows.desk import Desk
+from workstation.workflows.evaluating.run import evaluate
 from workstation.workflows.samples import review
 
 pytestmark = pytest.mark.slow
@@ -171,3 +173,29 @@ def test_a_mended_labels_file_relabels_and_unlisted_images_are_counted(crease):
     crease("annotations", "export", "out")
     [sample] = json.loads(Path("out/geometry.json").read_text())["samples"]
     assert (sample["file_name"], sample["labels"]) == ("day/001_0.png", {"visit": "winter"})
+
+
+def test_a_finders_constants_are_used_and_saved_and_leave_the_database_alone(crease):
+    Path("labels.csv").write_text(GOOD)
+    crease("import", "labels.csv", "--consent", "yes", "--db", "site.db")
+    Path("study.toml").write_text('[parameters.threshold]\nground = "light"\n')
+    before = crease("identify", "001_1.png", "--json", "--db", "site.db").stdout
+    words = "evaluate", "--db", "site.db", "--finder", "threshold"
+    crease(*words, "--out", "usual")
+    said = crease(*words, "--settings", "study.toml", "--against", "usual", "--out", "out", status=1).stdout
+    assert "Changed constants of threshold: ground = light." in said
+    assert "0 did better and 4 worse" in said
+    assert 'ground = "light"' in Path("out/run.toml").read_text()
+    assert crease("identify", "001_1.png", "--json", "--db", "site.db").stdout == before
+    said = crease("evaluate", "labels.csv", "--settings", "study.toml", "--out", "out").stdout
+    assert "constants of threshold had no effect: the finder was auto" in said
+
+
+def test_the_papers_follow_the_finger_that_legendre_is_set_to(crease):
+    Path("labels.csv").write_text(GOOD)
+    usual, ring = (
+        evaluate(Settings("labels.csv", papers=True, parameters=it), lambda *_: None).outcome.figures.papers
+        for it in ({}, {"legendre": {"finger": "ring"}})
+    )
+    assert {it.finger for it in ring.by_feature_length} == {"ring"}
+    assert ring.by_finger == usual.by_finger

@@ -32,6 +32,7 @@ def test_paths_are_relative_to_the_file(tmp_path):
         ('finder = "magic"', "finder must be one of"),
         ("[parameters.legendre]\nlength = 3", "no parameter 'length'"),
         ("[parameters]\nlegendre = 3", "a table for each method"),
+        ("[parameters.meanshift]\ncolour_radius = 0", "colour_radius must be a whole number from 1"),
         ("seed = ", "is not TOML"),
     ],
 )

@@ -204,12 +204,18 @@ def det(systems: Sequence[SystemFigures]) -> Chart:
 
 
 def roc(systems: Sequence[SystemFigures]) -> Chart:
+    dets = [_series(it, it.det) for it in systems]
+    return roc_of(tr("ROC"), dets, systems[0].verification.different_hand_pairs)
+
+
+def roc_of(title: str, dets: Sequence[Series], different_hand_pairs: int) -> Chart:
+    """Each series holds the corners of a DET curve."""
     return Chart(
-        tr("ROC"),
+        title,
         tr("Upper left is better."),
-        _logarithmic(tr("False accepts, %"), systems[0].verification.different_hand_pairs),
-        _hits(tr("True accepts, %"), [1 - y for it in systems for _, y in it.det]),
-        [_series(it, [(x, 1 - y) for x, y in _steps(it.det)]) for it in systems],
+        _logarithmic(tr("False accepts, %"), different_hand_pairs),
+        _hits(tr("True accepts, %"), [1 - y for it in dets for _, y in it.points]),
+        [replace(it, points=[(x, 1 - y) for x, y in _steps(it.points)]) for it in dets],
     )
 
 

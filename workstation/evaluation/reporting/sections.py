@@ -14,7 +14,6 @@ from workstation.evaluation.measures.intervals import Rate
 from workstation.evaluation.measures.rates import tries_needed
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.reporting import charts
-from workstation.evaluation.reporting.layout.curves import with_floor
 from workstation.evaluation.reporting.layout.papers import papers_section
 from workstation.evaluation.reporting.layout.records import (
     Cell,
@@ -26,6 +25,7 @@ from workstation.evaluation.reporting.layout.records import (
     percent,
     table_of,
     too_few,
+    with_floor,
 )
 from workstation.evaluation.reporting.layout.remarks import remarks
 from workstation.evaluation.reporting.layout.side_by_side import side_by_side
@@ -167,7 +167,7 @@ def _verdicts(systems: Sequence[SystemFigures]) -> Iterator[Table]:
 def _fnir(rate: Rate) -> Cell:
     if not rate.needs:
         return cell(rate)
-    return Cell(too_few(), tr("needs {count:,} stranger searches").format(count=rate.needs))
+    return Cell(too_few(), tr("needs {count:,} searches").format(count=rate.needs))
 
 
 def _searches(systems: Sequence[SystemFigures]) -> Iterator[Table]:

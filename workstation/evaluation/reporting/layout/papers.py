@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from workstation.evaluation.measures.figures import LuoLinTrial, Papers, Times, XuTrial
 from workstation.evaluation.measures.intervals import Share
 from workstation.evaluation.reporting import charts
-from workstation.evaluation.reporting.layout.curves import roc
-from workstation.evaluation.reporting.layout.records import Section, Table, pair_columns, table_of
+from workstation.evaluation.reporting.layout.records import Section, Table, pair_columns, table_of, with_floor
 from workstation.evaluation.reporting.titles import Varied, enrolled_title, luo_lin_title, varied_title
 from workstation.support.translation import tr
 
@@ -26,8 +25,9 @@ def papers_section(papers: Papers) -> Section:
     ]
     for rois, trials in by_rois.items():
         title = tr("Xu et al.: ROC on %n ROIs", "Xu et al.: ROC on one ROI", rois)
-        curves = {it.method: it.det for it in trials}
-        drawn.append(roc(title, curves, trials[0].verification.different_hand_pairs))
+        pairs = trials[0].verification.different_hand_pairs
+        roc = charts.roc_of(title, [charts.Series(it.method, it.det) for it in trials], pairs)
+        drawn.append(with_floor(roc, pairs))
     return Section(tr("Papers"), tables, drawn)
 
 

@@ -1,9 +1,10 @@
 """Sections, tables and cells, and the one way in which a figure is worded."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workstation.evaluation.measures.intervals import Rate, Share
+from workstation.evaluation.measures.rates import least_measurable
 from workstation.evaluation.reporting.charts import Chart
 from workstation.support.translation import tr
 
@@ -51,6 +52,13 @@ def cell(value: Figure) -> Cell:
     if value.low is None or value.high is None:
         return Cell(f"{percent(value.value)}%")
     return Cell(f"{percent(value.value)}%", f"{percent(value.low)}–{percent(value.high)}")
+
+
+def with_floor(chart: Chart, tries: int) -> Chart:
+    """Says where a scale of false accepts leaves what so many strangers' pairs or searches can show."""
+    least = f"{float(f'{100 * least_measurable(tries):.2g}'):g}"
+    floor = tr("Left of {rate}%: too few to measure.").format(rate=least)
+    return replace(chart, note=f"{chart.note} {floor}")
 
 
 def too_few() -> str:

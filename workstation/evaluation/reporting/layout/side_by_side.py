@@ -11,8 +11,14 @@ from workstation.evaluation.measures.figures import FALSE_MATCH_RATES, SampleFig
 from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.reporting import charts
 from workstation.evaluation.reporting.charts import Chart
-from workstation.evaluation.reporting.layout.curves import with_floor
-from workstation.evaluation.reporting.layout.records import Cell, Section, Table, frr_column, table_of
+from workstation.evaluation.reporting.layout.records import (
+    Cell,
+    Section,
+    Table,
+    frr_column,
+    table_of,
+    with_floor,
+)
 from workstation.evaluation.reporting.titles import system_title
 from workstation.support.translation import tr
 

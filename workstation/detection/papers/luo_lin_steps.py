@@ -35,13 +35,14 @@ def _channel_caption(stage: Segmentation) -> str:
 
 
 def _histogram(stage: Segmentation, *, is_corrected: bool) -> CurveStep:
+    """Logarithmic, or an even ground would dwarf the hand."""
     counts = stage.histogram
-    level = np.array([[stage.threshold, 0], [stage.threshold, counts.max()]])
-    lines = [Line(tr("Pixels"), np.c_[np.arange(len(counts)), counts], "bars"), Line(tr("Threshold"), level)]
-    caption = tr("Level {level}, as corrected.") if is_corrected else tr("Level {level}.")
-    return CurveStep(
-        tr("Histogram"), tr("Grey level"), tr("Pixels"), lines, caption.format(level=stage.threshold)
-    )
+    present = np.flatnonzero(counts)
+    level = np.array([[stage.threshold, 1], [stage.threshold, counts.max()]])
+    lines = [Line(tr("Pixels"), np.c_[present, counts[present]], "dots"), Line(tr("Threshold"), level)]
+    text = tr("Level {level}, as corrected.") if is_corrected else tr("Level {level}.")
+    caption = text.format(level=stage.threshold)
+    return CurveStep(tr("Histogram"), tr("Grey level"), tr("Pixels"), lines, caption, is_logarithmic=True)
 
 
 def _principal_axis(detection: Detection, finger: Finger) -> PictureStep:

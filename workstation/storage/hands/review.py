@@ -49,7 +49,7 @@ def keys_worst_first(connection: Connection, shown: ReviewFilter) -> list[int]:
 
 def keys_holding(connection: Connection, shown: ReviewFilter, words: Sequence[SoughtWord]) -> list[int]:
     """In the same order, those that hold every word. The table is read once, in its own order."""
-    values = {}
+    values: dict[str, str] = {}
     for number, word in enumerate(words):
         values |= {f"folded_{number}": word.text.casefold(), f"pattern_{number}": _in_any_case(word.text)}
     holds = " AND ".join(_holds(number, word) for number, word in enumerate(words))

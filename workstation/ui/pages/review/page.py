@@ -94,6 +94,9 @@ class ReviewPage(SamplePage):
         self.search.setAccessibleName(self.search.placeholderText())
         self.search.setAcceptDrops(False)
         self.search.setMaximumWidth(SEARCH_PX)
+        widening = self.search.sizePolicy()
+        widening.setHorizontalStretch(2)  # before the header's spare room
+        self.search.setSizePolicy(widening)
         self._of_unassigned.hide()
         steps = row(self.count, None, act("previous_sample", "quiet"), act("next_sample", "quiet"), gap_px=2)
         listing = Card(column(steps, self.queue, gap_px=4, grow=self.queue))

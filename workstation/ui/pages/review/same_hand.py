@@ -68,9 +68,7 @@ class SameHandPanel(Card):
     def __init__(self, desk: Desk, actions: Actions, editor: StageEditor, on_error: OnError) -> None:
         self.title = label(role="heading")
         self.summary = label(role="strong", wrap=True)
-        self.legend = label(
-            tr("Blue lines: this sample. Orange: the other. Dark: both."), "caption", wrap=True
-        )
+        self.legend = label(tr("Blue: this one. Orange: the other. Dark: both."), "caption", wrap=True)
         self.table = LongTable(ROW_PX)
         heading = row(self.title, None, ToolButton.of(actions["overlay"]))
         parts = heading, self.summary, self.legend, self.table

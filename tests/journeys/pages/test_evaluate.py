@@ -3,8 +3,9 @@ import threading
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
 
-from workstation.ui.pages.evaluate.chart import ChartView
+from workstation.ui.pages.evaluate.chart import ChartPanel, ChartView
 from workstation.ui.pages.evaluate.table import TableView
 from workstation.workflows.evaluating import sources
 from workstation.workflows.study.constants import constants_named, remember_studied
@@ -158,3 +159,24 @@ def test_changed_constants_are_used_and_the_run_before_stands_beside(researcher,
     page.setFocus()
     researcher.press("Space")
     assert "Changed constants" not in page.bar.status.text()
+
+
+def test_a_chart_fills_the_page_and_is_saved(researcher, folder, tmp_path):
+    page = researcher.page
+    evaluate(researcher, folder)
+    researcher.wait_for(lambda: sum(it.isVisible() for it in page.findChildren(ChartPanel)) == 2)
+    det = page.findChild(ChartPanel)
+    researcher.click(det.enlarge)
+    assert det.view.width() > 0.9 * page.width()
+    researcher.click(det.save)
+    dialog = researcher.face_dialog()
+    researcher.fill(dialog.findChild(QLineEdit), str(tmp_path / "det.csv"))
+    researcher.press("Return")
+    researcher.face(researcher.window)
+    assert (tmp_path / "det.csv").read_text("utf-8-sig").startswith('Series,"False accepts, %"')
+    researcher.press("Esc")
+    assert det.view.width() < 0.6 * page.width()
+    researcher.press("Z")
+    assert page.results.enlarger.isVisible()
+    researcher.press("Space")
+    assert not page.results.enlarger.isVisible()

@@ -1,7 +1,7 @@
 """Sections, tables and cells, and the one way in which a figure is worded."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from workstation.evaluation.measures.intervals import Rate, Share
 from workstation.evaluation.measures.rates import least_measurable
@@ -15,6 +15,7 @@ _TINY_SHARE = 1e-4  # one nearer than this to 0 or 1 gets four decimals of a per
 class Cell:
     text: str
     detail: str = ""  # shown smaller
+    figure: Rate | Share | int | None = field(default=None, compare=False)  # unrounded, for CSV
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,16 @@ Figure = Cell | Rate | Share | int | str
 def cell(value: Figure) -> Cell:
     if isinstance(value, Cell):
         return value
+    return Cell(value) if isinstance(value, str) else replace(_worded(value), figure=value)
+
+
+def _worded(value: Rate | Share | int) -> Cell:
     if isinstance(value, Share):
-        rate = cell(value.rate)
+        rate = _worded(value.rate)
         counted = tr("{count:,} of {total:,}").format(count=value.count, total=value.total)
         return Cell(rate.text, " · ".join(filter(None, (counted, rate.detail))))
     if not isinstance(value, Rate):
-        return Cell(value if isinstance(value, str) else f"{value:,}")
+        return Cell(f"{value:,}")
     if value.needs:
         return Cell(too_few(), tr("needs {count:,} pairs").format(count=value.needs))
     if value.value is None:

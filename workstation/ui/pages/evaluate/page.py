@@ -54,7 +54,7 @@ class EvaluatePage(Page):
         self.evaluation: Evaluation | None = None
         self._source = Settings()  # only its source and subjects count. With none, it is the database.
         self.choices = Choices()
-        self.results = Results()
+        self.results = Results(self)
         self._stack = QStackedWidget()
         self._empty = EmptyState("chart-bell-curve", tr("How often is it wrong?"), "")
         self._stack.addWidget(self._empty)
@@ -71,6 +71,7 @@ class EvaluatePage(Page):
         self.frame([None, *self.header_buttons(*names)], self.choices, self.bar, self._stack)
         self.bar.job.worker.busy_changed.connect(self._follow_job)
         self.results.tail_clicked.connect(self._open_pairs)
+        self.results.enlarger.changed.connect(self.changed)
         self.results.sample_chosen.connect(self._open_sample)
         self._follow_job()
 
@@ -111,6 +112,10 @@ class EvaluatePage(Page):
                 choose_path, self, tr("Choose a saved evaluation"), self._compare
             )
             handlers["worst_pairs"] = partial(self._open_pairs, 0, True)
+            handlers["enlarge"] = self.results.enlarger.toggle
+            handlers["fit"] = self.results.fit_charts
+        if self.results.enlarger.enlarged:
+            handlers["cancel"] = self.results.enlarger.restore
         return handlers
 
     def enter(self) -> None:
@@ -140,6 +145,7 @@ class EvaluatePage(Page):
         self.notify(tr("Not evaluated"), tr("Drop the photos’ folder, or a labels file that lists them."))
 
     def notify(self, headline: str, detail: str) -> None:
+        self.results.enlarger.restore()
         if not self.bar.busy:
             self.bar.say(f"{headline}. {detail}")
 
@@ -236,6 +242,7 @@ class EvaluatePage(Page):
         self._start(work, self._show)
 
     def _start(self, work: Callable[[], T], on_done: Callable[[T], object]) -> None:
+        self.results.enlarger.restore()  # or it would cover the progress and the answer
         self.bar.run(tr("Starting"), work, on_done, self._complain)
 
     def _show(self, finished: Shown) -> None:

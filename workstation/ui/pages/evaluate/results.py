@@ -10,7 +10,8 @@ from workstation.evaluation.outcome import Outcome
 from workstation.evaluation.reporting.charts import Chart
 from workstation.evaluation.reporting.sections import Section, Table
 from workstation.support.translation import tr
-from workstation.ui.pages.evaluate.chart import ChartView
+from workstation.ui.instruments.panel import Enlarger
+from workstation.ui.pages.evaluate.chart import ChartPanel, ChartView
 from workstation.ui.pages.evaluate.table import TableView
 from workstation.ui.widgets.parts import Card, column, label
 
@@ -21,12 +22,14 @@ class Results(QTabWidget):
     tail_clicked = Signal(int, bool)  # the system, and whether the same-hand pairs are wanted
     sample_chosen = Signal(int)  # its place in the cohort
 
-    def __init__(self) -> None:
+    def __init__(self, page: QWidget) -> None:
         super().__init__()
+        self.enlarger = Enlarger(page)
         self._unfilled: dict[int, Callable[[], QWidget]] = {}
         self.currentChanged.connect(self._fill)
 
     def forget(self) -> None:
+        self.enlarger.forget()
         self._unfilled = {}
         for old in [self.widget(index) for index in range(self.count())]:
             if old:
@@ -45,6 +48,10 @@ class Results(QTabWidget):
             area = QScrollArea(widgetResizable=True)
             area.setFrameShape(QFrame.Shape.NoFrame)
             self.addTab(area, title)
+
+    def fit_charts(self) -> None:
+        for view in (self.enlarger if self.enlarger.enlarged else self).findChildren(ChartView):
+            view.fit()
 
     def turn_to(self, title: str) -> None:
         self.setCurrentIndex(next(it for it in range(self.count()) if self.tabText(it) == title))
@@ -80,12 +87,11 @@ class Results(QTabWidget):
         return content
 
     def _chart(self, chart: Chart) -> Card:
-        view = ChartView(chart)
-        note = chart.note
+        panel = ChartPanel(chart)
+        self.enlarger.add(panel)
         if chart.tails:
-            view.tail_clicked.connect(partial(self.tail_clicked.emit, chart.tails.system))
-            note = tr("Click a tail to see its worst pairs.")
-        return _titled(chart.title, note, view)
+            panel.view.tail_clicked.connect(partial(self.tail_clicked.emit, chart.tails.system))
+        return panel
 
     def _table(self, table: Table) -> Card:
         view = TableView(table)

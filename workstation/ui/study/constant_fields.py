@@ -52,7 +52,9 @@ class NumberField(ConstantField):
         self._steps_a_unit = 10**decimals
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(round(least * self._steps_a_unit), round(most * self._steps_a_unit))
-        self.number = QDoubleSpinBox(keyboardTracking=False, alignment=Qt.AlignmentFlag.AlignRight)
+        self.number = QDoubleSpinBox()
+        self.number.setKeyboardTracking(False)
+        self.number.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.number.setDecimals(decimals if self._is_whole else decimals + 1)
         self.number.setRange(least, most)
         self.number.setSingleStep(1 / self._steps_a_unit)

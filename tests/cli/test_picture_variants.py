@@ -51,9 +51,8 @@ def test_every_variant_gives_the_fingers_of_the_clean_file(crease):
         assert (record["status"], record["side"]) == (clean["status"], clean["side"]), record["file"]
         for finger, expected in zip(record["fingers"], clean["fingers"], strict=True):
             assert finger["name"] == expected["name"], record["file"]
-            assert abs(np.subtract(finger["creases"], expected["creases"])).max() <= TOLERANCE_PX, record[
-                "file"
-            ]
+            shifts = np.subtract(finger["middles"], expected["middles"])
+            assert abs(shifts).max() <= TOLERANCE_PX, record["file"]
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import fields
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -25,6 +26,7 @@ from workstation.matching.methods import METHOD_NAMES
 from workstation.workflows.recognition.enrollment import always_flag, enroll
 from workstation.workflows.recognition.identification import Identification
 from workstation.workflows.samples.analysis import analyse_file
+from workstation.workflows.study.constants import constants_named
 
 pytestmark = pytest.mark.slow
 
@@ -33,6 +35,12 @@ QUOTED = re.compile(r"«[^«»]*(»|…|$)")  # a painted line may be cut short
 DATA = re.compile(
     "|".join([r"\S+\.(png|db)", "Crease", "Qt", "SANE", *sorted(METHOD_NAMES, key=len, reverse=True)])
 )
+SETTINGS_WORDS = {  # the keys and values of a settings file
+    word
+    for name in ("threshold", "meanshift", "legendre", "gabor-hog")
+    for constant in fields(constants_named(name))
+    for word in (constant.name, *constant.metadata.get("choices", ()))
+}
 QTS_GERMAN = re.compile(r"\b(Strg|Umschalt|Leertaste|Entf|Esc|Nach (links|rechts) scrollen)\b")
 CONSENT = "«Door access»"
 
@@ -57,6 +65,8 @@ def texts_of(widget):
 
 def is_english(text):
     text = html.unescape(re.sub(r"<[^>]*>", "", text))
+    if text in SETTINGS_WORDS:
+        return False
     while QUOTED.search(text):
         text = QUOTED.sub("", text)
     return bool(re.search(r"[A-Za-z]{2}", QTS_GERMAN.sub("", DATA.sub("", text))))

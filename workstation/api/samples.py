@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from workstation.api.images import Image, Pixels, original_of
 from workstation.capture.decoding.refusals import PhotoError
+from workstation.detection.fingers.rois import darkest_line_point
 from workstation.detection.geometry import Point, as_point
 from workstation.detection.names import (
     CREASE_NAMES,
@@ -35,7 +36,8 @@ class Finger:
     """Points are (x, y), in pixels of the upright original."""
 
     name: FingerName
-    creases: tuple[Point, Point]  # proximal, distal
+    creases: tuple[Point, Point]  # proximal, distal: the darkest line of each
+    middles: tuple[Point, Point]  # of those groups of lines, where they are boxed and matched
     base: Point
     tip: Point
     width_px: float
@@ -75,6 +77,7 @@ class Sample:
         return [
             Finger(
                 it.name,
+                (darkest_line_point(it, it.creases[0]), darkest_line_point(it, it.creases[1])),
                 (it.creases[0].point, it.creases[1].point),
                 it.axis.base,
                 it.axis.tip,

@@ -76,15 +76,16 @@ def is_bare(detection: Detection, palm_core: Array | None) -> bool:
         skin = skin._replace(redness=max(skin.redness, palm.redness), relief=max(skin.relief, palm.relief))
     if skin.relief < _LEAST_RELIEF or skin.redness < _BLUE:  # a drawing, or dyed
         return False
+    is_colourless = skin.redness < _COLOURLESS and _has_colour(detection.picture)
+    lacks_fingers = 1 < len(detection.hand.places) < len(HAND_FINGERS) and not detection.has_tip_outside
+    is_unsure = 0 < detection.hand.confidence < _SURE_SHAPE
     if skin.crease_prominence > _FAINT_CREASE:
-        return True
+        return not (is_colourless and lacks_fingers and is_unsure)  # an empty glove has folds
     # Some people's creases are faint, so it takes a second sign.
     is_knitted = skin.grain > _COARSE_GRAIN
     is_creaseless = skin.crease_prominence < _NO_CREASE
-    is_colourless = is_creaseless and skin.redness < _COLOURLESS and _has_colour(detection.picture)
-    lacks_fingers = 1 < len(detection.hand.places) < len(HAND_FINGERS) and not detection.has_tip_outside
-    is_limp = lacks_fingers or 0 < detection.hand.confidence < _SURE_SHAPE
-    return not (is_knitted or is_colourless or (skin.redness < _PALE and is_limp))
+    is_limp = lacks_fingers or is_unsure
+    return not (is_knitted or (is_creaseless and is_colourless) or (skin.redness < _PALE and is_limp))
 
 
 def _is_bare_palm(core: Array, picture: Picture) -> bool:

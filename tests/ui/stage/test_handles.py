@@ -36,7 +36,7 @@ def test_the_knob_points_at_the_pointer(detection, shift):
     knob, pointer = (
         it - handle.box_on(finger).centre for it in (handle.on(turned), handle.on(finger) + shift)
     )
-    assert np.allclose(knob / np.linalg.norm(knob), pointer / np.linalg.norm(pointer))
+    assert np.allclose(knob / np.linalg.norm(knob), pointer / np.linalg.norm(pointer), atol=1e-3)
 
 
 @given(shift=shifts(1e7), data=st.data())

@@ -79,6 +79,7 @@ def _record(result: Detection) -> Record:
         {
             "name": finger.name,
             "creases": [[round(c, 2) for c in darkest_line_point(finger, it)] for it in finger.creases],
+            "middles": [[round(c, 2) for c in it.point] for it in finger.creases],
         }
         for finger in result.fingers
     ]

@@ -1,7 +1,7 @@
 """Drives the real window as an operator does: by keys and mouse, reading only what is on screen."""
 
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -146,7 +146,7 @@ class Operator:
         mime = QMimeData()
         mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         how = Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(400, 300), *how))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(400, 300), *how))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(400, 300), *how))
         if wait:
             self.settle()

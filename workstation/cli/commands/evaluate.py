@@ -25,7 +25,8 @@ from workstation.evaluation.reporting.sections import remarks, summary
 from workstation.evaluation.saved_runs import read_run
 from workstation.evaluation.settings import Settings, read_settings
 from workstation.matching.methods import DEFAULT_METHOD, EVERY_METHOD
-from workstation.workflows.evaluating.run import evaluate, refusing, save
+from workstation.workflows.evaluating.refusals import refusing
+from workstation.workflows.evaluating.run import evaluate, save
 from workstation.workflows.evaluating.sources import listing_of
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from workstation.matching.methods import ALL_ROIS, method_named
 from workstation.matching.parts import Fit
 from workstation.support.progress import Progress
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.evaluating.run import refusing
+from workstation.workflows.evaluating.refusals import refusing
 from workstation.workflows.evaluating.sources import LabelledSample, collect
 from workstation.workflows.samples.describing import Request, read_pictures
 

@@ -1,8 +1,8 @@
 """A whole evaluation: list the samples, read them, measure each method, and save the result."""
 
 import platform
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,6 @@ import numpy as np
 from workstation.evaluation import papers
 from workstation.evaluation.cohort import Cohort, Member
 from workstation.evaluation.comparison import Run, within_run
-from workstation.evaluation.errors import EvaluationError
 from workstation.evaluation.measures.figures import Counts, Figures, Papers
 from workstation.evaluation.measures.intervals import Resampler
 from workstation.evaluation.measures.verification import by_kind, worst
@@ -30,6 +29,7 @@ from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.evaluating.pictures import jpeg_source
 from workstation.workflows.evaluating.reading import read_all
+from workstation.workflows.evaluating.refusals import refusing
 from workstation.workflows.evaluating.sources import LabelledSample, collect
 from workstation.workflows.evaluating.systems import (
     failures_of,
@@ -75,15 +75,6 @@ class Evaluation:
 
 def _source_of(evaluation: Evaluation) -> str:
     return evaluation.outcome.settings.source or evaluation.outcome.settings.database
-
-
-@contextmanager
-def refusing() -> Iterator[None]:
-    """Gives the evaluation's own errors the type that the window and the commands explain."""
-    try:
-        yield
-    except EvaluationError as error:
-        raise RefusedError(str(error)) from error
 
 
 class _Steps:

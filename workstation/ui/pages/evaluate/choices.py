@@ -14,7 +14,7 @@ from workstation.matching.methods import METHOD_NAMES, method_named, offered_met
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.widgets.parts import column, label, row
-from workstation.workflows.evaluating.run import refusing
+from workstation.workflows.evaluating.refusals import refusing
 from workstation.workflows.typed_text import clean_text
 
 _NAMES_WIDTH_PX = 200

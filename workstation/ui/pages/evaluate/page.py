@@ -1,16 +1,16 @@
-"""The Evaluate page: measures a folder, a labels file or the database in the background."""
+"""The Evaluate page: measures a folder, a labels file or the database in the background.
+
+The evaluation's own code is imported by the jobs that need it, on their worker, which keeps the start short.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from workstation.evaluation.reporting.layout.side_by_side import side_by_side_title
-from workstation.evaluation.reporting.sections import Section, lay_out, remarks
-from workstation.evaluation.saved_runs import read_run
 from workstation.evaluation.settings import Settings, read_settings
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
@@ -28,19 +28,31 @@ from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.job_bar import JobBar
 from workstation.ui.widgets.parts import EmptyState
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.evaluating.dropped import DroppedKind, kind_of
-from workstation.workflows.evaluating.run import Evaluation, evaluate, refusing, save, with_studied_constants
+from workstation.workflows.evaluating.refusals import refusing
 from workstation.workflows.exports.file_names import unused_dated_path
 from workstation.workflows.imports.import_plan import ImportPlan
 from workstation.workflows.study.constants import studied_constants
 from workstation.workflows.typed_text import clean_text
 
+if TYPE_CHECKING:
+    from workstation.evaluation.reporting.sections import Section
+    from workstation.workflows.evaluating.dropped import DroppedKind
+    from workstation.workflows.evaluating.run import Evaluation
+
 T = TypeVar("T")
-Shown = tuple[Evaluation, list[Section]]
+Shown = tuple["Evaluation", list["Section"]]
 
 
-def _laid_out(evaluation: Evaluation) -> Shown:
+def _laid_out(evaluation: "Evaluation") -> Shown:
+    from workstation.evaluation.reporting.sections import lay_out
+
     return evaluation, lay_out(evaluation.outcome)
+
+
+def _kind_of(path: Path) -> "DroppedKind":
+    from workstation.workflows.evaluating.dropped import kind_of
+
+    return kind_of(path)
 
 
 class EvaluatePage(Page):
@@ -150,6 +162,8 @@ class EvaluatePage(Page):
             self.bar.say(f"{headline}. {detail}")
 
     def save_in(self, parent_folder: Path) -> None:
+        from workstation.workflows.evaluating.run import save
+
         def done(report: Path) -> None:
             text = tr("Saved {report}, with the scores and figures beside it. They are not encrypted.")
             self.bar.say(text.format(report=clean_text(str(report))))
@@ -170,7 +184,7 @@ class EvaluatePage(Page):
                 text = tr("Using the settings of {file}. Press Space to evaluate this database.")
             self.bar.say(text.format(file=clean_text(path.name), source=self._source_name()))
 
-        def take_as(kind: DroppedKind) -> None:
+        def take_as(kind: "DroppedKind") -> None:
             if kind == "settings":
                 self._start(partial(refusing()(read_settings), path), adopt)
             elif kind == "scores":
@@ -180,7 +194,7 @@ class EvaluatePage(Page):
             else:
                 self._take_samples(path)
 
-        self._loader.replace(partial(kind_of, path), take_as, self._complain)
+        self._loader.replace(partial(_kind_of, path), take_as, self._complain)
 
     def _take_samples(self, path: Path) -> None:
         def begin(plan: ImportPlan) -> None:
@@ -198,11 +212,15 @@ class EvaluatePage(Page):
         self.bar.say(text.format(file=clean_text(path.name), source=self._source_name()))
 
     def _compare(self, folder: Path) -> None:
-        def work(evaluation: Evaluation) -> Shown:
+        def work(evaluation: "Evaluation") -> Shown:
+            from workstation.evaluation.saved_runs import read_run
+
             with refusing():
                 return _laid_out(evaluation.beside(read_run(folder)))
 
         def show(finished: Shown) -> None:
+            from workstation.evaluation.reporting.layout.side_by_side import side_by_side_title
+
             self._show_results(finished)
             self.results.turn_to(side_by_side_title())
             self.bar.say(tr("Set beside {folder}.").format(folder=clean_text(folder.name)))
@@ -234,6 +252,8 @@ class EvaluatePage(Page):
         previous = self.evaluation
 
         def work() -> Shown:
+            from workstation.workflows.evaluating.run import evaluate, with_studied_constants
+
             wanted = with_studied_constants(settings) if uses_studied else settings
             evaluation = evaluate(wanted, self.bar.job.report, None if source else desk)
             return _laid_out(evaluation.following(previous))
@@ -246,6 +266,8 @@ class EvaluatePage(Page):
         self.bar.run(tr("Starting"), work, on_done, self._complain)
 
     def _show(self, finished: Shown) -> None:
+        from workstation.evaluation.reporting.sections import remarks
+
         outcome = finished[0].outcome
         text = tr("Evaluated {source}.") if self._source.source else tr("Evaluated this database.")
         self.bar.say(" ".join([text.format(source=self._source_name()), *remarks(outcome)]))

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QPlainTextEdit, QScrollArea, QTabWidget, QWidget
 
-from workstation.evaluation.outcome import Outcome
-from workstation.evaluation.reporting.charts import Chart
-from workstation.evaluation.reporting.sections import Section, Table
 from workstation.support.translation import tr
+from workstation.ui.instruments.instrument import Instrument
 from workstation.ui.instruments.panel import Enlarger
-from workstation.ui.pages.evaluate.chart import ChartPanel, ChartView
-from workstation.ui.pages.evaluate.table import TableView
 from workstation.ui.widgets.parts import Card, column, label
+
+if TYPE_CHECKING:
+    from workstation.evaluation.outcome import Outcome
+    from workstation.evaluation.reporting.charts import Chart
+    from workstation.evaluation.reporting.sections import Section, Table
 
 _CARD_INTERVAL_MS = 45  # longer than a card takes to draw, or two would fall into one turn of the loop
 
@@ -36,7 +38,7 @@ class Results(QTabWidget):
                 old.setParent(None)
                 old.deleteLater()
 
-    def show_outcome(self, outcome: Outcome, sections: Sequence[Section]) -> None:
+    def show_outcome(self, outcome: "Outcome", sections: Sequence["Section"]) -> None:
         self.forget()
         tabs: dict[str, Callable[[], QWidget]] = {it.title: partial(self._section, it) for it in sections}
         if problems := [*outcome.left_out, *outcome.failures]:
@@ -50,7 +52,7 @@ class Results(QTabWidget):
             self.addTab(area, title)
 
     def fit_charts(self) -> None:
-        for view in (self.enlarger if self.enlarger.enlarged else self).findChildren(ChartView):
+        for view in (self.enlarger if self.enlarger.enlarged else self).findChildren(Instrument):
             view.fit()
 
     def turn_to(self, title: str) -> None:
@@ -62,7 +64,7 @@ class Results(QTabWidget):
             make = self._unfilled.pop(index)
             area.setWidget(make())
 
-    def _section(self, section: Section) -> QWidget:
+    def _section(self, section: "Section") -> QWidget:
         content = QWidget()
         grid = QGridLayout()
         later = column()
@@ -86,14 +88,18 @@ class Results(QTabWidget):
         timer.start()
         return content
 
-    def _chart(self, chart: Chart) -> Card:
+    def _chart(self, chart: "Chart") -> Card:
+        from workstation.ui.pages.evaluate.chart import ChartPanel  # it loads the evaluation's code
+
         panel = ChartPanel(chart)
         self.enlarger.add(panel)
         if chart.tails:
             panel.view.tail_clicked.connect(partial(self.tail_clicked.emit, chart.tails.system))
         return panel
 
-    def _table(self, table: Table) -> Card:
+    def _table(self, table: "Table") -> Card:
+        from workstation.ui.pages.evaluate.table import TableView  # it loads the evaluation's code
+
         view = TableView(table)
         note = table.note
         if table.samples:

@@ -1,22 +1,25 @@
 """The pairs in a histogram's tail, worst first, with the chosen one side by side."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from workstation.evaluation.reporting.titles import system_title
-from workstation.evaluation.scoring import Pairs
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.pair import Record, RecordView
 from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Choice, button, column, row
-from workstation.workflows.evaluating.run import Evaluation
 from workstation.workflows.evaluating.sources import LabelledSample
 from workstation.workflows.samples.roi_pictures import cut_rois
 from workstation.workflows.samples.stage_pictures import overlay
+
+if TYPE_CHECKING:
+    from workstation.evaluation.scoring import Pairs
+    from workstation.workflows.evaluating.run import Evaluation
 
 PHOTO_PX = 900  # sharp at 200%
 LIST_WIDTH_PX = 230
@@ -38,7 +41,7 @@ class WorstPairs(Sheet):
     sample_wanted = Signal(int)  # a stored sample's key
 
     def __init__(
-        self, parent: QWidget, loader: Worker, evaluation: Evaluation, system: int, same_hand: bool
+        self, parent: QWidget, loader: Worker, evaluation: "Evaluation", system: int, same_hand: bool
     ) -> None:
         super().__init__(parent, tr("Worst pairs"))
         self._loader = loader
@@ -72,7 +75,7 @@ class WorstPairs(Sheet):
         self.listed.setFocus()
 
     @property
-    def _pairs(self) -> Pairs:
+    def _pairs(self) -> "Pairs":
         tails = self._outcome.tails[self.system.currentIndex()]
         return tails.different_hand if self.kind.currentIndex() else tails.same_hand
 

@@ -10,10 +10,13 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from workstation.cli import main
+from workstation.ui.startup.garbage import importing_for_good
 
 main.tune_process()
 
-from workstation.ui import app  # noqa: I001
+with importing_for_good():  # as the command does
+    from workstation.ui import app
+
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 from window_meter import Meter, Paints, drop, face, pause, press, report, until

@@ -20,7 +20,9 @@ from workstation.ui.keyboard.shortcuts import ShortcutsByPlace
 from workstation.ui.shell.unlock import UnlockDialog
 from workstation.ui.sources.scanner import ScannerSource
 from workstation.ui.sources.source import Source
+from workstation.ui.startup.garbage import importing_for_good
 from workstation.ui.startup.language import load_language
+from workstation.ui.startup.plot_library import import_pyqtgraph
 from workstation.ui.startup.qt_start import start_qt
 from workstation.ui.startup.signals import run_until_closed
 from workstation.ui.widgets.faults import LastResort, explain
@@ -123,8 +125,9 @@ def run_demo() -> int:
 
 def _import_pages() -> None:
     """Meanwhile a worker derives the key, or draws the demo's hands."""
-    import_module("workstation.ui.shell.window")
-    gc.freeze()  # a collection stops every thread, and would walk all that the imports made
+    with importing_for_good():
+        import_pyqtgraph()
+        import_module("workstation.ui.shell.window")
 
 
 def _build_window(desk: Desk, source: Source, title: str, *, is_demo: bool = False) -> "MainWindow":

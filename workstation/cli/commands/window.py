@@ -8,11 +8,12 @@ from pathlib import Path
 import click
 
 from workstation.cli.output import CannotRunError
+from workstation.ui.startup.garbage import importing_for_good
 from workstation.ui.startup.qt_advice import why_no_window
 
 
 def open_window(db_path: Path | None) -> None:
-    with _needing_qt():
+    with _needing_qt(), importing_for_good():
         from workstation.ui.app import run_window
     sys.exit(run_window(db_path))
 
@@ -20,7 +21,7 @@ def open_window(db_path: Path | None) -> None:
 @click.command("demo")
 def demo_command() -> None:
     """Open the window on drawn hands, in a throwaway database."""
-    with _needing_qt():
+    with _needing_qt(), importing_for_good():
         from workstation.ui.app import run_demo
     sys.exit(run_demo())
 

@@ -9,6 +9,7 @@ from workstation.detection.names import FinderName
 from workstation.detection.records import Detection
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
+from workstation.ui.background.drag_previews import DragPreviews
 from workstation.ui.background.workers import Worker
 from workstation.ui.stage.view import StageView
 from workstation.workflows.desk import Desk
@@ -23,7 +24,7 @@ class StageEditor(QObject):
     opened = Signal(OpenSample)  # `open_stored` has brought its sample into view
     recalled = Signal(OpenSample)  # undo or redo has brought another sample into view; `corrected` follows
     corrected = Signal(OpenSample)  # the sample in view has new corrections
-    previewed = Signal(Detection)  # during a drag, and when one is cancelled
+    previewed = Signal(Detection)  # a few times a second in a drag, and when one is cancelled
     lost = Signal()  # the sample in view was erased, and is cleared
     stored = Signal()  # an edit has changed the database
     changed = Signal()  # `handlers` has a new answer
@@ -37,11 +38,13 @@ class StageEditor(QObject):
         self.worker = Worker(self)  # for all use of `history`. Never dropped: every edit gets stored.
         self._stage = stage
         self._desk = desk
-        self._previews = Worker(self)
-        self._next_change: Change | None = None  # the latest of a drag, while a preview is under way
+        self._previews = DragPreviews(self, self._refuse)
+        self._is_preview_out = False  # whether listeners last heard of a detection that is not committed
         self._view_request = 0  # counts what was asked into view, so that the latest wins
         self._edited.connect(self._show_edit, Qt.ConnectionType.QueuedConnection)
         self.worker.busy_changed.connect(self.changed)
+        self._previews.sketched.connect(stage.show_detection)
+        self._previews.detected.connect(self._announce_preview)
         stage.tools.changed.connect(self.changed)
         stage.tools.dragged.connect(self._preview)
         stage.tools.abandoned.connect(self._show_committed)
@@ -118,6 +121,7 @@ class StageEditor(QObject):
     def _show(self, sample: OpenSample | None) -> None:
         self._view_request += 1
         self._previews.drop()
+        self._is_preview_out = False
         self.sample = sample
         if sample:
             self._stage.show_sample(sample.analysis.original, sample.analysis.detection)
@@ -126,26 +130,21 @@ class StageEditor(QObject):
         self.changed.emit()
 
     def _preview(self, change: Change) -> None:
-        """One preview is worked out while the last is drawn. More would only take time from drawing."""
-        if self._previews.busy:
-            self._next_change = change
-        elif self.sample:
-            self._next_change = None
-            self._previews.submit(partial(self.sample.preview, change), self._take_preview, self._refuse)
+        if self.sample:
+            self._previews.follow(self.sample, change)
 
-    def _take_preview(self, detection: Detection) -> None:
-        if self._next_change:
-            self._preview(self._next_change)
-        self._show_preview(detection)
-
-    def _show_preview(self, detection: Detection) -> None:
-        self._stage.show_detection(detection)
+    def _announce_preview(self, detection: Detection) -> None:
+        self._is_preview_out = True
         self.previewed.emit(detection)
 
     def _show_committed(self) -> None:
         self._previews.drop()
-        if self.sample and self._stage.detection is not self.sample.analysis.detection:
-            self._show_preview(self.sample.analysis.detection)
+        if self.sample and (
+            self._is_preview_out or self._stage.detection is not self.sample.analysis.detection
+        ):
+            self._is_preview_out = False
+            self._stage.show_detection(self.sample.analysis.detection)
+            self.previewed.emit(self.sample.analysis.detection)
 
     def _edit(self, change: Change, run: Hashable) -> None:
         self._previews.drop()
@@ -162,6 +161,7 @@ class StageEditor(QObject):
         if sample is self.sample:
             if not self._stage.tools.is_dragging:
                 self._stage.show_detection(sample.analysis.detection)
+            self._is_preview_out = False
             self.corrected.emit(sample)
         if sample.key is not None:
             self.stored.emit()

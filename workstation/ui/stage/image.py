@@ -66,9 +66,10 @@ class ImageView(HandlePlot):
         self._drawn: Picture | None = None
         self.pixels = PictureItem(smooth_below_zoom=SQUARE_PIXELS_ZOOM)
         self.marks = Group()
-        self.pixels.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # only marks move in a drag
         self.outline = LinesItem()
         self._evidence = EvidenceItem()
+        for still in (self.pixels, self.outline, self._evidence):  # while a finger or a box is dragged
+            still.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.fingers = {name: FingerMarks(name) for name in FINGER_NAMES}
         self.palm = PalmMarks()
         for layer in (self.pixels, self.marks):
@@ -145,8 +146,9 @@ class ImageView(HandlePlot):
             marks.show_finger(detection)
         self.palm.show_palm(detection)
         if hand is not self._hand:
+            if not (hand and self._hand and hand.evidence is self._hand.evidence):
+                self._evidence.set_evidence(hand.evidence if hand else Evidence())
             self._hand = hand
-            self._evidence.set_evidence(hand.evidence if hand else Evidence())
             self._show_outline(hand.segmentation if hand else None)
         self.scene().update()
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QGraphicsSimpleTextItem
 
@@ -23,13 +23,25 @@ _SYMBOLS = {"contour_samples": ("s", 4), "tips": ("t1", 14), "valleys": ("t", 11
 
 class EvidenceItem(pg.ScatterPlotItem):  # type: ignore[misc]
     def __init__(self) -> None:
+        self._bounds: QRectF | None = None
         super().__init__(pen=pen("#000000", opacity=0.5), brush=QColor(theme.EVIDENCE))
+
+    def boundingRect(self) -> QRectF:
+        """Qt asks several times a paint, and pyqtgraph would work it out each time."""
+        if self._bounds is None:
+            self._bounds = super().boundingRect()
+        return self._bounds
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        self._bounds = None
 
     def set_evidence(self, evidence: Evidence) -> None:
         self.clear()
         for kind, (symbol, size_px) in _SYMBOLS.items():
             if len(points := getattr(evidence, kind)):
                 self.addPoints(pos=points, symbol=symbol, size=size_px)
+        self._bounds = None
 
 
 def legend(evidence: Evidence) -> str:
@@ -116,14 +128,16 @@ class PalmMarks(Group):
         super().__init__()
         self.box = RimmedLinesItem()
         self._tag = _NameTag()
+        self._shown: object = None
         for item in (self.box, self._tag):
             item.setParentItem(self)
 
     def show_palm(self, detection: Detection | None) -> None:
         palm = detection.placed_palm if detection else None
         self.setVisible(palm is not None)
-        if detection is None or palm is None:
+        if detection is None or palm is None or (palm, detection.palm) == self._shown:
             return
+        self._shown = palm, detection.palm
         box_pen = mark_pen(theme.ROI, palm.placed_by == "operator")
         text = term("palm")
         if detection.palm is None:

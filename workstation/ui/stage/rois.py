@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QGraphicsItem, QStackedWidget
 
 from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
@@ -49,6 +49,8 @@ class RoiPanel(Panel):
         self._titles = self._finger_titles + crease_titles
         for item in (*self.cells.values(), *self._titles):
             self.plot.view.addItem(item, ignoreBounds=True)
+        for cell in self.cells.values():  # a drag changes one or two of them
+            cell.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         for place, title in enumerate(self._finger_titles):
             title.setPos(place + 0.5, 0)
         for place, title in enumerate(crease_titles):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QColor, QPalette, QResizeEvent
 from PySide6.QtWidgets import QGraphicsSceneWheelEvent, QStackedWidget
 
 from workstation.detection.fingers.strips import BASE_COLUMN, CENTRE_ROW, COLUMNS, ROWS, TIP_COLUMN
@@ -110,6 +110,7 @@ class StripPanel(Panel):
         self.heading.insertWidget(1, self.more)
         self.add_note(self.note)
         self.axis.setToolTip(tr("The principal axis: its angle, clockwise from the right, and its centroid"))
+        self.axis.setAutoFillBackground(True)  # or each step of a drag would paint all that lies behind it
         self._add_items()
         self.radon.describe = self._describe
         self.radon.rows = self._rows
@@ -133,6 +134,8 @@ class StripPanel(Panel):
     def show_finger(self, name: FingerName, detection: Detection | None) -> None:
         old = self._finger
         finger = detection.finger(name) if detection else None
+        if self._tools.is_dragging and finger and finger is old:
+            return
         self.name = name
         self._finger = finger
         self._is_left_out = detection is not None and any(it.name == name for it in detection.left_out)
@@ -214,4 +217,5 @@ class StripPanel(Panel):
     def _recolour(self, now: theme.Colours) -> None:
         self.projection.set_colour(now.accent)
         self._edges.setPen(pen(now.border))
+        self.axis.setPalette(QPalette(QColor(now.card), QColor(now.card)))
         self._show_peaks()

@@ -63,6 +63,8 @@ class ThresholdPanel(Panel):
         return self._hand is not None and self._hand.segmentation.decided
 
     def show_detection(self, detection: Detection | None) -> None:
+        if detection and detection.hand is self._hand and self._tools.is_dragging:
+            return
         self._hand = detection.hand if detection else None
         self._is_corrected = detection is not None and detection.corrections.threshold is not None
         if self._hand is None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from workstation.detection.corrections import Corrections
 from workstation.detection.names import FinderName
 from workstation.detection.records import Detection
+from workstation.detection.sketch import sketch
 from workstation.storage.hands import samples
 from workstation.storage.records import Judgement
 from workstation.support.translation import tr
@@ -35,6 +36,11 @@ class OpenSample:
         """What the change would do. Nothing is stored or recorded."""
         detection = self.analysis.detection
         return redetect(detection, change(detection))
+
+    def sketch(self, change: Change, latest_preview: Detection | None) -> Detection:
+        """A quicker `preview`, only to be drawn. What is slow to find stays as in the latest preview."""
+        detection = self.analysis.detection
+        return sketch(latest_preview or detection, change(detection))
 
 
 class _State(NamedTuple):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtCore import QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
@@ -27,7 +27,6 @@ from workstation.workflows.samples.same_hand import SameHand, Scores, same_hand
 CELL_PX = 47
 SCORE_PX = 52
 ROW_PX = TWO_LINES_PX + 2 * CELL_PX + 4
-REST_MS = 100  # between scorings in a drag, which would otherwise take the time that drawing needs
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,6 @@ class SameHandPanel(Card):
         self._loads = Worker(self)
         self._cuts = Worker(self)
         self._scorings = Worker(self)
-        self._resting = QTimer(self, singleShot=True, interval=REST_MS)
         self.listed = KeysModel(self)
         self.table.setModel(self.listed)
         self.table.setItemDelegate(_Rows(self))
@@ -95,7 +93,6 @@ class SameHandPanel(Card):
         self.table.setSelectionMode(LongTable.SelectionMode.NoSelection)
         self.table.setVerticalScrollMode(LongTable.ScrollMode.ScrollPerPixel)
         self.table.doubleClicked.connect(lambda index: self.picked.emit(self.listed.key_at(index)))
-        self._resting.timeout.connect(self._score_due)
         editor.previewed.connect(self._follow)
         self.clear()
 
@@ -156,8 +153,6 @@ class SameHandPanel(Card):
         shown = self._editor.sample
         if self._scorings.busy or not (shown and shown.key == self._key and self._due and self.hand.others):
             return
-        if self._resting.isActive() and self._due is not shown.analysis.detection:
-            return
         job = partial(
             _live, self.hand, shown.analysis, self._due, dict(self.rois) if self._is_overlaid else {}
         )
@@ -166,7 +161,6 @@ class SameHandPanel(Card):
 
     def _take_live(self, live: _Live) -> None:
         self._show_live(live)
-        self._resting.start()
         self._score_due()
 
     def _fail(self, error: BaseException) -> None:

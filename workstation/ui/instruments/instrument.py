@@ -114,6 +114,7 @@ class Instrument(pg.PlotWidget):  # type: ignore[misc]
             if axis.autoSIPrefix:  # once it has a title, this very call would scale its numbers
                 axis.enableAutoSIPrefix(False)
             axis.setLabel(as_markup(title))
+            axis.resizeEvent()  # or an axis that keeps its size would not centre the new title
 
     def set_home(self, x_range: Sequence[float], y_range: Sequence[float]) -> None:
         """What `fit` shows. Without it, that is all the data."""

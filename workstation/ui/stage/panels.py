@@ -1,6 +1,7 @@
 """The stage's panels in their splitters: the image and the fingers, above the threshold and the ROIs."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -65,7 +66,8 @@ class Panels(QWidget):
         super().__init__()
         self._tools = tools
         self._enlarger = enlarger
-        self.making = (panel.setParent(self) for panel in self._make(actions))
+        panels = (panel.setParent(self) for panel in self._make(actions))
+        self.making = chain(panels, self._lay_out())
 
     def _make(self, actions: Actions) -> Iterator[QWidget]:
         self.picture = ImagePanel(actions, self._tools)
@@ -82,10 +84,8 @@ class Panels(QWidget):
         yield self.rois
         self.palm = PalmPanel(self._tools)
         yield self.palm
-        self._lay_out()
-        self._connect()
 
-    def _lay_out(self) -> None:
+    def _lay_out(self) -> Iterator[None]:
         self._fingers = QGridLayout()
         self._fingers.setContentsMargins(0, 0, 0, 0)
         self._fingers.setSpacing(GAP_PX)
@@ -96,12 +96,16 @@ class Panels(QWidget):
         self.upper = RememberedSplitter(
             "stage_upper", across, (self.picture, holding(self._fingers)), IMAGE_AND_FINGERS
         )
+        yield  # Qt styles every widget anew that gets another parent
         self.beneath = RememberedSplitter("stage_lower", across, below, THRESHOLD_MASK_ROIS_PALM)
+        yield
         self.rows = RememberedSplitter(
             "stage_rows", Qt.Orientation.Vertical, (self.upper, self.beneath), UPPER_AND_LOWER
         )
+        yield
         self.setLayout(column(self.rows))
         self._enlarger.add(self.picture, *self.strips, *below)
+        self._connect()
 
     def _connect(self) -> None:
         self.picture.image.menu_wanted.connect(self.menu_wanted)

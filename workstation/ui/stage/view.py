@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workstation.capture.photos import decode
@@ -67,7 +67,7 @@ class StageView(QWidget):
         return self._panels
 
     def _make_panel(self) -> bool:
-        """Whether one was left to make. They are made once the page shows: they would hold up the start."""
+        """Whether one was left to make. They wait for the first paint, or they would hold up the start."""
         for _ in self._panels.making:
             return True
         self._making.stop()
@@ -158,8 +158,9 @@ class StageView(QWidget):
         else:
             self.tools.nudge(shift * self.image.pixel_size)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._making.start()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._panels.layout() is None and not self._making.isActive():  # it is laid out last
+            self._making.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._making.stop()

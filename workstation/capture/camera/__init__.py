@@ -1,0 +1,1 @@
+"""Frames from a camera or a video, through one path."""

@@ -1,0 +1,1 @@
+"""A hand before a camera: presentations, instructions, and the samples and verdicts that they yield."""

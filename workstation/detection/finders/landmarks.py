@@ -57,9 +57,14 @@ class _View(NamedTuple):
     turn_deg: float
     side: float  # as a share of the picture's longer side
 
+    def box_in(self, picture: Picture, centre: Point | None = None) -> Box:
+        width, height = picture.size_px
+        side_px = max(width, height) * self.side
+        return Box(centre or (width / 2, height / 2), side_px, side_px, self.turn_deg)
+
 
 # Chosen. The last is for a palm that fills the picture.
-_VIEWS = (_View(0, 1), _View(180, 0.8), _View(90, 1), _View(270, 0.62), _View(45, 1.25), _View(0, 2.2))
+VIEWS = (_View(0, 1), _View(180, 0.8), _View(90, 1), _View(270, 0.62), _View(45, 1.25), _View(0, 2.2))
 
 
 def _span_px(points: Array) -> float:
@@ -68,7 +73,7 @@ def _span_px(points: Array) -> float:
     return max(finger_px, _LEAST_SPAN_PALMS * palm_px, 1)
 
 
-def _crop_of(hand: Hand) -> Box:
+def crop_of(hand: Hand) -> Box:
     length = anatomy.hand_length_px(hand.places)
     up = anatomy.pointing(hand.places)
     bases = np.mean([place.axis.base for place in hand.places], axis=0)
@@ -78,19 +83,16 @@ def _crop_of(hand: Hand) -> Box:
 def _crops(folder: Path, picture: Picture, hint: Hand, palm: Point | None) -> Iterator[Box]:
     """Where to look. The detector misses some hands as they lie and finds them turned or enlarged."""
     if len(hint.places) >= LEAST_HINT_FINGERS:  # saves running the detector
-        yield _crop_of(hint)
-    width, height = picture.size_px
-    centre = palm or (width / 2, height / 2)
-    for view in _VIEWS:
-        side_px = max(width, height) * view.side
-        for crop in find_palms(folder, picture, Box(centre, side_px, side_px, view.turn_deg)):
+        yield crop_of(hint)
+    for view in VIEWS:
+        for crop in find_palms(folder, picture, view.box_in(picture, palm)):
             if palm is None or math.dist(palm, crop.centre) < _CLICK_REACH_CROPS * crop.length_px:
                 yield crop
 
 
 def _confirms(hint: Hand, found: Landmarks) -> bool:
     """Whether the outline shows all four fingers just where the model does."""
-    places = tuple(_places(found.points))
+    places = tuple(places_of(found.points))
     return len(hint.places) == len(places) == len(HAND_FINGERS) and all(
         math.dist(ours.axis.tip, theirs.axis.tip) < _CONFIRMING_DISTANCE * ours.axis.length_px
         for ours, theirs in zip(places, hint.places, strict=True)
@@ -113,7 +115,7 @@ def _settle(folder: Path, picture: Picture, crop: Box, hint: Hand) -> tuple[Land
     return found, found.presence * min(1.0, _SETTLED_SPANS / (moved + 1e-9))
 
 
-def _places(points: Array) -> Iterator[FingerPlace]:
+def places_of(points: Array) -> Iterator[FingerPlace]:
     span_px = _span_px(points)
     for name, knuckle in zip(HAND_FINGERS, KNUCKLES, strict=True):
         middle_joint = points[knuckle + 1]
@@ -135,15 +137,13 @@ def find(folder: Path, picture: Picture, hint: Hand, palm: Point | None = None) 
 
 def glance(folder: Path, picture: Picture) -> list[Box]:
     """Crops that may hold a hand, from one look at the whole picture."""
-    width, height = picture.size_px
-    side = max(width, height)
-    return find_palms(folder, picture, Box((width / 2, height / 2), side, side, 0))
+    return find_palms(folder, picture, VIEWS[0].box_in(picture))
 
 
 def look_again(folder: Path, picture: Picture, hand: Hand) -> Hand:
     """Adds which face a placed hand shows, and joints for its palm. The mean of two looks is steadier."""
     first = hand.evidence.landmarks
-    crop = crop_around(first) if len(first) else _crop_of(hand)
+    crop = crop_around(first) if len(first) else crop_of(hand)
     side_px = _BACKNESS_ZOOM * crop.length_px
     found = read_landmarks(folder, picture, replace(crop, length_px=side_px, width_px=side_px))
     if found.presence <= LEAST_PRESENCE:
@@ -166,6 +166,6 @@ def find_in(crops: Iterable[Box], folder: Path, picture: Picture, hint: Hand) ->
             break
     if best is None:
         return Hand("landmarks", shown)
-    places = tuple(_places(best.points))
+    places = tuple(places_of(best.points))
     evidence = Evidence(landmarks=best.points)
     return Hand("landmarks", shown, evidence, places, best.side_if_palm, confidence, _LENGTH_SPREAD)

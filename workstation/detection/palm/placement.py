@@ -68,8 +68,8 @@ def place_palm(
     joints = hand.joints
     fits_fingers = len(joints) > 0 and (not places or _side_of(joints) == side)
     if fits_fingers and not _is_elsewhere(joints, places, corrections):
-        box = _from_joints(joints)
-        return None if _is_fist(joints, box) else Palm(box, "joints")
+        box = box_from_joints(joints)
+        return None if is_fist(joints, box) else Palm(box, "joints")
     found = found_places(hand, corrections)
     named = [place for place in (found if _is_kept(found, places) else places) if place.name != "single"]
     if len(named) < _LEAST_FINGERS:
@@ -99,14 +99,14 @@ def _side_of(joints: Array) -> Side:
     return "left" if across @ normal(along) > 0 else "right"
 
 
-def _from_joints(joints: Array) -> Box:
+def box_from_joints(joints: Array) -> Box:
     along, across, centre = _FROM_JOINTS @ joints[_JOINTS]
     # The wrist is the least sure joint, so the length leans on the width, and grows from the knuckles.
     stretch = (_USUAL_LENGTH * math.hypot(*across) / (math.hypot(*along) + 1e-9)) ** _WIDTH_SHARE
     return box_from_sides(centre + _KNUCKLE_LINE * (1 - stretch) * along, stretch * along, across)
 
 
-def _is_fist(joints: Array, box: Box) -> bool:
+def is_fist(joints: Array, box: Box) -> bool:
     tips = box.frame(1, 1).from_original(joints[FINGERTIP_LANDMARKS])
     return bool((abs(tips).max(axis=1) < _INNER_SHARE).sum() > _MOST_TIPS_ON_PALM)
 

@@ -4,12 +4,16 @@ import itertools
 import secrets
 import tempfile
 import weakref
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
 
+from workstation.capture.camera.records import Stream
 from workstation.capture.drawn import draw_hand
+from workstation.capture.drawn.acting import perform
+from workstation.capture.drawn.camera import DrawnStream
 from workstation.capture.photos import encode_png
 from workstation.detection.records import Parameters
 from workstation.support.private_files import scratch_folder
@@ -24,6 +28,7 @@ from workstation.workflows.subjects.roster import Roster, store_roster
 ENROLLED_PEOPLE = range(1, 7)
 LISTED_PEOPLE = range(1, 13)
 FIRST_STRANGER = 101
+CAMERA_FPS = 25
 CONSENT_NOTE = QT_TR_NOOP("A drawn hand, for the demo")
 
 
@@ -62,22 +67,37 @@ class Demo:
 
     def next_hand(self) -> DemoHand:
         """For Identify: a new sample of an enrolled subject, and of a stranger every third time."""
-        if next(self._walk_ups) % 3:
-            return self._hand(next(self._enrolled))
-        self._last_stranger = next(self._strangers)
-        return self._hand(self._last_stranger)
+        return self._hand(self._next_person())
 
     def hand_of(self, subject_id: str) -> DemoHand:
         """For Enroll: a new sample of the hand that belongs to this id. That person walks up next."""
-        if subject_id not in self._person_by_subject:
-            walked_up = self.desk.subject(subject_id) is not None  # enrolled from the scan on Identify
-            self._person_by_subject[subject_id] = self._last_stranger if walked_up else next(self._strangers)
-            self._enrolled = itertools.cycle(reversed(list(self._person_by_subject.values())))
-        return self._hand(self._person_by_subject[subject_id])
+        return self._hand(self._person_of(subject_id))
+
+    def open_stream(self, subject_id: str | None = None) -> Stream:
+        """The endless drawn camera. People come as for `next_hand`, or with an id as for `hand_of`."""
+        if subject_id is None:
+            people: Iterator[int] = (self._next_person() for _ in itertools.count())
+        else:
+            people = itertools.repeat(self._person_of(subject_id))
+        presentations = (perform(person, take=next(self._samples), fps=CAMERA_FPS) for person in people)
+        return DrawnStream(itertools.chain.from_iterable(presentations), CAMERA_FPS)
 
     def close(self) -> None:
         self.desk.close()
         self._remove_folder()
+
+    def _next_person(self) -> int:
+        if next(self._walk_ups) % 3:
+            return next(self._enrolled)
+        self._last_stranger = next(self._strangers)
+        return self._last_stranger
+
+    def _person_of(self, subject_id: str) -> int:
+        if subject_id not in self._person_by_subject:
+            walked_up = self.desk.subject(subject_id) is not None  # enrolled from the scan on Identify
+            self._person_by_subject[subject_id] = self._last_stranger if walked_up else next(self._strangers)
+            self._enrolled = itertools.cycle(reversed(list(self._person_by_subject.values())))
+        return self._person_by_subject[subject_id]
 
     def _hand(self, person: int) -> DemoHand:
         return DemoHand(encode_png(draw_hand(person, next(self._samples)).pixels), person)

@@ -9,6 +9,11 @@ from workstation.capture.drawn.lines import Ink
 from workstation.detection.geometry import Array
 
 
+def as_pairs(points: Array) -> Array:
+    """Complex points as OpenCV takes them."""
+    return np.c_[points.real, points.imag].astype(np.float32)
+
+
 @dataclass(frozen=True)
 class Canvas:
     columns: int

@@ -8,7 +8,7 @@ from numpy.random import Generator, default_rng
 
 from workstation.capture.drawn.anatomy import Anatomy, grow
 from workstation.capture.drawn.canvas import Canvas
-from workstation.capture.drawn.lines import hand_ink
+from workstation.capture.drawn.lines import Ink, hand_ink
 from workstation.capture.drawn.skin import paint, skin_tone
 from workstation.detection.geometry import Array, Point
 from workstation.detection.names import FingerName, Side
@@ -29,6 +29,25 @@ class DrawnHand:
     creases: dict[FingerName, tuple[Point, Point]]  # the true proximal and distal centres
 
 
+@dataclass(frozen=True, eq=False)
+class Sitter:
+    """One person's hand in one pose, ready to be painted."""
+
+    anatomy: Anatomy
+    ink: Ink
+    tone: Array
+    rng: Generator  # for all else that differs between samples
+
+    @classmethod
+    def of(cls, person: int, sample: int, side: Side, without: Collection[FingerName] = ()) -> "Sitter":
+        mirrored = side == "left"
+        build_rng = default_rng([0, person])
+        hand_rng = default_rng([1, person, mirrored])
+        sample_rng = default_rng([2, person, mirrored, sample])
+        anatomy = grow(build_rng, hand_rng).posed(sample_rng, without)
+        return cls(anatomy, hand_ink(hand_rng, anatomy), skin_tone(build_rng), sample_rng)
+
+
 def draw_hand(
     person: int,
     sample: int = 0,
@@ -42,13 +61,10 @@ def draw_hand(
     Shape and creases follow from `person` and `side`; pose, light and noise from `sample` too.
     `turn_deg` is clockwise from fingers up, by default within ±20. Fingers in `without` are stumps.
     """
-    mirrored = side == "left"
-    build_rng = default_rng([0, person])
-    hand_rng = default_rng([1, person, mirrored])
-    sample_rng = default_rng([2, person, mirrored, sample])
-    anatomy = grow(build_rng, hand_rng).posed(sample_rng, without)
-    canvas = _lay_down(sample_rng, anatomy, mirrored, turn_deg)
-    pixels = paint(sample_rng, canvas, anatomy, hand_ink(hand_rng, anatomy), skin_tone(build_rng))
+    sitter = Sitter.of(person, sample, side, without)
+    anatomy = sitter.anatomy
+    canvas = _lay_down(sitter.rng, anatomy, side == "left", turn_deg)
+    pixels = paint(sitter.rng, canvas, anatomy, sitter.ink, sitter.tone)
     creases = {}
     for name, finger in anatomy.fingers.items():
         if not finger.stump:

@@ -14,7 +14,7 @@ from workstation.detection.geometry import Array
 
 # RGB of palms from light to dark.
 _TONES = np.array([(232, 192, 172), (226, 181, 158), (215, 168, 142), (198, 150, 126), (172, 126, 104)])
-_GROUND = (19, 20, 23)
+GROUND = (19, 20, 23)
 # How much of red, green and blue each effect takes away. Blood keeps shadows and creases warm.
 _SHADOW_LOSS = (0.84, 1.0, 1.06)
 _FLUSH_LOSS = (0.0, 0.09, 0.065)
@@ -111,7 +111,7 @@ def paint(rng: Generator, canvas: Canvas, anatomy: Anatomy, ink: Ink, tone: Arra
     sensor_noise = 1.6 * _noise(rng, canvas, 1)
     channels = []
     for level, ground_level, shadow_loss, flush_loss, crease_loss in zip(
-        tone.tolist(), _GROUND, _SHADOW_LOSS, _FLUSH_LOSS, _CREASE_LOSS, strict=True
+        tone.tolist(), GROUND, _SHADOW_LOSS, _FLUSH_LOSS, _CREASE_LOSS, strict=True
     ):
         flesh = level * light * np.maximum(1 - shadow_loss * shadow, 0.25) * (1 - flush_loss * flush)
         skin = cv2.multiply(canvas.spread(flesh), 1 - crease_loss * creases) * lit_cover

@@ -1,0 +1,115 @@
+"""Cuts a hand from its room, so that no face or bystander is kept with it.
+
+Geometry bounds the hand from within and without. Between the bounds, the cut follows the strongest edge.
+"""
+
+import cv2
+import numpy as np
+
+from workstation.detection.geometry import Array, Frame, as_point
+from workstation.detection.live.hand_bounds import (
+    Part,
+    draw_bounds,
+    finger_width_px,
+    hand_parts,
+    has_joints,
+    thumb_root,
+)
+from workstation.detection.picture import Picture
+from workstation.detection.records import Detection
+
+BLANK = (24, 24, 24)  # RGB. Not black, whose hue is undefined.
+_EMPTY_SIDE_PX = 64
+
+# Chosen: the cut is found on a reduced picture, whose pixels are called steps.
+_STEPS_A_WIDTH = 20  # of a finger
+_EDGE_SIGMA_STEPS = 0.8  # against noise
+_OUTLINE_SIGMA_STEPS = 1.3  # against a ragged cut, whose teeth would count as lines
+_FADE = (0.3, 0.55)  # of the smoothed cut: where the picture starts to show, and where it shows in full
+
+# Chosen, in finger widths.
+_BORDER_WIDTHS = 0.7  # of blank ground around the hand
+_THUMB_REACH_WIDTHS = 4.0  # from its root
+_THICKEST_THUMB_WIDTHS = 1.9
+
+_GROUND, _HAND = 1, 2  # the watershed's labels
+
+
+def hand_alone(detection: Detection) -> Array:
+    """An RGB crop around the hand, as fine as its picture, and BLANK beyond it. All blank with no hand."""
+    picture = detection.picture
+    parts = hand_parts(detection)
+    width_px = finger_width_px(detection)
+    if not parts:
+        return _blank(_EMPTY_SIDE_PX, _EMPTY_SIDE_PX)
+    step_px = max(width_px / _STEPS_A_WIDTH, picture.scale)
+    low, high = _extent(detection, parts)
+    frame = Frame(as_point(low), (step_px, 0.0), (0.0, step_px))
+    columns, rows = np.ceil((high - low) / step_px).astype(int).tolist()
+    sure, possible = draw_bounds(parts, frame, columns, rows)
+    if not has_joints(detection):
+        possible, thumb = _by_mask(detection, frame, possible)
+        sure |= thumb
+    cut = _along_edges(picture.cut(frame, columns, rows), sure, possible)
+    return _cropped(picture, cut, frame, _BORDER_WIDTHS * width_px)
+
+
+def _blank(columns: int, rows: int) -> Array:
+    return cv2.merge([np.full((rows, columns), level, np.uint8) for level in BLANK])
+
+
+def _extent(detection: Detection, parts: list[Part]) -> tuple[Array, Array]:
+    """Two corners between which all of the hand lies, with room to spare."""
+    points = np.vstack([part.points for part in parts])
+    room_px = 2 * max(part.possible_px for part in parts)
+    if not has_joints(detection):
+        room_px += _THUMB_REACH_WIDTHS * finger_width_px(detection)
+    return points.min(axis=0) - room_px, points.max(axis=0) + room_px
+
+
+def _by_mask(detection: Detection, frame: Frame, possible: Array) -> tuple[Array, Array]:
+    """The possible region with the thumb that the threshold's mask shows, and that thumb."""
+    stage = detection.hand.segmentation
+    if detection.placed_palm is None or not stage.decided:
+        return possible, np.zeros_like(possible)
+    steps = np.array([frame.column_step, frame.row_step]) / stage.frame.step_px
+    place = np.vstack([steps, stage.frame.from_original(frame.origin)]).T
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    mask = cv2.warpAffine(stage.mask, place, possible.shape[::-1], flags=flags)
+    width_steps = finger_width_px(detection) / frame.step_px
+    root = frame.from_original(thumb_root(detection, detection.placed_palm.box)).round().astype(int)
+    near = cv2.circle(np.zeros_like(mask), root.tolist(), round(_THUMB_REACH_WIDTHS * width_steps), 1, -1)
+    # The mask takes in a face that touches the hand, but a face is thicker than a thumb.
+    radius_steps = _THICKEST_THUMB_WIDTHS * width_steps / 2
+    beside = mask & ~possible
+    cores = cv2.distanceTransform(beside, cv2.DIST_L2, 3) > radius_steps
+    is_thin = cv2.distanceTransform((~cores).view(np.uint8), cv2.DIST_L2, 3) > 2 * radius_steps
+    count, pieces, measures, _ = cv2.connectedComponentsWithStats(beside & near & is_thin)
+    if count == 1:
+        return possible, np.zeros_like(possible)
+    thumb = (pieces == 1 + measures[1:, cv2.CC_STAT_AREA].argmax()).view(np.uint8)
+    return possible | cv2.dilate(thumb, np.ones((3, 3), np.uint8)), thumb
+
+
+def _along_edges(pixels: Array, sure: Array, possible: Array) -> Array:
+    """1 on the hand. It and the ground each spread from their bound until they meet."""
+    labels = np.where(sure, _HAND, np.where(possible, 0, _GROUND)).astype(np.int32)
+    cv2.watershed(cv2.GaussianBlur(pixels, (0, 0), _EDGE_SIGMA_STEPS), labels)
+    return (labels != _GROUND).view(np.uint8) & possible
+
+
+def _cropped(picture: Picture, cut: Array, frame: Frame, border_px: float) -> Array:
+    """Where the picture's edge cuts the hand off, the crop's does too, so that this is still noticed."""
+    x, y, width, height = cv2.boundingRect(cut)
+    corners = frame.to_original([(x, y), (x + width, y + height)]) + border_px * np.array([[-1], [1]])
+    limits = picture.pixels.shape[1::-1]
+    (left, top), (right, bottom) = picture.frame.from_original(corners).round().astype(int).clip(0, limits)
+    pixels = picture.pixels[top:bottom, left:right]
+    if not pixels.size:
+        return _blank(_EMPTY_SIDE_PX, _EMPTY_SIDE_PX)
+    smooth = cv2.GaussianBlur(cut.astype(np.float32), (0, 0), _OUTLINE_SIGMA_STEPS)
+    zoom = frame.step_px / picture.scale
+    place = np.c_[zoom * np.eye(2), picture.frame.from_original(frame.origin) - (left, top)]
+    start, full = _FADE
+    shown = cv2.warpAffine((smooth - start) / (full - start), place, pixels.shape[1::-1]).clip(0, 1)
+    return cv2.blendLinear(pixels, _blank(right - left, bottom - top), shown, 1 - shown)

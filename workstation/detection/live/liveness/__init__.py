@@ -1,0 +1,1 @@
+"""Whether a followed hand closes and opens as no flat picture can: joints propose, and pixels confirm."""

@@ -1,0 +1,182 @@
+"""Finds, in an unbroken track, a hand that was open, closed by degrees, and is open again."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import cv2
+import numpy as np
+
+from workstation.detection.geometry import Array, Frame
+from workstation.detection.live.liveness.glimpse import PALM_PX, SIDE_PX, Glimpse, upright_frame
+from workstation.detection.live.liveness.pose import Pose, pose_of
+from workstation.detection.picture import Picture
+
+# Chosen: what is remembered.
+_MEMORY_S = 10
+_MOST_MOMENTS = 600
+_MOST_GLIMPSES = 100  # 31 MB
+_GLIMPSE_EVERY_S = 0.2
+_NEW_FAN = 0.05  # a pose that has changed by either is worth a glimpse at once
+_NEW_REACH = 0.12
+_THUMBNAIL_REDUCTION = 8
+
+# Chosen: what counts as a movement.
+_LEAST_FAN_RATIO = 1.25  # of spread fingers to closed ones
+_CLOSED_FAN = 1.25  # fingers farther apart are not closed
+_MIDWAY = (0.2, 0.8)  # of the way from closed to open
+_CUT_RATIO = 3  # a step so many times as fast as those around it is a cut to another picture
+_AROUND_S = 0.11
+_END_CHOICE_S = 1  # the steadiest open frame is taken from so long a time
+_CLOSED_CHOICES = 3
+_RETRY_S = 0.3
+_RETRIES_FOR_S = 2  # after the hand was last closed
+
+
+class Closing(Enum):
+    TOGETHER = "together"  # straight fingers, side by side
+    FIST = "fist"
+
+    def openness(self, pose: Pose) -> float:
+        return pose.fan if self is Closing.TOGETHER else pose.reach
+
+    def leads_to(self, closed: Pose, opened: Pose) -> bool:
+        """Whether the first is closed in this way, and the second open."""
+        if self is Closing.FIST:
+            return closed.is_fist and opened.is_flat
+        is_apart = closed.fan < min(_CLOSED_FAN, opened.fan / _LEAST_FAN_RATIO)
+        return is_apart and closed.is_flat and opened.is_flat
+
+
+@dataclass(eq=False)
+class _Moment:
+    time_s: float
+    pose: Pose
+    speed: float  # of the joints, in palm lengths a second
+    change: float  # of the pixels since the frame before, in grey levels
+    glimpse: Glimpse | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Movement:
+    """What the joints tell. The landmark model also sees joints that are not there."""
+
+    closing: Closing
+    before: Glimpse
+    midway: Glimpse
+    closed: tuple[Glimpse, ...]  # a few to choose from
+    after: Glimpse
+
+
+class MovementFinder:
+    def __init__(self) -> None:
+        self._moments: deque[_Moment] = deque(maxlen=_MOST_MOMENTS)
+        self._glimpsed: deque[_Moment] = deque()
+        self._last: tuple[Array, Frame, Array] | None = None  # joints, and a thumbnail with its place
+        self._proposed_s = -np.inf
+
+    def forget(self) -> None:
+        """The track has broken, or its movement has been used."""
+        self._moments.clear()
+        self._glimpsed.clear()
+        self._last = None
+
+    def follow(self, time_s: float, picture: Picture, points: Array) -> list[Movement]:
+        """The movements that end in this frame. One is proposed a few times, as its end may be blurred."""
+        pose = pose_of(points)
+        if pose is None or (self._moments and time_s <= self._moments[-1].time_s):
+            return []
+        now = self._moment(time_s, pose, picture, points)
+        self._moments.append(now)
+        if not self._is_new(now):
+            return []
+        now.glimpse = Glimpse.of(picture, points)
+        self._glimpsed.append(now)
+        while len(self._glimpsed) > _MOST_GLIMPSES or self._glimpsed[0].time_s < time_s - _MEMORY_S:
+            self._glimpsed.popleft().glimpse = None
+        if not pose.is_flat or time_s < self._proposed_s + _RETRY_S:
+            return []
+        found = [movement for closing in Closing for movement in self._ending_at(now, closing)]
+        if found:
+            self._proposed_s = time_s
+        return found
+
+    def _moment(self, time_s: float, pose: Pose, picture: Picture, points: Array) -> _Moment:
+        place = upright_frame(points, _THUMBNAIL_REDUCTION)
+        speed = np.inf
+        change = 0.0
+        if self._last:
+            last_points, last_place, last_thumbnail = self._last
+            palm_px = PALM_PX * place.step_px / _THUMBNAIL_REDUCTION
+            moved = np.hypot(*(points - last_points).T).mean() / palm_px
+            speed = moved / (time_s - self._moments[-1].time_s)
+            change = float(cv2.absdiff(_thumbnail(picture, last_place), last_thumbnail).mean())
+        self._last = (points, place, _thumbnail(picture, place))
+        return _Moment(time_s, pose, speed, change)
+
+    def _is_new(self, now: _Moment) -> bool:
+        if not self._glimpsed:
+            return True
+        last = self._glimpsed[-1]
+        return (
+            now.time_s - last.time_s >= _GLIMPSE_EVERY_S
+            or abs(now.pose.fan - last.pose.fan) > _NEW_FAN
+            or abs(now.pose.reach - last.pose.reach) > _NEW_REACH
+        )
+
+    def _ending_at(self, after: _Moment, closing: Closing) -> Iterator[Movement]:
+        closed = [it for it in self._glimpsed if closing.leads_to(it.pose, after.pose)]
+        if not closed or closed[-1].time_s < after.time_s - _RETRIES_FOR_S:
+            return
+        recent = [it for it in closed if it.time_s > closed[-1].time_s - _END_CHOICE_S]
+        tightest = min(recent, key=lambda it: closing.openness(it.pose))
+        earlier = [it for it in self._glimpsed if it.time_s < tightest.time_s]
+        opened = [it for it in earlier if closing.leads_to(tightest.pose, it.pose)]
+        if not opened:
+            return
+        choices = [it for it in opened if it.time_s > opened[-1].time_s - _END_CHOICE_S]
+        usual = np.median([closing.openness(it.pose) for it in choices])
+        before = min((it for it in choices if closing.openness(it.pose) >= usual), key=lambda it: it.speed)
+        moments = list(self._moments)
+        midway = _midway(moments, closing, tightest, after) or _midway(moments, closing, tightest, before)
+        held = [it for it in closed if it.time_s > before.time_s and closing.leads_to(it.pose, before.pose)]
+        held.sort(key=lambda it: it.speed)
+        glimpses = tuple(it.glimpse for it in held[:_CLOSED_CHOICES] if it.glimpse)
+        if midway and before.glimpse and after.glimpse:
+            yield Movement(closing, before.glimpse, midway, glimpses, after.glimpse)
+
+
+def _thumbnail(picture: Picture, place: Frame) -> Array:
+    side_px = SIDE_PX // _THUMBNAIL_REDUCTION
+    return picture.cut(place, side_px, side_px)
+
+
+def _midway(moments: Sequence[_Moment], closing: Closing, closed: _Moment, opened: _Moment) -> Glimpse | None:
+    """The hand half open between the two, if it got from one to the other without a cut."""
+    openness = np.array([closing.openness(it.pose) for it in moments])
+    start, end = moments.index(closed), moments.index(opened)
+    shares = (openness - openness[start]) / (openness[end] - openness[start])
+    way = np.linspace(start, end, abs(end - start) + 1).round().astype(int)
+    least, most = _MIDWAY
+    way = way[: np.flatnonzero(shares[way] > most)[0] + 1]
+    way = way[np.flatnonzero(shares[way] < least)[-1] :]
+
+    times_s = np.array([it.time_s for it in moments])
+    pose_steps = abs(np.diff(shares, prepend=shares[0]))
+    pixel_steps = np.array([it.change for it in moments])
+    for step in np.sort(way)[1:]:
+        is_large = pose_steps[step] > least
+        if _is_cut(pixel_steps, times_s, step) or (is_large and _is_cut(pose_steps, times_s, step)):
+            return None
+    seen = [index for index in way[1:-1] if moments[index].glimpse]
+    return moments[min(seen, key=lambda index: abs(shares[index] - 0.5))].glimpse if seen else None
+
+
+def _is_cut(steps: Array, times_s: Array, index: int) -> bool:
+    """By rates, since a camera drops frames. A camera that repeats frames has other steps nearby."""
+    rates = steps / np.diff(times_s, prepend=-np.inf)
+    is_around = abs(times_s - times_s[index]) < _AROUND_S
+    is_around[index - 1 : index + 2] = True
+    is_around[index] = False
+    return bool(rates[index] > _CUT_RATIO * rates[is_around].max())

@@ -1,4 +1,4 @@
-"""Keeps every test away from real scanners, the network and the user's own settings and keyring."""
+"""Keeps every test away from real scanners, cameras, the network and the user's settings and keyring."""
 
 import functools
 import os
@@ -71,6 +71,11 @@ def _user_folders_of_wider_fixtures(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _user_folders_of_each_test(tmp_path_factory, monkeypatch):
     _move_user_folders(monkeypatch, tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(autouse=True)
+def _no_real_cameras(monkeypatch):
+    monkeypatch.setattr("workstation.capture.camera.v4l2.SYSFS", TESTS / "no cameras")
 
 
 @pytest.fixture(scope="session")

@@ -87,6 +87,6 @@ def test_the_doctor_is_under_help(operator):
     operator.click(dialog.copy)
     report = dict(line.split(": ", 1) for line in QApplication.clipboard().text().splitlines())
     QApplication.clipboard().clear()
-    assert list(report) == ["Qt", "SANE", "Model", "Methods", "Database", "Log"]
+    assert list(report) == ["Qt", "SANE", "Cameras", "Model", "Methods", "Database", "Log"]
     assert report["Qt"].startswith("ok") and "Subjects: 0" in report["Database"]
     operator.press("Esc")

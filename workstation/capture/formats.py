@@ -15,15 +15,16 @@ _SIGNATURES = {
     "webp": rb"RIFF....WEBP",
     "avif": rb"....ftyp(avi[fs]|(mif1|msf1|miaf)(....){1,6}avi[fs])",
     "heic": rb"....ftyp(hei[cmsx]|hev[cmsx]|mif[12]|msf1|miaf)",
-    # MP4 and QuickTime, Matroska and WebM, AVI, and MPEG transport streams with and without time codes.
-    "video": rb"....(ftyp|moov|mdat|wide|free|skip)|\x1a\x45\xdf\xa3|RIFF....AVI "
-    rb"|(G.{187}){4}|(....G.{187}){4}",
     "pbm": rb"P[14][\s#]",
     "pgm": rb"P[25][\s#]",
     "ppm": rb"P[36][\s#]",
     "pam": rb"P7\s",
+    # MP4 and QuickTime, Matroska and WebM, AVI, and MPEG transport streams with and without time codes.
+    "video": rb"....(ftyp|moov|mdat|wide|free|skip)|\x1a\x45\xdf\xa3|RIFF....AVI "
+    rb"|(G.{187}){4}|(....G.{187}){4}",
     "pdf": rb".{0,1024}%PDF-",
 }
+HEAD_BYTES = 2048  # enough for every signature
 PNM_FORMATS = ("pbm", "pgm", "ppm", "pam")
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".webm", ".avi", ".mts", ".m2ts")
 

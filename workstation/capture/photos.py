@@ -10,7 +10,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from workstation.capture.decoding import jpeg, pdf, pillow, pnm
 from workstation.capture.decoding.refusals import UNKNOWN, PhotoError, check_size
-from workstation.capture.formats import PNM_FORMATS, format_of
+from workstation.capture.formats import HEAD_BYTES, PNM_FORMATS, format_of
 from workstation.capture.metadata import tiff
 from workstation.detection.geometry import Array
 from workstation.detection.picture import Picture
@@ -45,6 +45,10 @@ _REFUSALS = {
     "raw": QT_TR_NOOP(
         "This is a camera's raw file. Export it from a photo program as JPEG or TIFF, at full size."
     ),
+    "video": QT_TR_NOOP(
+        "This is a video, and a picture is needed here. Save one frame as a picture, or use the video "
+        "to enroll, identify or verify."
+    ),
     "archive": QT_TR_NOOP("This is a zip file or another archive. Unpack it, and choose the pictures in it."),
     "document": QT_TR_NOOP(
         "This is an office document, not a picture. Save the picture in it as a file of its own."
@@ -59,6 +63,9 @@ def read_photo(path: Path | str) -> bytes:
         size_bytes = path.stat().st_size
         if not path.is_file():
             raise PhotoError(tr("This is a folder or a device, not a file. Choose a picture file."))
+        with path.open("rb") as file:
+            if format_of(file.read(HEAD_BYTES)) == "video":  # before its size is blamed, or all of it read
+                raise PhotoError(tr(_REFUSALS["video"]))
         if size_bytes > MAX_MEGABYTES * 10**6:
             raise PhotoError(
                 tr(

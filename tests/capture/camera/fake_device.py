@@ -1,10 +1,10 @@
 """Cameras that play videos, and fail on demand. Only the kernel and OpenCV's V4L2 capture are replaced.
 
-    with fake_cameras() as cameras:
-        camera = cameras.plug(video_path)     # or a list of RGB frames; it plays in a loop
-        open_stream(camera.name)
-        camera.fail("unplugged")              # or "busy", "denied", "frozen", "hung"
-        camera.mend()
+with fake_cameras() as cameras:
+    camera = cameras.plug(video_path)     # or a list of RGB frames; it plays in a loop
+    open_stream(camera.name)
+    camera.fail("unplugged")              # or "busy", "denied", "frozen", "hung"
+    camera.mend()
 """
 
 import errno
@@ -52,7 +52,9 @@ class FakeCameras:
         self._nodes = {}  # to the camera and its node's index
         self._opened = {}
 
-    def plug(self, source, title="Desk Camera", *, fps=30, loops=True, serial=None, formats=(b"YUYV", b"MJPG")):
+    def plug(
+        self, source, title="Desk Camera", *, fps=30, loops=True, serial=None, formats=(b"YUYV", b"MJPG")
+    ):
         """Without `loops`, the last frame stays in view."""
         socket = len(self.all)
         camera = FakeCamera(self, title, socket, serial or f"S{socket}", fps, formats)
@@ -135,7 +137,7 @@ class FakeCamera:
         self.frames = _endless(source, loops)
 
     def fail(self, fault):
-        """ "busy" and "denied" meet the next opening. "frozen" repeats a frame, and "hung" blocks the driver."""
+        """Busy and denied meet the next opening. Frozen repeats a frame, and hung blocks the driver."""
         assert fault in ("unplugged", "busy", "denied", "frozen", "hung")
         if fault == "unplugged":
             while self._paths:

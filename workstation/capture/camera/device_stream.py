@@ -137,7 +137,7 @@ class DeviceStream:
 
 
 def _is_repeat(bgr: Array, previous: Array | None) -> bool:
-    """A working sensor's noise makes every frame differ, but in the dark, where all may be clipped to black."""
+    """A sensor's noise makes every frame differ, except in the dark, which may be clipped to black."""
     if previous is None or bgr.shape != previous.shape:
         return False
     return cv2.norm(bgr, previous, cv2.NORM_INF) == 0 and bgr.max() > _BLACK_LEVEL

@@ -1,6 +1,9 @@
 """Why a camera gives no pictures, and what to do next."""
 
-from workstation.capture.camera.records import CameraError, Fault
+from pathlib import Path
+
+from workstation.capture.camera import v4l2
+from workstation.capture.camera.records import Camera, CameraError, Fault
 from workstation.support.translation import QT_TR_NOOP, tr
 
 _WORDING: dict[Fault, str] = {
@@ -24,6 +27,12 @@ _WORDING: dict[Fault, str] = {
 
 def camera_error(fault: Fault, title: str) -> CameraError:
     return CameraError(fault, tr(_WORDING[fault]).format(camera=title))
+
+
+def denial(camera: Camera) -> CameraError | None:
+    """The error that opening a listed camera would give for lack of permission."""
+    is_denied = v4l2.fault_of(Path(camera.name).resolve()) == "denied"
+    return camera_error("denied", camera.title) if is_denied else None
 
 
 def unexplained_error(title: str) -> CameraError:

@@ -23,7 +23,7 @@ _DECODER_THREADS = 2  # each holds frames of its own, and detection needs the co
 _CAMERA_BACKEND = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
 # In this order. A driver picks the nearest that it has.
 _CAMERA_SETTINGS = {
-    cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),  # uncompressed 720p is too much for USB 2 at this rate
+    cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),  # uncompressed, USB 2 carries too few frames
     cv2.CAP_PROP_FRAME_WIDTH: 1280,
     cv2.CAP_PROP_FRAME_HEIGHT: 720,
     cv2.CAP_PROP_FPS: 30,
@@ -41,7 +41,7 @@ def camera_capture(address: Path | int) -> cv2.VideoCapture:
 
 
 def video_capture(file: BinaryIO) -> cv2.VideoCapture:
-    """FFmpeg takes some names for a protocol or a pattern, and OpenCV needs UTF-8, so neither sees the name."""
+    """FFmpeg takes some names for a protocol or a pattern, and OpenCV needs UTF-8, so the name is hidden."""
     _configure()
     os.lseek(file.fileno(), 0, os.SEEK_SET)  # macOS shares the position
     address = f"/dev/fd/{file.fileno()}" if os.name == "posix" else str(Path(file.name).absolute())

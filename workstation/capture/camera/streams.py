@@ -25,5 +25,7 @@ def open_stream(name: str, *, is_paced: bool = False) -> Stream:
         return VideoStream(path, is_paced=is_paced)
     if is_camera_name(name):
         raise camera_error("absent", name)
-    message = tr("There is no camera or video file {name}. Check the name; `crease doctor` lists the cameras.")
+    message = tr(
+        "There is no camera or video file {name}. Check the name; `crease doctor` lists the cameras."
+    )
     raise CameraError("absent", message.format(name=name))

@@ -69,7 +69,7 @@ def gives_colour(node: Path) -> bool:
 
 
 def fault_of(node: Path) -> Fault | None:
-    """Any number of programs may open a node, but only the one that streams may ask for buffers, even none."""
+    """Many programs may open a node, but only the one that streams may ask for buffers, even none."""
     try:
         with _opened(node) as descriptor:
             ioctl(descriptor, REQBUFS, BUFFER_REQUEST.pack(0, _buffer_type(descriptor), _MEMORY_MMAP))

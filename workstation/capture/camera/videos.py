@@ -80,7 +80,7 @@ class VideoStream:
         return None
 
     def _grab(self) -> bool:
-        """OpenCV fails alike at the end and at a packet that cannot be decoded, but goes on after the second."""
+        """OpenCV fails alike at the end and at a spoiled packet, but can go on after the packet."""
         if self._capture.grab():
             return True
         goes_on = any(self._capture.grab() for _ in range(_MOST_BAD_PACKETS))
@@ -92,7 +92,7 @@ class VideoStream:
         return goes_on
 
     def _has_ended_early(self) -> bool:
-        """Either alone is innocent: trimming leaves frames unshown, and a last frame may be shown for long."""
+        """Either alone is innocent: trimming leaves frames unshown, and a last frame may stay for long."""
         lacks_frames = self._timeline.frame_count < self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         reached_s = max(self._stamp_s, self._timeline.time_s) + self._timeline.period_s
         return lacks_frames and reached_s + _DURATION_SLACK_S < self._stated_duration_s
@@ -117,9 +117,11 @@ def _opened(path: Path) -> tuple[cv2.VideoCapture, float]:
     if max(width, height) > MAX_RECORDED_SIDE_PX:
         capture.release()
         message = tr(
-            "The video has {width} × {height} pixels and the limit is {limit} a side. Record it in 4K or less."
+            "The video has {width} × {height} pixels and the limit is {limit} a side. Record in 4K or less."
         )
-        raise CameraError("unreadable", message.format(width=width, height=height, limit=MAX_RECORDED_SIDE_PX))
+        raise CameraError(
+            "unreadable", message.format(width=width, height=height, limit=MAX_RECORDED_SIDE_PX)
+        )
     return capture, duration_s
 
 

@@ -38,6 +38,7 @@ def checks(qt: Check, database: Check) -> dict[str, Check]:
     return {
         "Qt": qt,
         "SANE": check_sane,
+        tr("Cameras"): check_cameras,
         tr("Model"): check_model,
         tr("Methods"): check_methods,
         tr("Database"): database,
@@ -83,6 +84,22 @@ def check_sane() -> Health:
         )
     scanners = ", ".join(f"{it.label} ({it.name})" for it in devices)
     return Health("ok", tr("Local scanners: {scanners}.").format(scanners=scanners))
+
+
+def check_cameras() -> Health:
+    """Turns none of them on."""
+    from workstation.capture.camera import devices
+    from workstation.capture.camera.faults import denial
+
+    if not devices.CAN_LIST:
+        return Health(
+            "note", tr("Cameras cannot be listed on this system. Choose one by its number, from 0.")
+        )
+    if not (cameras := devices.list_cameras()):
+        return Health("note", tr("None was found. Plug in a webcam to use one. Videos work without it."))
+    listing = tr("Found: {cameras}.").format(cameras=", ".join(f"{it.title} ({it.name})" for it in cameras))
+    errors = [error for it in cameras if (error := denial(it))]
+    return Health("problem" if errors else "ok", " ".join([listing, *map(str, errors)]))
 
 
 def check_methods() -> Health:

@@ -7,13 +7,14 @@ import sys
 import threading
 from itertools import pairwise
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.capture.camera.writing import write_video
-from workstation.capture.camera import containers, timing
+from workstation.capture.camera import containers, opencv, timing
 from workstation.capture.camera.records import CameraError
 from workstation.capture.camera.streams import open_stream
 from workstation.capture.camera.timing import Pace, Timeline
@@ -84,6 +85,13 @@ def test_a_playlist_is_not_followed(clip, text):
     assert not is_video(playlist)
     with pytest.raises(CameraError, match="not a video"):
         open_stream(str(playlist))
+
+
+def test_ffmpeg_itself_is_kept_from_playlists(clip):
+    playlist = clip.with_name("list.ffconcat")
+    playlist.write_text("ffconcat version 1.0\nfile clip.mp4\n")
+    opencv.configure()
+    assert not cv2.VideoCapture(str(playlist), cv2.CAP_FFMPEG).isOpened()
 
 
 def test_stills_pipes_and_missing_files_are_not_videos(tmp_path):

@@ -32,7 +32,7 @@ _CAMERA_SETTINGS = {
 
 
 def camera_capture(address: Path | int) -> cv2.VideoCapture:
-    _configure()
+    configure()
     capture = cv2.VideoCapture(address if isinstance(address, int) else str(address), _CAMERA_BACKEND)
     # One by one: given to the constructor, a setting that the camera lacks would fail the opening.
     for setting, value in _CAMERA_SETTINGS.items():
@@ -42,7 +42,7 @@ def camera_capture(address: Path | int) -> cv2.VideoCapture:
 
 def video_capture(file: BinaryIO) -> cv2.VideoCapture:
     """FFmpeg takes some names for a protocol or a pattern, and OpenCV needs UTF-8, so the name is hidden."""
-    _configure()
+    configure()
     os.lseek(file.fileno(), 0, os.SEEK_SET)  # macOS shares the position
     address = f"/dev/fd/{file.fileno()}" if os.name == "posix" else str(Path(file.name).absolute())
     capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, _DECODER_THREADS])
@@ -61,7 +61,7 @@ def frame_pixels(bgr: Array, pixel_aspect: float = 1.0) -> Array:
     return cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)
 
 
-def _configure() -> None:
+def configure() -> None:
     os.environ.update(_ENVIRONMENT)
     if not os.environ.get("CREASE_DEBUG"):
         os.environ["OPENCV_FFMPEG_LOGLEVEL"] = _FFMPEG_QUIET

@@ -5,11 +5,14 @@ from pathlib import Path
 
 import cv2
 
+from workstation.capture.camera import opencv
+
 CODEC_BY_SUFFIX = {".avi": "MJPG", ".mkv": "FFV1", ".webm": "VP80"}
 
 
 def write_video(path, rgb_frames, fps=30):
     """The suffix picks the codec: .avi is Motion JPEG as from a webcam, .mkv is lossless, .mp4 is MPEG-4."""
+    opencv.configure()
     frames = iter(rgb_frames)
     first = next(frames)
     height, width = first.shape[:2]

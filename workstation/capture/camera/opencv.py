@@ -62,6 +62,7 @@ def frame_pixels(bgr: Array, pixel_aspect: float = 1.0) -> Array:
 
 
 def configure() -> None:
+    """FFmpeg's log level is fixed by its first use in a process, so this must come before any."""
     os.environ.update(_ENVIRONMENT)
     if not os.environ.get("CREASE_DEBUG"):
         os.environ["OPENCV_FFMPEG_LOGLEVEL"] = _FFMPEG_QUIET

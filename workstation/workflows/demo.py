@@ -15,14 +15,13 @@ from workstation.capture.drawn import draw_hand
 from workstation.capture.drawn.acting import perform
 from workstation.capture.drawn.camera import DrawnStream
 from workstation.capture.photos import encode_png
-from workstation.detection.records import Parameters
 from workstation.support.private_files import scratch_folder
 from workstation.support.translation import QT_TR_NOOP, tr
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.enrollment import enroll
-from workstation.workflows.samples.analysis import Analysis, analyse
+from workstation.workflows.samples.analysis import Analysis, analyse, default_parameters
 from workstation.workflows.subjects.roster import Roster, store_roster
 
 ENROLLED_PEOPLE = range(1, 7)
@@ -50,7 +49,7 @@ class Demo:
         folder = cleanup.enter_context(scratch_folder(Path(tempfile.gettempdir(), "crease"), mark="-demo-"))
         self._remove_folder = weakref.finalize(self, cleanup.close)
         # Nobody ever learns the passphrase, so what a crash leaves behind cannot be read.
-        self.desk = Desk.create(folder / "demo.db", secrets.token_hex(), Parameters())
+        self.desk = Desk.create(folder / "demo.db", secrets.token_hex(), default_parameters())
         self._samples = itertools.count(1)
         self._strangers = itertools.count(FIRST_STRANGER)
         self._walk_ups = itertools.count(1)

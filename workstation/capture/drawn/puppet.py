@@ -25,7 +25,10 @@ _ROOT_MM = -7  # from here to its base, a finger fades into the palm
 _STUMP_MM = 2  # stays with the palm
 _OVERLAP_MM = 1.0  # of two phalanges
 _SPARE_MM = 1.5  # around its outline
-_FLATTEST = 0.12  # the cosine below which a phalanx is seen end on
+
+# Cosines of a phalanx's angle against the palm's plane.
+_STEEP = 0.85
+_FLATTEST = 0.12  # below it, the back shows
 
 # A finger's back is drawn as ever narrower, lighter strokes: their width and their light.
 _BACK_STROKES = ((1.0, 0.5), (0.9, 0.66), (0.76, 0.77), (0.58, 0.85), (0.34, 0.9))
@@ -100,6 +103,10 @@ class Puppet:
         widths_px = 2 * painted.half_width_mm(joints_mm) * self.canvas.px_per_mm
         for index, (piece, cosine) in enumerate(zip(pieces, cosines, strict=True)):
             ends = slice(index, index + 2)
+            if _FLATTEST < cosine < _STEEP:  # its thickness shows beyond its far end
+                start, end = after[ends]
+                middle = end - (end - start) / abs(end - start) * cosine * widths_px[index] / 2
+                self._draw_back(pixels, np.array([middle, middle]), widths_px[index + 1], has_nail=False)
             if cosine > _FLATTEST:
                 source = np.r_[before[ends], before[index] + across * widths_px[index]]
                 target = np.r_[after[ends], after[index] + across * turn * widths_px[index]]

@@ -18,14 +18,16 @@ from workstation.detection.live.hand_bounds import (
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection
 
-BLANK = (24, 24, 24)  # RGB. Not black, whose hue is undefined.
+BLANK = (60, 70, 80)  # RGB. Bluish, unlike any skin, and not so dark that a dim hand is lost in it.
 _EMPTY_SIDE_PX = 64
 
 # Chosen: the cut is found on a reduced picture, whose pixels are called steps.
 _STEPS_A_WIDTH = 20  # of a finger
 _EDGE_SIGMA_STEPS = 0.8  # against noise
-_OUTLINE_SIGMA_STEPS = 1.3  # against a ragged cut, whose teeth would count as lines
-_FADE = (0.3, 0.55)  # of the smoothed cut: where the picture starts to show, and where it shows in full
+_OUTLINE_SIGMA_STEPS = 2.0  # against a ragged cut, whose teeth would count as lines
+# Fitted: the levels of the smoothed cut at which the picture starts to show, and shows in full.
+# They leave a rim of 3 steps. With the hand's own edge cut away, twice as many matches are missed.
+_FADE = (0.05, 0.25)
 
 # Chosen, in finger widths.
 _BORDER_WIDTHS = 0.7  # of blank ground around the hand

@@ -17,6 +17,7 @@ _TRACED_FINGER = (0.36, 0.72)
 _MODELLED_FINGER = (0.15, 0.7)
 _THUMB = (0.15, 0.85)
 _PALM = (0.1, 0.95)
+_PADS = (0.1, 0.3)  # between the palm's box and the fingers
 _TIP_ROUNDING_WIDTHS = 0.5
 _FINGER_ROOT = -0.1  # in its lengths from its base
 
@@ -70,7 +71,8 @@ def hand_parts(detection: Detection) -> list[Part]:
                 parts += _bones(joints[knuckle : knuckle + _JOINTS_A_FINGER], _MODELLED_FINGER, width_px)
     else:
         palm.append(_on_palm(detection, detection.placed_palm.box, _THUMB_ROOT))
-    return [*parts, _part(np.vstack(palm), _PALM, width_px)]
+    up_to_fingers = np.vstack([palm[0], *(place.axis.at(_FINGER_ROOT) for place in places)])
+    return [*parts, _part(np.vstack(palm), _PALM, width_px), _part(up_to_fingers, _PADS, width_px)]
 
 
 def thumb_root(detection: Detection, palm: Box) -> Array:

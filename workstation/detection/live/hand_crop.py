@@ -33,6 +33,7 @@ _FADE = (0.05, 0.25)
 _BORDER_WIDTHS = 0.7  # of blank ground around the hand
 _THUMB_REACH_WIDTHS = 4.0  # from its root
 _THICKEST_THUMB_WIDTHS = 1.9
+_BROADEST_THUMB_ROOT_WIDTHS = 3.3  # what lies along more of the palm is a neck or a cheek
 
 _GROUND, _HAND = 1, 2  # the watershed's labels
 
@@ -50,8 +51,9 @@ def hand_alone(detection: Detection) -> Array:
     columns, rows = np.ceil((high - low) / step_px).astype(int).tolist()
     sure, possible = draw_bounds(parts, frame, columns, rows)
     if not has_joints(detection):
-        possible, thumb = _by_mask(detection, frame, possible)
+        thumb = _thumb_by_mask(detection, frame, possible)
         sure |= thumb
+        possible |= thumb
     cut = _along_edges(picture.cut(frame, columns, rows), sure, possible)
     return _cropped(picture, cut, frame, _BORDER_WIDTHS * width_px)
 
@@ -69,28 +71,31 @@ def _extent(detection: Detection, parts: list[Part]) -> tuple[Array, Array]:
     return points.min(axis=0) - room_px, points.max(axis=0) + room_px
 
 
-def _by_mask(detection: Detection, frame: Frame, possible: Array) -> tuple[Array, Array]:
-    """The possible region with the thumb that the threshold's mask shows, and that thumb."""
+def _thumb_by_mask(detection: Detection, frame: Frame, possible: Array) -> Array:
+    """1 on what the threshold's mask adds to the possible region, if it is placed and shaped as a thumb."""
     stage = detection.hand.segmentation
+    none = np.zeros_like(possible)
     if detection.placed_palm is None or not stage.decided:
-        return possible, np.zeros_like(possible)
-    steps = np.array([frame.column_step, frame.row_step]) / stage.frame.step_px
-    place = np.vstack([steps, stage.frame.from_original(frame.origin)]).T
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    mask = cv2.warpAffine(stage.mask, place, possible.shape[::-1], flags=flags)
+        return none
+    mask = Picture(stage.mask, stage.frame.step_px).cut(frame, *none.shape[::-1], border=cv2.BORDER_CONSTANT)
     width_steps = finger_width_px(detection) / frame.step_px
     root = frame.from_original(thumb_root(detection, detection.placed_palm.box)).round().astype(int)
-    near = cv2.circle(np.zeros_like(mask), root.tolist(), round(_THUMB_REACH_WIDTHS * width_steps), 1, -1)
+    near = cv2.circle(none.copy(), root.tolist(), round(_THUMB_REACH_WIDTHS * width_steps), 1, cv2.FILLED)
     # The mask takes in a face that touches the hand, but a face is thicker than a thumb.
-    radius_steps = _THICKEST_THUMB_WIDTHS * width_steps / 2
+    thickest_steps = _THICKEST_THUMB_WIDTHS * width_steps
     beside = mask & ~possible
-    cores = cv2.distanceTransform(beside, cv2.DIST_L2, 3) > radius_steps
-    is_thin = cv2.distanceTransform((~cores).view(np.uint8), cv2.DIST_L2, 3) > 2 * radius_steps
-    count, pieces, measures, _ = cv2.connectedComponentsWithStats(beside & near & is_thin)
-    if count == 1:
-        return possible, np.zeros_like(possible)
-    thumb = (pieces == 1 + measures[1:, cv2.CC_STAT_AREA].argmax()).view(np.uint8)
-    return possible | cv2.dilate(thumb, np.ones((3, 3), np.uint8)), thumb
+    is_thick = _depth(beside) > thickest_steps / 2
+    count, pieces = cv2.connectedComponents(beside & near & (_depth(~is_thick) > thickest_steps))
+    contact_steps = np.bincount(pieces[_depth(possible == 0) == 1], minlength=count)
+    sticks_out = (contact_steps > 0) & (contact_steps < _BROADEST_THUMB_ROOT_WIDTHS * width_steps)
+    areas = np.bincount(pieces.ravel()) * sticks_out
+    areas[0] = 0  # the ground
+    return (pieces == areas.argmax()).view(np.uint8) if areas.any() else none
+
+
+def _depth(region: Array) -> Array:
+    """How many steps each pixel lies within it."""
+    return cv2.distanceTransform(region.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
 
 
 def _along_edges(pixels: Array, sure: Array, possible: Array) -> Array:

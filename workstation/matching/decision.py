@@ -34,6 +34,16 @@ class Reason(Enum):
     )
     NOT_THEIRS = QT_TR_NOOP("This is not an enrolled hand of that id. Ask which hand they enrolled.")
     TOO_POOR = QT_TR_NOOP("The sample is too poor to tell whether they are enrolled. Take another.")
+    NOT_MOVED = QT_TR_NOOP(
+        "This hand was not seen to move as a live one does. Close the fingers, then spread them."
+    )
+    NEEDS_MODEL = QT_TR_NOOP(
+        "Hands-free needs the hand model: run `crease model get`. "
+        "Until then, press Space for each hand, or give --attended."
+    )
+    SEVERAL_HANDS = QT_TR_NOOP(
+        "The video shows different hands in turn. For an answer to each, use `crease identify --camera`."
+    )
     RANKS_ONLY = QT_TR_NOOP(
         "This method only ranks: it is not calibrated, and a stranger has a first candidate too. "
         "Use elastic for a verdict."

@@ -20,6 +20,7 @@ from workstation.detection.finders.landmark_model import (
 )
 from workstation.detection.fingers.rois import roi_box
 from workstation.detection.geometry import Array, Axis, Box, as_point
+from workstation.detection.live import posture
 from workstation.detection.masks.segmentation import Scene
 from workstation.detection.palm.placement import box_from_joints, place_palm
 from workstation.detection.picture import Picture
@@ -45,6 +46,7 @@ _MOST_PASSES = 3
 # Chosen: beliefs, from 0 to 1.
 _PRESENCE_TO_FIND = 0.8
 _HOPELESS_PRESENCE = 0.02
+_SURE_BACKNESS = 0.75
 _SURE_OUTLINE = 0.6
 _LEAST_OUTLINE = 0.1
 
@@ -60,6 +62,14 @@ class Sighting:
     places: tuple[FingerPlace, ...]  # curled fingers have none
     palm: Box
     change: float = 0.0  # the share of the picture that differs from the frame before
+
+    @property
+    def shows_back(self) -> bool:
+        return self.landmarks is not None and self.landmarks.backness > _SURE_BACKNESS
+
+    @property
+    def is_open(self) -> bool:
+        return self.landmarks is None or posture.is_open(self.landmarks.points)
 
     @property
     def axes(self) -> tuple[Axis, ...]:

@@ -69,7 +69,7 @@ def place_palm(
     fits_fingers = len(joints) > 0 and (not places or _side_of(joints) == side)
     if fits_fingers and not _is_elsewhere(joints, places, corrections):
         box = box_from_joints(joints)
-        return None if is_fist(joints, box) else Palm(box, "joints")
+        return None if _is_fist(joints, box) else Palm(box, "joints")
     found = found_places(hand, corrections)
     named = [place for place in (found if _is_kept(found, places) else places) if place.name != "single"]
     if len(named) < _LEAST_FINGERS:
@@ -106,7 +106,7 @@ def box_from_joints(joints: Array) -> Box:
     return box_from_sides(centre + _KNUCKLE_LINE * (1 - stretch) * along, stretch * along, across)
 
 
-def is_fist(joints: Array, box: Box) -> bool:
+def _is_fist(joints: Array, box: Box) -> bool:
     tips = box.frame(1, 1).from_original(joints[FINGERTIP_LANDMARKS])
     return bool((abs(tips).max(axis=1) < _INNER_SHARE).sum() > _MOST_TIPS_ON_PALM)
 

@@ -14,7 +14,9 @@ MOST_FUSED = 4
 _LEAST_AGREEMENT = 0.5
 
 
-def fuse(scores: Sequence[float], templates: Sequence[Template]) -> float:
+def fuse(
+    scores: Sequence[float], templates: Sequence[Template], least_agreement: float = _LEAST_AGREEMENT
+) -> float:
     """Both are best first. It is never less than the best score.
 
     Samples of one hand that all agree say more than the best alone, though far less than their sum: a
@@ -32,7 +34,7 @@ def fuse(scores: Sequence[float], templates: Sequence[Template]) -> float:
     evidence = tail.evidence(np.take(scores, witnesses))
     chosen = [templates[place] for place in witnesses]
     sameness = np.array([[one.sameness(other) for other in chosen] for one in chosen]).clip(0, 1)
-    agreement = _LEAST_AGREEMENT + (1 - _LEAST_AGREEMENT) * sameness
+    agreement = least_agreement + (1 - least_agreement) * sameness
     together = [
         evidence[:count].sum() / math.sqrt(agreement[:count, :count].sum())
         for count in range(1, len(witnesses) + 1)

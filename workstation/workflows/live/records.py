@@ -17,11 +17,13 @@ class Instruction(Enum):
     CLOSER = QT_TR_NOOP("Come closer")
     WHOLE_HAND = QT_TR_NOOP("Show the whole hand")
     TURN_OVER = QT_TR_NOOP("Turn the hand over")
+    BARE_HAND = QT_TR_NOOP("Show a bare palm")
     SPREAD = QT_TR_NOOP("Spread the fingers")
     MORE_LIGHT = QT_TR_NOOP("More light is needed")
     HOLD_STILL = QT_TR_NOOP("Hold still")
     CLOSE_AND_SPREAD = QT_TR_NOOP("Close your fingers, then spread them")
     CHANGE_POSE = QT_TR_NOOP("Tilt the hand a little")
+    RAISE_AGAIN = QT_TR_NOOP("Lower your hand, then raise it again")
     TAKE_AWAY = QT_TR_NOOP("Lower your hand")
 
     @property

@@ -1,13 +1,17 @@
 """Who a probe is, and whether it is who it claims to be."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 from workstation.detection.doubts import Doubt
+from workstation.detection.names import Side
 from workstation.matching.decision import Decision, Reason, decide
 from workstation.matching.elastic import Probe
-from workstation.matching.methods import Method
-from workstation.matching.search.gallery import Ranking, rank_one
+from workstation.matching.search.frames import over_frames
+from workstation.matching.search.gallery import Candidate, Ranking, rank_one
+from workstation.matching.template import Template
 from workstation.storage.hands import samples, screening
 from workstation.storage.people import duplicates, subjects
 from workstation.support.translation import tr
@@ -62,6 +66,43 @@ class Identification:
         return f"{candidate.score:.{3 if self.ground is Reason.RANKS_ONLY else 1}f}"
 
 
+@dataclass(frozen=True, eq=False)
+class Search:
+    """Of one picture."""
+
+    probe: Analysis  # as the method judges it
+    ranking: Ranking
+    unsearched_samples: int
+
+    @property
+    def template(self) -> Template:
+        return usable_template(self.probe)
+
+    def score_of(self, subject_key: int) -> float:
+        return next((it.score for it in self.ranking.candidates if it.subject_key == subject_key), -math.inf)
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Who a hand is, or whether it is the claimed subject's."""
+
+    gallery: MethodGallery
+    risk: float | None = None  # None for the database's
+    claimed_key: int | None = None
+
+    def refusal(self, probe: Analysis) -> Identification | None:
+        """The answer to a probe that cannot be searched for."""
+        if probe.template is None:
+            return Identification("unusable", None, doubts=probe.detection.doubts)
+        if failure := self.gallery.method.refusal(probe.detection):
+            return Identification("unusable", None, failure=failure)
+        return None
+
+    def search(self, probe: Analysis) -> Search:
+        probe = replace(probe, detection=self.gallery.method.judged(probe.detection))
+        return Search(probe, *self.gallery.search(probe, only_subject=self.claimed_key))
+
+
 def identify(
     desk: Desk,
     probe: Analysis,
@@ -74,11 +115,9 @@ def identify(
 
     The search is logged, unless it is the preview of a correction that is still being made.
     """
-    answer = _search(desk, probe, None, gallery or MethodGallery(desk), risk)
+    answer = _answer(desk, probe, Question(gallery or MethodGallery(desk), risk))
     if not is_preview:
-        named = answer.candidates[0].subject_key if answer.decision in ("match", "review") else None
-        with desk.database.writing() as connection:
-            audit.record(desk, connection, "search", named, outcome=answer.decision)
+        log_answer(desk, answer)
     return answer
 
 
@@ -93,10 +132,9 @@ def verify(
 ) -> Identification:
     """Raises RefusedError if nobody has this id."""
     claimed = claimed_subject_key(desk, subject_id)
-    answer = _search(desk, probe, claimed, gallery or MethodGallery(desk), risk)
+    answer = _answer(desk, probe, Question(gallery or MethodGallery(desk), risk, claimed))
     if not is_preview:
-        with desk.database.writing() as connection:
-            audit.record(desk, connection, "verify", claimed, outcome=answer.decision)
+        log_answer(desk, answer, claimed)
     return answer
 
 
@@ -116,73 +154,97 @@ def claimed_subject_key(desk: Desk, subject_id: str) -> int:
     return subject.key
 
 
-def _search(
-    desk: Desk, probe: Analysis, only_subject: int | None, gallery: MethodGallery, risk: float | None
-) -> Identification:
-    if probe.template is None:
-        return Identification("unusable", None, doubts=probe.detection.doubts)
-    if refusal := gallery.method.refusal(probe.detection):
-        return Identification("unusable", None, failure=refusal)
-    probe = replace(probe, detection=gallery.method.judged(probe.detection))
-    ranking, unsearched = gallery.search(probe, only_subject=only_subject)
+def log_answer(desk: Desk, answer: Identification, claimed_key: int | None = None) -> None:
+    with desk.database.writing() as connection:
+        if claimed_key:
+            audit.record(desk, connection, "verify", claimed_key, outcome=answer.decision)
+        else:
+            named = answer.candidates[0].subject_key if answer.decision in ("match", "review") else None
+            audit.record(desk, connection, "search", named, outcome=answer.decision)
+
+
+def _answer(desk: Desk, probe: Analysis, question: Question) -> Identification:
+    return question.refusal(probe) or judge(desk, question, [question.search(probe)])
+
+
+def judge(desk: Desk, question: Question, searches: Sequence[Search], tries: int = 1) -> Identification:
+    """The verdict on pictures of one hand, which had so many tries to be named. It is not logged."""
+    method = question.gallery.method
+    ranking = over_frames([it.ranking for it in searches], [it.template for it in searches], tries)
     with desk.database.reading() as connection:
         candidates = tuple(
             NamedCandidate(subject.id, int(it.sample_key), float(it.score), subject.key, subject.name)
             for it in ranking.candidates
             if (subject := subjects.with_key(connection, int(it.subject_key)))
         )
-    if len(candidates) < len(ranking.candidates):
-        return _search(desk, probe, only_subject, gallery, risk)  # another program removed one just now
-    if gallery.method.is_calibrated or not ranking.candidates:
-        risk = risk or stored_risk(desk)
-        is_doubtful = bool(probe.detection.doubts)
-        verdict = decide(ranking, risk=risk, doubtful=is_doubtful)
+    if len(candidates) < len(ranking.candidates):  # another program removed one just now
+        return judge(desk, question, [question.search(it.probe) for it in searches], tries)
+    detection = most_like(searches, candidates).probe.detection
+    unsearched = searches[-1].unsearched_samples
+    if method.is_calibrated or not candidates:
+        risk = question.risk or stored_risk(desk)
+        verdict = decide(ranking, risk=risk, doubtful=bool(detection.doubts))
         answer = Identification(verdict.decision, verdict.reason, (), float(verdict.stranger_risk), risk)
+        if answer.decision == "no_match":
+            detection = clearest(searches).probe.detection
         match answer.decision:
-            case "match" if objection := _objection(
-                desk, gallery.method, probe, ranking, risk, is_claim=bool(only_subject)
-            ):
+            case "match" if objection := _objection(desk, question, searches, tries, ranking, risk):
                 answer = replace(answer, decision="review", ground=objection)
-            case "no_match" if candidates and probe.detection.is_poor:
+            case "no_match" if candidates and detection.is_poor:
                 answer = Identification("unusable", Reason.TOO_POOR)
-            case "no_match" if only_subject and not unsearched:
+            case "no_match" if question.claimed_key and not unsearched:
                 answer = replace(answer, ground=Reason.NOT_THEIRS)
     else:
         answer = Identification("review", Reason.RANKS_ONLY)
-    is_alike = answer.decision in ("match", "review") and gallery.method.is_calibrated
+    is_alike = answer.decision in ("match", "review") and method.is_calibrated
     return replace(
         answer,
-        doubts=probe.detection.doubts,
+        doubts=detection.doubts,
         candidates=candidates,
         unsearched_samples=unsearched,
-        is_mirrored=is_alike and _is_other_side(desk, probe, candidates[0]),
+        is_mirrored=is_alike and _is_other_side(desk, detection.side, candidates[0]),
     )
 
 
-def _is_other_side(desk: Desk, probe: Analysis, candidate: NamedCandidate) -> bool:
+def most_like(searches: Sequence[Search], candidates: Sequence[NamedCandidate | Candidate]) -> Search:
+    """Of the picture that is most like the first candidate."""
+    return max(searches, key=lambda it: it.score_of(candidates[0].subject_key) if candidates else 0)
+
+
+def clearest(searches: Sequence[Search]) -> Search:
+    return max(searches, key=lambda it: (not it.probe.detection.is_poor, it.probe.detection.quality))
+
+
+def _is_other_side(desk: Desk, side: Side | None, candidate: NamedCandidate) -> bool:
     with desk.database.reading() as connection:
-        return is_other_side(connection, candidate.sample_key, probe.detection.side)
+        return is_other_side(connection, candidate.sample_key, side)
 
 
 def _objection(
-    desk: Desk, method: Method[Any], probe: Analysis, ranking: Ranking, risk: float, *, is_claim: bool
+    desk: Desk, question: Question, searches: Sequence[Search], tries: int, ranking: Ranking, risk: float
 ) -> Reason | None:
     """Why the first candidate may not be named, though the creases agree."""
     best = ranking.candidates[0]
-    template = usable_template(probe)
+    method = question.gallery.method
+    templates = [it.template for it in searches]
     # These checks read stored templates, so a method that has none is checked by the default matcher.
-    scorer = method.probe(template) if method.uses_stored_templates else Probe(template)
+    scorers = [method.probe(it) if method.uses_stored_templates else Probe(it) for it in templates]
     with desk.database.reading() as connection:
         nearest = samples.find(connection, best.sample_key)
         is_any_held = screening.has_held_samples(connection, best.subject_key)
         naming = own_templates(connection, best.subject_key, only_naming=True) if is_any_held else {}
         flagged_rivals = duplicates.flagged_with(connection, best.subject_key)
     if is_any_held:  # the vouched samples must earn the match by themselves
-        vouched = replace(rank_one(scorer, naming), comparisons=ranking.comparisons)
-        if decide(vouched, risk=risk, doubtful=bool(probe.detection.doubts)).decision != "match":
+        vouched = over_frames([rank_one(it, naming) for it in scorers], templates, tries)
+        vouched = replace(vouched, comparisons=ranking.comparisons)
+        is_doubtful = bool(most_like(searches, [best]).probe.detection.doubts)
+        if decide(vouched, risk=risk, doubtful=is_doubtful).decision != "match":
             return Reason.CONTRADICTED if nearest and "mismatch" in nearest.flags else Reason.UNVOUCHED
-    # A claim has searched one subject only. A flagged rival is searched by itself: no shortlist may miss it.
-    rankings = [desk.search(scorer, except_subject=best.subject_key)[0] if is_claim else ranking]
-    rankings += [desk.search(scorer, only_subject=rival)[0] for rival in flagged_rivals]
+    if question.claimed_key:  # only one subject has been searched
+        rankings = [desk.search(it, except_subject=best.subject_key)[0] for it in scorers]
+    else:
+        rankings = [ranking, *(it.ranking for it in searches)]
+    # A flagged rival is searched by itself: no shortlist may miss it.
+    rankings += [desk.search(it, only_subject=rival)[0] for rival in flagged_rivals for it in scorers]
     fitting = {it.subject_key for found in rankings for it in look_alikes(found)}
     return Reason.TWO_SUBJECTS if fitting - {best.subject_key} else None

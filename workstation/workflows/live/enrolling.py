@@ -1,0 +1,155 @@
+"""Takes samples of the hand before a camera, in poses that differ. Storing them is the caller's."""
+
+from collections.abc import Sequence
+
+from workstation.capture.camera.records import VideoFrame
+from workstation.detection.records import Parameters
+from workstation.matching.decision import decide
+from workstation.matching.elastic import Probe
+from workstation.matching.search.gallery import rank_one
+from workstation.matching.template import Template
+from workstation.workflows.live.guiding import Guiding
+from workstation.workflows.live.kept_sample import kept_sample
+from workstation.workflows.live.looks import BestLooks, Look
+from workstation.workflows.live.presentations import Moment, Presentation, Presenter, fits_any
+from workstation.workflows.live.records import Began, Event, Instruction, Left, Step, Taken
+from workstation.workflows.samples.analysis import Analysis, usable_template
+
+# Chosen.
+_MOST_WAITING = 4
+_MOST_REMEMBERED = 12
+_CHOOSING_S = 0.4  # for which a better frame may still come
+_PICKY_S = 2  # for which a sample must be free of doubts, and of a clearly new pose
+_LENIENT_S = 5  # after which a poor one is taken, and a hand that stays as it is must be lifted
+_NEW_POSE_SAMENESS = 0.7
+
+
+def sample_beside(
+    look: Look, taken: Sequence[Template], parameters: Parameters, name: str = ""
+) -> Analysis | None:
+    """The look as it is stored. None unless enrollment would count it as another sample of that hand."""
+    if not (look.is_open and look.template and _adds_to(look.template, taken)):
+        return None
+    sample = kept_sample(look.detection, parameters, name)
+    return sample if sample.template and _adds_to(sample.template, taken) else None
+
+
+def _adds_to(template: Template, taken: Sequence[Template]) -> bool:
+    if any(map(template.repeats, taken)):
+        return False
+    return not taken or decide(rank_one(Probe(template), dict(enumerate(taken)))).decision == "match"
+
+
+class LiveSampler:
+    """A hand that is lowered and raised again goes on where it was. Another hand starts from none.
+
+    `feed` and `finish` block, and belong to one thread.
+    """
+
+    def __init__(self, parameters: Parameters, wanted: int) -> None:
+        self._parameters = parameters
+        self._wanted = wanted
+        self._presenter = Presenter(parameters)
+        self._guiding = Guiding()
+        self._presentation: Presentation | None = None  # once it has begun
+        self._number = 0
+        self._taken: list[Template] = []  # the latest
+        self._taken_count = 0
+        self._is_recognized = False  # whether the hand in view is known to be that of `_taken`
+        self._waiting = BestLooks(_MOST_WAITING)
+        self._waiting_s = 0.0  # since the last sample
+
+    def want(self, count: int) -> None:
+        """So many samples of a hand in all, with those that it has given. Any thread."""
+        self._wanted = count
+
+    def feed(self, frame: VideoFrame) -> Step:
+        moment = self._presenter.feed(frame, is_eager=not self._has_enough)
+        events = self._end() if moment.ended else []
+        current = moment.current
+        if current and current.is_hand and self._presentation is None:
+            self._presentation, self._waiting_s = current, moment.time_s
+            self._number += 1
+            events.append(Began(self._number))
+        if self._presentation:
+            events += self._follow(self._presentation, moment)
+        return Step(self._guiding.guide(moment, self._wish(moment), is_news=bool(events)), tuple(events))
+
+    def finish(self) -> tuple[Event, ...]:
+        self._presenter.finish()
+        return tuple(self._end())
+
+    @property
+    def _has_enough(self) -> bool:
+        return self._is_recognized and self._taken_count >= self._wanted
+
+    def _wish(self, moment: Moment) -> Instruction:
+        if self._has_enough:
+            return Instruction.TAKE_AWAY
+        if not (self._is_recognized and self._taken):
+            return Instruction.HOLD_STILL
+        is_stuck = moment.time_s - self._waiting_s >= _LENIENT_S
+        return Instruction.RAISE_AGAIN if is_stuck else Instruction.CHANGE_POSE
+
+    def _follow(self, presentation: Presentation, moment: Moment) -> list[Event]:
+        if moment.starts_over:
+            self._waiting = BestLooks(_MOST_WAITING)
+            self._is_recognized = False
+        if moment.look and moment.belongs and moment.look.is_open:
+            self._recognize(moment.look)
+            if not self._is_repeat(moment.look):
+                self._waiting.offer(moment.look)
+        if self._has_enough:
+            self._waiting_s = moment.time_s
+        waited_s = moment.time_s - self._waiting_s
+        if waited_s < _CHOOSING_S or presentation.parted_s is not None:
+            return []
+        look = next((it for it in self._waiting if self._is_good_enough(it, waited_s)), None)
+        events = self._take(look) if look else []
+        if events:
+            self._waiting_s = moment.time_s
+            presentation.is_settled = True
+        return events
+
+    def _recognize(self, look: Look) -> None:
+        if self._is_recognized or look.template is None:
+            return
+        if fits_any(look.template, self._taken):
+            self._is_recognized = True
+        elif look.is_telling or not self._taken:
+            self._start_hand()
+
+    def _start_hand(self) -> None:
+        self._taken, self._taken_count = [], 0
+        self._is_recognized = True
+
+    def _is_repeat(self, look: Look) -> bool:
+        return look.template is not None and any(map(look.template.repeats, self._taken))
+
+    def _is_good_enough(self, look: Look, waited_s: float) -> bool:
+        if waited_s >= _PICKY_S:
+            return look.is_telling or waited_s >= _LENIENT_S
+        template = usable_template(look.probe)
+        is_new_pose = all(template.sameness(it) < _NEW_POSE_SAMENESS for it in self._taken)
+        return is_new_pose and not look.detection.is_poor
+
+    def _take(self, look: Look) -> list[Event]:
+        self._waiting.remove(look)
+        if not self._is_recognized:
+            self._start_hand()
+        sample = None if self._has_enough else sample_beside(look, self._taken, self._parameters)
+        if sample is None:
+            return []
+        self._taken = [*self._taken, usable_template(sample)][-_MOST_REMEMBERED:]
+        self._taken_count += 1
+        return [Taken(self._number, sample)]
+
+    def _end(self) -> list[Event]:
+        """A hand that was shown only briefly gives what clear samples it can."""
+        if self._presentation is None:
+            return []
+        events = [event for look in self._waiting if look.is_telling for event in self._take(look)]
+        self._presentation = None
+        self._waiting = BestLooks(_MOST_WAITING)
+        self._is_recognized = False
+        return [*events, Left(self._number)]

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import cycle
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -97,7 +99,7 @@ class Tracker:
     """For the frames of one stream, in order, on one thread."""
 
     def __init__(self, parameters: Parameters) -> None:
-        self._model_folder = model_at_hand(parameters)
+        self._parameters = parameters
         self._last: _Found | None = None
         self._thumbnail: Array | None = None
         self._searched_thumbnail: Array | None = None
@@ -105,6 +107,11 @@ class Tracker:
         self._time_s = -math.inf
         self._searched_s = -math.inf
         self._other_views = cycle(landmarks.VIEWS[1:])
+
+    @cached_property
+    def _model_folder(self) -> Path | None:
+        """Checking the files takes time, so it waits for the first frame."""
+        return model_at_hand(self._parameters)
 
     @property
     def has_model(self) -> bool:

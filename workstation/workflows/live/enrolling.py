@@ -41,9 +41,9 @@ def _adds_to(template: Template, taken: Sequence[Template]) -> bool:
 
 
 class LiveSampler:
-    """A hand that is lowered and raised again goes on where it was. Another hand starts from none.
+    """A hand that is lowered and raised again goes on where it was. Another hand is a new presentation.
 
-    `feed` and `finish` block, and belong to one thread.
+    It blocks, and belongs to one thread.
     """
 
     def __init__(self, parameters: Parameters, wanted: int) -> None:
@@ -54,13 +54,12 @@ class LiveSampler:
         self._presentation: Presentation | None = None  # once it has begun
         self._number = 0
         self._taken: list[Template] = []  # the latest
-        self._taken_count = 0
         self._is_recognized = False  # whether the hand in view is known to be that of `_taken`
         self._waiting = BestLooks(_MOST_WAITING)
         self._waiting_s = 0.0  # since the last sample
 
     def want(self, count: int) -> None:
-        """So many samples of a hand in all, with those that it has given. Any thread."""
+        """So many more samples from now on."""
         self._wanted = count
 
     def feed(self, frame: VideoFrame) -> Step:
@@ -81,7 +80,7 @@ class LiveSampler:
 
     @property
     def _has_enough(self) -> bool:
-        return self._is_recognized and self._taken_count >= self._wanted
+        return self._wanted <= 0
 
     def _wish(self, moment: Moment) -> Instruction:
         if self._has_enough:
@@ -120,7 +119,7 @@ class LiveSampler:
             self._start_hand()
 
     def _start_hand(self) -> None:
-        self._taken, self._taken_count = [], 0
+        self._taken = []
         self._is_recognized = True
 
     def _is_repeat(self, look: Look) -> bool:
@@ -141,7 +140,7 @@ class LiveSampler:
         if sample is None:
             return []
         self._taken = [*self._taken, usable_template(sample)][-_MOST_REMEMBERED:]
-        self._taken_count += 1
+        self._wanted -= 1
         return [Taken(self._number, sample)]
 
     def _end(self) -> list[Event]:

@@ -41,7 +41,7 @@ class Guiding:
         self._remedy: Instruction | None = None  # for the latest look
 
     def guide(self, moment: Moment, wish: Instruction, *, is_news: bool) -> Guide:
-        """`wish` is for a hand that nothing is wrong with. With `is_news`, the instruction changes at once."""
+        """`wish` is for a hand that nothing is wrong with. With `is_news`, a change is not delayed."""
         apt = self._apt(moment, wish)
         is_read = moment.time_s - self._shown_s >= _LEAST_SHOWN_S
         is_outdated = moment.time_s - self._apt_s >= _OUTDATED_S

@@ -21,7 +21,7 @@ from workstation.workflows.recognition.identification import (
 from workstation.workflows.recognition.method_gallery import MethodGallery
 
 # Chosen.
-_SPACE_LASTS_S = 30  # while no hand comes: the operator may have walked away since
+_SPACE_LASTS_S = 15  # while no hand comes: the operator may have walked away since
 _VERDICT_IN_DOUBT_S = 0.3  # for which it stays up while the hand in view may be another
 
 
@@ -65,10 +65,10 @@ class LiveIdentifier:
         self._space_s: float | None = None
         self._claimed_id: str | None = None
 
-    def attend(self) -> None:
-        """The hand in view, or the next if none is, needs no movement. Any thread."""
+    def attend(self, is_attended: bool = True) -> None:
+        """The hand in view, or one that comes soon, needs no movement. False takes that back. Any thread."""
         with self._lock:
-            self._space_s = self._time_s
+            self._space_s = self._time_s if is_attended else None
 
     def claim(self, subject_id: str | None) -> None:
         """The next verdict verifies this id, and spends it unless it is `unusable`. Any thread."""

@@ -1,7 +1,7 @@
 """A video in the place of an image, and in the place of a camera."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,13 +55,14 @@ def answer_video(
     claimed_id: str | None = None,
     gallery: MethodGallery | None = None,
     risk: float | None = None,
+    is_cancelled: Callable[[], bool] = lambda: False,
 ) -> Answered:
     """One answer, logged once. As for an image, no movement is asked for.
 
     Raises CameraError, and RefusedError if nobody has the claimed id.
     """
     claimed_key = None if claimed_id is None else claimed_subject_key(desk, claimed_id)
-    viewing = _view(path, desk.parameters, MOST_TRIES)
+    viewing = _view(path, desk.parameters, MOST_TRIES, is_cancelled)
     evidence = Evidence(desk, Question(gallery or MethodGallery(desk), risk, claimed_key))
     for look in viewing.looks:
         evidence.offer(look)
@@ -75,9 +76,11 @@ def answer_video(
     return Answered(1, viewing.time_s, answer, probe, claimed_id, is_attended=True)
 
 
-def video_samples(path: Path, parameters: Parameters, wanted: int) -> list[Analysis]:
+def video_samples(
+    path: Path, parameters: Parameters, wanted: int, *, is_cancelled: Callable[[], bool] = lambda: False
+) -> list[Analysis]:
     """At least one, and at most `wanted`. Raises CameraError, and RefusedError with what to do instead."""
-    viewing = _view(path, parameters, _LOOKS_A_SAMPLE * wanted)
+    viewing = _view(path, parameters, _LOOKS_A_SAMPLE * wanted, is_cancelled)
     if viewing.has_several_hands:
         raise RefusedError(tr("The video shows different hands in turn. Film one hand only."))
     samples: list[Analysis] = []
@@ -106,13 +109,15 @@ def _varied_first(looks: list[Look]) -> Iterator[Look]:
         yield before[-1]
 
 
-def _view(path: Path, parameters: Parameters, most_looks: int) -> _Viewing:
+def _view(path: Path, parameters: Parameters, most_looks: int, is_cancelled: Callable[[], bool]) -> _Viewing:
     """The hand may leave and come back: only its creases say that there is another."""
     presenter = Presenter(parameters, gone_s=math.inf)
     looks = BestLooks(most_looks)
     time_s = 0.0
     with closing(open_stream(str(path.absolute()))) as stream:
         while (frame := stream.read()) is not None:
+            if is_cancelled():
+                raise RefusedError(tr("The video was not read to its end."))
             time_s = frame.time_s
             moment = presenter.feed(frame)
             if moment.ended:

@@ -32,7 +32,7 @@ def _table() -> dict[str, list[Entry]]:
     # fmt: off
     return {
         tr("&File"): [
-            Entry("open", tr("Open photos…"), "Ctrl+O", "image-outline", tr("Use photos from files")),
+            Entry("open", tr("Open photos…"), "Ctrl+O", "image-outline", tr("Use photos or videos")),
             Entry("paste", tr("Paste photo"), "Ctrl+V", "content-paste", tr("Use the copied photo")),
             Entry("import_folder", tr("Import folder…"), "Ctrl+I", "folder-open-outline",
                   tr("Import a folder of photos")),
@@ -48,6 +48,10 @@ def _table() -> dict[str, list[Entry]]:
             Entry("get_model", tr("Get the hand model…"), "", "download-outline",
                   tr("Download the model that finds hands")),
             Entry("scanner", tr("Scanner…"), "Ctrl+,", "cog-outline", tr("Choose and set up a scanner")),
+            Entry("source", tr("Scanner or camera…"), "", "swap-horizontal",
+                  tr("Choose where samples come from")),
+            Entry("camera", tr("Camera on or off"), "Ctrl+K", "camera-outline", tr("Turn the camera on or off")),
+            Entry("play_video", tr("Play a video…"), "", "video-outline", tr("Play a video as the camera")),
             Entry("operator", tr("Operator and lock…"), "", "account-clock-outline",
                   tr("Set your name and the idle time")),
             Entry("lock", tr("Lock now"), "Ctrl+Shift+L", "lock-outline", tr("Lock the window now")),
@@ -164,6 +168,8 @@ def _table() -> dict[str, list[Entry]]:
                   tr("Show the image’s own brightness and contrast")),
             Entry("study", tr("Study the papers"), "Y", "flask-outline",
                   tr("See every step of a paper on this picture, and change its constants")),
+            Entry("live", tr("Live picture or stages"), "L", "camera-flip-outline",
+                  tr("Change between the live picture and the stages")),
             Entry("compare", tr("Compare"), "C", "compare", tr("Show the probe beside the candidate")),
             Entry("overlay", tr("Overlay"), "O", "layers-outline", tr("Lay the two on one another")),
             Entry("reveal", tr("Names"), "I", "eye-outline", tr("Show or hide the candidates’ ids")),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.background.workers import Worker
+from workstation.ui.sources.camera import CameraSource, CameraUser
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.sources.source import Source
 from workstation.ui.stage.editor import StageEditor
@@ -38,6 +39,7 @@ class Context:
     desk: Desk
     actions: Actions
     source: Source
+    camera: CameraSource
 
 
 class Page(QWidget):
@@ -47,6 +49,7 @@ class Page(QWidget):
     stored = Signal()  # the database has changed
     takes_several = False  # photos at once
     takes_badges = False
+    live: CameraUser | None = None  # of a page that uses the camera
 
     def __init__(self, context: Context, title: str, icon: str) -> None:
         super().__init__()
@@ -104,6 +107,8 @@ class SamplePage(Page):
         self.stage = StageView(context.actions, empty, self)
         self.banner = Banner()
         self._centre = QStackedWidget()
+        self._under_pair: QWidget = self.stage  # or the live view
+        self._pair: QWidget | None = None
         self.preview = Worker(self)
         self.preview.busy_changed.connect(self.changed)
         self.editor = StageEditor(self.stage, context.desk)
@@ -121,6 +126,7 @@ class SamplePage(Page):
         pair: QWidget | None = None,
     ) -> None:
         """The actions and `choices` go into the header. `pair` may cover the stage."""
+        self._pair = pair
         for view in filter(None, (self.stage, pair)):
             self._centre.addWidget(view)
         controls = [*filter(None, [choices]), *self.header_buttons(*action_names)]
@@ -128,15 +134,27 @@ class SamplePage(Page):
 
     @property
     def shows_pair(self) -> bool:
-        return self._centre.currentIndex() == 1
+        return self._pair is not None and self._centre.currentWidget() is self._pair
 
     def turn_to_pair(self, is_shown: bool) -> None:
-        self._centre.setCurrentIndex(int(is_shown))
+        self._centre.setCurrentWidget(self._pair if is_shown and self._pair else self._under_pair)
         self.changed.emit()
+
+    def turn_to_live(self, view: QWidget | None) -> None:
+        """None brings the stage back. A pair stays on top of either."""
+        wanted = view or self.stage
+        if wanted is not self._under_pair:
+            self._under_pair = wanted
+            if self._centre.indexOf(wanted) < 0:
+                self._centre.addWidget(wanted)
+            self.turn_to_pair(self.shows_pair)
+
+    def focus_centre(self) -> None:
+        self._under_pair.setFocus()
 
     def handlers(self) -> Handlers:
         handlers: Handlers = {"cancel": self.cancel}
-        if not self.shows_pair:
+        if self._centre.currentWidget() is self.stage:
             handlers |= self.editor.handlers()
         if not self.context.source.worker.busy:
             handlers["scan"] = self.scan

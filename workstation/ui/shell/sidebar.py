@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QLabel
 from workstation.support.translation import tr
 from workstation.ui.actions import Actions
 from workstation.ui.shell.finder_panel import FinderPanel
-from workstation.ui.sources.source import Source
+from workstation.ui.sources.panel import SourcePanel
 from workstation.ui.theme import app_icon
 from workstation.ui.widgets.parts import ActionButton, button, column, label, row
 
@@ -15,7 +15,7 @@ WIDTH_PX = 184
 
 
 class Sidebar(QFrame):
-    def __init__(self, source: Source, finder: FinderPanel, actions: Actions) -> None:
+    def __init__(self, source: SourcePanel, finder: FinderPanel, actions: Actions) -> None:
         super().__init__()
         logo = QLabel(pixmap=app_icon().pixmap(32, 32))
         brand = row(logo, label("Crease", "headline"), None)

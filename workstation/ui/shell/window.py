@@ -29,6 +29,9 @@ from workstation.ui.shell.help import HelpSheet
 from workstation.ui.shell.lock import Lock, OperatorDialog
 from workstation.ui.shell.sidebar import Sidebar
 from workstation.ui.sources import photos
+from workstation.ui.sources.camera import CameraSource
+from workstation.ui.sources.camera_choice import recall_camera
+from workstation.ui.sources.panel import SourcePanel
 from workstation.ui.sources.source import Source
 from workstation.ui.study.cover import StudyCover
 from workstation.ui.widgets.faults import explain
@@ -53,7 +56,7 @@ class MainWindow(QMainWindow):
 
     def __init__(self, desk: Desk, source: Source, title: str, *, is_demo: bool = False) -> None:
         super().__init__()
-        self.setWindowTitle(title)
+        self._title = title
         self.setAcceptDrops(True)
         self._desk = desk
         self.source = source
@@ -65,19 +68,21 @@ class MainWindow(QMainWindow):
         self.finder = FinderPanel(desk)
         self._stack = QStackedWidget()
         self.study = StudyCover(self._stack, desk)
-        self.sidebar = Sidebar(source, self.finder, self.commands)
+        self.camera = CameraSource(self, None if is_demo else recall_camera())
+        self.sources = SourcePanel(source, self.camera, self.commands, remembers=not is_demo)
+        self.sidebar = Sidebar(self.sources, self.finder, self.commands)
         content = QWidget()
         self.lock = Lock(self, content, desk, by_itself=not is_demo)
         self.lock.changed.connect(self._enable_actions)
         self.lock.changed.connect(self._show_operator)
         self._show_operator()
-        self.commands["scan"].setText(source.verb)
+        self._name_source()
         if source.has_settings:
             source.body.addWidget(ActionButton(self.commands["scanner"]))
         self._routed = list(self.commands)
         for name in self._routed:
             self.commands[name].triggered.connect(partial(self._run, name))
-        self.pages = [make(Context(desk, self.commands, source)) for make in PAGES]
+        self.pages = [make(Context(desk, self.commands, source, self.camera)) for make in PAGES]
         self._review = self._page_of(ReviewPage)
         self._connect_pages()
         back = self.commands["previous_sample"]
@@ -100,6 +105,7 @@ class MainWindow(QMainWindow):
         source.worker.busy_changed.connect(self._enable_actions)
         self.setCentralWidget(self.lock)
         self._connect_database()
+        self._connect_camera()
         self.database.setObjectName("strip")
         pages = column(self.database, self.study, gap_px=0, grow=self.study)
         content.setLayout(row(self.sidebar, pages, gap_px=0))
@@ -135,6 +141,31 @@ class MainWindow(QMainWindow):
         self._upkeep.erased.connect(self.study.leave)  # it also holds enrolled samples
         self._upkeep.erased.connect(Forgetting(self, self.pages, self.source).run)
 
+    def _connect_camera(self) -> None:
+        self.lock.changed.connect(self._direct_camera)
+        self.study.changed.connect(self._direct_camera)
+        self.camera.changed.connect(self._name_source)
+        self.camera.changed.connect(self._enable_actions)
+        self.sources.changed.connect(self._enable_actions)
+
+    def _direct_camera(self) -> None:
+        """It goes off wherever its picture cannot be seen."""
+        is_covered = self._is_closed or self.lock.is_locked or self.study.is_open
+        self.camera.serve(None if is_covered else self.page.live)
+
+    def _name_source(self) -> None:
+        """The title carries the camera's sign too, for a window that is covered or minimized."""
+        camera = self.camera
+        self.setWindowTitle(
+            tr("Camera on: {title}").format(title=self._title) if camera.is_lit else self._title
+        )
+        scan = self.commands["scan"]
+        scan.setData("camera-outline" if camera.chosen else "scanner")
+        if camera.chosen:
+            scan.setText(tr("Take now") if camera.is_on else tr("Turn on"))
+        else:
+            scan.setText(self.source.verb)
+
     @property
     def page(self) -> Page:
         return self.pages[self._stack.currentIndex()]
@@ -145,6 +176,7 @@ class MainWindow(QMainWindow):
         if not self.database.busy:
             self.database.dismiss()
         self._page_actions.actions()[self.pages.index(page)].setChecked(True)
+        self._direct_camera()
         page.enter()
         self._enable_actions()
 
@@ -155,6 +187,7 @@ class MainWindow(QMainWindow):
         if not self._is_demo:
             handlers |= {"lock": self.lock.lock, "operator": self._ask_operator}
         if not self.source.worker.busy:
+            handlers |= self.sources.handlers()
             handlers["doctor"] = lambda: DoctorDialog(self, self._desk).open()
             handlers |= {"open": self._open, "paste": lambda: self._take(QApplication.clipboard().mimeData())}
             if self.source.has_settings:
@@ -262,6 +295,7 @@ class MainWindow(QMainWindow):
                 self.study.view.forget()  # or closing would wait for its reading
             self.lock.release()
             self.source.shut_down()
+            self.camera.shut_down()
             for job in self.findChildren(Job):
                 job.cancel()
             for worker in self.findChildren(Worker):

@@ -1,4 +1,4 @@
-"""Photos from the file dialog, a drop or the clipboard. Files are read later, by a worker."""
+"""Photos and videos from the file dialog, a drop or the clipboard. Files are read later, by a worker."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -9,9 +9,11 @@ from PySide6.QtCore import QBuffer, QMimeData
 from PySide6.QtGui import QImage, QImageWriter
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from workstation.capture.formats import VIDEO_SUFFIXES
 from workstation.capture.photos import SUFFIXES, read_photo
 from workstation.support.translation import tr
 from workstation.workflows.imports.import_sources import LIST_SUFFIXES
+from workstation.workflows.samples.analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,17 @@ class Arrival:
     read: Callable[[], bytes]  # blocks
     file_name: str = ""
     path: Path | None = None
+    analysis: Analysis | None = None  # of a sample that was taken from a video
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Arrival":
+        return cls(lambda: analysis.original, analysis.file_name, analysis=analysis)
+
+    def video(self) -> Path | None:
+        """Blocks. Its path, if it is one."""
+        from workstation.capture.camera.videos import is_video
+
+        return self.path if self.path and is_video(self.path) else None
 
 
 def from_paths(paths: Iterable[Path | str]) -> list[Arrival]:
@@ -50,12 +63,22 @@ def from_mime(mime: QMimeData) -> list[Arrival]:
 
 
 def photo_dialog(parent: QWidget, *, several: bool) -> QFileDialog:
-    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(SUFFIXES))
     dialog = QFileDialog(parent, tr("Open photos"))
-    dialog.setNameFilters([tr("Photos") + f" ({patterns})", tr("All files") + " (*)"])
+    dialog.setNameFilters(
+        [_name_filter(tr("Photos and videos"), [*SUFFIXES, *VIDEO_SUFFIXES]), tr("All files") + " (*)"]
+    )
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
     return dialog
+
+
+def video_patterns() -> str:
+    return _name_filter(tr("Videos"), VIDEO_SUFFIXES)
+
+
+def _name_filter(title: str, suffixes: Iterable[str]) -> str:
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(suffixes))
+    return f"{title} ({patterns})"
 
 
 def _local_paths(mime: QMimeData) -> list[Path]:

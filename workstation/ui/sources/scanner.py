@@ -15,6 +15,7 @@ from workstation.ui.sources.photos import Arrival
 from workstation.ui.sources.scanner_choice import ScannerChoice
 from workstation.ui.sources.scanner_dialog import ScannerDialog
 from workstation.ui.sources.source import Source
+from workstation.ui.widgets.parts import label
 
 
 class ScannerSource(Source):
@@ -23,7 +24,9 @@ class ScannerSource(Source):
     _waiting = Signal()
 
     def __init__(self) -> None:
-        super().__init__("scanner", tr("Scan"))
+        super().__init__(tr("Scanner"), tr("Scan"))
+        self.name = label(role="strong", wrap=True)
+        self.body.insertWidget(0, self.name)
         self._scanner = Scanner(on_wait=self._waiting.emit)
         self._cancelled = threading.Event()
         self._choice = ScannerChoice.recall()

@@ -1,31 +1,30 @@
-"""What Space takes a sample from, shown as a panel at the foot of the sidebar."""
+"""What Space takes a sample from while no camera is chosen, and its state in the sidebar."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workstation.support.translation import tr
 from workstation.ui.background.workers import OnError, Worker
+from workstation.ui.sources.camera_choice import CameraChoice
 from workstation.ui.sources.photos import Arrival
-from workstation.ui.widgets.parts import Card, Icon, column, label, row
+from workstation.ui.widgets.parts import column, label
 
 
-class Source(Card):
+class Source(QWidget):
     has_settings = False
+    drawn_camera: CameraChoice | None = None
 
-    def __init__(self, icon: str, verb: str) -> None:
-        body = column(gap_px=6)
-        super().__init__(body)
+    def __init__(self, title: str, verb: str) -> None:
+        super().__init__()
+        self.title = title  # in the list of sources
         self.verb = verb  # names the main action
         self.worker = Worker(self)
-        self.name = label(role="strong", wrap=True)
         self.status = label(role="caption", wrap=True)
         self.progress = QProgressBar(textVisible=False, maximum=0)
         self.progress.hide()
-        self.body = body
-        body.addLayout(row(Icon(icon, 20, "accent"), self.name, gap_px=6, grow=self.name))
-        body.addWidget(self.status)
-        body.addWidget(self.progress)
+        self.body = column(self.status, self.progress, gap_px=6)
+        self.setLayout(self.body)
         self.worker.busy_changed.connect(lambda: self.progress.setVisible(self.worker.busy))
 
     @property

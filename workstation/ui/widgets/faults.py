@@ -7,6 +7,7 @@ import traceback
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from workstation.capture.camera.records import CameraError
 from workstation.capture.decoding.refusals import PhotoError
 from workstation.capture.scanner.records import ScannerError
 from workstation.detection.finders.model_files import ModelError
@@ -15,9 +16,11 @@ from workstation.storage.errors import StorageError
 from workstation.support.error_log import log_unexpected
 from workstation.workflows.errors import RefusedError
 
+_WORDED = (PhotoError, ScannerError, CameraError, StorageError, RefusedError, ModelError, MethodError)
+
 
 def explain(error: BaseException) -> str:
-    if isinstance(error, PhotoError | ScannerError | StorageError | RefusedError | ModelError | MethodError):
+    if isinstance(error, _WORDED):
         return str(error)
     return log_unexpected(error)
 

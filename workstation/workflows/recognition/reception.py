@@ -5,7 +5,7 @@ A driver calls `begin` on a consent, and `take` with each sample. Given an `Atte
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Generic, Literal, Protocol, TypeVar
 
@@ -77,6 +77,11 @@ class Reception(Generic[Picture]):
     @property
     def can_keep(self) -> bool:
         return bool(self.visit and self.held and self.held.analysis.template)
+
+    @property
+    def open_visit(self) -> Visit | None:
+        """The visit, unless it waits for the operator's word on a sample. A camera rests meanwhile."""
+        return None if self.held or self._unanswered else self.visit
 
     def need(self, entered_id: str = "") -> Need:
         if self.held and not self.held.analysis.template:
@@ -152,6 +157,10 @@ class Reception(Generic[Picture]):
         if self.held or self.question or not self.visit:
             self.cancel()  # new pictures take the place of those that were not kept
         self._waiting.extend(pictures)
+
+    def put_first(self, pictures: Sequence[Picture]) -> None:
+        """The last picture was a video, and these are its other samples."""
+        self._waiting.extendleft(reversed(pictures))
 
     def next_picture(self) -> Picture | None:
         return self._waiting.popleft() if self._waiting else None

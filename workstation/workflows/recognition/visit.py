@@ -38,6 +38,10 @@ class Visit:
         return max(self.sample_count, SAMPLES_A_VISIT)
 
     @property
+    def missing_count(self) -> int:
+        return self.sample_total - self.sample_count
+
+    @property
     def is_complete(self) -> bool:
         return self.sample_count >= SAMPLES_A_VISIT
 

@@ -12,12 +12,17 @@ from workstation.workflows.typed_text import clean_text
 class OpenVerdict:
     """The answer about one probe, and what the operator has made of its candidates since."""
 
-    def __init__(self, probe: Analysis, answer: Identification) -> None:
-        self.probe = probe
+    def __init__(self, probe: Analysis | None, answer: Identification) -> None:
+        self.probe = probe  # None if no frame of a presentation was usable
         self.answer = answer
-        # The only candidate whose name is shown unasked.
+        self.has_left = False  # the hand, from the camera's view
         self.recognized = answer.candidates[0] if answer.decision == "match" else None
         self._ruled_out: set[int] = set()  # keys of the candidates' samples
+
+    @property
+    def named(self) -> NamedCandidate | None:
+        """The only candidate whose name is shown unasked. Whoever comes next must not pass for them."""
+        return None if self.has_left else self.recognized
 
     @property
     def needs_comparison(self) -> bool:
@@ -35,6 +40,7 @@ class OpenVerdict:
         return is_undecided and candidate.sample_key not in self._ruled_out
 
     def note_decision(self, candidate: NamedCandidate, *, is_same: bool) -> None:
+        self.has_left = False  # the operator is to read what they have decided
         if is_same:
             self.recognized = candidate
         else:
@@ -71,7 +77,11 @@ class WalkUp:
             return partial(verify, self._desk, self.claimed_id)
         return partial(identify, self._desk)
 
-    def note_answer(self, probe: Analysis, answer: Identification) -> OpenVerdict:
+    def awaits(self, claimed_id: str | None) -> bool:
+        """Whether to show a camera's answer. One that ignores the open claim is about an earlier hand."""
+        return self.unspent_claim() in (None, claimed_id)
+
+    def note_answer(self, probe: Analysis | None, answer: Identification) -> OpenVerdict:
         """After an unusable picture, the person may try again under their claim."""
         self.verdict = OpenVerdict(probe, answer)
         self._is_claim_spent = answer.decision != "unusable"
@@ -83,6 +93,11 @@ class WalkUp:
             return False
         self.verdict.note_decision(candidate, is_same=is_same)
         return True
+
+    def note_left(self) -> None:
+        """The verdict can still be looked at and decided, but no longer names anybody."""
+        if self.verdict:
+            self.verdict.has_left = True
 
     def note_failure(self) -> None:
         self.verdict = None

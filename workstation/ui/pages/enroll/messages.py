@@ -14,7 +14,7 @@ def first_few(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + ("…" if names[most:] else "")
 
 
-def prompt(need: Need, subject_id: str, held: Analysis | None) -> Message:
+def prompt(need: Need, subject_id: str, held: Analysis | None, *, is_live: bool) -> Message:
     match need:
         case "id":
             ask = tr("Scan their badge, or type an id and Enter. Press Enter when they consent.")
@@ -23,6 +23,11 @@ def prompt(need: Need, subject_id: str, held: Analysis | None) -> Message:
             headline = tr("Does {subject} consent?").format(subject=subject_id)
             ask = tr("Tell them what the note says. Press Enter when they agree.")
             return "accent", "file-sign", headline, ask
+        case "sample" if is_live:
+            ask = tr(
+                "They raise a palm, and the camera takes the samples. Space takes a hand that is up already."
+            )
+            return "accent", "hand-front-right-outline", tr("Ready for a sample"), ask
         case "sample":
             return "accent", "hand-front-right-outline", tr("Ready for a sample"), ask_for_hand()
         case "owner":
@@ -52,16 +57,17 @@ def doubtful(analysis: Analysis) -> Message:
     return "warn", "alert", tr("Doubtful sample"), f"{reasons(analysis)}\n{choice}"
 
 
-def counted(visit: Visit, analysis: Analysis) -> Message:
+def counted(visit: Visit, analysis: Analysis, *, is_live: bool) -> Message:
     is_good = analysis.detection.status == "ok"
     headline = tr("Good sample, {done} of {total}") if is_good else tr("Sample kept, {done} of {total}")
     headline = headline.format(done=visit.sample_count, total=visit.sample_total)
-    return (
-        "good",
-        "check-circle",
-        headline,
-        tr("Ask them to lift the hand and put it back, then press Space."),
-    )
+    return "good", "check-circle", headline, _ask_for_another(is_live=is_live)
+
+
+def _ask_for_another(*, is_live: bool) -> str:
+    if is_live:
+        return tr("The camera takes the next when they tilt the hand a little.")
+    return tr("Ask them to lift the hand and put it back, then press Space.")
 
 
 def repeated() -> Message:
@@ -69,10 +75,8 @@ def repeated() -> Message:
     return "warn", "content-duplicate", tr("Same image again"), detail
 
 
-def unmoved() -> Message:
-    detail = tr(
-        "It adds nothing, and is not stored. Ask them to lift the hand and put it back, then press Space."
-    )
+def unmoved(*, is_live: bool) -> Message:
+    detail = " ".join([tr("It adds nothing, and is not stored."), _ask_for_another(is_live=is_live)])
     return "warn", "content-duplicate", tr("The hand has not moved"), detail
 
 

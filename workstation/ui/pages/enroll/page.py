@@ -14,6 +14,7 @@ from workstation.ui.actions import Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.enroll import messages
 from workstation.ui.pages.enroll.form import SubjectForm
+from workstation.ui.pages.enroll.live import LiveVisits
 from workstation.ui.pages.enroll.question import records_for
 from workstation.ui.pages.enroll.roster_import import RosterImport
 from workstation.ui.pages.enroll.samples_card import SamplesCard
@@ -24,7 +25,7 @@ from workstation.ui.widgets.field import TYPING_PAUSE_S
 from workstation.ui.widgets.parts import EmptyState, column
 from workstation.workflows.recognition.enrollment import Enrollment
 from workstation.workflows.recognition.reception import Reception
-from workstation.workflows.recognition.visit import Attempt, Question, Visit
+from workstation.workflows.recognition.visit import SAMPLES_A_VISIT, Attempt, Question, Visit
 from workstation.workflows.samples import review
 from workstation.workflows.samples.analysis import Analysis
 from workstation.workflows.samples.editing import OpenSample
@@ -34,6 +35,7 @@ from workstation.workflows.subjects.erased_pictures import check_file_not_erased
 class EnrollPage(SamplePage):
     takes_several = True
     takes_badges = True
+    live: LiveVisits
 
     def __init__(self, context: Context) -> None:
         next_step = tr("After their consent, Space takes a sample.\nOr drop or paste photos here.")
@@ -58,6 +60,7 @@ class EnrollPage(SamplePage):
         side = column(self.form, self.banner, self.keep, self.refuse, self.samples, grow=self.samples)
         action_names = ("import_roster", "open", "scan")
         self.lay_out(tr("A subject, their consent, three samples"), side, action_names, pair=self.pair)
+        self.live = LiveVisits(self, self._reception)
 
     def _connect(self) -> None:
         self.editor.recalled.connect(self._recalled)
@@ -67,6 +70,8 @@ class EnrollPage(SamplePage):
         self.form.entered.connect(lambda: None if self._reception.visit else self._prompt())
         self.form.edited.connect(self._withdraw_consent)
         self.pair.answered.connect(self._answer)
+        self.live.taken.connect(self._advance_if_idle)
+        self.context.camera.chose.connect(lambda: None if self._reception.question else self._prompt())
         self.changed.connect(lambda: self.keep.setVisible("keep" in self.handlers()))
         self.changed.connect(lambda: self.refuse.setVisible("refuse" in self.handlers()))
 
@@ -74,6 +79,7 @@ class EnrollPage(SamplePage):
 
     def handlers(self) -> Handlers:
         handlers = super().handlers() | {"next": self._next_person, "import_roster": self.roster.choose}
+        handlers |= self.live.handlers()
         if question := self._reception.question:
             handlers |= self.pair.handlers()
             if question.is_duplicate:
@@ -93,7 +99,7 @@ class EnrollPage(SamplePage):
         if self._reception.question:
             self.pair.setFocus()
         elif self._reception.visit:
-            self.stage.setFocus()
+            self.focus_centre()
         else:
             self.form.prompt()
 
@@ -120,9 +126,14 @@ class EnrollPage(SamplePage):
         self.editor.worker.submit(partial(review.describe, self.context.desk, list(keys)), prune, failed)
 
     def scan(self) -> None:
-        if visit := self._reception.visit:
+        visit = self._reception.visit
+        if self.context.camera.chosen:
+            if visit and self._reception.has_unstored:
+                self.cancel()
+            self.live.vouch()
+        elif visit:
             self.take_sample(visit.subject_id)
-        else:
+        if visit is None:
             self._prompt()
             self.form.prompt()
 
@@ -130,9 +141,9 @@ class EnrollPage(SamplePage):
         self._reception.cancel()
 
     def receive(self, arrivals: list[Arrival]) -> None:
+        self.live.give_way()
         self._reception.receive(arrivals)
-        if not self._is_working:
-            self._advance()
+        self._advance_if_idle()
 
     def take_badge(self, typed: str) -> None:
         visit = self._reception.visit
@@ -152,6 +163,7 @@ class EnrollPage(SamplePage):
         """Their scan waits for an id and their consent."""
         self._next_person()
         self._take(None, analysis)
+        self.live.show_stages(True)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.window().installEventFilter(self)
@@ -174,7 +186,7 @@ class EnrollPage(SamplePage):
     # Visits
 
     def _begin(self, subject_id: str, consent_note: str) -> None:
-        self.stage.setFocus()
+        self.focus_centre()
         if self._reception.begin(subject_id, consent_note):
             self.follow_database()
             self._show_samples()
@@ -206,13 +218,37 @@ class EnrollPage(SamplePage):
         check_file_not_erased(self.context.desk, analysis.original, arrival.path)
         return analysis
 
+    def _read(self, arrival: Arrival, wanted: int) -> list[Analysis]:
+        """Blocks. Only a video gives several."""
+        if arrival.analysis:
+            return [arrival.analysis]
+        if (video := arrival.video()) is None:
+            return [self.analyse(arrival)]
+        from workstation.workflows.live.videos import video_samples
+
+        return video_samples(video, self.context.desk.parameters, wanted)
+
+    def _advance_if_idle(self) -> None:
+        if not self._is_working:
+            self._advance()
+
     def _advance(self) -> None:
         visit = self._reception.visit
         if arrival := self._reception.next_picture():
             unreadable = partial(self._pass_over, visit, arrival.file_name)
-            self.preview.replace(partial(self.analyse, arrival), partial(self._take, visit), unreadable)
+            wanted = max(visit.missing_count, 1) if visit else SAMPLES_A_VISIT
+            self.preview.replace(
+                partial(self._read, arrival, wanted), partial(self._take_first, visit), unreadable
+            )
         elif completed := self._reception.end_if_complete():
             self._show_completed(completed)
+        elif sample := self.live.next_sample():
+            self._take(visit, sample)
+
+    def _take_first(self, visit: Visit | None, samples: list[Analysis]) -> None:
+        first, *others = samples
+        self._reception.put_first([Arrival.of(sample) for sample in others])
+        self._take(visit, first)
 
     def _take(self, visit: Visit | None, analysis: Analysis) -> None:
         match self._reception.take(self.editor.open(analysis), visit):
@@ -224,7 +260,9 @@ class EnrollPage(SamplePage):
                 self.banner.say(*messages.doubtful(analysis))
             case "failed":
                 self.banner.say(*messages.unusable(analysis))
+                self.live.ask_for_another()
                 self._go_on()
+        self.live.follow_reception()
 
     def _keep(self) -> None:
         if attempt := self._reception.keep():
@@ -236,13 +274,16 @@ class EnrollPage(SamplePage):
 
     def _stored(self, attempt: Attempt, enrollment: Enrollment) -> None:
         outcome = self._reception.note_stored(attempt, enrollment)
+        is_live = self.live.is_running
         if outcome == "counted":
             self.samples.add_thumbnail(enrollment.sample_key, attempt.sample)
-            self.banner.say(*messages.counted(attempt.visit, attempt.sample.analysis))
+            self.banner.say(*messages.counted(attempt.visit, attempt.sample.analysis, is_live=is_live))
         elif outcome == "repeated":
             self.banner.say(*messages.repeated())
         elif outcome == "unmoved":
-            self.banner.say(*messages.unmoved())
+            self.banner.say(*messages.unmoved(is_live=is_live))
+        if outcome in ("repeated", "unmoved"):
+            self.live.ask_for_another()
         self.stored.emit()
         self._go_on()
 
@@ -264,6 +305,7 @@ class EnrollPage(SamplePage):
         else:
             headline = tr("Not enrolled")
             self.editor.clear()
+            self.live.restart()  # or the same hand would be taken and refused without end
         self.show_error(headline, error, file_name)
         self._go_on()
 
@@ -327,6 +369,7 @@ class EnrollPage(SamplePage):
     def _clear(self) -> None:
         self._hide_question()
         super().cancel()
+        self.live.restart()
         self._prompt()
 
     def _hide_question(self) -> None:
@@ -335,14 +378,15 @@ class EnrollPage(SamplePage):
             self.pair.clear()
             self.turn_to_pair(False)
             if had_focus:
-                self.stage.setFocus()
+                self.focus_centre()
 
     def _prompt(self) -> None:
         visit = self._reception.visit
         held = self._reception.held
         subject_id = visit.subject_id if visit else self.form.entered_id
         need = self._reception.need(subject_id)
-        self.banner.say(*messages.prompt(need, subject_id, held.analysis if held else None))
+        is_live = self.context.camera.chosen is not None
+        self.banner.say(*messages.prompt(need, subject_id, held.analysis if held else None, is_live=is_live))
 
     def _show_samples(self) -> None:
         self.samples.show_visit(self._reception.visit)

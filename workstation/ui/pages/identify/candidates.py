@@ -45,8 +45,8 @@ class CandidateList(QTreeWidget):
         return self.ranked.index(candidate) + 1
 
     def title_of(self, candidate: NamedCandidate) -> str:
-        is_recognized = self._verdict is not None and candidate == self._verdict.recognized
-        if self.is_revealed or is_recognized:
+        is_named = self._verdict is not None and candidate == self._verdict.named
+        if self.is_revealed or is_named:
             return named(candidate.subject_id, candidate.name)
         return tr("Candidate {rank}").format(rank=self.rank_of(candidate))
 

@@ -10,11 +10,14 @@ from workstation.workflows.recognition.risk import one_in
 from workstation.workflows.recognition.walk_up import OpenVerdict
 
 
-def prompt(claimed_id: str | None) -> Message:
+def prompt(claimed_id: str | None, *, is_live: bool) -> Message:
+    ask = ask_for_hand()
+    if is_live:
+        ask = tr("They hold up a palm, then close and spread the fingers. Space skips that movement.")
     if claimed_id:
         headline = tr("Are they {subject}?").format(subject=claimed_id)
-        return "accent", "card-account-details-outline", headline, ask_for_hand()
-    return "muted", "account-search-outline", tr("Who is this?"), ask_for_hand()
+        return "accent", "card-account-details-outline", headline, ask
+    return "muted", "account-search-outline", tr("Who is this?"), ask
 
 
 def searching(file_name: str = "") -> Message:
@@ -46,6 +49,19 @@ def answered(verdict: OpenVerdict, claimed_id: str | None) -> Message:
             return "warn", "camera-retake", tr("Take another"), answer.reason
         case "unusable":
             return "bad", "close-circle", tr("Not usable"), answer.reason
+
+
+def left(verdict: OpenVerdict) -> Message:
+    """Without a colour or a name, which whoever stands there now could pass off as theirs."""
+    if verdict.recognized:
+        detail = tr("The last hand was recognized. I shows the name, and L the stages.")
+    elif verdict.answer.decision == "review":
+        detail = tr("The last hand is for you to decide, until the next one comes. C compares it.")
+    elif verdict.may_be_stranger:
+        detail = tr("The last hand was not recognized. E enrolls it, and L shows the stages.")
+    else:
+        detail = " ".join([tr("The last hand was not usable."), verdict.answer.reason]).strip()
+    return "muted", "history", tr("Who is next?"), detail
 
 
 def decided(candidate: NamedCandidate, *, is_same: bool) -> Message:

@@ -12,18 +12,21 @@ from workstation.ui.pages.identify import messages
 from workstation.ui.pages.identify.candidates import CandidateList
 from workstation.ui.pages.identify.choices import SearchChoices
 from workstation.ui.pages.identify.comparison import Comparison
+from workstation.ui.pages.identify.live import LiveWalkUps
 from workstation.ui.pages.identify.pictures import CandidatePictures
 from workstation.ui.pages.page import Context, SamplePage
 from workstation.ui.pages.pair import PairView, Record, record_of
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.widgets.field import Field
 from workstation.ui.widgets.parts import Card, EmptyState, column, row
+from workstation.workflows.live.records import Answered
 from workstation.workflows.recognition.identification import (
     Identification,
     NamedCandidate,
     claimed_subject_key,
     decide_by_eye,
 )
+from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.walk_up import WalkUp
 from workstation.workflows.samples.analysis import Analysis, with_detection
 
@@ -33,6 +36,7 @@ SEARCH_PAUSE_MS = 300  # from an answer to the next search of a drag, which leav
 class IdentifyPage(SamplePage):
     stranger_found = Signal(Analysis)  # the operator wants this hand enrolled
     takes_badges = True
+    live: LiveWalkUps
 
     def __init__(self, context: Context) -> None:
         next_step = tr("Press Space to take a sample.\nOr drop or paste a photo here.")
@@ -61,6 +65,7 @@ class IdentifyPage(SamplePage):
         ranking = Card(column(self.candidates, row(*offers, gap_px=0), gap_px=2))
         side = column(self.claim_field, self.banner, ranking, self.comparison, gap_px=8, grow=self.comparison)
         self.lay_out("", side, choices=self.choices, pair=self.pair)
+        self.live = LiveWalkUps(self, self._walk_up, self.choices)
 
     def _connect(self) -> None:
         self.editor.recalled.connect(self._forget_verdict)
@@ -76,11 +81,15 @@ class IdentifyPage(SamplePage):
         self._matcher.busy_changed.connect(self.changed)
         self._matcher.busy_changed.connect(self._pause.start)
         self._pause.timeout.connect(lambda: self._search_preview(self._unsearched))
+        self.context.camera.chose.connect(self.cancel)
+        self.live.cleared.connect(self._clear_hand)
+        self.live.answered.connect(self._show_presentation)
+        self.live.left.connect(self._show_left)
 
     # What the window asks
 
     def handlers(self) -> Handlers:
-        handlers = super().handlers()
+        handlers = super().handlers() | self.live.handlers()
         handlers |= {"next": self.cancel, "workings": self.comparison.views.turn, "claim": self._ask_claim}
         if self.candidates.ranked:
             handlers["reveal"] = self._toggle_names
@@ -106,12 +115,18 @@ class IdentifyPage(SamplePage):
     def forget_erased(self) -> None:
         super().forget_erased()
         self.choices.refresh()  # drops their descriptions
+        self.live.restart()  # an answer on its way may name them
         if self.editor.sample or self._walk_up.claimed_id:  # the probe or the claim may be theirs
             self.cancel()
             self.notify(tr("Cleared"), tr("Somebody was erased meanwhile. Take the sample again."))
 
     def scan(self) -> None:
         claimed_id = self._unspent_claim()
+        if self.context.camera.chosen:
+            if self.claim_field.isModified():
+                self.take_badge(self.claim_field.text())
+            self.live.attend()
+            return
         self.take_sample(claimed_id)
         if self.context.source.is_ready:
             self._begin(claimed_id)
@@ -120,21 +135,20 @@ class IdentifyPage(SamplePage):
         self.cancel()
         self._begin(typed)
         if claimed_id := self._walk_up.claimed_id:
-            self.banner.say(*messages.prompt(claimed_id))
+            self._prompt()
             job = partial(claimed_subject_key, self.context.desk, claimed_id)
             self._claim_check.replace(job, lambda _: None, partial(self.show_error, tr("Not verified")))
 
     def cancel(self) -> None:
-        self._forget_verdict()
         self._begin(None)
-        self.editor.forget_unstored()  # or undo would bring an earlier hand back under a new claim
-        self.banner.say(*messages.prompt(None))
-        super().cancel()
+        self._clear_hand()
+        self.live.withdraw_attendance()
         if self.isVisible():
             self.candidates.setFocus()
 
     def receive(self, arrivals: list[Arrival]) -> None:
         claimed_id = self._unspent_claim()
+        self.live.give_way()
         self.cancel()
         self._begin(claimed_id)
         if len(arrivals) > 1:
@@ -144,7 +158,8 @@ class IdentifyPage(SamplePage):
         [arrival] = arrivals
         self.banner.say(*messages.searching(arrival.file_name))
         unreadable = partial(self.show_error, tr("Not usable"), file_name=arrival.file_name)
-        self.preview.replace(partial(self.analyse, arrival), self._open, unreadable)
+        job = partial(self._read, arrival, self._walk_up.claimed_id, self.choices.gallery)
+        self.preview.replace(job, self._open, unreadable)
 
     # Claims
 
@@ -158,15 +173,71 @@ class IdentifyPage(SamplePage):
     def _begin(self, typed_id: str | None) -> None:
         self._walk_up.begin(typed_id)
         self.claim_field.setText(self._walk_up.claimed_id or "")
+        self.live.pass_claim()
+
+    def _prompt(self) -> None:
+        is_live = self.context.camera.chosen is not None
+        self.banner.say(*messages.prompt(self._walk_up.claimed_id, is_live=is_live))
+
+    # Presentations
+
+    def _clear_hand(self) -> None:
+        """A claim that has had no verdict stays, and so does the cursor."""
+        self._walk_up.begin(self._walk_up.unspent_claim())
+        self._forget_verdict()
+        self.editor.forget_unstored()  # or undo would bring an earlier hand back under a new claim
+        self.live.note_cleared()
+        self._drop_spent_claim()
+        self._prompt()
+        super().cancel()
+
+    def _drop_spent_claim(self) -> None:
+        if not self.claim_field.isModified():  # the operator may be typing the next
+            self.claim_field.setText(self._walk_up.unspent_claim() or "")
+
+    def _show_presentation(self, answered: Answered) -> None:
+        """It has been searched for and logged."""
+
+        def show_probe(record: Record) -> None:
+            self._pictures.probe = record
+            self._compare()
+
+        self._walk_up.begin(answered.claimed_id)
+        self._show_answer(answered.probe, Record(), answered.answer, not self.claim_field.hasFocus())
+        self.live.pass_claim()
+        if probe := answered.probe:
+            self.editor.open(probe)
+            job = partial(record_of, tr("At the desk"), "", probe)
+            self._matcher.submit(job, show_probe, self._search_failed)
+
+    def _show_left(self) -> None:
+        self._walk_up.note_left()
+        if verdict := self._walk_up.verdict:
+            self.banner.say(*messages.left(verdict))
+            self.candidates.reveal(False)
+            self._drop_spent_claim()
+            self._compare()
 
     # Searches
 
-    def _open(self, probe: Analysis) -> None:
-        self.editor.open(probe)
-        self._search(probe, is_new=True)
+    def _read(self, arrival: Arrival, claimed_id: str | None, gallery: MethodGallery) -> Analysis | Answered:
+        """Blocks. A video is searched for while it is read."""
+        if (video := arrival.video()) is None:
+            return self.analyse(arrival)
+        from workstation.workflows.live.videos import answer_video
+
+        return answer_video(self.context.desk, video, claimed_id=claimed_id, gallery=gallery)
+
+    def _open(self, read: Analysis | Answered) -> None:
+        if isinstance(read, Answered):
+            self._show_presentation(read)
+        else:
+            self.editor.open(read)
+            self._search(read, is_new=True)
 
     def _search_again(self) -> None:
         self.candidates.setFocus()  # or Up and Down would go on changing the choice
+        self.live.restart()
         if self.editor.sample:
             self._forget_verdict()
             self._search(self.editor.sample.analysis)
@@ -195,9 +266,12 @@ class IdentifyPage(SamplePage):
 
     # Verdicts
 
-    def _show_answer(self, probe: Analysis, record: Record, answer: Identification, is_new: bool) -> None:
+    def _show_answer(
+        self, probe: Analysis | None, record: Record, answer: Identification, is_new: bool
+    ) -> None:
         verdict = self._walk_up.note_answer(probe, answer)
         self.banner.say(*messages.answered(verdict, self._walk_up.claimed_id))
+        self.live.note_shown()
         if answer.risk:
             self.choices.show_risk(answer.risk)
         self._pictures.probe = record
@@ -234,14 +308,15 @@ class IdentifyPage(SamplePage):
     def _decide(self, is_same: bool) -> None:
         verdict = self._walk_up.verdict
         chosen = self.candidates.chosen
-        if verdict and chosen and not self._deciding.busy:
+        if verdict and (probe := verdict.probe) and chosen and not self._deciding.busy:
             job = partial(decide_by_eye, self.context.desk, chosen.subject_key, is_same=is_same)
             failed = partial(self.show_error, tr("Not decided"))
-            self._deciding.submit(job, lambda _: self._show_decision(verdict.probe, chosen, is_same), failed)
+            self._deciding.submit(job, lambda _: self._show_decision(probe, chosen, is_same), failed)
 
     def _show_decision(self, probe: Analysis, candidate: NamedCandidate, is_same: bool) -> None:
         if self._walk_up.note_decision(probe, candidate, is_same=is_same):
             self.banner.say(*messages.decided(candidate, is_same=is_same))
+            self.live.note_shown()
             self.candidates.show_titles()
             self._compare()
 

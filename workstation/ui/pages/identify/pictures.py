@@ -48,15 +48,16 @@ class CandidatePictures(Worker):
         title = self._candidates.title_of(chosen) if chosen else ""
         note = tr("candidate {rank}").format(rank=self._candidates.rank_of(chosen)) if chosen else ""
         is_open = chosen is not None and verdict.is_open(chosen)
-        explains = self._comparison.shows_workings and verdict.probe.template is not None
+        probe = verdict.probe
+        explains = self._comparison.shows_workings and probe is not None and probe.template is not None
 
         def load() -> Explanation:
             if key is not None and key not in loaded:
                 sample = self._desk.load_sample(key)
                 loaded[key] = sample, record_of("", "", sample)
-            if not explains:
+            if probe is None or not explains:
                 return Explanation()
-            return gallery.method.explain(verdict.probe, None if key is None else loaded[key][0])
+            return gallery.method.explain(probe, None if key is None else loaded[key][0])
 
         def show(explanation: Explanation, note: str = note) -> None:
             stored = replace(loaded[key][1] if key in loaded else Record(), title=title)

@@ -1,0 +1,1 @@
+"""The live camera: reading its frames, and showing them with an instruction."""

@@ -1,0 +1,51 @@
+"""The live picture over its instruction, or why there is none and how to get it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedLayout
+
+from workstation.support.translation import tr
+from workstation.ui.actions import Actions
+from workstation.ui.camera.instruction import InstructionLine
+from workstation.ui.camera.picture import LivePicture
+from workstation.ui.sources.camera import CameraSource
+from workstation.ui.widgets.parts import Card, Icon, Tone, button, column, holding, label, row
+
+
+class LiveView(Card):
+    def __init__(self, actions: Actions) -> None:
+        self.picture = LivePicture()
+        self.instruction = InstructionLine()
+        self._icon = Icon("camera-off-outline", 64)
+        self.headline = label(role="headline", centred=True)
+        self.detail = label(role="muted", wrap=True, centred=True)
+        self.switch = button("", "primary")
+        self.switch.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.switch.clicked.connect(actions["camera"].trigger)
+        parts = row(None, self._icon, None), self.headline, self.detail, row(None, self.switch, None)
+        self._faces = QStackedLayout()
+        self._faces.addWidget(holding(column(None, *parts, None)))
+        self._faces.addWidget(holding(column(self.picture, self.instruction, gap_px=4, grow=self.picture)))
+        super().__init__(column(self._faces))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def show_state(self, camera: CameraSource) -> None:
+        self._faces.setCurrentIndex(int(camera.state == "on"))
+        if camera.state == "on":
+            return
+        self.picture.clear()
+        self.instruction.setText("")
+        match camera.state:
+            case "off":
+                detail = tr("Space turns it on. Only the hand is kept, never the room or a face.")
+                self._say("muted", "camera-off-outline", tr("The camera is off"), detail, tr("Turn it on"))
+            case "ended":
+                detail = tr("Space plays it again.")
+                self._say("muted", "video-outline", tr("The video has ended"), detail, tr("Play it again"))
+            case "failed":
+                self._say("bad", "alert-octagon", tr("The camera has stopped"), camera.fault, tr("Try again"))
+
+    def _say(self, tone: Tone, icon: str, headline: str, detail: str, offer: str) -> None:
+        self._icon.set(icon, tone)
+        self.headline.setText(headline)
+        self.detail.setText(detail)
+        self.switch.setText(offer)

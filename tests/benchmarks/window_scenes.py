@@ -4,7 +4,9 @@
 import math
 import statistics
 import sys
+import threading
 import time
+from itertools import pairwise
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -23,6 +25,7 @@ from window_meter import Meter, Paints, drop, face, pause, press, report, until
 
 MOUSE_MS, DRAG_S = 8, 1.2  # an ordinary mouse reports 125 times a second
 LOOK_MS = 600  # at a sample in Review, before the next key
+PREVIEW_S = 15
 
 
 def opened(database):
@@ -136,6 +139,44 @@ def large(database, probe):
     return window
 
 
+def preview(meter, work, seconds):
+    """A frame counts when it is painted. The reader's time holds the decoding of the video."""
+    picture = meter.window.page.live.view.picture
+    threads = [it for it in threading.enumerate() if it.name.startswith("camera-reader")]
+    clocks = {
+        "ui": time.CLOCK_THREAD_CPUTIME_ID,
+        "reader": time.pthread_getcpuclockid(threads[0].ident),
+        "all": time.CLOCK_PROCESS_CPUTIME_ID,
+    }
+    paints = Paints(picture, lambda: picture.shot)
+    before_s = {name: time.clock_gettime(clock) for name, clock in clocks.items()}
+    pause(1000 * seconds)
+    painted = list(paints.times)
+    cpu_ms = {
+        f"{name}_cpu_ms_a_frame": round(1000 * (time.clock_gettime(clock) - before_s[name]) / len(painted), 1)
+        for name, clock in clocks.items()
+    }
+    gap_ms = round(1000 * max(later - earlier for earlier, later in pairwise(painted)))
+    report(work, frames_a_second=round(len(painted) / seconds, 1), longest_gap_ms=gap_ms, **cpu_ms)
+
+
+def camera(database, video):
+    """The video has 720 lines and 30 frames a second, and people come one after another."""
+    from workstation.ui.sources.camera_choice import CameraChoice
+
+    window = face(opened(database)[0])
+    meter = Meter(window)
+    press("Ctrl+2")
+    meter.settle()
+    answers = []
+    window.page.live.answered.connect(answers.append)
+    window.camera.choose(CameraChoice.of_video(video))
+    until(lambda: window.page.live.view.picture.guide)
+    preview(meter, "preview at 720p, Identify, 100,000", PREVIEW_S)
+    assert answers and window.camera.is_on
+    return window
+
+
 def answer_dialog(meter):
     until(QApplication.activeModalWidget)
     dialog = face(QApplication.activeModalWidget())
@@ -206,5 +247,5 @@ def small(database, scans, photos):
 if __name__ == "__main__":
     application = app._application()
     sys.excepthook = sys.__excepthook__
-    scene = {it.__name__: it for it in (start, large, small)}[sys.argv[2]]
+    scene = {it.__name__: it for it in (start, large, small, camera)}[sys.argv[2]]
     scene(*map(Path, sys.argv[3:])).close()

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -16,6 +17,7 @@ import simulated
 
 A4_PX = 2480, 3508  # at 300 dpi
 SCAN_COUNT, PHOTO_COUNT, STARTS = 8, 60, 3
+WALK_UP_COUNT = 3
 
 
 def scans(scratch):
@@ -28,6 +30,17 @@ def scans(scratch):
             noise = 1.5 * rng.standard_normal((*image.shape[:2], 1), np.float32)
             cv2.imwrite(str(path), (image + noise).clip(0, 255).astype(np.uint8))
     return folder
+
+
+def walk_ups(scratch):
+    """Drawn hands, which move as a hands-free search needs, in a webcam's Motion JPEG."""
+    from tests.capture.camera.writing import write_video
+    from workstation.capture.drawn.acting import perform
+
+    if not (path := Path(scratch) / "walk-ups-720p.avi").exists():
+        people = (perform(person, size_px=(1280, 720), fps=30) for person in range(1, WALK_UP_COUNT + 1))
+        write_video(path, chain.from_iterable(people))
+    return path
 
 
 @contextmanager
@@ -64,4 +77,5 @@ def measure(scratch, environment):
         for repeats in zip(*(scene("start", large, probe) for _ in range(STARTS)), strict=True):
             yield sorted(repeats, key=lambda it: it["seconds"])[STARTS // 2]
         yield from scene("large", large, probe)
+        yield from scene("camera", large, walk_ups(scratch))
         yield from scene("small", home / "small.db", scanned, photos)

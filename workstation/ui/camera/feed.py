@@ -163,7 +163,7 @@ class CameraFeed(QObject):
     def _step(
         self, run: _Run, follower: Follower, frame: VideoFrame, held: tuple[Event, ...]
     ) -> tuple[Event, ...]:
-        """Events that come late are held for one more frame, which tells whether their hand is still there."""
+        """Late events are held for one more frame, which tells whether their hand is still there."""
         step = follower.feed(frame)
         if step.events and not held and run.time_s - frame.time_s > LATE_S:
             return step.events

@@ -122,8 +122,9 @@ class CameraSource(QObject):
             self._feed.room_px = self.user.show_shot(shot)
 
     def _end(self, last_events: tuple["Event", ...], error: Exception | None) -> None:
-        if error:
-            self.fault = explain(error)
+        if error and self.chosen:
+            cause = explain(error)  # a video's does not name the file
+            self.fault = f"{self.chosen.title}: {cause}" if self.chosen.is_video else cause
         elif self.user:
             self.user.take_last(last_events)
         self._stop("failed" if error else "ended")

@@ -42,7 +42,8 @@ class SourcePanel(Card):
         )
         self.note = label(role="caption", wrap=True)
         self.switch = button("")
-        super().__init__(column(self.choice, self.sign, self.note, source, self.switch, gap_px=6))
+        self.offer = button(tr("Use the camera"))
+        super().__init__(column(self.choice, self.sign, self.note, source, self.switch, self.offer, gap_px=6))
         self._source = source
         self._camera = camera
         self._remembers = remembers
@@ -53,10 +54,13 @@ class SourcePanel(Card):
         self._looking = QTimer(self)
         self._looking.timeout.connect(self._look)
         self._looking.start(FIRST_LOOK_MS)
-        self.switch.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for shortcut in (self.switch, self.offer):
+            shortcut.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            shortcut.setEnabled(actions["camera"].isEnabled())
+            actions["camera"].enabledChanged.connect(shortcut.setEnabled)
+        self.offer.clicked.connect(lambda: self._choose(self._plugged[0]))
         self.switch.setToolTip(actions["camera"].toolTip())
         self.switch.clicked.connect(actions["camera"].trigger)
-        actions["camera"].enabledChanged.connect(self.switch.setEnabled)
         actions["source"].enabledChanged.connect(self.choice.setEnabled)
         self.choice.opening.connect(self._look)
         self.choice.activated.connect(self._take_choice)
@@ -124,8 +128,9 @@ class SourcePanel(Card):
         if camera.chosen:
             self.switch.setText(tr("Turn it off") if camera.is_on else tr("Turn it on"))
         else:
-            self.switch.setText(tr("Drawn camera") if self._source.drawn_camera else tr("Use the camera"))
-        self.switch.setVisible(bool(camera.chosen or self._cameras))
+            self.switch.setText(tr("Drawn camera"))
+        self.switch.setVisible(bool(camera.chosen or self._source.drawn_camera))
+        self.offer.setVisible(bool(self._plugged) and (camera.chosen is None or camera.chosen.is_drawn))
 
     def _list_choices(self) -> None:
         """The chosen one stays listed while it is unplugged."""

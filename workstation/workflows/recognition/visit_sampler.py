@@ -10,13 +10,14 @@ from workstation.workflows.live.enrolling import LiveSampler
 from workstation.workflows.live.records import Event, Guide, Instruction, Step, Taken
 from workstation.workflows.recognition.visit import Visit
 
-CLEAR_S = 0.5  # a hand that is missed for less may still be there
+CLEAR_S = 0.7  # long enough for the tracker to search a quiet room twice
 
 
 @dataclass
 class _Scene:
     """What one sampler has seen, for the next."""
 
+    tracker: Tracker
     empty_since_s: float | None = None
     sampled_for: Visit | None = None  # until the view has been clear
 
@@ -33,8 +34,7 @@ class VisitSampler:
         self._wanted = visit.missing_count if visit else 0
         self._taken = 0
         self._is_vouched = False
-        self._scene: _Scene = after._scene if after else _Scene()
-        self._tracker = Tracker(parameters)
+        self._scene: _Scene = after._scene if after else _Scene(Tracker(parameters))
         self._sampler: LiveSampler | None = None  # made late, so that it has seen no earlier hand
 
     def vouch(self) -> None:
@@ -69,9 +69,10 @@ class VisitSampler:
         return self._visit is not None and (is_clear or is_theirs)
 
     def _watch(self, frame: VideoFrame) -> Guide:
-        if sighting := self._tracker.follow(Picture(frame.pixels), frame.time_s):
-            self._scene.empty_since_s = None
+        scene = self._scene
+        if sighting := scene.tracker.follow(Picture(frame.pixels), frame.time_s):
+            scene.empty_since_s = None
             return Guide(Instruction.TAKE_AWAY, sighting.axes, sighting.boxes)
-        if self._scene.empty_since_s is None:
-            self._scene.empty_since_s = frame.time_s
+        if scene.empty_since_s is None:
+            scene.empty_since_s = frame.time_s
         return Guide(Instruction.SHOW_HAND)

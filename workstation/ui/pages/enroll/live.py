@@ -1,4 +1,4 @@
-"""Enroll before a camera: it takes each visit's samples, and rests while the operator has a decision to make."""
+"""Enroll before a camera: it takes each visit's samples, and rests while the operator decides."""
 
 from collections import deque
 from typing import TYPE_CHECKING

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 T = TypeVar("T")
 OnError = Callable[[BaseException], object]
+IsDropped = Callable[[], bool]
 _request_ids = itertools.count(1)
 
 
@@ -30,6 +31,7 @@ class Worker(QObject):
         self.subject: str | None = None  # who is at the desk; results for anyone else are dropped
         self._pool = ThreadPoolExecutor(1)
         self._is_closed = False
+        self._drop_count = 0
         self._wanted: dict[Request, tuple[Future[Any], Callable[[Any], object], OnError]] = {}
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -51,6 +53,14 @@ class Worker(QObject):
         self.drop()
         self.submit(job, on_done, on_error)
 
+    def replace_long(
+        self, job: Callable[[IsDropped], T], on_done: Callable[[T], object], on_error: OnError
+    ) -> None:
+        """As `replace`, for a job that can ask whether its result is still wanted."""
+        self.drop()
+        count = self._drop_count
+        self.submit(lambda: job(lambda: self._is_closed or self._drop_count != count), on_done, on_error)
+
     def follow(self, job: Callable[[], T], on_done: Callable[[T], object], on_error: OnError) -> None:
         """The latest request wins, but one that has begun still answers, or a drag would show nothing."""
         for request, (future, _, _) in list(self._wanted.items()):
@@ -60,6 +70,7 @@ class Worker(QObject):
 
     def drop(self) -> None:
         """Skips the jobs that have not begun, and discards the result of one that has."""
+        self._drop_count += 1
         dropped = self._wanted
         self._wanted = {}
         for future, _, _ in dropped.values():

@@ -11,7 +11,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from workstation.storage.records import Sample
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
-from workstation.ui.background.workers import Worker
+from workstation.ui.background.workers import IsDropped, Worker
 from workstation.ui.pages.enroll import messages
 from workstation.ui.pages.enroll.form import SubjectForm
 from workstation.ui.pages.enroll.live import LiveVisits
@@ -218,7 +218,7 @@ class EnrollPage(SamplePage):
         check_file_not_erased(self.context.desk, analysis.original, arrival.path)
         return analysis
 
-    def _read(self, arrival: Arrival, wanted: int) -> list[Analysis]:
+    def _read(self, arrival: Arrival, wanted: int, is_dropped: IsDropped) -> list[Analysis]:
         """Blocks. Only a video gives several."""
         if arrival.analysis:
             return [arrival.analysis]
@@ -226,7 +226,7 @@ class EnrollPage(SamplePage):
             return [self.analyse(arrival)]
         from workstation.workflows.live.videos import video_samples
 
-        return video_samples(video, self.context.desk.parameters, wanted)
+        return video_samples(video, self.context.desk.parameters, wanted, is_cancelled=is_dropped)
 
     def _advance_if_idle(self) -> None:
         if not self._is_working:
@@ -237,9 +237,8 @@ class EnrollPage(SamplePage):
         if arrival := self._reception.next_picture():
             unreadable = partial(self._pass_over, visit, arrival.file_name)
             wanted = max(visit.missing_count, 1) if visit else SAMPLES_A_VISIT
-            self.preview.replace(
-                partial(self._read, arrival, wanted), partial(self._take_first, visit), unreadable
-            )
+            job = partial(self._read, arrival, wanted)
+            self.preview.replace_long(job, partial(self._take_first, visit), unreadable)
         elif completed := self._reception.end_if_complete():
             self._show_completed(completed)
         elif sample := self.live.next_sample():

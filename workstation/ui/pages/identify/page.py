@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from workstation.detection.records import Detection
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
-from workstation.ui.background.workers import Worker
+from workstation.ui.background.workers import IsDropped, Worker
 from workstation.ui.pages.identify import messages
 from workstation.ui.pages.identify.candidates import CandidateList
 from workstation.ui.pages.identify.choices import SearchChoices
@@ -137,7 +137,7 @@ class IdentifyPage(SamplePage):
         if claimed_id := self._walk_up.claimed_id:
             self._prompt()
             job = partial(claimed_subject_key, self.context.desk, claimed_id)
-            self._claim_check.replace(job, lambda _: None, partial(self.show_error, tr("Not verified")))
+            self._claim_check.replace(job, lambda _: None, self._refuse_claim)
 
     def cancel(self) -> None:
         self._begin(None)
@@ -159,7 +159,7 @@ class IdentifyPage(SamplePage):
         self.banner.say(*messages.searching(arrival.file_name))
         unreadable = partial(self.show_error, tr("Not usable"), file_name=arrival.file_name)
         job = partial(self._read, arrival, self._walk_up.claimed_id, self.choices.gallery)
-        self.preview.replace(job, self._open, unreadable)
+        self.preview.replace_long(job, self._open, unreadable)
 
     # Claims
 
@@ -171,9 +171,15 @@ class IdentifyPage(SamplePage):
         return self._walk_up.unspent_claim(self.claim_field.text() if self.claim_field.isModified() else None)
 
     def _begin(self, typed_id: str | None) -> None:
+        self._claim_check.drop()
         self._walk_up.begin(typed_id)
         self.claim_field.setText(self._walk_up.claimed_id or "")
         self.live.pass_claim()
+
+    def _refuse_claim(self, error: BaseException) -> None:
+        if self.context.camera.chosen:  # or everybody after a bad badge would be turned away
+            self.cancel()
+        self.show_error(tr("Not verified"), error)
 
     def _prompt(self) -> None:
         is_live = self.context.camera.chosen is not None
@@ -220,13 +226,17 @@ class IdentifyPage(SamplePage):
 
     # Searches
 
-    def _read(self, arrival: Arrival, claimed_id: str | None, gallery: MethodGallery) -> Analysis | Answered:
+    def _read(
+        self, arrival: Arrival, claimed_id: str | None, gallery: MethodGallery, is_dropped: IsDropped
+    ) -> Analysis | Answered:
         """Blocks. A video is searched for while it is read."""
         if (video := arrival.video()) is None:
             return self.analyse(arrival)
         from workstation.workflows.live.videos import answer_video
 
-        return answer_video(self.context.desk, video, claimed_id=claimed_id, gallery=gallery)
+        return answer_video(
+            self.context.desk, video, claimed_id=claimed_id, gallery=gallery, is_cancelled=is_dropped
+        )
 
     def _open(self, read: Analysis | Answered) -> None:
         if isinstance(read, Answered):
@@ -283,7 +293,7 @@ class IdentifyPage(SamplePage):
 
     def _forget_verdict(self) -> None:
         self.context.source.cancel()
-        for worker in (self.preview, self._claim_check, self._matcher):
+        for worker in (self.preview, self._matcher):
             worker.drop()
         self._walk_up.forget_verdict()
         self._unsearched = None

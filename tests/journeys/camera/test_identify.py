@@ -3,7 +3,6 @@
 import threading
 
 import pytest
-from workstation.workflows.live.identifying import LiveIdentifier
 
 from tests.capture.camera.writing import write_video
 from tests.journeys.camera.room import (
@@ -17,6 +16,7 @@ from tests.journeys.camera.room import (
 )
 from workstation.capture.drawn.acting import FPS
 from workstation.workflows import audit
+from workstation.workflows.live.identifying import LiveIdentifier
 from workstation.workflows.live.records import Answered
 
 
@@ -73,6 +73,14 @@ def test_a_hand_that_does_not_move_is_named_only_after_space(identifying, room):
     wait_for_headline(identifying, "Match: one")
     identifying.press("Ctrl+K")
     assert "one" not in words_on_show(identifying)
+
+
+def test_a_hand_that_never_moved_cannot_be_searched_for_again(identifying, room):
+    room.raise_hand(1, moves=False)
+    identifying.wait_for(lambda: identifying.page.live.view.picture.guide.axes)
+    room.let_pass(identifying, 1.5)
+    lower(identifying, room)
+    assert "not usable" in identifying.detail and identifying.page.editor.sample is None
 
 
 def test_a_claim_holds_for_the_next_presentation_alone(identifying, room):

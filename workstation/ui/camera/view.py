@@ -1,7 +1,7 @@
 """The live picture over its instruction, or why there is none and how to get it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QStackedWidget
 
 from workstation.support.translation import tr
 from workstation.ui.actions import Actions
@@ -22,7 +22,7 @@ class LiveView(Card):
         self.switch.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.switch.clicked.connect(actions["camera"].trigger)
         parts = row(None, self._icon, None), self.headline, self.detail, row(None, self.switch, None)
-        self._faces = QStackedLayout()
+        self._faces = QStackedWidget()
         self._faces.addWidget(holding(column(None, *parts, None)))
         self._faces.addWidget(holding(column(self.picture, self.instruction, gap_px=4, grow=self.picture)))
         super().__init__(column(self._faces))

@@ -3,10 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
+from workstation.matching.decision import Reason
 from workstation.workflows.desk import Desk
+from workstation.workflows.live.records import Answered
 from workstation.workflows.recognition.identification import Identification, NamedCandidate, identify, verify
 from workstation.workflows.samples.analysis import Analysis
 from workstation.workflows.typed_text import clean_text
+
+
+def probe_to_open(answered: Answered) -> Analysis | None:
+    """None for what may be a print: a new risk or a correction would search for it again, and name it."""
+    return None if answered.answer.ground in (Reason.NOT_MOVED, Reason.NEEDS_MODEL) else answered.probe
 
 
 class OpenVerdict:

@@ -27,7 +27,7 @@ from workstation.workflows.recognition.identification import (
     decide_by_eye,
 )
 from workstation.workflows.recognition.method_gallery import MethodGallery
-from workstation.workflows.recognition.walk_up import WalkUp
+from workstation.workflows.recognition.walk_up import WalkUp, probe_to_open
 from workstation.workflows.samples.analysis import Analysis, with_detection
 
 SEARCH_PAUSE_MS = 300  # from an answer to the next search of a drag, which leaves time for drawing
@@ -209,9 +209,10 @@ class IdentifyPage(SamplePage):
             self._compare()
 
         self._walk_up.begin(answered.claimed_id)
-        self._show_answer(answered.probe, Record(), answered.answer, not self.claim_field.hasFocus())
+        probe = probe_to_open(answered)
+        self._show_answer(probe, Record(), answered.answer, not self.claim_field.hasFocus())
         self.live.pass_claim()
-        if probe := answered.probe:
+        if probe:
             self.editor.open(probe)
             job = partial(record_of, tr("At the desk"), "", probe)
             self._matcher.submit(job, show_probe, self._search_failed)

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import product
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workstation.api.images import Image, Pixels, original_of
+from workstation.capture.camera.videos import is_video
 from workstation.capture.decoding.refusals import PhotoError
 from workstation.detection.fingers.rois import darkest_line_point
 from workstation.detection.geometry import Point, as_point
@@ -21,7 +23,7 @@ from workstation.detection.names import (
     Side,
     Status,
 )
-from workstation.detection.records import Detection
+from workstation.detection.records import Detection, Parameters
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.samples import analysis, roi_pictures
 from workstation.workflows.samples.analysis import Analysis
@@ -138,19 +140,28 @@ class Sample:
 
 
 def analyse(image: Image, *, finder: FinderName = "auto") -> Sample:
-    """Finds the hand in a picture file, or in an RGB or grey array of uint8.
+    """Finds the hand in a picture file, in the best frame of a video, or in an RGB or grey array of uint8.
 
     A picture with no usable hand is a sample with the status "failed", not an error.
+    A video with no usable frame raises RefusedError.
     """
     if finder not in FINDER_NAMES:
         raise ValueError(f"There is no finder {finder!r}. Choose from {', '.join(FINDER_NAMES)}.")
     parameters = analysis.default_parameters(finder)
     check_finder(parameters)
     try:
+        if isinstance(image, str | PathLike) and is_video(video := Path(image).expanduser()):
+            return _best_frame(video, parameters)
         original, path = original_of(image)
         return Sample(analysis.analyse(original, parameters, file_name=path.name if path else ""), path)
     except PhotoError as error:
         raise PhotoError(f"{image}: {error}") from error
+
+
+def _best_frame(video: Path, parameters: Parameters) -> Sample:
+    from workstation.workflows.recognition.unattended import samples_in  # it loads the database's library
+
+    return Sample(samples_in(video, parameters, wanted=1)[0], video)
 
 
 def analysis_of(sample: Sample) -> Analysis:

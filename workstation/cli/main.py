@@ -20,6 +20,7 @@ _MODULE_BY_VERB = {
     "demo": "window",
     "scan": "scan",
     "scanners": "scan",
+    "cameras": "cameras",
     "inspect": "inspect",
     "compare": "compare",
     "evaluate": "evaluate",

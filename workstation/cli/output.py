@@ -1,7 +1,9 @@
 """Results go to standard output; problems and progress go to standard error."""
 
+import errno
 import json
 import os
+import select
 import sys
 import tempfile
 import time
@@ -47,6 +49,15 @@ def say(line: str, *, err: bool = False) -> None:
 
 def say_json(record: Mapping[str, object]) -> None:
     say(json.dumps(record, allow_nan=False))
+
+
+def check_output_is_read() -> None:
+    """Raises what the next line of output would, if the reader of a pipe has gone. Windows cannot tell."""
+    if sys.platform != "win32" and sys.stdout is not None and sys.stdout is sys.__stdout__:
+        pipe = select.poll()
+        pipe.register(sys.stdout, select.POLLERR)
+        if any(event & (select.POLLERR | select.POLLHUP) for _, event in pipe.poll(0)):
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))
 
 
 def warn(name: str, reason: str) -> None:

@@ -13,7 +13,7 @@ from workstation.cli.output import SOME_INPUT_FAILED, counted, say, warn
 from workstation.cli.source_options import say_unused, subject_from_or_none_option
 from workstation.cli.unlocking import unlocked
 from workstation.detection.records import Parameters
-from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.batch import Failure
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.import_sources import Entry, ImportNaming, list_source
@@ -25,8 +25,8 @@ from workstation.workflows.recognition.enrollment import (
     Enrollment,
     describe,
 )
-from workstation.workflows.recognition.unattended import enroll_unattended, judge_for
-from workstation.workflows.samples.analysis import Analysis, analyse_file, reasons_of
+from workstation.workflows.recognition.unattended import each_file, enroll_unattended, judge_for, samples_in
+from workstation.workflows.samples.analysis import Analysis, reasons_of
 from workstation.workflows.subjects.roster import named_otherwise, read_roster, store_roster
 from workstation.workflows.typed_text import clean_consent_note, clean_subject_id
 
@@ -63,22 +63,25 @@ def enroll_command(
     db_path: Path | None,
     parameters: Parameters,
 ) -> None:
-    """Add images of one subject's hands. Creates the database if there is none."""
+    """Add images or videos of one subject's hands. Creates the database if there is none."""
     some_failed = False
     with unlocked(db_path, parameters, create=True) as desk:
         batch = Batch(desk)
         judge = batch.judge(judge_for(force=force, other_hand=other_hand))
-        analyses = in_order(lambda name: analyse_file(Path(name), parameters), images)
-        for name, analysis in counted(analyses, len(images), "Enrolling"):
+        found = each_file(lambda path: samples_in(path, parameters), images)
+        for name, samples in counted(found, len(images), "Enrolling"):
+            refusal = "not enrolled."
             try:
-                if isinstance(analysis, Failure):
-                    raise RefusedError(analysis.reason)
-                enrollment = enroll_unattended(desk, subject, analysis, Path(name), consent_note, judge)
-                batch.note(enrollment)
-                say(f"{name}: {_describe(enrollment, analysis)}")
+                if isinstance(samples, Failure):
+                    raise RefusedError(samples.reason)
+                for analysis in samples:  # a refusal ends a video: a poorer frame might slip past the check
+                    enrollment = enroll_unattended(desk, subject, analysis, Path(name), consent_note, judge)
+                    batch.note(enrollment)
+                    say(f"{name}: {_describe(enrollment, analysis)}")
+                    refusal = "its other frames are not enrolled."
             except RefusedError as error:
                 advice = " Check the id, or add --force." if isinstance(error, ConcernError) else ""
-                warn(name, f"not enrolled. {error}{advice}")
+                warn(name, f"{refusal} {error}{advice}")
                 some_failed = True
     sys.exit(SOME_INPUT_FAILED if some_failed else 0)
 

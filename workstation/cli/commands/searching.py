@@ -7,24 +7,20 @@ from pathlib import Path
 
 import click
 
+from workstation.cli.answers import answer_line, claim_record, search_record
 from workstation.cli.matching_options import finder_option, method_option
-from workstation.cli.options import db_option, images_argument, json_option
+from workstation.cli.options import db_option, json_option
 from workstation.cli.output import NOT_VERIFIED, SOME_INPUT_FAILED, counted, say, say_json, show_progress
 from workstation.cli.unlocking import unlocked
 from workstation.detection.records import Parameters
-from workstation.workflows.batch import Failure, in_order
+from workstation.workflows.batch import Failure
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.duplicates import find_duplicates
-from workstation.workflows.recognition.identification import (
-    Identification,
-    claimed_subject_key,
-    identify,
-    verify,
-)
+from workstation.workflows.recognition.identification import Identification, claimed_subject_key
 from workstation.workflows.recognition.method_gallery import MethodGallery
-from workstation.workflows.recognition.risk import log_risk_of_call, one_in, parse_risk
+from workstation.workflows.recognition.risk import log_risk_of_call, parse_risk
 from workstation.workflows.recognition.screening import likeness
-from workstation.workflows.samples.analysis import analyse_file
+from workstation.workflows.recognition.unattended import answer_file, each_file
 
 risk_option = click.option(
     "--risk",
@@ -35,7 +31,18 @@ risk_option = click.option(
 
 
 @click.command("identify")
-@images_argument
+@click.argument("images", nargs=-1, metavar="[IMAGE]...")
+@click.option(
+    "--camera",
+    metavar="DEVICE|VIDEO",
+    help="Follow a camera from `crease cameras`, or a video, and print one answer a presentation.",
+)
+@click.option(
+    "--attended",
+    "is_attended",
+    is_flag=True,
+    help="With --camera: somebody sees that the hands are real, so they need not move.",
+)
 @json_option
 @db_option
 @finder_option
@@ -43,18 +50,26 @@ risk_option = click.option(
 @risk_option
 def identify_command(
     images: tuple[str, ...],
+    camera: str | None,
+    is_attended: bool,
     as_json: bool,
     db_path: Path | None,
     parameters: Parameters,
     method_name: str,
     risk: float | None,
 ) -> None:
-    """Search the database for the hand in each image."""
+    """Search the database for the hand in each image or video, or for each hand that a camera sees."""
+    _check_source(images, camera, is_attended)
     some_failed = False
     with unlocked(db_path, parameters) as desk:
+        if camera is not None:
+            _follow(desk, camera, is_attended, as_json, method_name, risk)
+            return
         for name, answer in _answers(desk, images, None, method_name, risk):
-            candidates = [{"subject": it.subject_id, "score": it.score} for it in answer.candidates]
-            _report(name, answer, as_json, {"candidates": candidates})
+            if as_json:
+                say_json(search_record(name, answer))
+            else:
+                say(answer_line(name, answer))
             some_failed |= answer.decision == "unusable"
     sys.exit(SOME_INPUT_FAILED if some_failed else 0)
 
@@ -76,11 +91,14 @@ def verify_command(
     method_name: str,
     risk: float | None,
 ) -> None:
-    """Check that IMAGE shows a hand of SUBJECT. Exits 3 unless it matches."""
+    """Check that IMAGE, or a video, shows a hand of SUBJECT. Exits 3 unless it matches."""
     with unlocked(db_path, parameters) as desk:
         claimed_subject_key(desk, subject)  # an unknown id is a wrong call, not an unusable image
         [(_, answer)] = _answers(desk, [image], subject, method_name, risk)
-    _report(image, answer, as_json, {"score": answer.candidates[0].score if answer.candidates else None})
+    if as_json:
+        say_json(claim_record(image, answer))
+    else:
+        say(answer_line(image, answer))
     sys.exit(0 if answer.decision == "match" else NOT_VERIFIED)
 
 
@@ -120,19 +138,32 @@ def duplicates_command(as_json: bool, db_path: Path | None) -> None:
         say("No two subjects look like one hand.", err=True)
 
 
+def _check_source(images: Sequence[str], camera: str | None, is_attended: bool) -> None:
+    if images and camera is not None:
+        raise click.UsageError("Give images or --camera, not both.")
+    if is_attended and camera is None:
+        raise click.UsageError("--attended goes with --camera. Images and videos need no movement.")
+    if not images and not camera:
+        raise click.UsageError("Give an IMAGE or a video, or --camera with a name from `crease cameras`.")
+
+
+def _follow(
+    desk: Desk, camera: str, is_attended: bool, as_json: bool, method_name: str, risk: float | None
+) -> None:
+    from workstation.cli.following import follow_camera  # other calls need not load it
+    from workstation.workflows.live.identifying import LiveIdentifier
+
+    gallery = _ready_gallery(desk, None, method_name, risk)
+    desk.warm_up()
+    follow_camera(camera, LiveIdentifier(desk, is_attended=is_attended, gallery=gallery, risk=risk), as_json)
+
+
 def _answers(
     desk: Desk, images: Sequence[str], claimed: str | None, method_name: str, risk: float | None
 ) -> Iterator[tuple[str, Identification]]:
-    def answer(name: str) -> Identification:
-        probe = analyse_file(Path(name), desk.parameters)
-        if claimed is None:
-            return identify(desk, probe, gallery=gallery, risk=risk)
-        return verify(desk, claimed, probe, gallery=gallery, risk=risk)
-
-    log_risk_of_call(desk, risk)
-    gallery = MethodGallery(desk, method_name, partial(show_progress, "Preparing stored samples:"))
-    gallery.refresh(None if claimed is None else claimed_subject_key(desk, claimed))
-    for name, result in counted(in_order(answer, images), len(images), "Searching"):
+    gallery = _ready_gallery(desk, claimed, method_name, risk)
+    results = each_file(lambda path: answer_file(desk, path, claimed, gallery, risk), images)
+    for name, result in counted(results, len(images), "Searching"):
         yield (
             name,
             Identification("unusable", None, failure=result.reason)
@@ -141,15 +172,8 @@ def _answers(
         )
 
 
-def _report(name: str, answer: Identification, as_json: bool, scores: dict[str, object]) -> None:
-    if as_json:
-        more = {"reason": answer.reason, "stranger_risk": answer.stranger_risk, "risk": answer.risk}
-        say_json(
-            {"file": name, "decision": answer.decision, **scores, **more, "mirrored": answer.is_mirrored}
-        )
-        return
-    # A stranger gets no name, not even the nearest.
-    shown = answer.candidates[: {"match": 1, "review": 3}.get(answer.decision, 0)]
-    names = [f"{candidate.subject_id} (score {answer.score_text(candidate)})" for candidate in shown]
-    risk = f" At most 1 stranger in {one_in(answer.risk)} is named." if answer.risk else ""
-    say(f"{name}: {', '.join([answer.decision.replace('_', ' '), *names])}. {answer.reason}{risk}")
+def _ready_gallery(desk: Desk, claimed: str | None, method_name: str, risk: float | None) -> MethodGallery:
+    log_risk_of_call(desk, risk)
+    gallery = MethodGallery(desk, method_name, partial(show_progress, "Preparing stored samples:"))
+    gallery.refresh(None if claimed is None else claimed_subject_key(desk, claimed))
+    return gallery

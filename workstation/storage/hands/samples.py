@@ -61,6 +61,11 @@ def set_corrections(connection: Connection, key: int, corrections: Corrections) 
         connection.execute(insert, (json.dumps(corrections.to_json()), key))
 
 
+def labels(connection: Connection, key: int) -> dict[str, str]:
+    """It holds for every format."""
+    return json.loads(connection.execute("SELECT labels FROM samples WHERE key = ?", (key,)).fetchone()[0])
+
+
 def set_labels(connection: Connection, key: int, labels: dict[str, str]) -> None:
     connection.execute("UPDATE samples SET labels = ? WHERE key = ?", (json.dumps(labels), key))
 

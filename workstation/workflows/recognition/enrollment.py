@@ -105,6 +105,7 @@ def enroll(
     *,
     judge: Judge = cautiously,
     keeps_unmoved: bool = True,
+    labels: Mapping[str, str] | None = None,
 ) -> Enrollment:
     """Stores a usable sample; it is on disk when this returns. Raises RefusedError or ConcernError.
 
@@ -119,6 +120,7 @@ def enroll(
         _check_searchable(stored)
         if stored.corrections:  # they would be lost
             sample = as_stored(desk, stored.key, subject_id)
+    sample = replace(sample, labels=labels or {})
     enrollment = store_sample(desk, sample, consent_note, judge, keeps_unmoved=keeps_unmoved)
     if not enrollment.is_new:
         with desk.database.reading() as connection:

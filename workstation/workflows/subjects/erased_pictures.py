@@ -1,6 +1,8 @@
 """Keeping an erased person's pictures from coming back. Only a one-way digest of each is kept."""
 
+import hashlib
 import json
+import re
 from pathlib import Path
 
 from workstation.capture.metadata.photo_place import without_place
@@ -11,6 +13,9 @@ from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.exported_samples import MAX_SUBJECT_FILE_BYTES, SUBJECT_FILE
+
+# Another finder or version takes other frames of a video, so its samples carry the digest of the file.
+VIDEO_LABEL = "crease_video_sha256"
 
 
 class ErasedPictureError(RefusedError):
@@ -39,6 +44,18 @@ def check_file_not_erased(desk: Desk, original: bytes, path: Path | None) -> Non
         check_not_erased(connection, original, path)
 
 
+def video_labels(path: Path) -> dict[str, str]:
+    """For a sample that was taken from this video. Raises OSError."""
+    with path.open("rb") as file:
+        return {VIDEO_LABEL: hashlib.file_digest(file, "sha256").hexdigest()}
+
+
+def check_video_not_erased(desk: Desk, labels: dict[str, str]) -> None:
+    with desk.database.reading() as connection:
+        if erasure.is_erased(connection, _video_tombstones(labels)):
+            raise ErasedPictureError
+
+
 def is_erased_picture(connection: Connection, original: bytes | None) -> bool:
     return erasure.has_picture_tombstones(connection) and erasure.is_erased(
         connection, tombstones_of(original)
@@ -53,7 +70,14 @@ def tombstones_of(original: bytes | None) -> set[str]:
 
 
 def tombstones_of_sample(connection: Connection, sample: record_ids.StoredSample) -> set[str]:
-    return {sample.record_id} | tombstones_of(samples.original(connection, sample.key))
+    of_video = _video_tombstones(samples.labels(connection, sample.key))
+    return {sample.record_id} | tombstones_of(samples.original(connection, sample.key)) | of_video
+
+
+def _video_tombstones(labels: dict[str, str]) -> set[str]:
+    digest = labels.get(VIDEO_LABEL, "")
+    is_digest = re.fullmatch("[0-9a-f]{64}", digest)  # a labels file may hold anything
+    return {erasure.picture_tombstone(bytes.fromhex(digest))} if is_digest else set()
 
 
 def _is_exported_of_erased(connection: Connection, original: bytes, path: Path) -> bool:

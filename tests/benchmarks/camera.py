@@ -189,9 +189,8 @@ def processor_s(pid):
 def speed(scratch, count=8, fps=30):
     """Among 100,000: from a steady 720p hand's first frame to its name.
 
-    Each hand comes after an empty second, at whose start the command says to hold up a palm. A video is read
-    as fast as it can be, so the work from that line to the answer is an upper bound: it includes empty frames.
-    A camera would also have to deliver the frames that the answer needs, while that work goes on.
+    `video_s` is how much of the hand's video the answer needs. A video is read as fast as it can be, so the
+    work is timed from the instruction to hold up a palm, which comes within the empty second before the hand.
     """
     hands = by_label("desk", scratch, lambda it: it.hand)
     enrolled = {it.hand for it in simulated.people(scratch, "desk", 0)}

@@ -1,11 +1,17 @@
+import functools
 import shutil
+from itertools import chain
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from tests.capture.camera.writing import write_video
+from workstation.capture.drawn.acting import perform
 from workstation.capture.photos import encode_png
 from workstation.cli.main import main
+
+VIDEO_FPS = 6
 
 
 @pytest.fixture(scope="session")
@@ -16,6 +22,20 @@ def photos(hand_png, tmp_path_factory):
     (folder / "blank.png").write_bytes(encode_png(np.full((400, 300, 3), 250, np.uint8)))
     (folder / "broken.jpg").write_text("not a picture")
     return folder
+
+
+@pytest.fixture(scope="session")
+def video(tmp_path_factory):
+    """video(*people, moves=False) gives the path of a video in which they hold up a hand in turn."""
+    folder = tmp_path_factory.mktemp("videos")
+
+    @functools.cache
+    def path(*people, moves=False):
+        frames = chain.from_iterable(perform(it, take=2, moves=moves, fps=VIDEO_FPS) for it in people)
+        name = "_".join(map(str, [*people, "moving" if moves else "flat"]))
+        return str(write_video(folder / f"{name}.mp4", frames, VIDEO_FPS))
+
+    return path
 
 
 @pytest.fixture

@@ -21,7 +21,8 @@ def follow_camera(camera: str, identifier: LiveIdentifier, as_json: bool) -> Non
             say(f"Watching {camera}. Ctrl+C stops.", err=True)
             _report(camera, _instructed(stream, identifier), as_json)
     except CameraError as error:
-        raise click.ClickException(str(error)) from error
+        is_unnamed = error.fault == "unreadable"  # as with photos, a video's error does not name the file
+        raise click.ClickException(f"{camera}: {error}" if is_unnamed else str(error)) from error
 
 
 def _instructed(stream: Stream, identifier: LiveIdentifier) -> Iterator[Event]:

@@ -155,7 +155,8 @@ def _follow(
 
     gallery = _ready_gallery(desk, None, method_name, risk)
     desk.warm_up()
-    follow_camera(camera, LiveIdentifier(desk, is_attended=is_attended, gallery=gallery, risk=risk), as_json)
+    identifier = LiveIdentifier(desk, is_attended=is_attended, gallery=gallery, risk=risk, shows_probe=False)
+    follow_camera(camera, identifier, as_json)
 
 
 def _answers(

@@ -1,6 +1,8 @@
 import functools
+import os
 import shutil
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from workstation.capture.photos import encode_png
 from workstation.cli.main import main
 
 VIDEO_FPS = 6
+MODELS = os.environ["CREASE_MODELS"]
 
 
 @pytest.fixture(scope="session")
@@ -26,13 +29,20 @@ def photos(hand_png, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def video(tmp_path_factory):
-    """video(*people, moves=False) gives the path of a video in which they hold up a hand in turn."""
+    """video(*people) gives the path of a video in which they hold up a flat hand in turn.
+
+    With `is_whole` each holds several poses, and with `moves` closes and spreads the fingers too.
+    """
     folder = tmp_path_factory.mktemp("videos")
 
+    def turn(person, is_whole, moves):
+        frames = list(perform(person, take=2, moves=moves, fps=VIDEO_FPS))
+        return frames if is_whole or moves else frames[3:6] + frames[-6:]
+
     @functools.cache
-    def path(*people, moves=False):
-        frames = chain.from_iterable(perform(it, take=2, moves=moves, fps=VIDEO_FPS) for it in people)
-        name = "_".join(map(str, [*people, "moving" if moves else "flat"]))
+    def path(*people, is_whole=False, moves=False):
+        frames = chain.from_iterable(turn(it, is_whole, moves) for it in people)
+        name = "_".join(map(str, [*people, is_whole, moves]))
         return str(write_video(folder / f"{name}.mp4", frames, VIDEO_FPS))
 
     return path
@@ -52,3 +62,10 @@ def crease(photos, tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture
+def with_model(crease, monkeypatch):
+    if not list(Path(MODELS).glob("*.tflite")):
+        pytest.skip("needs the hand model")
+    monkeypatch.setenv("CREASE_MODELS", MODELS)

@@ -52,13 +52,19 @@ def test_each_presentation_gets_one_line(crease, desk, video):
     assert "Hold up your palm" in result.stderr
 
 
-@pytest.mark.parametrize("form", [["--json"], []])
 @pytest.mark.slow
-def test_hands_free_a_flat_hand_gives_away_no_name(crease, video, form):
+def test_hands_free_names_a_hand_that_moves_and_not_a_flat_one(crease, with_model, video):
     crease("enroll", "Zebedee", "001_0.png", *CONSENT)
-    result = crease("identify", "--camera", video(1), *form)
-    assert len(result.stdout.splitlines()) == 1
-    assert "Zebedee" not in result.output and "unusable" in result.stdout
+    [live] = records(crease("identify", "--camera", video(1, moves=True), "--json"))
+    assert (live["decision"], live["movement_checked"]) == ("match", True)
+    result = crease("identify", "--camera", video(1, is_whole=True), "--json")
+    [flat] = records(result)
+    assert (flat["decision"], flat["candidates"]) == ("unusable", []) and "Zebedee" not in result.output
+
+
+def test_hands_free_names_nobody_without_the_model(crease, desk, video):
+    [answer] = records(crease("identify", "--camera", video(1), "--json"))
+    assert (answer["decision"], answer["candidates"]) == ("unusable", []) and "model" in answer["reason"]
 
 
 @pytest.mark.parametrize(

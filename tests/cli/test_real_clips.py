@@ -1,22 +1,16 @@
 """The three phone videos of the real sets."""
 
 import json
-import os
-from pathlib import Path
 
 import pytest
 
 pytestmark = pytest.mark.usefixtures("quick_keys")
 
-MODELS = os.environ["CREASE_MODELS"]
 CONSENT = ("--consent", "Signed")
 
 
 @pytest.fixture
-def clip(crease, shared_data, monkeypatch):
-    if not list(Path(MODELS).glob("*.tflite")):
-        pytest.skip("needs the hand model")
-    monkeypatch.setenv("CREASE_MODELS", MODELS)
+def clip(shared_data, with_model):
     return lambda name: str(shared_data / "clips" / f"{name}.mp4")
 
 

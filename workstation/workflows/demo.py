@@ -15,6 +15,7 @@ from workstation.capture.drawn import draw_hand
 from workstation.capture.drawn.acting import perform
 from workstation.capture.drawn.camera import DrawnStream
 from workstation.capture.photos import encode_png
+from workstation.detection.finders.choice import model_at_hand
 from workstation.support.private_files import scratch_folder
 from workstation.support.translation import QT_TR_NOOP, tr
 from workstation.workflows.batch import Failure, in_order
@@ -78,7 +79,9 @@ class Demo:
             people: Iterator[int] = (self._next_person() for _ in itertools.count())
         else:
             people = itertools.repeat(self._person_of(subject_id))
-        presentations = (perform(person, take=next(self._samples), fps=CAMERA_FPS) for person in people)
+        # They close their fingers only where a camera would ask for it, which takes the model.
+        moves = subject_id is None and model_at_hand(self.desk.parameters) is not None
+        presentations = (perform(it, take=next(self._samples), moves=moves, fps=CAMERA_FPS) for it in people)
         return DrawnStream(itertools.chain.from_iterable(presentations), CAMERA_FPS)
 
     def close(self) -> None:

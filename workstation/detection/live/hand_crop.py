@@ -80,7 +80,8 @@ def _thumb_by_mask(detection: Detection, frame: Frame, possible: Array) -> Array
     mask = Picture(stage.mask, stage.frame.step_px).cut(frame, *none.shape[::-1], border=cv2.BORDER_CONSTANT)
     width_steps = finger_width_px(detection) / frame.step_px
     root = frame.from_original(thumb_root(detection, detection.placed_palm.box)).round().astype(int)
-    near = cv2.circle(none.copy(), root.tolist(), round(_THUMB_REACH_WIDTHS * width_steps), 1, cv2.FILLED)
+    near = none.copy()
+    cv2.circle(near, root.tolist(), round(_THUMB_REACH_WIDTHS * width_steps), 1, cv2.FILLED)
     # The mask takes in a face that touches the hand, but a face is thicker than a thumb.
     thickest_steps = _THICKEST_THUMB_WIDTHS * width_steps
     beside = mask & ~possible

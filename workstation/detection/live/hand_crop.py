@@ -86,7 +86,8 @@ def _thumb_by_mask(detection: Detection, frame: Frame, possible: Array) -> Array
     thickest_steps = _THICKEST_THUMB_WIDTHS * width_steps
     beside = mask & ~possible
     is_thick = _depth(beside) > thickest_steps / 2
-    count, pieces = cv2.connectedComponents(beside & near & (_depth(~is_thick) > thickest_steps))
+    thin: Array = beside & near & (_depth(~is_thick) > thickest_steps)
+    count, pieces = cv2.connectedComponents(thin)
     contact_steps = np.bincount(pieces[_depth(possible == 0) == 1], minlength=count)
     sticks_out = (contact_steps > 0) & (contact_steps < _BROADEST_THUMB_ROOT_WIDTHS * width_steps)
     areas = np.bincount(pieces.ravel()) * sticks_out

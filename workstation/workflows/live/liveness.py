@@ -1,11 +1,12 @@
 """Whether a template is of a hand that has closed and opened before the camera."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from workstation.detection.live.liveness.confirming import confirmed_closed
+from workstation.detection.geometry import Array
 from workstation.detection.live.liveness.glimpse import FINGER_WIDTH_PX, Glimpse
 from workstation.detection.live.liveness.movement import Movement, MovementFinder
 from workstation.detection.live.liveness.pose import FINGER_JOINTS, PALM_JOINTS, THUMB_JOINTS
@@ -17,10 +18,14 @@ from workstation.detection.records import Detection, Parameters
 from workstation.matching import elastic, features
 from workstation.matching.template import Template, make_template
 
-# Scores: one stranger in 10 to this power does as well.
+# Chosen scores: one stranger in 10 to this power does as well.
 _SAME_HAND = 5.0
-_SAME_CLOSED_PALM = 2.0
-_MOST_MOVEMENTS = 3
+_SAME_CLOSED_PALM = 3.0  # a fist leaves only the heel of the palm to go by
+_SAME_PART = 2.0
+_MOST_MOVEMENTS = 3  # that are remembered
+
+_NO_FINGERS = np.zeros((len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS), np.int8)
+_Ends = tuple[Template, Template]  # the open hand before a movement, and after it
 
 
 class LifeCheck:
@@ -29,7 +34,7 @@ class LifeCheck:
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = replace(parameters, finder="landmarks")
         self._finder = MovementFinder()
-        self._ends: deque[tuple[Template, Template]] = deque(maxlen=_MOST_MOVEMENTS)
+        self._ends: deque[_Ends] = deque(maxlen=_MOST_MOVEMENTS)
 
     @property
     def has_moved(self) -> bool:
@@ -49,45 +54,56 @@ class LifeCheck:
 
     def vouches_for(self, template: Template) -> bool:
         """Whether its creases are those that were seen both before and after one movement."""
-        if not self._ends:
-            return False
-        probe = elastic.Probe(template)
-        return any(probe.scores(ends).min() > _SAME_HAND for ends in self._ends)
+        return any(_is_same_hand(template, ends) for ends in self._ends)
 
-    def _ends_of_one_hand(self, movement: Movement) -> tuple[Template, Template] | None:
+    def _ends_of_one_hand(self, movement: Movement) -> _Ends | None:
         """None unless the pixels confirm the movement, and the creases are one hand's all through it."""
-        closed = confirmed_closed(movement)
+        closed = movement.confirmed_closed()
         if not closed:
             return None
-        before, after = (open_palm(it, self._parameters) for it in (movement.before, movement.after))
+        before, after = (_open_hand(it, self._parameters) for it in (movement.before, movement.after))
         if before is None or after is None:
             return None
         ends = (make_template(before), make_template(after))
-        if elastic.Probe(ends[0]).scores(ends[1:])[0] <= _SAME_HAND:
-            return None
-        if closed_palm_score(after, movement.after, closed) <= _SAME_CLOSED_PALM:
-            return None
-        return ends
+        is_one_hand = _scores(ends[0], ends[1:])[0] > _SAME_HAND and (
+            _is_same_palm(after, movement.after, closed) or _is_same_palm(before, movement.before, closed)
+        )
+        return ends if is_one_hand else None
 
 
-def open_palm(glimpse: Glimpse, parameters: Parameters) -> Detection | None:
+def _scores(probe: Template, others: Sequence[Template]) -> Array:
+    return elastic.Probe(probe).scores(others)
+
+
+def _is_same_hand(template: Template, ends: _Ends) -> bool:
+    """Palm or fingers alone can earn a name, so each must agree: a printed palm may be held to real fingers."""
+    parts = [template.without_palm(), replace(template, maps=_NO_FINGERS)]
+    shown = [part for part in parts if part.maps.any() or part.palm.any()]
+    return bool(
+        _scores(template, ends).min() > _SAME_HAND
+        and all(_scores(part, ends).max() > _SAME_PART for part in shown)
+    )
+
+
+def _open_hand(glimpse: Glimpse, parameters: Parameters) -> Detection | None:
     """None unless the followed hand is found, and not one beside it."""
     found = detect(Picture(glimpse.pixels), parameters)
     middle = glimpse.points[PALM_JOINTS].mean(axis=0)
-    return found if found.is_usable and found.palm and found.palm.box.contains(middle) else None
+    is_whole = found.is_usable and found.fingers
+    return found if is_whole and found.palm and found.palm.box.contains(middle) else None
 
 
-def closed_palm_score(found: Detection, opened: Glimpse, closed: list[Glimpse]) -> float:
-    """How like the open palm is what the closed hand leaves bare of it, in the best of these frames."""
-    probe = elastic.Probe(_bare_palm(found, opened))
-    return float(probe.scores([_bare_palm(found, it.laid_on(opened)) for it in closed]).max())
+def _is_same_palm(found: Detection, opened: Glimpse, closed: list[Glimpse]) -> bool:
+    """Whether, in any of these frames, what the closed hand leaves bare is of the open one's palm."""
+    palms = [_bare_palm(found, it.laid_on(opened)) for it in closed]
+    return bool(_scores(_bare_palm(found, opened), palms).max() > _SAME_CLOSED_PALM)
 
 
 def _bare_palm(found: Detection, glimpse: Glimpse) -> Template:
+    """What lies under the found palm's box in this glimpse, less what its fingers and thumb hide."""
     assert found.palm is not None
     palm = features.extract_palm(found.palm, replace(found, picture=Picture(glimpse.pixels)))
-    covered = glimpse.covered_by([*FINGER_JOINTS[:, 1:], np.array(THUMB_JOINTS[1:])], FINGER_WIDTH_PX)
+    hidden = glimpse.covered_by([*FINGER_JOINTS[:, 1:], THUMB_JOINTS], FINGER_WIDTH_PX)
     side = features.PALM_CELLS
-    cells = Picture(covered.astype(np.uint8)).cut(found.palm.box.frame(side, side), side, side)
-    no_fingers = np.zeros((len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS), np.int8)
-    return Template(no_fingers, found.side, palm=palm * (cells == 0))
+    hidden_cells = Picture(hidden.view(np.uint8)).cut(found.palm.box.frame(side, side), side, side)
+    return Template(_NO_FINGERS, found.side, palm=palm * (hidden_cells == 0))

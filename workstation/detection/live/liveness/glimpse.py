@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ PALM_PX = 114  # from wrist to knuckles: about as fine as the matcher looks
 FINGER_WIDTH_PX = 22
 SIDE_PX = 320
 _KNUCKLES_PIXEL = (160, 164)
+_FINE_SIGMA_PX = 1.2
+_COARSE_SIGMA_PX = 3  # what is broader is shading
 
 
 def upright_frame(points: Array, reduction: int = 1) -> Frame:
@@ -36,6 +39,15 @@ class Glimpse:
         frame = upright_frame(points)
         return cls(picture.cut(frame, SIDE_PX, SIDE_PX), frame.from_original(points))
 
+    @property
+    def smooth_green(self) -> Array:
+        return cv2.GaussianBlur(self.pixels[..., 1].astype(np.float32), (0, 0), _FINE_SIGMA_PX)
+
+    @cached_property
+    def lines(self) -> Array:
+        fine = self.smooth_green
+        return np.asarray(fine - cv2.GaussianBlur(fine, (0, 0), _COARSE_SIGMA_PX))
+
     def laid_on(self, other: "Glimpse") -> "Glimpse":
         """Warped so that its palm lies where the other's does."""
         own = np.c_[self.points, np.ones(len(self.points))]
@@ -43,8 +55,14 @@ class Glimpse:
         pixels = cv2.warpAffine(self.pixels, warp.T, (SIDE_PX, SIDE_PX), borderMode=cv2.BORDER_REPLICATE)
         return Glimpse(pixels, own @ warp)
 
-    def covered_by(self, chains: Array | list[Array], width_px: int) -> Array:
+    def covered_by(self, chains: list[Array], width_px: int) -> Array:
         """True within strokes of this width along chains of its joints."""
         strokes = [self.points[chain].round().astype(np.int32) for chain in chains]
         mask = np.zeros((SIDE_PX, SIDE_PX), np.uint8)
         return cv2.polylines(mask, strokes, False, (1,), width_px).astype(bool)
+
+    def within(self, joints: Array | list[int], margin_px: int = 0) -> Array:
+        """True in the convex hull of these joints."""
+        hull = cv2.convexHull(self.points[joints].reshape(-1, 2).round().astype(np.int32))
+        mask = cv2.fillConvexPoly(np.zeros((SIDE_PX, SIDE_PX), np.uint8), hull, (1,))
+        return cv2.polylines(mask, [hull], True, (1,), 2 * margin_px + 1).astype(bool)

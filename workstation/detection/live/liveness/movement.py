@@ -9,8 +9,10 @@ import cv2
 import numpy as np
 
 from workstation.detection.geometry import Array, Frame
+from workstation.detection.live.liveness.fist import is_fist
 from workstation.detection.live.liveness.glimpse import PALM_PX, SIDE_PX, Glimpse, upright_frame
 from workstation.detection.live.liveness.pose import Pose, pose_of
+from workstation.detection.live.liveness.together import is_together
 from workstation.detection.picture import Picture
 
 # Chosen: what is remembered.
@@ -29,7 +31,6 @@ _MIDWAY = (0.2, 0.8)  # of the way from closed to open
 _CUT_RATIO = 3  # a step so many times as fast as those around it is a cut to another picture
 _AROUND_S = 0.11
 _END_CHOICE_S = 1  # the steadiest open frame is taken from so long a time
-_CLOSED_CHOICES = 3
 _RETRY_S = 0.3
 _RETRIES_FOR_S = 2  # after the hand was last closed
 
@@ -43,10 +44,8 @@ class Closing(Enum):
 
     def leads_to(self, closed: Pose, opened: Pose) -> bool:
         """Whether the first is closed in this way, and the second open."""
-        if self is Closing.FIST:
-            return closed.is_fist and opened.is_flat
-        is_apart = closed.fan < min(_CLOSED_FAN, opened.fan / _LEAST_FAN_RATIO)
-        return is_apart and closed.is_flat and opened.is_flat
+        has_spread = opened.is_flat and closed.fan < min(_CLOSED_FAN, opened.fan / _LEAST_FAN_RATIO)
+        return has_spread and (closed.is_fist if self is Closing.FIST else closed.is_flat)
 
 
 @dataclass(eq=False)
@@ -67,6 +66,15 @@ class Movement:
     midway: Glimpse
     closed: tuple[Glimpse, ...]  # a few to choose from
     after: Glimpse
+
+    def confirmed_closed(self) -> list[Glimpse]:
+        """Those of its closed frames whose pixels no flat picture of its ends could give."""
+        return [it for it in self.closed if self._closes(self.before, it) and self._closes(self.after, it)]
+
+    def _closes(self, opened: Glimpse, closed: Glimpse) -> bool:
+        if self.closing is Closing.FIST:
+            return is_fist(opened, closed)
+        return is_together(opened, self.midway, closed)
 
 
 class MovementFinder:
@@ -141,8 +149,10 @@ class MovementFinder:
         moments = list(self._moments)
         midway = _midway(moments, closing, tightest, after) or _midway(moments, closing, tightest, before)
         held = [it for it in closed if it.time_s > before.time_s and closing.leads_to(it.pose, before.pose)]
-        held.sort(key=lambda it: it.speed)
-        glimpses = tuple(it.glimpse for it in held[:_CLOSED_CHOICES] if it.glimpse)
+        steadiest = min(held, key=lambda it: it.speed)
+        # The first and the last hide the least of the palm.
+        tried = dict.fromkeys([tightest, steadiest, held[0], held[-1]])
+        glimpses = tuple(it.glimpse for it in tried if it.glimpse)
         if midway and before.glimpse and after.glimpse:
             yield Movement(closing, before.glimpse, midway, glimpses, after.glimpse)
 

@@ -7,15 +7,16 @@ import numpy as np
 from workstation.detection.finders.landmark_model import KNUCKLES, WRIST
 from workstation.detection.geometry import Array
 
-PALM_JOINTS = [WRIST, *KNUCKLES]
+_THUMB_ROOT = 1
+PALM_JOINTS = [WRIST, _THUMB_ROOT, *KNUCKLES]
 FINGER_JOINTS = np.add.outer(KNUCKLES, range(4))  # fingers x joints, from the knuckle to the tip
-THUMB_JOINTS = [2, 3, 4]
+THUMB_JOINTS = np.array([3, 4])  # its last joint and its tip
 USUAL_BREADTH = 0.7  # of the row of knuckles, in palm lengths
 
 # Chosen.
 _BREADTHS = (0.5, 1.15)  # beyond these the palm is seen too much from its edge for its joints to be trusted
 _STRAIGHT_REACH = 0.5  # in palm lengths, of every finger
-_FIST_REACH = 0.05  # of the fingers' mean: their tips have come down to the knuckles
+_FIST_REACH = -0.08  # of the fingers' mean: their tips have come down past the knuckles
 _THUMB_OVER_PALM = -0.4  # in breadths from the middle of the knuckles, towards the little finger
 
 

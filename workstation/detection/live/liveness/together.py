@@ -1,42 +1,35 @@
-"""Whether the pixels bear out a movement that the joints tell of."""
+"""Whether the pixels show straight fingers that have come together."""
 
 import cv2
 import numpy as np
 
 from workstation.detection.geometry import Array
 from workstation.detection.live.liveness.glimpse import Glimpse
-from workstation.detection.live.liveness.movement import Closing, Movement
 from workstation.detection.live.liveness.pose import FINGER_JOINTS
 
-_LEAST_GAP_CLOSURE = 0.1
-_LEAST_FINGER_LIKENESS = 0.3
+# Fitted, between simulated prints and real hands photographed with their fingers spread and closed.
+LEAST_GAP_CLOSURE = 0.14
+LEAST_FINGER_LIKENESS = 0.5
+_LEAST_SOLIDITY = 0.3  # fitted on slides that fade, one real hand and drawn ones
 
-_GAP_JOINTS = np.linspace(1.4, 2.7, 12)  # where gaps are measured: 1 is the middle joint, 3 the tip
+# Chosen. Along a finger, 1 is its middle joint and 3 its tip.
+_GAP_JOINTS = np.linspace(1.4, 2.7, 12)
 _GAP_COLUMNS = 40
 _SKIN_COLUMNS = 4  # at each side of those, on the fingers' axes
 _FAINTEST_GAP = 12  # in grey levels
-
 _STRIP_JOINTS = np.linspace(0.6, 2.8, 64)
 _STRIP_HALF_WIDTH_PX = 6
 _STRIP_SLACK_PX = 5
-_LINE_SIGMAS_PX = (1.2, 3)
+_AROUND_FINGERS_PX = 10
+_MOST_CHANGED_PERCENTILE = 85
 
 
-def confirmed_closed(movement: Movement) -> list[Glimpse]:
-    """Those of its closed frames that no flat picture of its open ones could give."""
-    is_closed = _is_together if movement.closing is Closing.TOGETHER else _is_fist
-    return [it for it in movement.closed if is_closed(movement.before, it) and is_closed(movement.after, it)]
-
-
-def _is_together(opened: Glimpse, closed: Glimpse) -> bool:
+def is_together(opened: Glimpse, midway: Glimpse, closed: Glimpse) -> bool:
     return (
-        gap_closure(opened, closed) > _LEAST_GAP_CLOSURE
-        and finger_likeness(opened, closed) > _LEAST_FINGER_LIKENESS
+        gap_closure(opened, closed) > LEAST_GAP_CLOSURE
+        and finger_likeness(opened, closed) > LEAST_FINGER_LIKENESS
+        and _solidity(opened, midway, closed) > _LEAST_SOLIDITY
     )
-
-
-def _is_fist(opened: Glimpse, closed: Glimpse) -> bool:
-    return True
 
 
 def _along_fingers(glimpse: Glimpse, joints: Array) -> Array:
@@ -51,7 +44,7 @@ def _sampled(pixels: Array, places: Array) -> Array:
     return found.reshape(*places.shape[:-1], *pixels.shape[2:]).astype(np.float32)
 
 
-def gap_shares(glimpse: Glimpse) -> Array:
+def _gap_shares(glimpse: Glimpse) -> Array:
     """For each pair of neighbours, the share of the way from axis to axis that is not finger.
 
     Tilting or bending a picture narrows its fingers along with their gaps, and so leaves this as it is.
@@ -68,13 +61,7 @@ def gap_shares(glimpse: Glimpse) -> Array:
 
 def gap_closure(opened: Glimpse, closed: Glimpse) -> float:
     """By how much two of the three gaps have shrunk."""
-    return float(np.median(gap_shares(opened) - gap_shares(closed)))
-
-
-def _lines(glimpse: Glimpse) -> Array:
-    green = glimpse.pixels[..., 1].astype(np.float32)
-    fine, coarse = (cv2.GaussianBlur(green, (0, 0), sigma) for sigma in _LINE_SIGMAS_PX)
-    return np.asarray(fine - coarse)
+    return float(np.median(_gap_shares(opened) - _gap_shares(closed)))
 
 
 def _strips(glimpse: Glimpse, half_width_px: int) -> Array:
@@ -82,7 +69,7 @@ def _strips(glimpse: Glimpse, half_width_px: int) -> Array:
     pointing = axes[:, -1] - axes[:, 0]
     sideways = pointing[:, ::-1] * (-1, 1) / np.linalg.norm(pointing, axis=1, keepdims=True)
     offsets_px = np.arange(-half_width_px, half_width_px + 1)[:, None]
-    strips = _sampled(_lines(glimpse), axes[:, :, None] + offsets_px * sideways[:, None, None])
+    strips = _sampled(glimpse.lines, axes[:, :, None] + offsets_px * sideways[:, None, None])
     return np.asarray(strips - strips.mean(axis=1, keepdims=True))  # any finger has lengthwise shading
 
 
@@ -92,3 +79,20 @@ def finger_likeness(opened: Glimpse, closed: Glimpse) -> float:
     searched = _strips(closed, _STRIP_HALF_WIDTH_PX + _STRIP_SLACK_PX)
     pairs = zip(searched, wanted, strict=True)
     return float(sorted(cv2.matchTemplate(*pair, cv2.TM_CCOEFF_NORMED).max() for pair in pairs)[1])
+
+
+def _solidity(opened: Glimpse, midway: Glimpse, closed: Glimpse) -> float:
+    """How unevenly the pixels that differ between open and closed have changed by midway.
+
+    A passing finger has reached some of them and not others. A slide that fades changes all alike.
+    """
+    opened, closed = opened.laid_on(midway), closed.laid_on(midway)
+    joints = FINGER_JOINTS[:, 1:]
+    is_near = opened.within(joints, _AROUND_FINGERS_PX) | midway.within(joints, _AROUND_FINGERS_PX)
+    start, between, end = (it.smooth_green[is_near] for it in (closed, midway, opened))
+    whole = end - start
+    is_changed = abs(whole) >= max(np.percentile(abs(whole), _MOST_CHANGED_PERCENTILE), 1)
+    if not is_changed.any():
+        return 0.0
+    shares = ((between - start)[is_changed] / whole[is_changed]).clip(0, 1)
+    return float(np.ptp(np.percentile(shares, [25, 75])))

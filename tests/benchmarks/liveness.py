@@ -10,7 +10,7 @@ import time
 import zlib
 from collections import defaultdict
 from contextlib import closing
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 import cv2
@@ -87,7 +87,7 @@ def still_of(pixels):
 
 
 def rows_of(name):
-    """Those of the people on whom no limit was fixed. `webcam` has only one person, who was among the rest."""
+    """Those of the people on whom no limit was fixed. But `webcam` has one person, seen then too."""
     with (DATA / name / "labels.csv").open() as labels:
         rows = list(csv.DictReader(labels))
     return [it for it in rows if name == "webcam" or zlib.crc32((it["subject"] or it["file"]).encode()) % 2]
@@ -224,8 +224,7 @@ def swaps(real, fake):
         "for the last end": closing + closed_part + shown,
         "for both ends": shown + closed_part[::-1] + closed_part + shown,
         "beside": [
-            np.hstack([it, fake]) if index else np.hstack([it, gap[0]])
-            for index, it in enumerate(closing + opening)
+            np.hstack(it) for it in zip(closing + opening, chain(gap[:1], repeat(fake)), strict=False)
         ],
     }
 

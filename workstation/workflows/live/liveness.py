@@ -22,7 +22,7 @@ from workstation.matching.template import Template, make_template
 _SAME_HAND = 5.0
 _SAME_CLOSED_PALM = 3.0  # a fist leaves only the heel of the palm to go by
 _SAME_PART = 2.0
-_MOST_MOVEMENTS = 3  # that are remembered
+_MOST_MOVEMENTS = 6  # that are remembered; one closing is proposed up to about so often
 
 _NO_FINGERS = np.zeros((len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS), np.int8)
 _Ends = tuple[Template, Template]  # the open hand before a movement, and after it
@@ -35,6 +35,7 @@ class LifeCheck:
         self._parameters = replace(parameters, finder="landmarks")
         self._finder = MovementFinder()
         self._ends: deque[_Ends] = deque(maxlen=_MOST_MOVEMENTS)
+        self._unexamined: deque[Movement] = deque(maxlen=_MOST_MOVEMENTS)
 
     @property
     def has_moved(self) -> bool:
@@ -48,13 +49,26 @@ class LifeCheck:
         if sighting is None or sighting.landmarks is None:
             return
         for movement in self._finder.follow(sighting.time_s, sighting.picture, sighting.landmarks.points):
-            if ends := self._ends_of_one_hand(movement):
-                self._ends.append(ends)
-                self._finder.forget()
+            if self.has_moved:  # it may have sharper ends, or be another hand's
+                self._unexamined.append(movement)
+            else:
+                self._examine(movement)
 
     def vouches_for(self, template: Template) -> bool:
         """Whether its creases are those that were seen both before and after one movement."""
-        return any(_is_same_hand(template, ends) for ends in self._ends)
+        if any(_is_same_hand(template, ends) for ends in self._ends):
+            return True
+        while self._unexamined:
+            ends = self._examine(self._unexamined.pop())
+            if ends and _is_same_hand(template, ends):
+                return True
+        return False
+
+    def _examine(self, movement: Movement) -> _Ends | None:
+        ends = self._ends_of_one_hand(movement)
+        if ends:
+            self._ends.append(ends)
+        return ends
 
     def _ends_of_one_hand(self, movement: Movement) -> _Ends | None:
         """None unless the pixels confirm the movement, and the creases are one hand's all through it."""
@@ -76,7 +90,7 @@ def _scores(probe: Template, others: Sequence[Template]) -> Array:
 
 
 def _is_same_hand(template: Template, ends: _Ends) -> bool:
-    """Palm or fingers alone can earn a name, so each must agree: a printed palm may be held to real fingers."""
+    """Palm or fingers alone can earn a name, so each must agree: one of them may be a print."""
     parts = [template.without_palm(), replace(template, maps=_NO_FINGERS)]
     shown = [part for part in parts if part.maps.any() or part.palm.any()]
     return bool(

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -28,8 +29,10 @@ _THUMBNAIL_REDUCTION = 8
 _LEAST_FAN_RATIO = 1.25  # of spread fingers to closed ones
 _CLOSED_FAN = 1.25  # fingers farther apart are not closed
 _MIDWAY = (0.2, 0.8)  # of the way from closed to open
+_HALF_OPEN = 0.5
 _CUT_RATIO = 3  # a step so many times as fast as those around it is a cut to another picture
 _AROUND_S = 0.11
+_LEAST_CUT_LEVELS = 2  # less is noise, or a video's key frame
 _END_CHOICE_S = 1  # the steadiest open frame is taken from so long a time
 _RETRY_S = 0.3
 _RETRIES_FOR_S = 2  # after the hand was last closed
@@ -85,7 +88,7 @@ class MovementFinder:
         self._proposed_s = -np.inf
 
     def forget(self) -> None:
-        """The track has broken, or its movement has been used."""
+        """The track has broken."""
         self._moments.clear()
         self._glimpsed.clear()
         self._last = None
@@ -163,24 +166,33 @@ def _thumbnail(picture: Picture, place: Frame) -> Array:
 
 
 def _midway(moments: Sequence[_Moment], closing: Closing, closed: _Moment, opened: _Moment) -> Glimpse | None:
-    """The hand half open between the two, if it got from one to the other without a cut."""
+    """The hand half open between the two: moving, and joined to the closed one by no cut."""
     openness = np.array([closing.openness(it.pose) for it in moments])
     start, end = moments.index(closed), moments.index(opened)
     shares = (openness - openness[start]) / (openness[end] - openness[start])
-    way = np.linspace(start, end, abs(end - start) + 1).round().astype(int)
-    least, most = _MIDWAY
-    way = way[: np.flatnonzero(shares[way] > most)[0] + 1]
-    way = way[np.flatnonzero(shares[way] < least)[-1] :]
-
     times_s = np.array([it.time_s for it in moments])
     pose_steps = abs(np.diff(shares, prepend=shares[0]))
     pixel_steps = np.array([it.change for it in moments])
-    for step in np.sort(way)[1:]:
-        is_large = pose_steps[step] > least
-        if _is_cut(pixel_steps, times_s, step) or (is_large and _is_cut(pose_steps, times_s, step)):
+    least, most = _MIDWAY
+
+    passage: list[int] = []  # the frames since the hand was last open or closed
+    has_glided = False  # into that passage, or out of it
+    way = range(start, end + 1) if end > start else range(start, end - 1, -1)
+    for previous, index in pairwise(way):
+        step = max(previous, index)
+        if pixel_steps[step] > _LEAST_CUT_LEVELS and _is_cut(pixel_steps, times_s, step):
             return None
-    seen = [index for index in way[1:-1] if moments[index].glimpse]
-    return moments[min(seen, key=lambda index: abs(shares[index] - 0.5))].glimpse if seen else None
+        glides = pose_steps[step] < least or not _is_cut(pose_steps, times_s, step)
+        if least < shares[index] < most:
+            has_glided = has_glided if passage else glides
+            passage.append(index)
+            continue
+        seen = [it for it in passage if moments[it].glimpse]
+        has_crossed = bool(passage) and (shares[index] > most or max(shares[passage]) > _HALF_OPEN)
+        if seen and has_crossed and (has_glided or glides):
+            return moments[min(seen, key=lambda it: abs(shares[it] - _HALF_OPEN))].glimpse
+        passage = []
+    return None
 
 
 def _is_cut(steps: Array, times_s: Array, index: int) -> bool:

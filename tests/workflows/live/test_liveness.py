@@ -117,7 +117,7 @@ def test_cuts_between_stills_of_one_hand_do_not_pass():
 
 def test_a_picture_shown_around_another_hands_fist_does_not_pass():
     picture = [acted(2)[0]] * 5
-    closing = frames_where(1, lambda pose: not pose.is_flat)
+    closing = frames_where(1, lambda pose: pose.fan < 1.12)
     seen = sightings(picture + closing + picture)
     assert proposed(seen)
     assert not checked(seen).has_moved

@@ -132,6 +132,7 @@ class Presenter:
     def finish(self) -> Presentation | None:
         ended, self._current = self._current, None
         self._broke = self._unlike_s = None
+        self._watcher.note_new_hand()
         return ended
 
     def _place(self, look: Look, glimpse: Glimpse, current: Presentation) -> Moment:

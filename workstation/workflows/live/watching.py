@@ -27,6 +27,7 @@ _EAGER_LOOK_S = 0.2
 _SELDOM_LOOK_S = 0.5
 _MOST_FUTILE_LOOKS = 2  # in a row at a hand that is rushing about, before it must come to rest
 _SHARPER = 1.2
+_FIRST_LOOKS = 6  # at a new hand need not wait for their turn: it may be shown for only a few frames
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,7 @@ class Watcher:
         self._looked_at: Glimpse | None = None
         self._looked_s = -math.inf
         self._futile_looks = 0
+        self._first_looks = _FIRST_LOOKS
 
     @property
     def has_model(self) -> bool:
@@ -86,9 +88,14 @@ class Watcher:
         self._last = glimpse = Glimpse(sighting, patch, likeness)
         if glimpse.is_break or not glimpse.shows_open_palm:
             self._sharpest = None
-        if self._sharpest is None or patch.sharpness >= self._sharpest.patch.sharpness:
-            self._sharpest = glimpse if glimpse.shows_open_palm else None
+        is_sharpest = self._sharpest is None or patch.sharpness >= self._sharpest.patch.sharpness
+        if is_sharpest and glimpse.shows_open_palm and self._likeness_to_look(glimpse) < _UNCHANGED:
+            self._sharpest = glimpse
         return glimpse
+
+    def note_new_hand(self) -> None:
+        self._first_looks = _FIRST_LOOKS
+        self._futile_looks = 0
 
     def look(self, glimpse: Glimpse, *, is_eager: bool, is_in_doubt: bool) -> Look | None:
         """At the sharpest of the latest frames, if one is due.
@@ -99,6 +106,7 @@ class Watcher:
             return None
         look = Look.at((self._sharpest or glimpse).sighting, self._parameters)
         self._futile_looks = 0 if look.is_telling else self._futile_looks + 1
+        self._first_looks -= look.is_telling
         self._sharpest = None
         self._looked_at, self._looked_s = glimpse, glimpse.sighting.time_s
         return look
@@ -118,9 +126,11 @@ class Watcher:
         has_come_to_rest = glimpse.is_still and not before.is_still
         if is_in_doubt and (has_come_to_rest or not before.shows_open_palm):
             return True
-        if waited_s < _EAGER_LOOK_S:
-            return False
-        likeness = glimpse.patch.likeness(before.patch)
         if is_eager or is_in_doubt:
-            return likeness < _UNCHANGED or waited_s >= _SELDOM_LOOK_S
-        return likeness < _FOLLOWED_IN_CHANGE and waited_s >= _SELDOM_LOOK_S
+            is_in_a_hurry = self._first_looks > 0 and self._futile_looks <= _MOST_FUTILE_LOOKS
+            is_time = is_in_a_hurry or waited_s >= _EAGER_LOOK_S
+            return (is_time and self._sharpest is not None) or waited_s >= _SELDOM_LOOK_S
+        return waited_s >= _SELDOM_LOOK_S and self._likeness_to_look(glimpse) < _FOLLOWED_IN_CHANGE
+
+    def _likeness_to_look(self, glimpse: Glimpse) -> float:
+        return glimpse.patch.likeness(self._looked_at.patch) if self._looked_at else 0.0

@@ -89,8 +89,11 @@ def three_of(visit):
     return visit[::12]
 
 
-def webcam(scratch):
-    """Each visit is enrolled in turn. The others give five clips each, and one of those with frames held."""
+def webcam(scratch, suffix=".avi"):
+    """Each visit is enrolled in turn. The others give five clips each, and one of those with frames held.
+
+    The clips are Motion JPEG, as a webcam sends it.
+    """
     visits = webcam_visits(scratch)
     clips = []
     for visit, paths in visits.items():
@@ -98,7 +101,7 @@ def webcam(scratch):
             is_held_too = number == list(visits).index(visit) % CLIP_FRAMES
             for times in (1, HELD_TIMES) if is_held_too else (1,):
                 frames = partial(shown, paths[start : start + CLIP_FRAMES], VGA, times)
-                path = video(scratch / f"camera/webcam/{visit}_{number}_x{times}.mp4", frames, FPS)
+                path = video(scratch / f"camera/webcam/{visit}_{number}_x{times}{suffix}", frames, FPS)
                 clips.append((visit, times, path))
     for enrolled, paths in visits.items():
         others = [(times, path) for visit, times, path in clips if visit != enrolled]
@@ -108,8 +111,13 @@ def webcam(scratch):
         for times in (1, HELD_TIMES):
             own = [it for it, (shown_times, _) in zip(found, others, strict=True) if shown_times == times]
             missed = [described(it) for it in own if name_in(it) != "w"]
-            work = f"webcam clips, {enrolled} enrolled, each frame {times} times"
+            work = f"webcam clips as {suffix}, {enrolled} enrolled, each frame {times} times"
             report(work, clips=len(own), named=len(own) - len(missed), missed=missed)
+
+
+def compressed(scratch):
+    """The same as MPEG-4, of which OpenCV keeps about 6 kB a frame: a third as much."""
+    webcam(scratch, ".mp4")
 
 
 def strangers(scratch):
@@ -118,7 +126,7 @@ def strangers(scratch):
         enroll(database, "w", three_of(webcam_visits(scratch)["v1"]))
         for name in ("rooms", "desk"):
             clips = [
-                video(scratch / f"camera/{name}/{hand}.mp4", partial(shown, paths[:CLIP_FRAMES]), FPS)
+                video(scratch / f"camera/{name}/{hand}.avi", partial(shown, paths[:CLIP_FRAMES]), FPS)
                 for hand, paths in by_label(name, scratch, lambda it: it.hand).items()
                 if hand != "w-left"
             ]
@@ -239,7 +247,7 @@ def memory(scratch, fps=3, minutes=60, every_s=20):
 
 
 if __name__ == "__main__":
-    parts = {it.__name__: it for it in (webcam, strangers, phone, queue, speed, memory)}
+    parts = {it.__name__: it for it in (webcam, compressed, strangers, phone, queue, speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scratch", type=Path, help="a folder outside the repository, with 4 GB free")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

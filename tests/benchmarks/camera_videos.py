@@ -50,5 +50,5 @@ def video(path, make_frames, fps):
     """Written when first asked for."""
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_video(path.with_stem("draft"), make_frames(), fps).rename(path)
+        write_video(path.with_stem(f"{path.stem}.draft"), make_frames(), fps).rename(path)
     return path

@@ -24,6 +24,7 @@ from workstation.detection.fingers.rois import roi_box
 from workstation.detection.geometry import Array, Axis, Box, as_point
 from workstation.detection.live import posture
 from workstation.detection.masks.segmentation import Scene
+from workstation.detection.names import HAND_FINGERS
 from workstation.detection.palm.placement import box_from_joints, place_palm
 from workstation.detection.picture import Picture
 from workstation.detection.records import FingerPlace, Hand, Parameters
@@ -71,7 +72,11 @@ class Sighting:
 
     @property
     def is_open(self) -> bool:
-        return self.landmarks is None or posture.is_open(self.landmarks.points)
+        return (
+            posture.is_open(self.landmarks.points)
+            if self.landmarks
+            else len(self.places) == len(HAND_FINGERS)
+        )
 
     @property
     def axes(self) -> tuple[Axis, ...]:

@@ -4,22 +4,21 @@ from collections.abc import Sequence
 
 from workstation.capture.camera.records import VideoFrame
 from workstation.detection.records import Parameters
-from workstation.matching.decision import decide
 from workstation.matching.elastic import Probe
-from workstation.matching.search.gallery import rank_one
 from workstation.matching.template import Template
 from workstation.workflows.live.guiding import Guiding
 from workstation.workflows.live.kept_sample import kept_sample
 from workstation.workflows.live.looks import BestLooks, Look
 from workstation.workflows.live.presentations import Moment, Presentation, Presenter, fits_any
 from workstation.workflows.live.records import Began, Event, Instruction, Left, Step, Taken
+from workstation.workflows.recognition.screening import is_strong
 from workstation.workflows.samples.analysis import Analysis, usable_template
 
 # Chosen.
 _MOST_WAITING = 4
 _MOST_REMEMBERED = 12
 _CHOOSING_S = 0.4  # for which a better frame may still come
-_PICKY_S = 2  # for which a sample must be free of doubts, and of a clearly new pose
+_PICKY_S = 2  # for which a sample must be still, free of doubts, and of a clearly new pose
 _LENIENT_S = 5  # after which a poor one is taken, and a hand that stays as it is must be lifted
 _NEW_POSE_SAMENESS = 0.7
 
@@ -37,7 +36,7 @@ def sample_beside(
 def _adds_to(template: Template, taken: Sequence[Template]) -> bool:
     if any(map(template.repeats, taken)):
         return False
-    return not taken or decide(rank_one(Probe(template), dict(enumerate(taken)))).decision == "match"
+    return not taken or is_strong(Probe(template).scores(taken).max())
 
 
 class LiveSampler:
@@ -85,7 +84,7 @@ class LiveSampler:
     def _wish(self, moment: Moment) -> Instruction:
         if self._has_enough:
             return Instruction.TAKE_AWAY
-        if not (self._is_recognized and self._taken):
+        if not self._is_recognized:
             return Instruction.HOLD_STILL
         is_stuck = moment.time_s - self._waiting_s >= _LENIENT_S
         return Instruction.RAISE_AGAIN if is_stuck else Instruction.CHANGE_POSE
@@ -111,16 +110,7 @@ class LiveSampler:
         return events
 
     def _recognize(self, look: Look) -> None:
-        if self._is_recognized or look.template is None:
-            return
-        if fits_any(look.template, self._taken):
-            self._is_recognized = True
-        elif look.is_telling or not self._taken:
-            self._start_hand()
-
-    def _start_hand(self) -> None:
-        self._taken = []
-        self._is_recognized = True
+        self._is_recognized = self._is_recognized or fits_any(usable_template(look.probe), self._taken)
 
     def _is_repeat(self, look: Look) -> bool:
         return look.template is not None and any(map(look.template.repeats, self._taken))
@@ -130,16 +120,16 @@ class LiveSampler:
             return look.is_telling or waited_s >= _LENIENT_S
         template = usable_template(look.probe)
         is_new_pose = all(template.sameness(it) < _NEW_POSE_SAMENESS for it in self._taken)
-        return is_new_pose and not look.detection.is_poor
+        return is_new_pose and look.is_still and not look.detection.is_poor
 
     def _take(self, look: Look) -> list[Event]:
         self._waiting.remove(look)
-        if not self._is_recognized:
-            self._start_hand()
-        sample = None if self._has_enough else sample_beside(look, self._taken, self._parameters)
+        taken = self._taken if self._is_recognized else []
+        sample = None if self._has_enough else sample_beside(look, taken, self._parameters)
         if sample is None:
             return []
-        self._taken = [*self._taken, usable_template(sample)][-_MOST_REMEMBERED:]
+        self._taken = [*taken, usable_template(sample)][-_MOST_REMEMBERED:]
+        self._is_recognized = True
         self._wanted -= 1
         return [Taken(self._number, sample)]
 

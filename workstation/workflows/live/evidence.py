@@ -17,7 +17,7 @@ from workstation.workflows.recognition.identification import (
 )
 
 MOST_TRIES = 5
-_MOST_POOR_TRIES = 2  # while the hand is in view, so that some are left for when it is shown better
+_MOST_HASTY_TRIES = 2  # on a poor or moving hand, so that some are left for when it is shown better
 _BEYOND_MORE_TRIES = (Reason.NOBODY_ENROLLED, Reason.RANKS_ONLY)
 
 
@@ -33,13 +33,16 @@ class Evidence:
         self._untried = BestLooks(MOST_TRIES)
         self._searches: list[Search] = []
         self._refusal: Identification | None = None
+        self._has_rested = False
         self.tries = 0
 
     @property
-    def has_good_try(self) -> bool:
-        return any(not it.probe.detection.is_poor for it in self._searches)
+    def has_had_its_chance(self) -> bool:
+        """Whether it has been held still, and searched for without doubts."""
+        return self._has_rested and any(not it.probe.detection.is_poor for it in self._searches)
 
     def offer(self, look: Look) -> None:
+        self._has_rested |= look.is_still and look.is_open
         if look.template and not any(look.template.repeats(it.template) for it in self._outdoing(look)):
             self._refusal = self._question.refusal(look.probe)
             if self._refusal is None:
@@ -52,9 +55,11 @@ class Evidence:
 
     def try_next(self, *, takes_poor: bool) -> Identification | None:
         """Searches for the best untried look. Gives an answer if more tries would not change it."""
-        takes_poor = takes_poor and self.tries < _MOST_POOR_TRIES
+        is_early = self.tries < _MOST_HASTY_TRIES
         for look in self._untried:
-            if self.tries < MOST_TRIES and (look.is_telling or (takes_poor and look.is_open)):
+            is_passable = look.is_telling or (takes_poor and look.is_open)
+            is_good = look.is_telling and look.is_still
+            if (is_early and is_passable) or (self.tries < MOST_TRIES and is_good):
                 self._untried.remove(look)
                 if self._is_allowed(look):
                     answer = self._try(look, MOST_TRIES)

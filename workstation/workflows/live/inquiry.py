@@ -84,7 +84,7 @@ class Inquiry:
                 return answer
             if evidence.tries > tries:
                 self._tried_s = self._waiting_s = time_s
-        patience_s = _NOTHING_NEW_S if evidence.has_good_try else _POOR_PATIENCE_S
+        patience_s = _NOTHING_NEW_S if evidence.has_had_its_chance else _POOR_PATIENCE_S
         is_over = evidence.tries == MOST_TRIES or time_s - self._waiting_s >= patience_s
         return self.conclude() if is_over else None
 

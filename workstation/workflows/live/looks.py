@@ -21,9 +21,10 @@ class Look:
     detection: Detection
     template: Template | None
     is_open: bool  # a usable palm with stretched fingers
+    is_still: bool
 
     @classmethod
-    def at(cls, sighting: Sighting, parameters: Parameters) -> "Look":
+    def at(cls, sighting: Sighting, parameters: Parameters, *, is_still: bool) -> "Look":
         detection = detect(sighting.picture, parameters)
         template = make_template(detection) if detection.is_usable else None
         if sighting.shows_back:
@@ -31,7 +32,7 @@ class Look:
         elif template and not sighting.is_open:
             detection = _doubted(detection, Doubt.SPREAD_FINGERS)
         is_palm = template is not None and Doubt.MAYBE_BACK not in detection.doubts
-        return cls(sighting.time_s, detection, template, is_palm and sighting.is_open)
+        return cls(sighting.time_s, detection, template, is_palm and sighting.is_open, is_still)
 
     @property
     def shows_hand(self) -> bool:
@@ -44,8 +45,8 @@ class Look:
         return self.is_open and not any(doubt.kind is Kind.LOOKS for doubt in doubts)
 
     @property
-    def merit(self) -> tuple[bool, bool, float]:
-        return self.is_telling, self.is_open, self.detection.quality
+    def merit(self) -> tuple[bool, bool, bool, float]:
+        return self.is_telling, self.is_open, self.is_still, self.detection.quality
 
     @property
     def probe(self) -> Analysis:

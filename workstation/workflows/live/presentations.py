@@ -18,10 +18,12 @@ from workstation.workflows.live.watching import Glimpse, Watcher
 
 # Fitted: two frames of one visit score more, and of different hands about one pair in 10,000 does.
 _SAME_HAND_SCORE = 3.5
+_UNLIKE_SCORE = 2.0  # a hand that tilts away from its earlier poses mostly stays above it
 
 # Chosen.
 GONE_S = 0.75
 _AWAY_S = 0.4  # after which only the creases can say that it is the same hand
+_LINGERING_S = 2.0  # for which skin in the place of a lost hand counts as that hand
 _FLEETING_S = 0.3  # something that is never usable must stay so long to count as a hand
 _LASTING_S = 0.25  # for which a hand that was followed all along must be unlike itself
 _MOST_REFERENCES = 6
@@ -52,17 +54,17 @@ class Presentation:
     def is_established(self) -> bool:
         return self.is_told or self._has_rested
 
-    def fits(self, look: Look) -> bool:
-        return bool(look.template and fits_any(look.template, self._references))
+    def score(self, look: Look) -> float:
+        return _best_score(look.template, self._references) if look.template else 0.0
 
     def note_doubts(self, look: Look) -> None:
         if look.shows_hand and look.detection.doubts:
             self._causes[look.detection.doubts[:1]] += 1
 
-    def add(self, look: Look, *, is_still: bool) -> None:
+    def add(self, look: Look) -> None:
         assert look.template is not None
         self.parted_s = None
-        self._has_rested |= is_still and look.is_open
+        self._has_rested |= look.is_still and look.is_open
         is_best = self.shown is None or look.merit > self.shown.merit
         if is_best:
             self.shown = look
@@ -90,7 +92,11 @@ class Moment:
 
 
 def fits_any(template: Template, others: list[Template]) -> bool:
-    return bool(others) and bool(Probe(template).scores(others).max() >= _SAME_HAND_SCORE)
+    return _best_score(template, others) >= _SAME_HAND_SCORE
+
+
+def _best_score(template: Template, others: list[Template]) -> float:
+    return float(Probe(template).scores(others).max()) if others else 0.0
 
 
 class Presenter:
@@ -101,9 +107,10 @@ class Presenter:
         self._gone_s = gone_s
         self._current: Presentation | None = None
         self._seen_s = -math.inf
-        self._away_s = 0.0  # the longest, since the last look
+        self._lingered_s = -math.inf
+        self._away_s = 0.0  # if it has been, since the last look
         self._broke: Glimpse | None = None  # the first break since a look belonged
-        self._unlike_s: float | None = None  # of the first open palm since then
+        self._unlike_s: float | None = None  # of the first resting palm since then
 
     @property
     def has_model(self) -> bool:
@@ -113,7 +120,9 @@ class Presenter:
         """Without `is_eager`, it looks only to see whether the hand is still the same."""
         glimpse = self._watcher.glimpse(frame)
         if glimpse is None:
-            self._away_s = frame.time_s - self._seen_s
+            if frame.time_s - self._seen_s < _LINGERING_S and self._watcher.lingers(frame):
+                self._lingered_s = frame.time_s
+            self._away_s = frame.time_s - max(self._seen_s, self._lingered_s)
             ended = self.finish() if self._away_s >= self._gone_s else None
             return Moment(frame.time_s, None, ended, self._current)
         self._seen_s = frame.time_s
@@ -138,8 +147,9 @@ class Presenter:
     def _place(self, look: Look, glimpse: Glimpse, current: Presentation) -> Moment:
         time_s = glimpse.sighting.time_s
         ended = None
-        belongs = current.fits(look)
-        if not belongs and self._is_another(look, glimpse, current):
+        score = current.score(look)
+        belongs = score >= _SAME_HAND_SCORE
+        if not belongs and self._is_another(look, score, glimpse, current):
             ended = self.finish()
             current = self._current = Presentation(time_s)
         self._away_s = 0.0
@@ -148,29 +158,40 @@ class Presenter:
         if starts_over:
             current.start_over()
         if belongs or starts_over:
-            current.add(look, is_still=glimpse.is_still)
+            current.add(look)
             self._broke = self._unlike_s = None
-        elif look.is_open and self._unlike_s is None:
+        elif look.is_open and look.is_still and self._unlike_s is None:
             self._unlike_s = time_s
         current.note_doubts(look)
         has_stayed = glimpse.is_new_scene or time_s - current.began_s >= _FLEETING_S
         current.is_hand |= look.is_open or (look.shows_hand and (has_stayed or glimpse.is_still))
         return Moment(time_s, glimpse.sighting, ended, current, look, belongs or starts_over, starts_over)
 
-    def _is_another(self, look: Look, glimpse: Glimpse, current: Presentation) -> bool:
-        """Of a look that does not fit. A fist, a blur or a back fits nobody, and so says nothing."""
+    def _is_another(self, look: Look, score: float, glimpse: Glimpse, current: Presentation) -> bool:
+        """Of a look that does not fit. A fist, a back or a hand in motion often fits not even itself."""
         if self._away_s >= _AWAY_S and self._gone_s < math.inf:
             return current.is_hand and look.shows_hand
-        if not look.is_open or current.shown is None:
+        if not (look.is_open and current.shown and current.shown.is_open):
             return False
-        if glimpse.is_new_scene and current.shown.is_open:
+        if look.is_still:
+            return current.is_established and self._rests_as_another(look, score, current)
+        return self._is_cut_to_another(look, score, glimpse, current)
+
+    def _rests_as_another(self, look: Look, score: float, current: Presentation) -> bool:
+        if self._broke and self._broke.is_strange:
             return True
-        if not current.is_established:
+        if not (look.is_telling and current.is_told):
             return False
-        if look.is_telling and self._broke is glimpse:
+        is_lasting = self._unlike_s is not None and look.time_s - self._unlike_s >= _LASTING_S
+        return current.parted_s is not None or (is_lasting and score < _UNLIKE_SCORE)
+
+    def _is_cut_to_another(self, look: Look, score: float, glimpse: Glimpse, current: Presentation) -> bool:
+        """From one frame to the next, with no time to see whether it comes to rest."""
+        if not glimpse.is_break:
+            return False
+        if glimpse.is_other_skin and glimpse.is_new_scene and Doubt.BLURRED not in look.detection.doubts:
             return True
-        if glimpse.is_still and self._broke and self._broke.is_parted:
-            return True
-        is_lasting = self._unlike_s is not None and glimpse.sighting.time_s - self._unlike_s >= _LASTING_S
-        is_clear = look.is_telling and current.is_told
-        return is_lasting and (is_clear or (glimpse.is_still and current.parted_s is not None))
+        if not (look.is_telling and current.is_established):
+            return False
+        is_sudden = self._broke is glimpse and glimpse.is_strange
+        return glimpse.is_other_skin or (is_sudden and score < _UNLIKE_SCORE)

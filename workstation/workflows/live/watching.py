@@ -15,6 +15,7 @@ from workstation.workflows.live.looks import Look
 _STILL = 0.95
 _FOLLOWED = 0.8
 _FOLLOWED_IN_CHANGE = 0.93
+_STRANGE = 0.65
 _PARTED = 0.45
 _UNCHANGED = 0.985
 
@@ -22,7 +23,12 @@ _UNCHANGED = 0.985
 _MUCH_CHANGE = 0.2
 _NEW_SCENE = 0.5  # no hand of the real clips moves so fast
 
+# Fitted: how far a palm's colour steps, as a share.
+_OTHER_HUE = 0.04
+_COVERED_COLOUR = 0.2
+
 # Chosen.
+_LEAST_STILL_STEPS = 2  # one may be a frame that the camera gave twice
 _EAGER_LOOK_S = 0.2
 _SELDOM_LOOK_S = 0.5
 _MOST_FUTILE_LOOKS = 2  # in a row at a hand that is rushing about, before it must come to rest
@@ -37,15 +43,22 @@ class Glimpse:
     sighting: Sighting
     patch: PalmPatch
     likeness: float  # 0 if the hand was found anew or jumped
+    still_steps: int  # in a row, up to this frame
+    is_other_skin: bool  # than the open palm before had, or the other side
 
     @property
     def is_still(self) -> bool:
-        return self.likeness > _STILL
+        return self.still_steps >= _LEAST_STILL_STEPS
 
     @property
     def is_break(self) -> bool:
         """It may be another hand."""
         return self.likeness < (_FOLLOWED_IN_CHANGE if self.sighting.change > _MUCH_CHANGE else _FOLLOWED)
+
+    @property
+    def is_strange(self) -> bool:
+        """It is no more like the frame before than other hands are."""
+        return self.likeness < _STRANGE
 
     @property
     def is_parted(self) -> bool:
@@ -65,7 +78,8 @@ class Watcher:
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = parameters
         self._tracker = Tracker(parameters)
-        self._last: Glimpse | None = None
+        self._last: Glimpse | None = None  # of the frame before
+        self._latest: Glimpse | None = None  # of any frame
         self._sharpest: Glimpse | None = None  # of the open palms since the last look or break
         self._looked_at: Glimpse | None = None
         self._looked_s = -math.inf
@@ -85,13 +99,25 @@ class Watcher:
             return None
         patch = PalmPatch.cut(sighting.picture, sighting.palm)
         likeness = patch.likeness(before.patch) if before and sighting.is_continuous else 0.0
-        self._last = glimpse = Glimpse(sighting, patch, likeness)
+        still_steps = before.still_steps + 1 if before and likeness > _STILL else 0
+        is_other_skin = self._latest is not None and _is_other_skin(self._latest, sighting, patch)
+        self._last = self._latest = glimpse = Glimpse(sighting, patch, likeness, still_steps, is_other_skin)
         if glimpse.is_break or not glimpse.shows_open_palm:
             self._sharpest = None
         is_sharpest = self._sharpest is None or patch.sharpness >= self._sharpest.patch.sharpness
         if is_sharpest and glimpse.shows_open_palm and self._likeness_to_look(glimpse) < _UNCHANGED:
             self._sharpest = glimpse
         return glimpse
+
+    def lingers(self, frame: VideoFrame) -> bool:
+        """Of a frame with no sighting: whether skin is still where the palm was, as that of a fist is."""
+        if self._latest is None:
+            return False
+        patch = PalmPatch.cut(Picture(frame.pixels), self._latest.sighting.palm)
+        return (
+            patch.colour_step(self._latest.patch) < _COVERED_COLOUR
+            and patch.hue_step(self._latest.patch) < 2 * _OTHER_HUE
+        )
 
     def note_new_hand(self) -> None:
         self._first_looks = _FIRST_LOOKS
@@ -104,7 +130,9 @@ class Watcher:
         """
         if not self._is_due(glimpse, is_eager, is_in_doubt):
             return None
-        look = Look.at((self._sharpest or glimpse).sighting, self._parameters)
+        has_come_to_rest = glimpse.still_steps == _LEAST_STILL_STEPS
+        chosen = glimpse if has_come_to_rest else self._sharpest or glimpse
+        look = Look.at(chosen.sighting, self._parameters, is_still=chosen.is_still)
         self._futile_looks = 0 if look.is_telling else self._futile_looks + 1
         self._first_looks -= look.is_telling
         self._sharpest = None
@@ -134,3 +162,10 @@ class Watcher:
 
     def _likeness_to_look(self, glimpse: Glimpse) -> float:
         return glimpse.patch.likeness(self._looked_at.patch) if self._looked_at else 0.0
+
+
+def _is_other_skin(before: Glimpse, sighting: Sighting, patch: PalmPatch) -> bool:
+    if not before.shows_open_palm:
+        return False
+    sides = {it.landmarks.side_if_palm for it in (before.sighting, sighting) if it.landmarks}
+    return len(sides) > 1 or patch.hue_step(before.patch) > _OTHER_HUE

@@ -1,16 +1,18 @@
 """Which moving hands pass the hands-free check, and which simulated prints: liveness.py PART [STILLS]
 
-PART is `hands`, `prints`, `slides` or `swaps`. The limits were fixed on half of the people; this reports on
-the others, and takes STILLS of each set (3 unless given). A clip passes if the check vouches for its hand.
+PART is `hands`, `prints`, `slides`, `swaps` or `names`. The limits were fixed on half of the people; this
+reports on the others, with STILLS of each set (3 unless given). A clip passes if a hand counts as moved.
 """
 
 import csv
 import sys
+import tempfile
 import time
 import zlib
 from collections import defaultdict
 from contextlib import closing
 from itertools import chain, islice, repeat
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -18,9 +20,10 @@ import numpy as np
 import prints
 from real_sets import SHARED
 
+from workstation.capture.camera.records import VideoFrame
 from workstation.capture.camera.streams import open_stream
 from workstation.capture.drawn.acting import perform
-from workstation.capture.photos import decode
+from workstation.capture.photos import decode, encode_png
 from workstation.detection.live.liveness import together
 from workstation.detection.live.liveness.glimpse import Glimpse
 from workstation.detection.live.liveness.movement import Closing, MovementFinder
@@ -29,8 +32,13 @@ from workstation.detection.live.tracking import Tracker
 from workstation.detection.picture import Picture
 from workstation.detection.pipeline import detect
 from workstation.matching.template import make_template
+from workstation.storage.database import Database
+from workstation.workflows.desk import Desk
+from workstation.workflows.live.identifying import LiveIdentifier
 from workstation.workflows.live.liveness import LifeCheck
-from workstation.workflows.samples.analysis import default_parameters
+from workstation.workflows.live.records import Answered
+from workstation.workflows.recognition.enrollment import enroll
+from workstation.workflows.samples.analysis import analyse, default_parameters
 
 PARAMETERS = default_parameters()
 DATA = SHARED / "data"
@@ -258,6 +266,39 @@ def measure_swaps(turning, count, rng):
         )
 
 
+def names_given(desk, frames, fps, *, is_attended=False):
+    identifier = LiveIdentifier(desk, is_attended=is_attended, shows_probe=False)
+    steps = [identifier.feed(VideoFrame(it, index / fps)) for index, it in enumerate(frames)]
+    events = chain(*(it.events for it in steps), identifier.finish())
+    answers = [it.answer for it in events if isinstance(it, Answered)]
+    return [it.candidates[0].subject_id for it in answers if it.decision == "match"]
+
+
+def measure_names(turning, count, rng):
+    """The whole way to a verdict. `printed` is enrolled, and is only ever shown as a print."""
+    still = next(stills_of("crowd", rng.permutation(rows_of("crowd"))))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "desk.db"
+        Database.create(path, "secret").close()
+        with closing(Desk.open(path, "secret", PARAMETERS)) as desk:
+            for name, pixels in (
+                ("turning", turning[10]),
+                ("turning", turning[OPEN]),
+                ("printed", still.pixels),
+            ):
+                enroll(desk, name, analyse(encode_png(pixels), PARAMETERS), "benchmark")
+            for step in (1, 3):
+                print(f"turning, one frame in {step}:", names_given(desk, turning[::step], CLIP_FPS / step))
+            for sheet in (still_of(turning[OPEN]).sheet, still.sheet):
+                swayed = prints.moved(sheet, "swayed", rng)
+                print("a swayed print, attended:", names_given(desk, swayed, prints.FPS, is_attended=True))
+                for move in ("swayed", "bent at a corner", "pinched at the fingers", "folded back"):
+                    print(f"a print {move}:", names_given(desk, prints.moved(sheet, move, rng), prints.FPS))
+            real = turning[UNCLENCHING]
+            for name, frames in swaps(real, laid_over(real[-1], still)).items():
+                print(f"a print {name}:", names_given(desk, frames + frames[-1:] * 15, CLIP_FPS), flush=True)
+
+
 if __name__ == "__main__":
     cv2.setNumThreads(1)
     parts = {
@@ -265,6 +306,7 @@ if __name__ == "__main__":
         "prints": measure_prints,
         "slides": measure_slides,
         "swaps": measure_swaps,
+        "names": measure_names,
     }
     stills = int(sys.argv[2]) if len(sys.argv) > 2 else 3
     parts[sys.argv[1]](clip("turning", PALM_SIDE), stills, np.random.default_rng(1))

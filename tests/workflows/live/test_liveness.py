@@ -115,6 +115,13 @@ def test_cuts_between_stills_of_one_hand_do_not_pass():
     assert not checked(sightings([it for it in slides for _ in range(4)])).has_moved
 
 
+@pytest.mark.parametrize("closed", [9, 17], ids=["together", "fist"])
+def test_stills_that_fade_into_each_other_do_not_pass(closed):
+    shares = np.r_[0, 0, np.sin(np.linspace(0, np.pi, 14)) ** 2, np.zeros(6)]
+    frames = [cv2.addWeighted(acted(1)[0], 1 - it, acted(1)[closed], it, 0) for it in shares]
+    assert not checked(sightings(frames)).has_moved
+
+
 def test_a_picture_shown_around_another_hands_fist_does_not_pass():
     picture = [acted(2)[0]] * 5
     closing = frames_where(1, lambda pose: pose.fan < 1.12)

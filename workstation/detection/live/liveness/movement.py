@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from workstation.detection.geometry import Array, Frame
+from workstation.detection.live.liveness.fading import is_fade
 from workstation.detection.live.liveness.fist import is_fist
 from workstation.detection.live.liveness.glimpse import PALM_PX, SIDE_PX, Glimpse, upright_frame
 from workstation.detection.live.liveness.pose import Pose, pose_of
@@ -36,6 +37,10 @@ _LEAST_CUT_LEVELS = 2  # less is noise, or a video's key frame
 _END_CHOICE_S = 1  # the steadiest open frame is taken from so long a time
 _RETRY_S = 0.3
 _RETRIES_FOR_S = 2  # after the hand was last closed
+
+# Fitted: the share of the fingers' surroundings that each way of closing changes.
+_FIST_MOVES = 0.6
+_TOGETHER_MOVES = 0.15
 
 
 class Closing(Enum):
@@ -76,8 +81,8 @@ class Movement:
 
     def _closes(self, opened: Glimpse, closed: Glimpse) -> bool:
         if self.closing is Closing.FIST:
-            return is_fist(opened, closed)
-        return is_together(opened, self.midway, closed)
+            return is_fist(opened, closed) and not is_fade(opened, self.midway, closed, _FIST_MOVES)
+        return is_together(opened, closed) and not is_fade(opened, self.midway, closed, _TOGETHER_MOVES)
 
 
 class MovementFinder:

@@ -10,7 +10,6 @@ from workstation.detection.live.liveness.pose import FINGER_JOINTS
 # Fitted, between simulated prints and real hands photographed with their fingers spread and closed.
 LEAST_GAP_CLOSURE = 0.14
 LEAST_FINGER_LIKENESS = 0.5
-_LEAST_SOLIDITY = 0.3  # fitted on slides that fade, one real hand and drawn ones
 
 # Chosen. Along a finger, 1 is its middle joint and 3 its tip.
 _GAP_JOINTS = np.linspace(1.4, 2.7, 12)
@@ -20,15 +19,12 @@ _FAINTEST_GAP = 12  # in grey levels
 _STRIP_JOINTS = np.linspace(0.6, 2.8, 64)
 _STRIP_HALF_WIDTH_PX = 6
 _STRIP_SLACK_PX = 5
-_AROUND_FINGERS_PX = 10
-_MOST_CHANGED_PERCENTILE = 85
 
 
-def is_together(opened: Glimpse, midway: Glimpse, closed: Glimpse) -> bool:
+def is_together(opened: Glimpse, closed: Glimpse) -> bool:
     return (
         gap_closure(opened, closed) > LEAST_GAP_CLOSURE
         and finger_likeness(opened, closed) > LEAST_FINGER_LIKENESS
-        and _solidity(opened, midway, closed) > _LEAST_SOLIDITY
     )
 
 
@@ -79,20 +75,3 @@ def finger_likeness(opened: Glimpse, closed: Glimpse) -> float:
     searched = _strips(closed, _STRIP_HALF_WIDTH_PX + _STRIP_SLACK_PX)
     pairs = zip(searched, wanted, strict=True)
     return float(sorted(cv2.matchTemplate(*pair, cv2.TM_CCOEFF_NORMED).max() for pair in pairs)[1])
-
-
-def _solidity(opened: Glimpse, midway: Glimpse, closed: Glimpse) -> float:
-    """How unevenly the pixels that differ between open and closed have changed by midway.
-
-    A passing finger has reached some of them and not others. A slide that fades changes all alike.
-    """
-    opened, closed = opened.laid_on(midway), closed.laid_on(midway)
-    joints = FINGER_JOINTS[:, 1:]
-    is_near = opened.within(joints, _AROUND_FINGERS_PX) | midway.within(joints, _AROUND_FINGERS_PX)
-    start, between, end = (it.smooth_green[is_near] for it in (closed, midway, opened))
-    whole = end - start
-    is_changed = abs(whole) >= max(np.percentile(abs(whole), _MOST_CHANGED_PERCENTILE), 1)
-    if not is_changed.any():
-        return 0.0
-    shares = ((between - start)[is_changed] / whole[is_changed]).clip(0, 1)
-    return float(np.ptp(np.percentile(shares, [25, 75])))

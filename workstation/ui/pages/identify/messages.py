@@ -54,7 +54,7 @@ def answered(verdict: OpenVerdict, claimed_id: str | None) -> Message:
 def left(verdict: OpenVerdict) -> Message:
     """Without a colour or a name, which whoever stands there now could pass off as theirs."""
     if verdict.recognized:
-        detail = tr("The last hand was recognized. I shows the name, and L the stages.")
+        detail = tr("The last hand was recognized. Press I for the name, or L for the stages.")
     elif verdict.answer.decision == "review":
         detail = tr("The last hand is for you to decide, until the next one comes. C compares it.")
     elif verdict.may_be_stranger:

@@ -79,10 +79,13 @@ class Demo:
             people: Iterator[int] = (self._next_person() for _ in itertools.count())
         else:
             people = itertools.repeat(self._person_of(subject_id))
-        # They close their fingers only where a camera would ask for it, which takes the model.
-        moves = subject_id is None and model_at_hand(self.desk.parameters) is not None
+        moves = subject_id is None and not self.is_attended()
         presentations = (perform(it, take=next(self._samples), moves=moves, fps=CAMERA_FPS) for it in people)
         return DrawnStream(itertools.chain.from_iterable(presentations), CAMERA_FPS)
+
+    def is_attended(self) -> bool:
+        """Whether the drawn hands are named with no movement, since it takes the model to see one."""
+        return model_at_hand(self.desk.parameters) is None
 
     def close(self) -> None:
         self.desk.close()

@@ -29,7 +29,9 @@ def identifying(room, operator, hand_file):
 
 
 def logged(operator, action):
-    return [entry.outcome for entry in reversed(audit.entries(operator.page.context.desk, action=action))]
+    """Without the hand model, each hand is `unusable` until Space is pressed."""
+    entries = reversed(audit.entries(operator.page.context.desk, action=action))
+    return [entry.outcome for entry in entries if entry.outcome != "unusable"]
 
 
 def present(operator, room, person, headline):

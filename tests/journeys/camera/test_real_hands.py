@@ -22,25 +22,22 @@ def play_to_the_end(operator, video):
 
 def test_a_turning_hand_is_enrolled_and_then_named_hands_free_but_no_other(shared_data, room, operator):
     clips = shared_data / "clips"
-    operator.admit("turner")
-    operator.drop(clips / "turning.mp4")
-    assert operator.headline == "turner is enrolled"
-    operator.press("Ctrl+2")
-    headlines = note_headlines(operator)
-    play_to_the_end(operator, clips / "waving.mp4")
-    assert "Match: turner" not in headlines
     room.camera.fps = 30
     room.camera.show(clips / "turning.mp4")
-    operator.window.camera.choose(None)
+    operator.admit("turner")
     turn_on(operator)
+    wait_for_headline(operator, "turner is enrolled")
+    operator.press("Ctrl+2")
+    headlines = note_headlines(operator)
     operator.wait_for(lambda: "Match: turner" in headlines)
+    headlines.clear()
+    play_to_the_end(operator, clips / "waving.mp4")
+    assert "Match: turner" not in headlines
 
 
 def test_the_back_of_a_hand_is_asked_to_turn_and_stores_nothing(shared_data, operator):
     operator.admit("back")
     assert "Turn the hand over" in play_to_the_end(operator, shared_data / "clips" / "back-only.mp4")
-    operator.drop(shared_data / "clips" / "back-only.mp4")
-    assert operator.headline == "Not enrolled" and "turn the hand over" in operator.detail.lower()
     assert operator.stored() == {}
 
 

@@ -70,12 +70,12 @@ class LivePicture(QWidget):
                 painter.fillRect(self.rect(), ground)
                 return
             place = self._place_of(shot)
-            for margin in QRegion(self.rect()) - QRegion(place.toRect().adjusted(1, 1, -1, -1)):
-                painter.fillRect(margin, ground)
+            painter.setClipRegion(QRegion(self.rect()) - QRegion(place.toRect().adjusted(1, 1, -1, -1)))
+            painter.fillRect(self.rect(), ground)
+            painter.setClipRect(place)
             height, width = shot.pixels.shape[:2]
             painter.drawImage(place, QImage(shot.pixels.data, width, height, QImage.Format.Format_RGB32))
             if self.guide and shot.time_s - self._guide_time_s < STALE_S:
-                painter.setClipRect(place)
                 _paint_marks(painter, self.guide, _mirroring(shot.frame_px, place))
 
     def _place_of(self, shot: Shot) -> QRectF:

@@ -65,8 +65,8 @@ class FinderPanel(Card):
     def _show_model(self, is_present: bool) -> None:
         self.choice.show_finder(self._desk.parameters.finder)
         missing = tr(
-            "The hand model is missing. Crease works without it, but finds fewer hands in cluttered "
-            "photos. The button downloads 8 MB from Google and sends no data of yours."
+            "The hand model finds more hands, and makes a camera hands-free. "
+            "It is 8 MB from Google, which gets no data of yours."
         )
         if is_present or has_runtime():
             self._say("" if is_present else missing)

@@ -35,7 +35,7 @@ from workstation.ui.sources.panel import SourcePanel
 from workstation.ui.sources.source import Source
 from workstation.ui.study.cover import StudyCover
 from workstation.ui.widgets.faults import explain
-from workstation.ui.widgets.parts import ActionButton, column, row
+from workstation.ui.widgets.parts import column, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.badges import Badge, BadgeReader, readings
 
@@ -77,8 +77,6 @@ class MainWindow(QMainWindow):
         self.lock.changed.connect(self._show_operator)
         self._show_operator()
         self._name_source()
-        if source.has_settings:
-            source.body.addWidget(ActionButton(self.commands["scanner"]))
         self._routed = list(self.commands)
         for name in self._routed:
             self.commands[name].triggered.connect(partial(self._run, name))

@@ -112,7 +112,7 @@ class CameraSource(QObject):
 
         feed = CameraFeed(self)
         feed.framed.connect(self._pass_shot)
-        feed.stepped.connect(lambda step, time_s: self.user and self.user.take_step(step, time_s))
+        feed.stepped.connect(self._pass_step)
         feed.ended.connect(self._end)
         feed.released.connect(self.changed)
         return feed
@@ -120,6 +120,10 @@ class CameraSource(QObject):
     def _pass_shot(self, shot: "Shot") -> None:
         if self.user and self._feed:
             self._feed.room_px = self.user.show_shot(shot)
+
+    def _pass_step(self, step: "Step", time_s: float) -> None:
+        if self.user:
+            self.user.take_step(step, time_s)
 
     def _end(self, last_events: tuple["Event", ...], error: Exception | None) -> None:
         if error and self.chosen:

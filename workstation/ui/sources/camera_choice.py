@@ -14,6 +14,7 @@ class CameraChoice:
     title: str = field(compare=False)
     is_video: bool = False
     draw: Callable[[str | None], Stream] | None = None  # the demo's, for a subject's id
+    is_attended: Callable[[], bool] = field(default=lambda: False, compare=False)  # only the demo's ever is
 
     @classmethod
     def of_video(cls, path: Path) -> "CameraChoice":

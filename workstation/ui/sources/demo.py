@@ -15,7 +15,9 @@ class DemoSource(Source):
     def __init__(self, demo: Demo) -> None:
         super().__init__(tr("Drawn hands"), tr("Next hand"))
         self._demo = demo
-        self.drawn_camera = CameraChoice("", tr("Drawn camera"), draw=demo.open_stream)
+        self.drawn_camera = CameraChoice(
+            "", tr("Drawn camera"), draw=demo.open_stream, is_attended=demo.is_attended
+        )
         self.status.setText(tr("Every third one is a stranger. Nothing is kept when you quit."))
 
     def take(self, subject: str | None, on_done: Callable[[Arrival], object], on_error: OnError) -> None:

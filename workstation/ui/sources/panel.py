@@ -13,7 +13,7 @@ from workstation.ui.sources.source import Source
 from workstation.ui.text import plain_tooltip
 from workstation.ui.widgets.dialogs import choose_path
 from workstation.ui.widgets.faults import explain
-from workstation.ui.widgets.parts import Card, Choice, Icon, button, column, holding, label, row
+from workstation.ui.widgets.parts import Card, Choice, Icon, ToolButton, button, column, holding, label, row
 
 FIRST_LOOK_MS = 300  # after the window is up
 LOOK_MS = 3000  # for cameras that were plugged in or out
@@ -43,7 +43,9 @@ class SourcePanel(Card):
         self.note = label(role="caption", wrap=True)
         self.switch = button("")
         self.offer = button(tr("Use the camera"))
-        super().__init__(column(self.choice, self.sign, self.note, source, self.switch, self.offer, gap_px=6))
+        self.settings = ToolButton.of(actions["scanner"])
+        top = row(self.choice, self.settings, gap_px=2, grow=self.choice)
+        super().__init__(column(top, self.sign, self.note, source, self.switch, self.offer, gap_px=6))
         self._source = source
         self._camera = camera
         self._remembers = remembers
@@ -121,6 +123,7 @@ class SourcePanel(Card):
         camera = self._camera
         self._list_choices()
         self._source.setVisible(camera.chosen is None)
+        self.settings.setVisible(camera.chosen is None and self._source.has_settings)
         self.sign.setVisible(camera.is_lit)
         is_off = camera.chosen is not None and not camera.is_lit
         self.note.setText(self._problem or (tr("The camera is off.") if is_off else ""))

@@ -29,6 +29,11 @@ class Arrival:
     def of(cls, analysis: Analysis) -> "Arrival":
         return cls(lambda: analysis.original, analysis.file_name, analysis=analysis)
 
+    @property
+    def seems_video(self) -> bool:
+        """By its name, which needs no reading."""
+        return self.path is not None and self.path.suffix.lower() in VIDEO_SUFFIXES
+
     def video(self) -> Path | None:
         """Blocks. Its path, if it is one."""
         from workstation.capture.camera.videos import is_video

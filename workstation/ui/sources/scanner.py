@@ -82,8 +82,9 @@ class ScannerSource(Source):
         self._show_choice()
 
     def _show_choice(self) -> None:
-        self.name.setText(self._choice.device.label if self._choice else tr("No scanner"))
-        unchosen = tr("Choose one, or use photos.")
+        self.name.setText(self._choice.device.label if self._choice else "")
+        self.name.setVisible(self._choice is not None)
+        unchosen = tr("Space sets one up")
         self.status.setText((missing() or "") or (tr("Space scans") if self._choice else unchosen))
 
     def _show_waiting(self) -> None:

@@ -45,6 +45,10 @@ def _not_yet(detail: str) -> Message:
     return "warn", "help-circle", tr("Not enrolled yet"), detail
 
 
+def viewing(file_name: str) -> Message:
+    return "accent", "timer-sand", tr("Choosing the best frames…"), file_name
+
+
 def unusable(analysis: Analysis) -> Message:
     if analysis.detection.status == "doubtful":  # it waits for a word on which hand is meant
         return _not_yet(reasons(analysis))

@@ -235,6 +235,8 @@ class EnrollPage(SamplePage):
     def _advance(self) -> None:
         visit = self._reception.visit
         if arrival := self._reception.next_picture():
+            if arrival.seems_video:
+                self.banner.say(*messages.viewing(arrival.file_name))
             unreadable = partial(self._pass_over, visit, arrival.file_name)
             wanted = max(visit.missing_count, 1) if visit else SAMPLES_A_VISIT
             job = partial(self._read, arrival, wanted)

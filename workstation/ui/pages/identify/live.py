@@ -74,10 +74,12 @@ class LiveWalkUps(LiveLink):
         """With the method and the finder as they are now. The hand in view begins anew."""
         from workstation.workflows.live.identifying import LiveIdentifier
 
-        if self.is_running:
+        if self.is_running and (chosen := self.camera.chosen):
             if self._identifier:
                 self._leave()  # the new one will never tell of it
-            self._identifier = LiveIdentifier(self.page.context.desk, gallery=self._choices.gallery)
+            self._identifier = LiveIdentifier(
+                self.page.context.desk, is_attended=chosen.is_attended(), gallery=self._choices.gallery
+            )
             self.pass_claim()
             self.camera.follow(self._identifier)
 

@@ -9,7 +9,7 @@ from workstation.workflows.live.identifying import LiveIdentifier
 from workstation.workflows.live.records import Instruction
 from workstation.workflows.recognition.enrollment import always_flag, enroll
 
-pytestmark = pytest.mark.usefixtures("quick_keys")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_keys")]
 STRANGER = 3
 
 
@@ -24,6 +24,7 @@ def player(desk, hand):
     return make
 
 
+@pytest.mark.smoke
 def test_a_hand_has_one_verdict_and_one_audit_entry(desk, player):
     events = player(shows_probe=True).play([EMPTY] + [still(1)] * 10 + [EMPTY] * 10)
     assert story(events) == ["Began 1", "Answered 1", "Left 1"]

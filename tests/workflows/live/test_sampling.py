@@ -11,9 +11,10 @@ from workstation.workflows.live.records import Instruction, Taken
 from workstation.workflows.live.videos import answer_video, video_samples
 from workstation.workflows.recognition.enrollment import enroll
 
-pytestmark = pytest.mark.usefixtures("quick_keys")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_keys")]
 
 
+@pytest.mark.smoke
 def test_every_sample_counts_for_enrollment(desk):
     playing = Player(LiveSampler(Parameters(), 2))
     events = playing.play([still(1, sample) for sample in (1, 2, 3) for _ in range(8)])

@@ -53,9 +53,10 @@ def say_json(record: Mapping[str, object]) -> None:
 
 def check_output_is_read() -> None:
     """Raises what the next line of output would, if the reader of a pipe has gone. Windows cannot tell."""
-    if sys.platform != "win32" and sys.stdout is not None and sys.stdout is sys.__stdout__:
+    output = sys.__stdout__
+    if sys.platform != "win32" and output is not None and output is sys.stdout:
         pipe = select.poll()
-        pipe.register(sys.stdout, select.POLLERR)
+        pipe.register(output, select.POLLERR)
         if any(event & (select.POLLERR | select.POLLHUP) for _, event in pipe.poll(0)):
             raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE))
 

@@ -1,3 +1,5 @@
+import gc
+
 import cv2
 import pytest
 
@@ -6,6 +8,7 @@ from workstation.matching.decision import Reason
 from workstation.workflows import audit
 from workstation.workflows.live.evidence import MOST_TRIES
 from workstation.workflows.live.identifying import LiveIdentifier
+from workstation.workflows.live.looks import Look
 from workstation.workflows.live.records import Instruction
 from workstation.workflows.recognition.enrollment import always_flag, enroll
 
@@ -119,3 +122,17 @@ def test_a_space_lapses_if_nobody_comes(player):
     playing = player(fps=0.2, is_attended=False)
     playing.follower.attend()
     assert verdicts(playing.play_out([EMPTY] * 5 + [still(1)])) == ["unusable"]
+
+
+def test_no_frame_waits_for_the_garbage_collector(player):
+    def looks():
+        return sum(isinstance(it, Look) for it in gc.get_objects())
+
+    gc.collect()
+    before = looks()
+    gc.disable()
+    try:
+        assert verdicts(player().play_out([still(1), still(2), *[EMPTY] * 10])) == ["ann", "bob"]
+        assert looks() == before
+    finally:
+        gc.enable()

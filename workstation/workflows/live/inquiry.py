@@ -1,6 +1,7 @@
 """One presentation on its way to a verdict: when to search, and when to give up."""
 
 import math
+from dataclasses import dataclass
 
 from workstation.detection.records import Detection
 from workstation.matching.decision import Reason
@@ -20,6 +21,20 @@ _POOR_PATIENCE_S = 10
 _MOVING_PATIENCE_S = 20
 
 
+@dataclass
+class _Gate:
+    """Apart from the inquiry: a cycle of references would keep frames in memory long after the hand left."""
+
+    life: LifeCheck | None
+    is_attended: bool = False
+
+    def allows(self, look: Look) -> bool:
+        if self.is_attended:
+            return True
+        life = self.life
+        return bool(life and look.template and life.has_moved and life.vouches_for(look.template))
+
+
 class Inquiry:
     """Hands-free, nothing is searched for until it is known to be of a hand that moved."""
 
@@ -34,16 +49,19 @@ class Inquiry:
         """`life` is None where movement cannot be seen."""
         self._desk = desk
         self._presentation = presentation
-        self._life = life
+        self._gate = _Gate(life)
         self._began_s = time_s
         self._waiting_s = time_s  # since the last try, or since the hand moved
         self._best = BestLooks(MOST_TRIES)
-        self.is_attended = False
         self.ask(question)
 
     @property
+    def is_attended(self) -> bool:
+        return self._gate.is_attended
+
+    @property
     def may_search(self) -> bool:
-        return self.is_attended or bool(self._life and self._life.has_moved)
+        return self.is_attended or bool(self._gate.life and self._gate.life.has_moved)
 
     @property
     def wish(self) -> Instruction:
@@ -53,13 +71,13 @@ class Inquiry:
 
     def ask(self, question: Question) -> None:
         self.question = question
-        self._evidence = Evidence(self._desk, question, self._is_allowed)
+        self._evidence = Evidence(self._desk, question, self._gate.allows)
         self._tried_s = -math.inf
         self._offer_again()
 
     def attend(self) -> None:
         if not self.is_attended:
-            self.is_attended = True
+            self._gate.is_attended = True
             self._offer_again()
 
     def take(self, look: Look, *, starts_over: bool = False) -> None:
@@ -74,7 +92,7 @@ class Inquiry:
         time_s = moment.time_s
         age_s = time_s - self._began_s
         if not self.may_search:
-            is_futile = self._life is None and self._presentation.shown is not None
+            is_futile = self._gate.life is None and self._presentation.shown is not None
             self._waiting_s = time_s
             return self.conclude() if is_futile or age_s >= _MOVING_PATIENCE_S else None
         evidence = self._evidence
@@ -93,7 +111,7 @@ class Inquiry:
         shown = self._presentation.shown
         if self.is_attended or self._evidence.tries or answer.failure or not (shown and shown.is_open):
             return answer
-        ground = Reason.NOT_MOVED if self._life else Reason.NEEDS_MODEL
+        ground = Reason.NOT_MOVED if self._gate.life else Reason.NEEDS_MODEL
         return Identification("unusable", ground, doubts=shown.detection.doubts)
 
     def detection_behind(self, answer: Identification) -> Detection | None:
@@ -103,9 +121,3 @@ class Inquiry:
     def _offer_again(self) -> None:
         for look in self._best:
             self._evidence.offer(look)
-
-    def _is_allowed(self, look: Look) -> bool:
-        if self.is_attended:
-            return True
-        life = self._life
-        return bool(life and look.template and life.has_moved and life.vouches_for(look.template))

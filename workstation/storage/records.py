@@ -16,6 +16,7 @@ FLAGS: tuple[Flag, ...] = get_args(Flag)
 # Each says that the hand may not be its subject's, and so holds back their name.
 HOLDING_FLAGS: frozenset[Flag] = frozenset({"mismatch", "other_hand", "unchecked"})
 ReviewFilter = Literal["waiting", "all", "corrected", "rejected", "assigned", "unassigned"]
+Role = Literal["operator", "supervisor"]
 CopyKind = Literal["backup", "export", "annotations", "evaluation", "replaced", "merged"]
 
 

@@ -17,7 +17,7 @@ from workstation.storage import integrity
 from workstation.storage.database import Database
 from workstation.storage.hands import samples, search_index
 from workstation.storage.people import erasure, subjects
-from workstation.storage.records import Consent, IndexPosition, Sample, Subject
+from workstation.storage.records import Consent, IndexPosition, Role, Sample, Subject
 from workstation.support.progress import Progress
 from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
@@ -37,6 +37,7 @@ class Desk:
         self.database = database
         self.parameters = parameters or default_parameters()
         self.operator = login_name()
+        self.role: Role = "supervisor"
         self._gallery = Gallery(self._load_templates)
         self._refresh_lock = threading.RLock()
         self._position = IndexPosition()

@@ -1,0 +1,33 @@
+"""What only a supervisor may do. Until there are accounts, whoever opens the database is one."""
+
+from enum import Enum
+
+from workstation.support.translation import QT_TR_NOOP, tr
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+
+
+class Duty(Enum):
+    """Each with the words of its refusal."""
+
+    ERASE = QT_TR_NOOP("Only a supervisor may erase.")
+    MERGE = QT_TR_NOOP("Only a supervisor may merge.")
+    EXPORT = QT_TR_NOOP("Only a supervisor may export.")
+    RESTORE = QT_TR_NOOP("Only a supervisor may restore a backup.")
+    RISK = QT_TR_NOOP("Only a supervisor may change the risk.")
+    OVERRULE = QT_TR_NOOP("Only a supervisor may overrule a strong duplicate.")
+    ACCOUNTS = QT_TR_NOOP("Only a supervisor may manage accounts.")
+
+
+class NotAllowedError(RefusedError):
+    pass
+
+
+def is_supervisor(desk: Desk) -> bool:
+    return desk.role == "supervisor"
+
+
+def require(desk: Desk, duty: Duty) -> None:
+    """Raises NotAllowedError."""
+    if not is_supervisor(desk):
+        raise NotAllowedError(f"{tr(duty.value)} {tr('Ask one to sign in.')}")

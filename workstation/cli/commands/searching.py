@@ -1,4 +1,4 @@
-"""The commands that read the database: `identify`, `verify`, `subjects` and `duplicates`."""
+"""The commands that search the database: `identify` and `verify`."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -15,11 +15,9 @@ from workstation.cli.unlocking import unlocked
 from workstation.detection.records import Parameters
 from workstation.workflows.batch import Failure
 from workstation.workflows.desk import Desk
-from workstation.workflows.recognition.duplicates import find_duplicates
 from workstation.workflows.recognition.identification import Identification, claimed_subject_key
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.risk import log_risk_of_call, parse_risk
-from workstation.workflows.recognition.screening import likeness
 from workstation.workflows.recognition.unattended import answer_file, each_file
 
 risk_option = click.option(
@@ -100,42 +98,6 @@ def verify_command(
     else:
         say(answer_line(image, answer))
     sys.exit(0 if answer.decision == "match" else NOT_VERIFIED)
-
-
-@click.command("subjects")
-@json_option
-@db_option
-def subjects_command(as_json: bool, db_path: Path | None) -> None:
-    """List the subjects, and how many samples each has."""
-    with unlocked(db_path) as desk:
-        subjects = desk.subjects()
-    for subject in subjects:
-        if as_json:
-            say_json({"subject": subject.id, "samples": subject.sample_count})
-        else:
-            say(f"{subject.id}\t{subject.sample_count}")
-
-
-@click.command("duplicates")
-@json_option
-@db_option
-def duplicates_command(as_json: bool, db_path: Path | None) -> None:
-    """List the pairs of subjects that look like one hand, the most alike first.
-
-    A strong likeness stays listed although the two were judged to be different people.
-    """
-    with unlocked(db_path) as desk:
-        pairs = find_duplicates(desk, partial(show_progress, "Searching:"))
-    for pair in pairs:
-        if as_json:
-            record = {"first": pair.first.id, "second": pair.second.id, "score": pair.score}
-            more = {"likeness": likeness(pair.score), "judged_different": pair.is_judged_different}
-            say_json(record | more)
-        else:
-            remark = ", though judged different" if pair.is_judged_different else ""
-            say(f"{pair.first.id}\t{pair.second.id}\t{pair.score:.1f}\t{likeness(pair.score)}{remark}")
-    if not pairs:
-        say("No two subjects look like one hand.", err=True)
 
 
 def _check_source(images: Sequence[str], camera: str | None, is_attended: bool) -> None:

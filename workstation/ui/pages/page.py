@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.background.workers import Worker
+from workstation.ui.layouts import Layouts
 from workstation.ui.sources.camera import CameraSource, CameraUser
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.sources.source import Source
@@ -40,6 +41,7 @@ class Context:
     actions: Actions
     source: Source
     camera: CameraSource
+    layouts: Layouts
 
 
 class Page(QWidget):
@@ -59,6 +61,10 @@ class Page(QWidget):
 
     def button(self, action_name: str, role: str = "") -> ActionButton:
         return ActionButton(self.context.actions[action_name], role)
+
+    def bench_only(self, *widgets: QWidget) -> None:
+        """Hides them in the Desk layout. Put one that comes and goes by itself in a holder."""
+        self.context.layouts.bench_only(*widgets)
 
     def frame(self, header: Sequence[Part], *parts: Part) -> None:
         """The title and the header, above the parts. The last of those takes the spare room."""

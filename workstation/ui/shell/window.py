@@ -17,6 +17,7 @@ from workstation.ui.background.workers import Worker
 from workstation.ui.database.bar import DatabaseBar
 from workstation.ui.keyboard.badge_question import BadgeQuestion
 from workstation.ui.keyboard.badges import BadgeGuard
+from workstation.ui.layouts import Layouts
 from workstation.ui.pages.enroll.page import EnrollPage
 from workstation.ui.pages.evaluate.page import EvaluatePage
 from workstation.ui.pages.identify.page import IdentifyPage
@@ -65,6 +66,7 @@ class MainWindow(QMainWindow):
         self.database = DatabaseBar(desk)
         self._upkeep = Upkeep(self, desk)
         self.commands = Actions(self)
+        self.layouts = Layouts(self)
         self.finder = FinderPanel(desk)
         self._stack = QStackedWidget()
         self.study = StudyCover(self._stack, desk)
@@ -80,7 +82,7 @@ class MainWindow(QMainWindow):
         self._routed = list(self.commands)
         for name in self._routed:
             self.commands[name].triggered.connect(partial(self._run, name))
-        self.pages = [make(Context(desk, self.commands, source, self.camera)) for make in PAGES]
+        self.pages = [make(Context(desk, self.commands, source, self.camera, self.layouts)) for make in PAGES]
         self._review = self._page_of(ReviewPage)
         self._connect_pages()
         back = self.commands["previous_sample"]

@@ -1,8 +1,12 @@
 """Queries on the audit log. It holds record ids; ids and names are looked up on reading."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from workstation.storage import audit_changes
+from workstation.storage.audit_changes import Change as Change
 from workstation.storage.database import Connection
 from workstation.storage.people import former_names
 
@@ -33,6 +37,7 @@ class AuditEntry:
     outcome: AuditOutcome
     subject: Mention | None
     other: Mention | None
+    changes: tuple[Change, ...] = ()
 
 
 def add(
@@ -42,28 +47,49 @@ def add(
     outcome: AuditOutcome,
     subject_key: int | None,
     other_key: int | None,
+    changes: Sequence[Change] = (),
 ) -> None:
-    connection.execute(
+    entry_key = connection.execute(
         """INSERT INTO audit (operator, action, outcome, record_id, other_record_id) VALUES (?, ?, ?,
         (SELECT record_id FROM subjects WHERE key = ?), (SELECT record_id FROM subjects WHERE key = ?))""",
         (operator, action, outcome, subject_key, other_key),
-    )
+    ).lastrowid
+    if action == "edit" and subject_key is None:  # no erasure would find these values
+        changes = [it.withheld() for it in changes]
+    if changes:
+        audit_changes.add(connection, entry_key, subject_key, changes)
 
 
 def newest_first(
     connection: Connection, action: AuditAction | None, before_key: int | None, limit: int
 ) -> list[AuditEntry]:
+    """In the order of writing, whatever the clock said."""
     rows = connection.execute(
-        f"""SELECT key, at, operator, action, outcome, record_id, other_record_id FROM audit
+        f"""SELECT key FROM audit
         WHERE key < coalesce(:before, 1 << 62) {"AND action = :action" if action else ""}
         ORDER BY key DESC LIMIT :limit""",
         {"before": before_key, "action": action, "limit": limit},
-    ).fetchall()
+    )
+    return with_keys(connection, [key for (key,) in rows])
+
+
+def with_keys(connection: Connection, keys: Sequence[int]) -> list[AuditEntry]:
+    query = """SELECT audit.key, at, operator, action, outcome, record_id, other_record_id
+        FROM json_each(?) AS wanted CROSS JOIN audit ON audit.key = wanted.value ORDER BY wanted.key"""
+    rows = connection.execute(query, (json.dumps(keys),)).fetchall()
+    changes = audit_changes.of_entries(connection, keys)
     return [
         AuditEntry(
-            key, at, operator, done, outcome, _mention(connection, one, key), _mention(connection, other, key)
+            key,
+            at,
+            operator,
+            action,
+            outcome,
+            _mention(connection, record_id, key),
+            _mention(connection, other_record_id, key),
+            changes.get(key, ()),
         )
-        for key, at, operator, done, outcome, one, other in rows
+        for key, at, operator, action, outcome, record_id, other_record_id in rows
     ]
 
 

@@ -1,7 +1,10 @@
-"""The audit log: who did what, and when. It takes no free text, since that could name someone."""
+"""The audit log: who did what, and when. Text about a person enters only as a change of their record."""
+
+from collections.abc import Sequence
 
 from workstation.storage import audit
 from workstation.storage.audit import AuditAction, AuditEntry, AuditOutcome
+from workstation.storage.audit_changes import Change as Change
 from workstation.storage.database import Connection
 from workstation.workflows.desk import Desk
 
@@ -14,9 +17,10 @@ def record(
     other_key: int | None = None,
     *,
     outcome: AuditOutcome = "",
+    changes: Sequence[Change] = (),
 ) -> None:
     """Inside the caller's writing transaction, so that the deed and its entry stand or fall together."""
-    audit.add(connection, desk.operator, action, outcome, subject_key, other_key)
+    audit.add(connection, desk.operator, action, outcome, subject_key, other_key, changes)
 
 
 def entries(

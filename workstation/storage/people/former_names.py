@@ -1,5 +1,8 @@
 """Queries on the ids and names that records had earlier, which the audit log shows for its older entries."""
 
+from itertools import chain
+
+from workstation.storage import audit_changes
 from workstation.storage.database import Connection
 
 
@@ -33,6 +36,6 @@ def blank_borrowed(connection: Connection, subject_key: int) -> None:
     connection.executemany(
         "UPDATE former_names SET name = '' WHERE name = ?", [it[1:] for it in own if it[1]]
     )
-    connection.executemany(
-        "UPDATE former_names SET id = '' WHERE id = ? AND name = ''", [it[:1] for it in own]
-    )
+    blank_id = "UPDATE former_names SET id = '' WHERE id = ? AND name = '' RETURNING record_id, last_entry"
+    lent_until = [row for it in own if it[0] for row in connection.execute(blank_id, it[:1]).fetchall()]
+    audit_changes.forget(connection, subject_key, chain.from_iterable(own), lent_until)

@@ -1,6 +1,12 @@
 """The tables, as the steps that lead from an empty file to today's format."""
 
-from workstation.storage.schema import format_1, format_2_records, format_2_samples, format_3_unassigned
+from workstation.storage.schema import (
+    audit_search,
+    format_1,
+    format_2_records,
+    format_2_samples,
+    format_3_unassigned,
+)
 
 APPLICATION_ID = int.from_bytes(b"CRSE")
 
@@ -9,4 +15,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     format_1.STATEMENTS,
     format_2_samples.STATEMENTS + format_2_records.STATEMENTS,
     format_3_unassigned.STATEMENTS,
+    audit_search.STATEMENTS,
 )

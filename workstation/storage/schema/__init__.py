@@ -2,6 +2,7 @@
 
 from workstation.storage.schema import (
     audit_search,
+    check_ins,
     format_1,
     format_2_records,
     format_2_samples,
@@ -16,4 +17,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     format_2_samples.STATEMENTS + format_2_records.STATEMENTS,
     format_3_unassigned.STATEMENTS,
     audit_search.STATEMENTS,
+    check_ins.STATEMENTS,
 )

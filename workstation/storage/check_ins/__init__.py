@@ -1,0 +1,1 @@
+"""Queries on check-ins, and on the people whom they belong to."""

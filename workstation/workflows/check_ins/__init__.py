@@ -1,0 +1,1 @@
+"""Who came: check-ins, who is missing, their export and how long they are kept."""

@@ -140,7 +140,7 @@ def test_the_audit_log_loads_as_it_is_scrolled_and_drops_an_erased_name(keeper):
     keeper.press("Ctrl+End")
     assert len(log.entries.rows) == 301
     assert "&lt;b&gt;" in log.entries.index(300, 4).data(3)  # the tooltip
-    log.kind.setFocus()
+    log.filters.kind.setFocus()
     keeper.press("Down")
     assert len(log.entries.rows) == 1
     with other_program(keeper) as desk:

@@ -34,6 +34,7 @@ _MODULE_BY_VERB = {
     "duplicates": "subjects",
     "erase": "erasing",
     "retention": "erasing",
+    "audit": "audit",
     "backup": "maintenance",
     "restore": "maintenance",
     "merge": "maintenance",

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from workstation.storage import audit_changes
@@ -16,7 +17,9 @@ AuditAction = Literal[
     "correction", "abandoned", "vouch", "accept", "reject", "undo_merge",
     "admit", "turn_away", "check_in_retention",
 ]  # fmt: skip
-AuditOutcome = Literal["", "match", "review", "no_match", "unusable", "same", "different", "refused"]
+AuditOutcome = Literal[
+    "", "match", "review", "no_match", "unusable", "same", "different", "refused", "alert", "someone_else"
+]
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class AuditEntry:
     subject: Mention | None
     other: Mention | None
     changes: tuple[Change, ...] = ()
+
+    @property
+    def local_time(self) -> datetime:
+        return datetime.fromisoformat(self.at).astimezone()
 
 
 def add(

@@ -1,0 +1,65 @@
+"""The audit log as a spreadsheet."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from workstation.storage.audit import AuditEntry, Mention
+from workstation.support.progress import Progress
+from workstation.support.spreadsheets import Cell, TableError, check_table_name, write_table
+from workstation.support.translation import tr
+from workstation.workflows.access.roles import Duty, require
+from workstation.workflows.audit_log.reading import LogFilter, oldest_first
+from workstation.workflows.audit_log.wording import changes_text
+from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.exports.copies import recording
+
+HEADER = (
+    "entry", "time", "operator", "kind", "outcome",
+    "subject", "name", "other_subject", "other_name", "changes", "record", "other_record",
+)  # fmt: skip
+_NOBODY = Mention("", "", "")
+
+
+def export_log(desk: Desk, wanted: LogFilter, path: Path, progress: Progress | None = None) -> int:
+    """As CSV or xlsx, by the suffix, oldest first. Returns the number of entries. Raises RefusedError."""
+    require(desk, Duty.EXPORT)
+    count = 0
+
+    def rows() -> Iterator[tuple[Cell, ...]]:
+        nonlocal count
+        for entry in oldest_first(desk, wanted):
+            if progress:
+                progress(count, 0)
+            count += 1
+            yield _row(entry)
+
+    try:
+        check_table_name(path)
+        with recording(desk, "export", path):
+            write_table(path, HEADER, rows())
+    except TableError as error:
+        raise RefusedError(str(error)) from error
+    except OSError as error:
+        text = tr("Cannot write {path}: {cause}. Choose another place.")
+        raise RefusedError(text.format(path=path, cause=error.strerror)) from error
+    return count
+
+
+def _row(entry: AuditEntry) -> tuple[Cell, ...]:
+    subject = entry.subject or _NOBODY
+    other = entry.other or _NOBODY
+    return (
+        entry.key,
+        entry.local_time,
+        entry.operator,
+        entry.action,
+        entry.outcome,
+        subject.subject_id or "",
+        subject.name,
+        other.subject_id or "",
+        other.name,
+        changes_text(entry.changes),
+        subject.record_id,
+        other.record_id,
+    )

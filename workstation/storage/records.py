@@ -36,6 +36,8 @@ class Subject:
     created_at: str
     name: str = ""
     notes: str = ""
+    alert: str = ""
+    fields: tuple[tuple[str, str], ...] = ()  # titles and values, in the order of the columns
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Collection, Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import product
 from typing import Any
 
 from workstation.storage import copies
 from workstation.storage.database import Connection
 from workstation.storage.hands import review, samples
-from workstation.storage.people import former_names, record_ids, roster, subjects
+from workstation.storage.people import former_names, joined_details, record_ids, roster, subjects
+from workstation.storage.people.joined_details import Held
 from workstation.storage.records import HOLDING_FLAGS, Flag
 
 Separation = tuple[str, str]  # two record ids
@@ -33,6 +34,14 @@ class Part:
     copy_keys: list[int]
     join_keys: list[int]
     pairs: dict[str, list[list[Any]]]  # whole rows, by table
+    details: Held = field(default_factory=Held)
+    roster_details: Held = field(default_factory=Held)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Part":
+        """An early format kept no details."""
+        held = {it: Held(**stored.get(it, {})) for it in ("details", "roster_details")}
+        return cls(**stored | held)
 
 
 @dataclass(frozen=True)
@@ -48,22 +57,22 @@ def join(connection: Connection, kept_key: int, absorbed_key: int) -> None:
     """Everything of the absorbed record goes to the kept one, except its id."""
     kept = _part(connection, kept_key)
     absorbed = _part(connection, absorbed_key)
-    keys = {"kept": kept_key, "absorbed": absorbed_key}
     former_names.note(connection, absorbed_key)
     if absorbed.name and not kept.name:
         former_names.note(connection, kept_key)
     _hand_over(connection, absorbed, kept_key, absorbed.sample_keys)
     copies.inherit(connection, absorbed_key, kept_key)
     _join_pairs(connection, kept_key, absorbed)
-    # A differing name goes to the notes: nothing typed is lost.
+    differing = joined_details.join(connection, kept_key, kept.details, absorbed.details)
+    # A differing name or field goes to the notes: nothing typed is lost.
     connection.execute(
         """UPDATE subjects SET created_at = min(subjects.created_at, old.created_at),
         name = iif(subjects.name = '', old.name, subjects.name),
         folded_name = iif(subjects.name = '', old.folded_name, subjects.folded_name),
         notes = concat_ws(char(10), nullif(subjects.notes, ''), nullif(nullif(old.notes, subjects.notes), ''),
-            iif(subjects.name IN ('', old.name), NULL, nullif(old.name, '')))
+            iif(subjects.name IN ('', old.name), NULL, nullif(old.name, '')), nullif(:differing, ''))
         FROM subjects AS old WHERE subjects.key = :kept AND old.key = :absorbed""",
-        keys,
+        {"kept": kept_key, "absorbed": absorbed_key, "differing": "\n".join(differing)},
     )
     subjects.remove(connection, absorbed_key)
     record_ids.add_aliases(connection, kept_key, absorbed.record_ids)
@@ -81,7 +90,7 @@ def latest(connection: Connection, subject_key: int) -> Join | None:
     if (row := connection.execute(query, (subject_key,)).fetchone()) is None:
         return None
     key, joined_at, before = row
-    return Join(key, joined_at, *(Part(**it) for it in json.loads(before)))
+    return Join(key, joined_at, *map(Part.from_json, json.loads(before)))
 
 
 def part(connection: Connection, made: Join, subject_id: str, later_sample_keys: Collection[int]) -> None:
@@ -96,8 +105,11 @@ def part(connection: Connection, made: Join, subject_id: str, later_sample_keys:
         (absorbed.key, absorbed.record_ids[0], subject_id, absorbed.created_at),
     )
     record_ids.add_aliases(connection, absorbed.key, absorbed.record_ids)
-    if absorbed.roster_name is not None and subject_id == absorbed.id:
-        roster.add(connection, {subject_id: absorbed.roster_name})
+    joined_details.part(
+        connection, kept.key, absorbed.key, kept.details, absorbed.details, made.joined.details
+    )
+    if subject_id == absorbed.id:
+        _restore_listing(connection, absorbed)
     subjects.set_details(connection, absorbed.key, subject_id, absorbed.name, absorbed.notes)
     returning = {*absorbed.sample_keys, *later_sample_keys}.intersection(now.sample_keys)
     _hand_over(connection, absorbed, absorbed.key, sorted(returning))
@@ -148,6 +160,8 @@ def _part(connection: Connection, key: int) -> Part:
         copy_keys=copies.keys_naming(connection, key),
         join_keys=keys_in("joins"),
         pairs={table: pairs_in(table) for table in _PAIR_TABLES},
+        details=joined_details.held_by(connection, key),
+        roster_details=roster.details_of(connection, subject.id),
     )
 
 
@@ -193,6 +207,15 @@ def _restore_standings(connection: Connection, absorbed: Part, returning: Collec
         if is_searched and was_accepted:
             review.judge(connection, key, replace(sample.judgement, state="accepted"))
         review.set_flags(connection, key, flags, is_vouched=was_vouched)
+
+
+def _restore_listing(connection: Connection, absorbed: Part) -> None:
+    """What a roster has said of the id since the merge is newer."""
+    subjects.take_listed_details(connection, absorbed.key, absorbed.id)
+    if absorbed.roster_name is not None:
+        if roster.name_of(connection, absorbed.id) is None:
+            roster.put_details(connection, absorbed.id, absorbed.roster_details)
+        roster.add(connection, {absorbed.id: absorbed.roster_name})
 
 
 def _restore_details(connection: Connection, made: Join, now: Part) -> None:

@@ -1,4 +1,4 @@
-"""Overwriting stale copies of an id and a name in the indexes.
+"""Overwriting stale copies of an id, a name, fields and an alert.
 
 `secure_delete` zeroes a deleted entry, but not the copy that SQLite may have left in the unused middle
 of a page when it last rearranged it. Such pages hold the entry's neighbours, so rewriting those
@@ -20,6 +20,29 @@ def overwrite(connection: Connection, subject_id: str) -> None:
     listed = _neighbours(connection, "roster", "id, name, folded_id, folded_name", subject_id)
     connection.executemany("DELETE FROM roster WHERE id = ?", [row[:1] for row in listed])
     connection.executemany("INSERT INTO roster VALUES (?, ?, ?, ?)", listed)
+    _rewrite_around(connection, "roster_details", "id", subject_id)
+
+
+def overwrite_details(connection: Connection, subject_key: int) -> None:
+    """After the subject has left the tables."""
+    for table in ("alerts", "field_texts"):
+        _rewrite_around(connection, table, "subject_key", subject_key)
+    for (column_key,) in connection.execute("SELECT key FROM field_columns").fetchall():
+        _rewrite_around(connection, "field_values", "column_key, subject_key", column_key, subject_key)
+
+
+def _rewrite_around(connection: Connection, table: str, primary_key: str, *gone: object) -> None:
+    """For a table that is stored in the order of this key, which its rows begin with."""
+    places = ", ".join("?" * len(gone))
+    rows = []
+    for side, direction in (("<", "DESC"), (">=", "ASC")):
+        order = ", ".join(f"{column} {direction}" for column in primary_key.split(","))
+        query = f"SELECT * FROM {table} WHERE ({primary_key}) {side} ({places}) ORDER BY {order} LIMIT ?"
+        rows += connection.execute(query, (*gone, _NEIGHBOURS))
+    if rows:
+        delete = f"DELETE FROM {table} WHERE ({primary_key}) = ({places})"
+        connection.executemany(delete, [row[: len(gone)] for row in rows])
+        connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", sorted(rows))
 
 
 def _neighbours(

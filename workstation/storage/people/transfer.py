@@ -6,7 +6,7 @@ from typing import Literal
 from workstation.storage.database import Connection
 from workstation.storage.hands import samples
 from workstation.storage.hands.review import judge
-from workstation.storage.people import record_ids, subjects
+from workstation.storage.people import fields, record_ids, roster, subjects
 from workstation.storage.records import JUDGED, Findings, NewSample, Sample, Subject
 
 Update = Literal["same", "updated", "conflict"]
@@ -54,6 +54,8 @@ def counterpart(connection: Connection, offer: Offer) -> Sample | None:
 
 def add_subject(connection: Connection, subject: Subject, record_id: str, subject_id: str) -> int:
     key = subjects.ensure(connection, subject_id)
+    if subject.name and roster.name_of(connection, subject_id) not in ("", subject.name):
+        fields.put(connection, key, {})  # the roster here may mean somebody else
     update = "UPDATE subjects SET record_id = ?, created_at = ? WHERE key = ?"
     connection.execute(update, (record_id, subject.created_at, key))
     subjects.set_details(connection, key, subject_id, subject.name, subject.notes)

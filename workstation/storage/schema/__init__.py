@@ -7,6 +7,7 @@ from workstation.storage.schema import (
     format_2_records,
     format_2_samples,
     format_3_unassigned,
+    record_details,
 )
 
 APPLICATION_ID = int.from_bytes(b"CRSE")
@@ -18,4 +19,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     format_3_unassigned.STATEMENTS,
     audit_search.STATEMENTS,
     check_ins.STATEMENTS,
+    record_details.STATEMENTS,
 )

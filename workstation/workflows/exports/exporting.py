@@ -12,6 +12,7 @@ from workstation.storage.people import record_ids, subjects, transfer
 from workstation.storage.records import Sample, Subject
 from workstation.support.private_files import make_private_folder, write_private
 from workstation.support.progress import Progress
+from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.desk import Desk
 from workstation.workflows.existing_records import existing_subject
 from workstation.workflows.exports.copies import recording
@@ -34,6 +35,7 @@ def export(
     desk: Desk, folder: Path, subject_key: int | None = None, progress: Progress | None = None
 ) -> Export:
     """One subject or all, to a new folder that only its owner can read. Raises RefusedError."""
+    require(desk, Duty.EXPORT)
     with desk.database.reading() as connection:
         one = None if subject_key is None else existing_subject(connection, subject_key)
         keys = [one.key] if one else transfer.all_subject_keys(connection)
@@ -57,6 +59,8 @@ def _describe(connection: Connection, subject: Subject) -> dict[str, object]:
         "subject": subject.id,
         "name": subject.name,
         "notes": subject.notes,
+        "fields": dict(subject.fields),
+        "alert": subject.alert,
         "record_ids": record_ids.of_subject(connection, subject.key),
         "created_at": subject.created_at,
         "consents": [asdict(it) for it in subjects.consents(connection, subject.key)],

@@ -14,6 +14,7 @@ from typing import Any, TextIO
 from workstation.support.csv_escaping import from_text
 from workstation.support.translation import all_of, tr
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.imports.date_formats import iso_date, shown_date
 from workstation.workflows.imports.number_formats import shown_number, shown_text
 from workstation.workflows.typed_text import clean_text
 
@@ -40,23 +41,33 @@ class NoHeaderError(RefusedError):
 class _DateText(str):
     """A date in ISO form, whatever the spreadsheet shows."""
 
+    shown: str
+
 
 @dataclass(frozen=True)
 class Row:
     number: int  # as an editor or spreadsheet counts
     cells: dict[str, str]  # by column_key
     overflows: bool  # a CSV line with more cells than the header: they may have slipped
+    titles: Sequence[str] = ()  # the whole header, as written
+    all_cells: Sequence[str] = ()  # in its order; the last may be missing
 
 
 @dataclass(frozen=True)
 class _Header:
     names: list[str]
     required: list[str]
+    titles: list[str]
 
 
 def column_key(name: str) -> str:
     """Letter case, spacing and underscores do not tell columns apart."""
     return clean_text(name.replace("_", " ")).casefold().replace(" ", "_")
+
+
+def as_shown(cell: str) -> str:
+    """A workbook's date in the format of its cell."""
+    return cell.shown if isinstance(cell, _DateText) else cell
 
 
 def id_problem(cell: str) -> str:
@@ -151,7 +162,7 @@ def _header(lines: Lines, required: list[str]) -> _Header | None:
     for _, cells in itertools.islice(lines, HEADER_WITHIN_ROWS):
         names = list(map(column_key, cells[:MAX_COLUMNS]))
         if set(required) <= set(names):
-            return _Header(names, required)
+            return _Header(names, required, cells[:MAX_COLUMNS])
     return None
 
 
@@ -167,12 +178,12 @@ def _rows(
     width = len(header.names)
     for number, cells in lines:
         _check_row_count(path, number)
-        named = {name: cells[place] for name, place in places.items() if place < len(cells)}
         if can_slip:
-            named = {name: from_text(cell).strip() for name, cell in named.items()}
+            cells = [from_text(cell).strip() for cell in cells]
+        named = {name: cells[place] for name, place in places.items() if place < len(cells)}
         is_header_again = all(column_key(named.get(name, "")) == name for name in header.required)
         if any(map(str.strip, cells[:width])) and not is_header_again:
-            yield Row(number, named, can_slip and any(map(str.strip, cells[width:])))
+            yield Row(number, named, can_slip and any(cells[width:]), header.titles, cells)
 
 
 def _separated(path: Path, choices: list[list[str]]) -> Generator[tuple[_Header, Lines], None, None]:
@@ -308,7 +319,9 @@ def _shown(cell: Any) -> str:
     if value is None or cell.data_type == "e":
         return ""
     if isinstance(value, date | time | timedelta):
-        return _DateText(str(value).removesuffix(" 00:00:00"))
+        text = _DateText(iso_date(value))
+        text.shown = shown_date(value, cell.number_format)
+        return text
     if type(value) in (int, float):
         return shown_number(value, cell.number_format).strip()
     return shown_text(str(value), cell.number_format).strip()

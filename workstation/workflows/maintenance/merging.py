@@ -19,10 +19,12 @@ from workstation.storage.records import HOLDING_FLAGS, Copy, Findings, Sample, S
 from workstation.support.progress import Progress
 from workstation.support.translation import tr
 from workstation.workflows import audit
+from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.batch import in_order
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample, existing_subject
+from workstation.workflows.maintenance import merge_details
 from workstation.workflows.maintenance.checking import check_copy
 from workstation.workflows.maintenance.merge_erasures import Agreement, ErasedThere, nobody, take_erasures
 from workstation.workflows.maintenance.shared_erasures import is_parted
@@ -63,6 +65,7 @@ def merge(
 
     Those whom the other desk has erased are erased here only if `agrees` says so. It is asked first.
     """
+    require(desk, Duty.MERGE)  # before the long check
     if path.exists() and path.samefile(desk.database.path):
         raise RefusedError(
             tr("{path} is the open database itself. Choose the other desk's file.").format(path=path)
@@ -81,6 +84,7 @@ def merge(
 def merge_open(
     desk: Desk, other: Database, progress: Progress | None = None, agrees: Agreement = nobody
 ) -> MergeReport:
+    require(desk, Duty.MERGE)
     run = _Merge(desk, other)
     run.share_erasures(agrees)
     desk.refresh(progress)
@@ -138,6 +142,7 @@ class _Merge:
                 if self._is_left_out(ours, theirs, ids, new):  # somebody was quick to erase them
                     return
                 here = self._place(ours, subject, ids, offers)
+                self.report.conflicts += merge_details.bring(self._desk, ours, theirs, their_key, here.key)
                 for consent in subjects.consents(theirs, their_key):
                     subjects.add_consent(ours, here.key, consent)
                 self._bring_samples(ours, theirs, here, offers, rebuilt)
@@ -168,6 +173,7 @@ class _Merge:
 
     def finish(self) -> None:
         with self._desk.database.writing() as ours, self._other.reading() as theirs:
+            self.report.conflicts += merge_details.bring_roster_alerts(self._desk, ours, theirs)
             for pair in transfer.different_pairs(theirs):
                 if len(keys := record_ids.subject_keys(ours, pair)) == 2:
                     duplicates.mark_different(ours, *keys)

@@ -12,6 +12,7 @@ from workstation.storage.database import Connection
 from workstation.storage.people import joins, record_ids, subjects
 from workstation.storage.records import Subject
 from workstation.support.translation import tr
+from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_subject
@@ -70,6 +71,7 @@ def merge_subjects(
     desk: Desk, kept_key: int, absorbed_key: int, *, though_hands_differ: bool = False
 ) -> Subject:
     """Two records become one, under the kept record's id. A hand that does not fit it waits in Review."""
+    require(desk, Duty.MERGE)
     if kept_key == absorbed_key:
         raise RefusedError(tr("This is one record already. Choose another to merge it with."))
     hands = compare_hands(desk, kept_key, absorbed_key)
@@ -94,6 +96,7 @@ def join(
 
 def undo_merge(desk: Desk, kept_key: int, absorbed_key: int) -> Subject:
     """Returns the record that is back. If its id has passed to somebody else, it gets a number."""
+    require(desk, Duty.MERGE)
     desk.refresh()
     with desk.database.writing() as connection:
         kept = existing_subject(connection, kept_key)

@@ -1,14 +1,16 @@
-"""The roster: ids and names of people who are expected, and finding one of them at the desk."""
+"""The roster: who is expected, what it says of them, and finding one of them at the desk."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from workstation.storage.database import Connection
-from workstation.storage.people import roster, subjects
+from workstation.storage.people import alerts, fields, roster, subjects
+from workstation.storage.people.joined_details import Held
 from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.existing_records import existing_subject
 from workstation.workflows.imports.tables import (
     NoHeaderError,
     Row,
@@ -17,31 +19,30 @@ from workstation.workflows.imports.tables import (
     id_problem,
     read_table,
 )
+from workstation.workflows.subjects.detail_editing import log_edit
+from workstation.workflows.subjects.details import Details, stored_details, stored_people_like
 from workstation.workflows.subjects.name_columns import name_in, part_in
+from workstation.workflows.subjects.roster_columns import RosterColumns
 from workstation.workflows.typed_text import clean_name, clean_subject_id, clean_text
 
 ID_COLUMNS = ("id", "subject", "subject_id", "employee_id", "student_id", "badge")
 MOST_SUGGESTIONS = 4
-MOST_SEARCHED_WORDS = 8
 
 
 @dataclass(frozen=True)
 class Roster:
     names: dict[str, str]  # by id
     problems: list[str] = field(default_factory=list)  # one for each row that was left out
+    titles: dict[str, str] = field(default_factory=dict)  # of the other columns, by name
+    details: dict[str, Held] = field(default_factory=dict)  # by id, of those who have any
+    notices: list[str] = field(default_factory=list)  # of what is past a limit
 
     @property
     def named_count(self) -> int:
         return sum(map(bool, self.names.values()))
 
 
-@dataclass(frozen=True)
-class Person:
-    """Somebody on the roster, or enrolled, or both."""
-
-    id: str
-    name: str
-    sample_count: int
+Person = Details  # somebody on the roster, or enrolled, or both
 
 
 @dataclass(frozen=True)
@@ -51,13 +52,24 @@ class Lookup:
     has_roster: bool = False
 
 
-def read_roster(path: Path, id_column: str | None = None) -> Roster:
+def read_roster(
+    path: Path,
+    id_column: str | None = None,
+    *,
+    alert_column: str | None = None,
+    skipped: Collection[str] = (),
+) -> Roster:
     """Raises RefusedError if the file lists nobody."""
     id_columns = [column_key(id_column)] if id_column else ID_COLUMNS
     names: dict[str, str] = {}
     problems = []
     clashing = set()
+    columns = None
+    details: dict[str, Held] = {}
     for row in _rows(path, id_column):
+        if columns is None:
+            own = next(it for it in id_columns if it in map(column_key, row.titles))
+            columns = RosterColumns(row.titles, own, alert_column, skipped)
         for cell in row.cells.values():
             check_single_row(path, row, cell)
         typed_id = next((row.cells[it] for it in id_columns if it in row.cells), "")
@@ -75,26 +87,90 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
                 )
             )
         names[subject_id] = earlier or name
+        said = Held(columns.values_in(row.all_cells), columns.alert_in(row.all_cells))
+        details[subject_id] = _together(details[subject_id], said) if subject_id in details else said
     names = {it: name for it, name in names.items() if it not in clashing}
-    if not names:
+    if columns is None or not names:
         advice = problems[0] if problems else tr("Add a row for each person.")
         raise RefusedError(tr("{path} lists nobody. {advice}").format(path=path, advice=advice))
-    return Roster(names, problems)
+    details = {it: details[it] for it in names if details[it].values or details[it].alert}
+    return Roster(names, problems, columns.titles, details, columns.notices())
+
+
+def _together(earlier: Held, later: Held) -> Held:
+    """Two rows of one person, such as one for each of their groups."""
+    values = {name: alerts.combined(it, later.values.get(name, "")) for name, it in earlier.values.items()}
+    return Held(later.values | values, alerts.combined(earlier.alert, later.alert))
 
 
 def store_roster(desk: Desk, listed: Roster, *, replace: bool = False) -> int:
-    """Returns how many people the roster lists now."""
+    """Returns how many people the roster lists now. No alert is lifted: whoever has one stays listed."""
     with desk.database.writing() as connection:
+        earlier = {it: roster.details_of(connection, it) for it in listed.names}
         if replace:
-            roster.clear(connection)
+            _clear_but_alerts(connection)
         roster.add(connection, listed.names)
+        fields.set_columns(connection, listed.titles)
+        fields.learn_date_order(connection, (it.values for it in listed.details.values()))
+        for subject_id, before in earlier.items():
+            said = listed.details.get(subject_id, Held())
+            staying = {} if replace else {k: v for k, v in before.values.items() if k not in listed.titles}
+            after = Held(staying | said.values, alerts.combined(before.alert, said.alert))
+            if replace or after != before:
+                roster.put_details(connection, subject_id, after)
+        _update_subjects(desk, connection, listed, earlier)
+        _remove_empty_columns(connection)
         return roster.count(connection)
 
 
+def _clear_but_alerts(connection: Connection) -> None:
+    staying = {it: roster.details_of(connection, it) for it in alerts.of_unenrolled(connection)}
+    names = {it: roster.name_of(connection, it) or "" for it in staying}
+    roster.clear(connection)
+    roster.add(connection, names)
+    for subject_id, details in staying.items():
+        roster.put_details(connection, subject_id, details)
+
+
+def _update_subjects(desk: Desk, connection: Connection, listed: Roster, earlier: dict[str, Held]) -> None:
+    """An empty cell takes away what a roster gave, and not what was typed on the record."""
+    strangers = set(_named_otherwise(connection, listed))
+    updates = []
+    for subject_id, key in subjects.keys_by_id(connection).items():
+        if subject_id not in listed.names:
+            continue
+        said = listed.details.get(subject_id, Held())
+        if said.alert:
+            before = existing_subject(connection, key)
+            alerts.add(connection, key, said.alert)
+            log_edit(desk, connection, before)
+        if listed.titles and subject_id not in strangers:
+            own = fields.of_subject(connection, key)
+            given = {it for it in earlier[subject_id].values.items() if it[0] in listed.titles}
+            if (values := dict(own.items() - given) | said.values) != own:
+                updates.append((key, values))
+    fields.put_many(connection, sorted(updates))
+
+
+def _remove_empty_columns(connection: Connection) -> None:
+    if unused := [it for it in fields.columns(connection) if not fields.is_used(connection, it)]:
+        listed = roster.column_names(connection)
+        for column in unused:
+            if column.name not in listed:
+                fields.remove_column(connection, column)
+
+
 def named_otherwise(desk: Desk, listed: Roster) -> list[str]:
-    """The enrolled ids to which the roster gives another name. Each may have passed to another person."""
+    """The enrolled ids to which the roster gives another name. Each may have passed to another person.
+
+    So they keep their name and their fields.
+    """
     with desk.database.reading() as connection:
-        own_names = subjects.names_by_id(connection)
+        return _named_otherwise(connection, listed)
+
+
+def _named_otherwise(connection: Connection, listed: Roster) -> list[str]:
+    own_names = subjects.names_by_id(connection)
     return [
         it
         for it, name in listed.names.items()
@@ -102,31 +178,25 @@ def named_otherwise(desk: Desk, listed: Roster) -> list[str]:
     ]
 
 
+def alerts_beyond(desk: Desk, listed: Roster) -> list[str]:
+    """The ids with an alert that this roster does not give."""
+    with desk.database.reading() as connection:
+        raised = alerts.by_id(connection)
+    return [it for it, alert in raised.items() if alerts.without(alert, listed.details.get(it, Held()).alert)]
+
+
 def look_up(desk: Desk, typed: str) -> Lookup:
-    """An exact id costs two index lookups. Anything else is sought in the roster and in subjects' names."""
+    """An exact id costs a few index lookups. Anything else is sought in ids, names and fields."""
     if not (text := clean_text(typed)):
         return Lookup()
     with desk.database.reading() as connection:
-        if exact := _person(connection, text):
+        if exact := stored_details(connection, text):
             return Lookup(exact)
-        words = text.split()[:MOST_SEARCHED_WORDS]
-        ids = roster.holding(connection, words, MOST_SUGGESTIONS)
-        if len(ids) < MOST_SUGGESTIONS:
-            named = subjects.named(connection, words, MOST_SUGGESTIONS)
-            ids = list(dict.fromkeys(ids + named))[:MOST_SUGGESTIONS]
-        found = tuple(person for it in ids if (person := _person(connection, it)))
-        return Lookup(None, found, roster.has_anybody(connection))
-
-
-def _person(connection: Connection, subject_id: str) -> Person | None:
-    if subject := subjects.find(connection, subject_id):
-        return Person(subject.id, subject.name, subject.sample_count)
-    name = roster.name_of(connection, subject_id)
-    return None if name is None else Person(subject_id, name, 0)
+        found = stored_people_like(connection, text, MOST_SUGGESTIONS)
+        return Lookup(None, tuple(found), roster.has_anybody(connection))
 
 
 def _rows(path: Path, id_column: str | None) -> Iterator[Row]:
-    """Only the id and the name are kept."""
     choices = [[it] for it in ([id_column] if id_column else ID_COLUMNS)]
     try:
         yield from read_table(path, *choices, keep=part_in)

@@ -30,7 +30,7 @@ class Forgetting(QObject):
     def run(self) -> None:
         for dialog in self._window.findChildren(Sheet):
             if isinstance(dialog, AuditLog):
-                dialog.reload()
+                dialog.forget_erased()
             elif isinstance(dialog, ListSheet | RejectDialog | SubjectSheet | WorstPairs | ChangedSample):
                 dialog.reject()
         for saving in self._window.findChildren(SaveDialog):

@@ -113,6 +113,10 @@ class AuditLog(Sheet):
         except RefusedError as error:
             self._complain(error)
 
+    def forget_erased(self) -> None:
+        self.filters.person.clear()
+        self.reload()
+
     def _arrange(self) -> None:
         self.table.setModel(self.entries)
         self.table.setWordWrap(False)

@@ -99,10 +99,12 @@ def next_samples(meter, key, count):
 
 
 def enter_pages(meter, size):
-    for number, page in (*enumerate(meter.window.pages[1:], 2), (1, meter.window.pages[0])):
-        with meter.stall(f"first entry to {page.title}, {size}"):
-            press(f"Ctrl+{number}")
-        assert meter.window.page is page
+    from workstation.ui.shell.pages import PAGES
+
+    for place in (*range(1, len(PAGES)), 0):
+        with meter.stall(f"first entry to {PAGES[place].title}, {size}"):
+            press(f"Ctrl+{place + 1}")
+        assert meter.window.pages.place == place
 
 
 def large(database, probe):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from workstation.support.translation import tr
 from workstation.ui.text import plain_tooltip
+from workstation.workflows.access.roles import Duty
 
 Handlers = dict[str, Callable[[], object]]  # by the name of the action
 # No other action repeats, so a held Space takes one sample.
@@ -15,6 +16,19 @@ REPEATING = (
     *("zoom_in", "zoom_out", "next_handle", "previous_handle"),
     *("brighter", "darker", "more_contrast", "less_contrast"),
 )
+TRANSFERS = ("import_folder", "import_labels", "import_corrections", "export_geometry")  # Review runs them
+BENCH_ONLY = (*TRANSFERS, "finder", "get_model", "study", "workings")
+# The workflows refuse these to an operator. The window only says so beforehand.
+DUTIES = {
+    "erase": Duty.ERASE,
+    "merge_records": Duty.MERGE,
+    "undo_merge": Duty.MERGE,
+    "merge_database": Duty.MERGE,
+    "export_subject": Duty.EXPORT,
+    "export_all": Duty.EXPORT,
+    "export_geometry": Duty.EXPORT,
+    "restore": Duty.RESTORE,
+}
 
 
 @dataclass(frozen=True)
@@ -154,6 +168,9 @@ def _table() -> dict[str, list[Entry]]:
                   tr("Save the report, scores and figures")),
         ],
         tr("&View"): [
+            Entry("layout", tr("Desk layout"), "F4", "view-dashboard-outline",
+                  tr("Change between the Desk, with a large verdict, and the Bench")),
+            Entry("sound", tr("Sound"), "", "volume-off", tr("Sound each verdict, or keep silent")),
             Entry("fit", tr("Fit"), "F", "fit-to-screen-outline", tr("Show the whole image")),
             Entry("pixels", tr("Real pixels"), "1", "magnify-scan", tr("Show the image at its full size")),
             Entry("zoom_in", tr("Zoom in"), "+", "magnify-plus-outline", tr("Zoom in, as the wheel does")),
@@ -169,8 +186,8 @@ def _table() -> dict[str, list[Entry]]:
                   tr("Show the image’s own brightness and contrast")),
             Entry("study", tr("Study the papers"), "Y", "flask-outline",
                   tr("See every step of a paper on this picture, and change its constants")),
-            Entry("live", tr("Live picture or stages"), "L", "camera-flip-outline",
-                  tr("Change between the live picture and the stages")),
+            Entry("live", tr("Picture or stages"), "L", "camera-flip-outline",
+                  tr("Change between the picture and the stages")),
             Entry("compare", tr("Compare"), "C", "compare", tr("Show the probe beside the candidate")),
             Entry("overlay", tr("Overlay"), "O", "layers-outline", tr("Lay the two on one another")),
             Entry("reveal", tr("Names"), "I", "eye-outline", tr("Show or hide the candidates’ ids")),
@@ -202,7 +219,7 @@ class Actions(dict[str, QAction]):
         hint = tr("Go to {page}").format(page=title)
         action = self._make(Entry(f"page_{self._pages}", title, f"Ctrl+{self._pages}", icon, hint))
         action.setCheckable(True)
-        self.menus[tr("&View")].insertAction(self["fit"], action)
+        self.menus[tr("&View")].insertAction(self["layout"], action)
         return action
 
     def _make(self, entry: Entry) -> QAction:

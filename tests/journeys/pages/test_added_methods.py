@@ -32,7 +32,7 @@ def test_evaluate_runs_an_added_method_and_explains_a_broken_one(operator, hand_
         operator.drop(hand_file(person))
         operator.drop(hand_file(person, 1))
         operator.press("Ctrl+N")
-    operator.press(f"Ctrl+{len(operator.window.pages)}")
+    operator.press("Ctrl+5")
     page = operator.page
 
     def toggle_and_run(name):

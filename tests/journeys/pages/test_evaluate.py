@@ -23,7 +23,7 @@ def folder(tmp_path, hand_png):
 
 @pytest.fixture
 def researcher(operator):
-    operator.press(f"Ctrl+{len(operator.window.pages)}")
+    operator.press("Ctrl+5")
     assert operator.page.title == "Evaluate"
     return operator
 
@@ -84,7 +84,7 @@ def test_the_database_is_the_first_source(researcher, hand_file):
     researcher.press("Ctrl+1")
     researcher.admit("007")
     researcher.drop(hand_file(1, 0), hand_file(1, 1))
-    researcher.press(f"Ctrl+{len(researcher.window.pages)}")
+    researcher.press("Ctrl+5")
     researcher.press("Space")
     assert "this database. 2 samples" in researcher.page.bar.status.text()
     researcher.press("T")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from tests.journeys import handles
 from tests.journeys.maintenance import agree, every_word, give_path, menu, other_program, put, until
 from workstation.storage.people import subjects
+from workstation.ui.pages.page import SamplePage
 from workstation.ui.stage.handles import Handle
 from workstation.ui.widgets.parts import Thumbnail
 from workstation.workflows.subjects.erasure import erase
@@ -228,7 +229,7 @@ def test_no_page_holds_a_person_whom_another_program_erased(operator, hand_file,
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert "0412" not in every_word(window)
     assert all(it.pixels is None for it in window.findChildren(Thumbnail))
-    for page in window.pages[:4]:
+    for page in window.findChildren(SamplePage):
         assert page.editor.sample is None and not page.editor.history.can_undo
     assert not choices.gallery._descriptions and not choices._desk._prefetched
 

@@ -1,6 +1,6 @@
 """After an erasure by any program, nothing in the window may hold or show that person."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -19,7 +19,7 @@ from workstation.ui.widgets.dialogs import ListSheet, Sheet
 class Forgetting(QObject):
     """Pages wait for a scan under way: clearing one would cancel it, whichever page asked for it."""
 
-    def __init__(self, window: QWidget, pages: Sequence[Page], source: Source) -> None:
+    def __init__(self, window: QWidget, pages: Callable[[], list[Page]], source: Source) -> None:
         super().__init__(window)
         self._window = window
         self._pages = pages
@@ -41,5 +41,5 @@ class Forgetting(QObject):
     def _clear_pages(self) -> None:
         if self._is_due and not self._scans.busy:
             self._is_due = False
-            for page in self._pages:
+            for page in self._pages():
                 page.forget_erased()

@@ -1,4 +1,4 @@
-"""Joins a page to the camera: its live view, and when that takes the stage's place."""
+"""Joins a page to the camera: its live view, and when that or a plain still takes the stage's place."""
 
 from typing import TYPE_CHECKING
 
@@ -22,18 +22,26 @@ class LiveLink(QObject):
         self.page = page
         self.camera = page.context.camera
         self.is_running = False
-        self.wants_stages = False  # in place of the live view, while there is a sample
+        self._layouts = page.context.layouts
+        self._wants_sample = False  # in place of the live view, while there is one
+        self._has_asked_for_stages = False  # on the Desk, which otherwise shows a sample plain
         self._view: LiveView | None = None
         self._parameters = page.context.desk.parameters
         self.camera.changed.connect(self._show_camera)
         page.editor.changed.connect(self._arrange)
+        self._layouts.changed.connect(self._follow_layout)
+        self._arrange()
+
+    @property
+    def wants_stages(self) -> bool:
+        return self._wants_sample or self._has_asked_for_stages
 
     @property
     def view(self) -> "LiveView":
         from workstation.ui.camera.view import LiveView
 
         if self._view is None:
-            self._view = LiveView(self.page.context.actions)
+            self._view = LiveView(self.page.context.actions, self._layouts)
             self._view.show_state(self.camera)
         return self._view
 
@@ -42,17 +50,22 @@ class LiveLink(QObject):
         return None
 
     def handlers(self) -> Handlers:
-        if self.camera.chosen and self.page.editor.sample and not self.page.stage.tools.is_dragging:
-            return {"live": self._turn}
-        return {}
+        if self.page.editor.sample is None or self.page.stage.tools.is_dragging:
+            return {}
+        if self._layouts.is_desk:
+            return {} if self.page.shows_pair else {"live": self._turn_on_desk}
+        return {"live": self._turn} if self.camera.chosen else {}
 
     def show_stages(self, is_wanted: bool) -> None:
-        self.wants_stages = is_wanted
+        self._wants_sample = is_wanted
+        if not is_wanted:
+            self._has_asked_for_stages = False
         self._arrange()
 
     def give_way(self) -> None:
         """To photos, whose verdict no passing hand may take for its own."""
         self.camera.turn_off()
+        self._has_asked_for_stages = False
         self.show_stages(True)
 
     # What the camera asks
@@ -98,14 +111,29 @@ class LiveLink(QObject):
         self.page.turn_to_pair(False)
         self.show_stages(not self.wants_stages)
 
+    def _turn_on_desk(self) -> None:
+        self._has_asked_for_stages = not self._has_asked_for_stages
+        self._arrange()
+
+    def _follow_layout(self) -> None:
+        self._has_asked_for_stages = False
+        self._arrange()
+
     def _show_camera(self) -> None:
         if self.camera.state == "failed":  # its cause must be seen
-            self.wants_stages = False
+            self.show_stages(False)
         if self._view:
             self._view.show_state(self.camera)
         self._arrange()
 
     def _arrange(self) -> None:
-        shows_stages = self.wants_stages and self.page.editor.sample is not None
+        has_sample = self.page.editor.sample is not None
+        if not has_sample:
+            self._has_asked_for_stages = False
         is_used = self._view is not None or self.camera.user is self
-        self.page.turn_to_live(self.view if self.camera.chosen and is_used and not shows_stages else None)
+        if self.camera.chosen and is_used and not (self.wants_stages and has_sample):
+            self.page.turn_to_view(self.view)
+        elif self._layouts.is_desk and not self._has_asked_for_stages:
+            self.page.turn_to_view(self.page.still)
+        else:
+            self.page.turn_to_view(self.page.stage)

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QMimeData, Signal
-from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
 
 from workstation.support.translation import tr
+from workstation.support.tunes import Tune
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.background.workers import Worker
+from workstation.ui.desk.placard import Placard
+from workstation.ui.desk.sounds import Sounds
+from workstation.ui.desk.still import StillView
 from workstation.ui.layouts import Layouts
 from workstation.ui.sources.camera import CameraSource, CameraUser
 from workstation.ui.sources.photos import Arrival
@@ -30,7 +34,11 @@ from workstation.ui.widgets.parts import (
 from workstation.workflows.desk import Desk
 from workstation.workflows.samples.analysis import Analysis, analyse
 
-SIDE_WIDTH_PX = 324
+SIDE_WIDTH_PX = 324  # at least
+WIDEST_SIDE_PX = 560
+MAIN_SHARE, SIDE_SHARE = 72, 28
+PLACARD_SHARE, CENTRE_SHARE = 42, 58
+PLACARD_SHARE_OVER_PAIR = 22
 
 Message = tuple[Tone, str, str, str]  # for Banner.say: a tone, an icon, a headline and the detail
 
@@ -42,10 +50,11 @@ class Context:
     source: Source
     camera: CameraSource
     layouts: Layouts
+    sounds: Sounds
 
 
 class Page(QWidget):
-    """To add one, subclass this and list it in `window.PAGES`."""
+    """To add one, subclass this and list it in `PAGES` of `shell/pages.py`."""
 
     changed = Signal()  # `handlers` has a new answer
     stored = Signal()  # the database has changed
@@ -113,7 +122,8 @@ class SamplePage(Page):
         self.stage = StageView(context.actions, empty, self)
         self.banner = Banner()
         self._centre = QStackedWidget()
-        self._under_pair: QWidget = self.stage  # or the live view
+        self._under_pair: QWidget = self.stage  # or the live view, or the still
+        self._still: StillView | None = None
         self._pair: QWidget | None = None
         self.preview = Worker(self)
         self.preview.busy_changed.connect(self.changed)
@@ -135,8 +145,38 @@ class SamplePage(Page):
         self._pair = pair
         for view in filter(None, (self.stage, pair)):
             self._centre.addWidget(view)
+        self.placard = Placard(self.banner)
+        self._main = column(self.placard, self._centre)
+        self._centre.currentChanged.connect(self._share_room)
+        self.context.layouts.changed.connect(self._share_room)
+        side.addStretch(0)  # takes the room that the Bench's parts leave
+        purpose_label = label(purpose, "muted")
+        self.bench_only(purpose_label)
         controls = [*filter(None, [choices]), *self.header_buttons(*action_names)]
-        self.frame([label(purpose, "muted"), None, *controls], beside(self._centre, side))
+        self.frame([purpose_label, None, *controls], beside(holding(self._main), side))
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """The stages need all of it, so beside them the verdict is as small as on the Bench."""
+        shown = self._centre.currentWidget()
+        is_large = self.context.layouts.is_desk and shown is not self.stage
+        self.placard.setVisible(is_large)
+        self.banner.setVisible(not is_large)
+        self.placard.show_detail(shown is not self._still)  # which shows it as the instruction
+        placard_share = PLACARD_SHARE_OVER_PAIR if self.shows_pair else PLACARD_SHARE
+        self._main.setStretchFactor(self.placard, placard_share)
+        self._main.setStretchFactor(self._centre, CENTRE_SHARE)
+
+    @property
+    def still(self) -> StillView:
+        if self._still is None:
+            self._still = StillView(self.editor, self.banner)
+            self.stage.make_panels_soon()  # or the first verdict would wait for them
+        return self._still
+
+    def sound(self, tune: Tune) -> None:
+        """Once for each new verdict or sample. It is silent unless the operator has turned sound on."""
+        self.context.sounds.play(tune)
 
     @property
     def shows_pair(self) -> bool:
@@ -146,13 +186,12 @@ class SamplePage(Page):
         self._centre.setCurrentWidget(self._pair if is_shown and self._pair else self._under_pair)
         self.changed.emit()
 
-    def turn_to_live(self, view: QWidget | None) -> None:
-        """None brings the stage back. A pair stays on top of either."""
-        wanted = view or self.stage
-        if wanted is not self._under_pair:
-            self._under_pair = wanted
-            if self._centre.indexOf(wanted) < 0:
-                self._centre.addWidget(wanted)
+    def turn_to_view(self, view: QWidget) -> None:
+        """The stage, the live view or the still. A pair stays on top of each."""
+        if view is not self._under_pair:
+            self._under_pair = view
+            if self._centre.indexOf(view) < 0:
+                self._centre.addWidget(view)
             self.turn_to_pair(self.shows_pair)
 
     def focus_centre(self) -> None:
@@ -203,13 +242,19 @@ class SamplePage(Page):
         self.banner.say("bad", "alert-octagon", headline, f"{file_name}: {reason}" if file_name else reason)
 
     def _scan_failed(self, error: BaseException) -> None:
+        self.sound("again")
         self.show_error(tr("No scan"), error)
 
 
 def beside(main: QWidget, side: QLayout) -> QLayout:
     panel = holding(side)
-    panel.setFixedWidth(SIDE_WIDTH_PX)
-    return row(main, panel, grow=main)
+    panel.setMinimumWidth(SIDE_WIDTH_PX)
+    panel.setMaximumWidth(WIDEST_SIDE_PX)
+    panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # no text may widen it
+    halves = row()
+    halves.addWidget(main, MAIN_SHARE)
+    halves.addWidget(panel, SIDE_SHARE)
+    return halves
 
 
 def reasons(analysis: Analysis) -> str:

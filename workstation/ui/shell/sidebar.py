@@ -6,16 +6,17 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from workstation.support.translation import tr
 from workstation.ui.actions import Actions
+from workstation.ui.layouts import Layouts
 from workstation.ui.shell.finder_panel import FinderPanel
 from workstation.ui.sources.panel import SourcePanel
 from workstation.ui.theme import app_icon
-from workstation.ui.widgets.parts import ActionButton, button, column, label, row
+from workstation.ui.widgets.parts import ActionButton, ToolButton, button, column, holding, label, row
 
 WIDTH_PX = 184
 
 
 class Sidebar(QFrame):
-    def __init__(self, source: SourcePanel, finder: FinderPanel, actions: Actions) -> None:
+    def __init__(self, source: SourcePanel, finder: FinderPanel, actions: Actions, layouts: Layouts) -> None:
         super().__init__()
         logo = QLabel(pixmap=app_icon().pixmap(32, 32))
         brand = row(logo, label("Crease", "headline"), None)
@@ -34,7 +35,19 @@ class Sidebar(QFrame):
         status = column(self.gallery, self.operator, gap_px=0)
         actions["study"].setIconText(tr("Study"))
         self.study = ActionButton(actions["study"], "page")
-        layout = column(brand, self._pages, self.study, None, self.backup_due, finder, source, status)
+        self.to_desk = ToolButton.of(actions["layout"])
+        brand.addWidget(self.to_desk)
+        self.sound = ActionButton(actions["sound"], "page")
+        self.no_sound = label(tr("No sound device answers."), "error", wrap=True, centred=True)
+        self.no_sound.hide()
+        actions["live"].setIconText(tr("Stages"))
+        self.stages = ActionButton(actions["live"], "page")
+        self.to_bench = ActionButton(actions["layout"], "page")
+        desk_tools = holding(column(self.stages, self.sound, self.to_bench, gap_px=2))
+        foot = self.backup_due, finder, desk_tools, self.no_sound, source, status
+        layout = column(brand, self._pages, self.study, None, *foot)
+        layouts.bench_only(self.to_desk, self.study, finder)
+        layouts.desk_only(desk_tools)
         self.setLayout(layout)
         layout.setContentsMargins(10, 14, 10, 12)
         self.setFixedWidth(WIDTH_PX)

@@ -1,20 +1,21 @@
 """The main window: it holds the pages and hands each action to the one in view."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
+from workstation.support.settings import recall_setting, remember_setting
 from workstation.support.translation import tr
-from workstation.ui.actions import Actions, Handlers
+from workstation.ui.actions import TRANSFERS, Actions, Handlers
 from workstation.ui.background.database_watcher import Counts, Upkeep
 from workstation.ui.background.erasure_watcher import Forgetting
 from workstation.ui.background.job import Job
 from workstation.ui.background.workers import Worker
 from workstation.ui.database.bar import DatabaseBar
+from workstation.ui.desk.sounds import Sounds
+from workstation.ui.instruments.panel import Enlarger
 from workstation.ui.keyboard.badge_question import BadgeQuestion
 from workstation.ui.keyboard.badges import BadgeGuard
 from workstation.ui.layouts import Layouts
@@ -28,6 +29,8 @@ from workstation.ui.shell.doctor import DoctorDialog
 from workstation.ui.shell.finder_panel import FinderPanel
 from workstation.ui.shell.help import HelpSheet
 from workstation.ui.shell.lock import Lock, OperatorDialog
+from workstation.ui.shell.menus import Menus
+from workstation.ui.shell.pages import PAGES, Pages, SomePage, place_of
 from workstation.ui.shell.sidebar import Sidebar
 from workstation.ui.sources import photos
 from workstation.ui.sources.camera import CameraSource
@@ -40,16 +43,7 @@ from workstation.ui.widgets.parts import column, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.badges import Badge, BadgeReader, readings
 
-SomePage = TypeVar("SomePage", bound=Page)
-
 USUAL_SIZE = QSize(1440, 860)
-PAGES: tuple[Callable[[Context], Page], ...] = (
-    EnrollPage,
-    IdentifyPage,
-    ReviewPage,
-    SubjectsPage,
-    EvaluatePage,
-)
 
 
 class MainWindow(QMainWindow):
@@ -66,40 +60,34 @@ class MainWindow(QMainWindow):
         self.database = DatabaseBar(desk)
         self._upkeep = Upkeep(self, desk)
         self.commands = Actions(self)
-        self.layouts = Layouts(self)
+        self.layouts = Layouts(self, is_desk=recall_setting("layout") == "desk")
+        self.sounds = Sounds(self, is_on=recall_setting("sound") is True)
+        self._menus = Menus(self.commands, self.layouts, desk)
         self.finder = FinderPanel(desk)
         self._stack = QStackedWidget()
         self.study = StudyCover(self._stack, desk)
         self.camera = CameraSource(self, None if is_demo else recall_camera())
         self.sources = SourcePanel(source, self.camera, self.commands, remembers=not is_demo)
-        self.sidebar = Sidebar(self.sources, self.finder, self.commands)
+        self.sidebar = Sidebar(self.sources, self.finder, self.commands, self.layouts)
         content = QWidget()
         self.lock = Lock(self, content, desk, by_itself=not is_demo)
         self.lock.changed.connect(self._enable_actions)
         self.lock.changed.connect(self._show_operator)
         self._show_operator()
         self._name_source()
-        self._routed = list(self.commands)
-        for name in self._routed:
-            self.commands[name].triggered.connect(partial(self._run, name))
-        self.pages = [make(Context(desk, self.commands, source, self.camera, self.layouts)) for make in PAGES]
-        self._review = self._page_of(ReviewPage)
-        self._connect_pages()
+        for name, action in self.commands.items():
+            action.triggered.connect(partial(self._run, name))
+        context = Context(desk, self.commands, source, self.camera, self.layouts, self.sounds)
+        self.pages = Pages(self._stack, context)
+        self.pages.added.connect(self._connect_page)
         back = self.commands["previous_sample"]
         on = self.commands["next_sample"]
         prompt = {back: on, on: back, self.commands["accept"]: None}
         self._badge_reader = BadgeReader()
         BadgeGuard(self, prompt, typed_after=[self.commands["claim"]]).scanned.connect(self._take_badge)
         self._page_actions = QActionGroup(self)
-        for page in self.pages:
-            action = self._page_actions.addAction(self.commands.add_page(page.title, page.icon))
-            action.triggered.connect(partial(self.show_page, page))
-            listed = self.sidebar.add_page(action)
-            if page is self._review:
-                self.waiting = listed
-            self._stack.addWidget(page)
-            page.changed.connect(self._enable_actions)
-            page.stored.connect(self._upkeep.poll)
+        self._list_pages()
+        self._connect_choices()
         self.finder.changed.connect(self._enable_actions)
         self.study.changed.connect(self._enable_actions)
         source.worker.busy_changed.connect(self._enable_actions)
@@ -112,24 +100,65 @@ class MainWindow(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
         if self.size() != USUAL_SIZE:  # only the window manager knows how much room its frame takes
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.show_page(self.pages[0])
+        self.show_page(0)
         self._upkeep.start()
 
-    def _page_of(self, kind: type[SomePage]) -> SomePage:
-        return next(page for page in self.pages if isinstance(page, kind))
+    def _list_pages(self) -> None:
+        for place, listing in enumerate(PAGES):
+            action = self._page_actions.addAction(self.commands.add_page(tr(listing.title), listing.icon))
+            action.triggered.connect(partial(self.show_page, place))
+            listed = self.sidebar.add_page(action)
+            if listing.is_bench_only:
+                self.layouts.bench_only(listed)
+            if listing.make is ReviewPage:
+                self.waiting = listed
 
-    def _connect_pages(self) -> None:
-        """What one page hands over to another."""
-        enroll = self._page_of(EnrollPage)
-        subjects = self._page_of(SubjectsPage)
-        for wanted, page, take in (
-            (self._page_of(IdentifyPage).stranger_found, enroll, enroll.take_stranger),
-            (self._page_of(EvaluatePage).sample_wanted, self._review, self._review.show_sample),
-            (self._review.subject_wanted, subjects, subjects.show_subject),
-        ):
-            wanted.connect(lambda _, page=page: self.show_page(page))
-            wanted.connect(take)
-        subjects.export_wanted.connect(self.database.export)
+    def _connect_page(self, page: Page) -> None:
+        """With what it hands over to another."""
+        page.changed.connect(self._enable_actions)
+        page.stored.connect(self._upkeep.poll)
+        match page:
+            case IdentifyPage():
+                page.stranger_found.connect(lambda hand: self._go_to(EnrollPage).take_stranger(hand))
+            case EvaluatePage():
+                page.sample_wanted.connect(lambda key: self._go_to(ReviewPage).show_sample(key))
+            case ReviewPage():
+                page.subject_wanted.connect(lambda typed: self._go_to(SubjectsPage).show_subject(typed))
+            case SubjectsPage():
+                page.export_wanted.connect(self.database.export)
+
+    def _connect_choices(self) -> None:
+        self.commands["sound"].setCheckable(True)
+        self.layouts.changed.connect(self._follow_layout)
+        self.sounds.changed.connect(self._follow_sound)
+        self.sounds.played.connect(self.sidebar.no_sound.setHidden)
+        self._show_choices()
+
+    def _follow_layout(self) -> None:
+        self._remember("layout", "desk" if self.layouts.is_desk else "bench")
+        self.study.leave()
+        for enlarger in self.page.findChildren(Enlarger):
+            enlarger.restore()
+        if self.layouts.is_desk and PAGES[self.pages.place].is_bench_only:
+            self._go_to(IdentifyPage)
+        self._show_choices()
+        self._enable_actions()
+
+    def _follow_sound(self) -> None:
+        self._remember("sound", self.sounds.is_on)
+        self.sidebar.no_sound.hide()
+        self._show_choices()
+
+    def _remember(self, name: str, choice: object) -> None:
+        if not self._is_demo:
+            remember_setting(name, choice)
+
+    def _show_choices(self) -> None:
+        self.commands["layout"].setText(tr("Bench layout") if self.layouts.is_desk else tr("Desk layout"))
+        sound = self.commands["sound"]
+        sound.setData("volume-high" if self.sounds.is_on else "volume-off")
+        sound.setIconText(tr("Sound on") if self.sounds.is_on else tr("Sound off"))
+        sound.setChecked(self.sounds.is_on)
 
     def _connect_database(self) -> None:
         self.database.job.worker.busy_changed.connect(self._enable_actions)
@@ -139,7 +168,7 @@ class MainWindow(QMainWindow):
         self._upkeep.failed.connect(lambda error: self.sidebar.gallery.setText(explain(error)))
         self._upkeep.erased.connect(self.database.forget_erased)
         self._upkeep.erased.connect(self.study.leave)  # it also holds enrolled samples
-        self._upkeep.erased.connect(Forgetting(self, self.pages, self.source).run)
+        self._upkeep.erased.connect(Forgetting(self, self.pages.built, self.source).run)
 
     def _connect_camera(self) -> None:
         self.lock.changed.connect(self._direct_camera)
@@ -168,22 +197,27 @@ class MainWindow(QMainWindow):
 
     @property
     def page(self) -> Page:
-        return self.pages[self._stack.currentIndex()]
+        return self.pages[self.pages.place]
 
-    def show_page(self, page: Page) -> None:
+    def show_page(self, place: int) -> None:
         self.study.leave()
-        self._stack.setCurrentWidget(page)
+        self.pages.turn_to(place)
         if not self.database.busy:
             self.database.dismiss()
-        self._page_actions.actions()[self.pages.index(page)].setChecked(True)
+        self._page_actions.actions()[place].setChecked(True)
         self._direct_camera()
-        page.enter()
+        self.page.enter()
         self._enable_actions()
+
+    def _go_to(self, kind: type[SomePage]) -> SomePage:
+        self.show_page(place_of(kind))
+        return self.pages.of(kind)
 
     def _handlers(self) -> Handlers:
         if self.lock.is_locked:
             return {}
         handlers: Handlers = {"quit": self.close, "help": lambda: HelpSheet(self, self.commands).open()}
+        handlers |= {"layout": self.layouts.turn, "sound": self.sounds.turn}
         if not self._is_demo:
             handlers |= {"lock": self.lock.lock, "operator": self._ask_operator}
         if not self.source.worker.busy:
@@ -192,13 +226,13 @@ class MainWindow(QMainWindow):
             handlers |= {"open": self._open, "paste": lambda: self._take(QApplication.clipboard().mimeData())}
             if self.source.has_settings:
                 handlers["scanner"] = self.source.set_up
-            for name, transfer in self._review.transfer_handlers().items():
-                handlers[name] = partial(self._in_review, transfer)
+            if not self._is_transferring:
+                handlers |= {name: partial(self._transfer, name) for name in TRANSFERS}
         handlers |= self.database.handlers(is_demo=self._is_demo) | self.finder.handlers()
         handlers |= self.study.handlers(self.page)
         if self.database.busy:
             handlers.pop("export_subject", None)
-        return handlers
+        return self._menus.on_offer(handlers)
 
     def _take_badge(self, badge: Badge) -> None:
         if self.lock.is_locked or not self.page.takes_badges:
@@ -219,20 +253,24 @@ class MainWindow(QMainWindow):
             self.page.handlers()["next"]()
             self.page.notify(tr("The badge was not taken"), tr("Scan it again, or type the id."))
 
-    def _in_review(self, transfer: Callable[[], object]) -> None:
-        self.show_page(self._review)
-        transfer()
+    @property
+    def _is_transferring(self) -> bool:
+        review = self.pages.if_built(ReviewPage)
+        return review is not None and review.transfers.busy
+
+    def _transfer(self, name: str) -> None:
+        self._go_to(ReviewPage).transfer_handlers()[name]()
 
     def _run(self, name: str) -> None:
         if handler := self._handlers().get(name):
             handler()
 
     def _enable_actions(self) -> None:
-        handlers = self._handlers()
-        for name in self._routed:
-            self.commands[name].setEnabled(name in handlers)
-        for action in self._page_actions.actions():  # a scan belongs to the page that asked for it
-            action.setEnabled(not self.lock.is_locked and (action.isChecked() or not self.source.worker.busy))
+        self._menus.show_offer(self._handlers())
+        for listing, action in zip(PAGES, self._page_actions.actions(), strict=True):
+            is_free = action.isChecked() or not self.source.worker.busy  # a scan belongs to its page
+            action.setVisible(not (self.layouts.is_desk and listing.is_bench_only))
+            action.setEnabled(is_free and not self.lock.is_locked)
 
     def _ask_operator(self) -> None:
         dialog = OperatorDialog(self, self._desk, self.lock)
@@ -241,6 +279,7 @@ class MainWindow(QMainWindow):
 
     def _show_operator(self) -> None:
         self.sidebar.show_operator(self._desk.operator)
+        self._menus.show_role()
 
     def _open(self) -> None:
         self.study.leave()
@@ -256,10 +295,14 @@ class MainWindow(QMainWindow):
         if mime and self.page.claim(mime):
             return
         if mime and (source := photos.folder_or_list(mime, ".json")):
-            if self._review.transfers.busy:
+            if self.layouts.is_desk:
+                self.page.notify(
+                    tr("Not imported"), tr("Imports run on the Bench. Press F4, then drop it again.")
+                )
+            elif self._is_transferring:
                 self.page.notify(tr("Not imported"), tr("Wait for the job on the Review page, or cancel it."))
             else:
-                self._in_review(partial(self._review.transfers.take, source))
+                self._go_to(ReviewPage).transfers.take(source)
         elif mime and (arrivals := photos.from_mime(mime)):
             self.page.receive(arrivals)
         else:
@@ -294,6 +337,7 @@ class MainWindow(QMainWindow):
             if self.study.view:
                 self.study.view.forget()  # or closing would wait for its reading
             self.lock.release()
+            self.sounds.close()
             self.source.shut_down()
             self.camera.shut_down()
             for job in self.findChildren(Job):

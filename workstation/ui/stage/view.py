@@ -159,6 +159,9 @@ class StageView(QWidget):
             self.tools.nudge(shift * self.image.pixel_size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self.make_panels_soon()
+
+    def make_panels_soon(self) -> None:
         if self._panels.layout() is None and not self._making.isActive():  # it is laid out last
             self._making.start()
 

@@ -32,7 +32,7 @@ class StepPanel(Panel):
 
 class StepGrid(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+        super().__init__()
         self.panels: list[StepPanel] = []  # on show
         self._made: dict[tuple[int, type[Step]], StepPanel] = {}  # by place and kind, for the next result
         self._columns = 0

@@ -61,12 +61,10 @@ class StudyView(QWidget):
         self.source.setMinimumWidth(1)
         self.notes = label(role="muted", wrap=True)
         self.notes.setFixedHeight(2 * self.fontMetrics().lineSpacing())  # or a remark would move the sliders
-        steps = QWidget()
-        self.grids = {part: StepGrid(steps) for part in PARTS}  # or `Tabs` would show one as a window
+        self.grids = {part: StepGrid() for part in PARTS}
         self.tabs = Tabs(dict(self.grids.items()))
-        steps.setLayout(self.tabs)
         self._form_stack = QStackedWidget()
-        body = RememberedSplitter("study", Qt.Orientation.Horizontal, [steps, self._form_stack], [4, 1])
+        body = RememberedSplitter("study", Qt.Orientation.Horizontal, [self.tabs, self._form_stack], [4, 1])
         choices = self.corrected, self.papers, self.methods, self.fingers
         header = row(label(tr("Study"), "title"), self.source, *choices, self.back, grow=self.source)
         tabs = row(*self.tabs.buttons, self.notes, grow=self.notes)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Literal, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
-    QStackedLayout,
+    QStackedWidget,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -188,7 +188,7 @@ class Choice(QComboBox):
         event.ignore()
 
 
-class Tabs(QStackedLayout):
+class Tabs(QStackedWidget):
     """Views of which one is on show, and a button for each."""
 
     def __init__(self, views: dict[str, QWidget]) -> None:
@@ -241,6 +241,8 @@ class Card(QFrame):
 class Banner(QFrame):
     """A verdict or a state: an icon, a few words, and the reason or the next step."""
 
+    said = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.icon = Icon("information-outline", 30)
@@ -267,6 +269,7 @@ class Banner(QFrame):
         self.setProperty("tone", tone)
         self.style().polish(self)
         self.update()
+        self.said.emit()
 
 
 class EmptyState(QWidget):

@@ -1,16 +1,18 @@
 """The ranked candidates of a search. Who they are is not on show until it is asked for."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from workstation.support.translation import tr
+from workstation.ui.layouts import Layouts
 from workstation.ui.pages.pair import named
 from workstation.ui.text import plain_tooltip
 from workstation.workflows.recognition.identification import NamedCandidate
 from workstation.workflows.recognition.walk_up import OpenVerdict
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-HEIGHT_PX = 86
+ROWS_ON_SHOW = 3
+ROW_PADDING_PX = 7
 TITLE_COLUMN = 1
 SCORE_COLUMN = 2
 
@@ -28,9 +30,29 @@ class CandidateList(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(TITLE_COLUMN, QHeaderView.ResizeMode.Stretch)
-        self.setFixedHeight(HEIGHT_PX)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setUniformRowHeights(True)
         self.is_revealed = False
         self._verdict: OpenVerdict | None = None
+
+    def keep_scores_on_bench(self, layouts: Layouts) -> None:
+        def follow() -> None:
+            self.setColumnHidden(SCORE_COLUMN, layouts.is_desk)
+
+        layouts.changed.connect(follow)
+        follow()
+
+    @property
+    def _row_px(self) -> int:
+        return self.fontMetrics().height() + ROW_PADDING_PX
+
+    def sizeHint(self) -> QSize:
+        """Whole rows, whatever the font."""
+        frame_px = self.header().sizeHint().height() + 2 * self.frameWidth()
+        return QSize(super().sizeHint().width(), frame_px + ROWS_ON_SHOW * self._row_px)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
 
     @property
     def ranked(self) -> tuple[NamedCandidate, ...]:
@@ -57,6 +79,7 @@ class CandidateList(QTreeWidget):
             for rank, candidate in enumerate(self.ranked, 1):
                 item = QTreeWidgetItem(self, [str(rank), "", verdict.answer.score_text(candidate)])
                 item.setTextAlignment(SCORE_COLUMN, RIGHT)
+                item.setSizeHint(TITLE_COLUMN, QSize(0, self._row_px))
             self.show_titles()
             self.setCurrentIndex(self.model().index(0, 0))
 

@@ -1,0 +1,34 @@
+"""The one thing to do now, large enough to read from where a person stands."""
+
+from PySide6.QtCore import QPointF, QSizeF
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from workstation.ui.theme import colours
+from workstation.ui.widgets.lettering import CENTRED, fitted
+
+
+class Instruction(QWidget):
+    """Its letters fit the room that it is given, so a new text never moves the picture."""
+
+    def __init__(self, letter_share: float) -> None:
+        super().__init__()
+        self.letter_share = letter_share  # of its height, at most
+        self._text = ""
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font = QFont(self.font())
+        font.setWeight(QFont.Weight.DemiBold)
+        lettering = fitted(self._text, font, QSizeF(self.size()), self.letter_share * self.height(), CENTRED)
+        with QPainter(self) as painter:
+            painter.setPen(QColor(colours().text))
+            lettering.layout.draw(painter, QPointF(0, (self.height() - lettering.needed.height()) / 2))

@@ -32,6 +32,7 @@ _MODULE_BY_VERB = {
     "verify": "searching",
     "subjects": "subjects",
     "duplicates": "subjects",
+    "checkins": "check_ins",
     "erase": "erasing",
     "retention": "erasing",
     "audit": "audit",

@@ -8,7 +8,9 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import cache
 from html import escape
 from itertools import chain
 from pathlib import Path
@@ -24,6 +26,8 @@ SUFFIXES = (".xlsx", ".csv")
 MOST_SHEET_ROWS = 1_048_576
 _MOST_CELL_CHARS = 32_767
 _COLUMN_CHARS = 20  # a date with its time
+_HEADER_BYTES = 8192
+_SHEET = "xl/worksheets/sheet1.xml"
 _DAY_ZERO = datetime(1899, 12, 30)
 # What XML cannot hold, and an underscore that would be read as the start of such a character's code.
 _CODED = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -84,6 +88,21 @@ def write_table(path: Path, header: Sequence[str], rows: Rows) -> None:
         write(draft, header, rows)
 
 
+def has_header(path: Path, first_titles: Sequence[str]) -> bool:
+    """Whether `write_table` wrote this file, with these plain titles first. May raise OSError."""
+    if not zipfile.is_zipfile(path):
+        with path.open("rb") as file:
+            quoted = ",".join(f'"{it}"' for it in first_titles)
+            return file.read(_HEADER_BYTES).startswith(quoted.encode("utf-8-sig"))
+    with (
+        suppress(KeyError, zipfile.BadZipFile),
+        zipfile.ZipFile(path) as package,
+        package.open(_SHEET) as sheet,
+    ):
+        return _xlsx_cells(1, first_titles).encode() in sheet.read(_HEADER_BYTES)
+    return False
+
+
 def _write_csv(path: Path, header: Sequence[str], rows: Rows) -> None:
     """With a byte order mark, without which Excel misreads UTF-8."""
     with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
@@ -101,22 +120,24 @@ def _write_xlsx(path: Path, header: Sequence[str], rows: Rows) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as package:
         for name, content in _FIXED_PARTS.items():
             package.writestr(name, _DECLARATION + content)
-        with io.TextIOWrapper(package.open("xl/worksheets/sheet1.xml", "w"), "utf-8", newline="") as sheet:
+        with io.TextIOWrapper(package.open(_SHEET, "w"), "utf-8", newline="") as sheet:
             sheet.writelines(_sheet(header, rows))
 
 
 def _sheet(header: Sequence[str], rows: Rows) -> Iterator[str]:
-    letters = [_column_letters(place) for place in range(len(header))]
     widths = f'<cols><col min="1" max="{len(header)}" width="{_COLUMN_CHARS}" customWidth="1"/></cols>'
     yield f'{_DECLARATION}<worksheet xmlns="{_MAIN}">{_FROZEN_HEADER}{widths}<sheetData>'
     for number, row in enumerate(chain([header], rows), 1):
         if number > MOST_SHEET_ROWS:
             too_long = tr("An xlsx sheet holds {limit:,} rows. Export fewer, or choose CSV.")
             raise TableError(too_long.format(limit=MOST_SHEET_ROWS))
-        style = _HEADER_STYLE if number == 1 else _TEXT_STYLE
-        cells = (_xlsx_cell(f"{letters[place]}{number}", it, style) for place, it in enumerate(row))
-        yield f'<row r="{number}">{"".join(cells)}</row>'
+        yield f'<row r="{number}">{_xlsx_cells(number, row)}</row>'
     yield "</sheetData></worksheet>"
+
+
+def _xlsx_cells(number: int, row: Sequence[Cell]) -> str:
+    style = _HEADER_STYLE if number == 1 else _TEXT_STYLE
+    return "".join(_xlsx_cell(f"{_column_letters(place)}{number}", it, style) for place, it in enumerate(row))
 
 
 def _xlsx_cell(name: str, value: Cell, text_style: int) -> str:
@@ -131,6 +152,7 @@ def _xlsx_cell(name: str, value: Cell, text_style: int) -> str:
     return f'<c r="{name}" s="{text_style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
 
 
+@cache
 def _column_letters(place: int) -> str:
     higher, letter = divmod(place, ord("Z") - ord("A") + 1)
     return (_column_letters(higher - 1) if higher else "") + chr(ord("A") + letter)

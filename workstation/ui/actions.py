@@ -28,6 +28,9 @@ DUTIES = {
     "export_all": Duty.EXPORT,
     "export_geometry": Duty.EXPORT,
     "restore": Duty.RESTORE,
+    "export_check_ins": Duty.EXPORT,
+    "check_in_retention": Duty.ERASE,
+    "erase_unenrolled": Duty.ERASE,
 }
 
 
@@ -139,6 +142,21 @@ def _table() -> dict[str, list[Entry]]:
                   tr("Find people enrolled twice")),
             Entry("retention", tr("Retention period…"), "", "calendar-clock-outline",
                   tr("Set how long people are kept")),
+        ],
+        tr("Check-&ins"): [
+            Entry("admit", tr("Admit…"), "A", "account-check-outline",
+                  tr("Check somebody in on other proof than the hand")),
+            Entry("turn_away", tr("Refuse…"), "X", "account-cancel-outline",
+                  tr("Record that somebody was turned away")),
+            Entry("next_list", tr("Next list"), "Ctrl+Tab", "tab", tr("Go to the next list of the page")),
+            Entry("earlier_days", tr("Earlier"), "Alt+Left", "chevron-left", tr("List the days before")),
+            Entry("later_days", tr("Later"), "Alt+Right", "chevron-right", tr("List the days after")),
+            Entry("export_check_ins", tr("Export list…"), "Ctrl+S", "export-variant",
+                  tr("Export the list on show as xlsx or CSV")),
+            Entry("check_in_retention", tr("Retention…"), "", "calendar-clock-outline",
+                  tr("Set how long check-ins are kept")),
+            Entry("erase_unenrolled", tr("Erase who is not enrolled…"), "", "delete-forever-outline",
+                  tr("Erase the chosen person from the roster, with their check-ins")),
         ],
         tr("&Database"): [
             Entry("backup", tr("Back up…"), "Ctrl+B", "database-arrow-down-outline",

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workstation.ui.background.workers import Worker
+from workstation.workflows.check_ins.retention import delete_expired
 from workstation.workflows.desk import Desk
 from workstation.workflows.maintenance.backup import is_backup_due
 from workstation.workflows.samples import review
@@ -71,6 +72,7 @@ class Upkeep(QObject):
         counts = None
         state = desk.database.revision(), time.time() // RECOUNT_S
         if state != self._seen:
+            delete_expired(desk)  # check-ins, which expire by time alone
             counts = Counts(desk.subject_count(), review.waiting_count(desk), is_backup_due(desk))
         was_erased = self._erasures.poll()  # last: it tells only once, so nothing may fail after it
         self._seen = state

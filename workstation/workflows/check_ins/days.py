@@ -19,7 +19,7 @@ LAST_DAY = date(2999, 12, 31)
 _MOST_CHARS = 60
 _LEAST_LETTERS = 3
 _YEAR_DIGITS = 4
-_DAYS_A_WEEK = 7
+DAYS_A_WEEK = 7
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _FILLERS = ("st", "nd", "rd", "th", "of", "the", "年", "月", "日", "년", "월", "일")
@@ -96,7 +96,7 @@ def _readings(text: str) -> set[date]:
         return {today() - int(ago[1]) * ONE_DAY}
     if (weekday := _weekday(text.removeprefix("last "))) is not None:
         latest = today() - ONE_DAY if text.startswith("last ") else today()
-        return {latest - (latest.weekday() - weekday) % _DAYS_A_WEEK * ONE_DAY}
+        return {latest - (latest.weekday() - weekday) % DAYS_A_WEEK * ONE_DAY}
     if compact := _COMPACT.fullmatch(text):
         return _written(list(compact.groups()))
     if re.search(r"[^\w ,./-]", text):

@@ -60,13 +60,12 @@ def described(connection: Connection, person: Person, entry: Entry) -> CheckIn:
     return CheckIn(person.id, person.name, time, entry.operator, entry.how, entry.reason, earlier)
 
 
-def known_person(connection: Connection, subject_id: str) -> Person:
+def person_with(connection: Connection, subject_id: str) -> Person | None:
+    """Who is enrolled under this id, or on the roster."""
     if subject := subjects.find(connection, subject_id):
         return Person(subject.id, subject.name, subject.key)
-    if (name := roster.name_of(connection, subject_id)) is not None:
-        return Person(subject_id, name, None)
-    unknown = tr("Nobody with the id {id} is enrolled or on the roster. Check the id, or enroll them.")
-    raise RefusedError(unknown.format(id=subject_id))
+    name = roster.name_of(connection, subject_id)
+    return None if name is None else Person(subject_id, name, None)
 
 
 def _rule(desk: Desk, subject_id: str, how: How, reason: str) -> CheckIn:
@@ -74,7 +73,11 @@ def _rule(desk: Desk, subject_id: str, how: How, reason: str) -> CheckIn:
     reason = _clean_reason(reason)
     retention.delete_expired(desk)
     with desk.database.writing() as connection:
-        person = known_person(connection, subject_id)
+        if (person := person_with(connection, subject_id)) is None:
+            unknown = tr(
+                "Nobody with the id {id} is enrolled or on the roster. Check the id, or enroll them."
+            )
+            raise RefusedError(unknown.format(id=subject_id))
         audit.record(desk, connection, "admit" if how == "admitted" else "turn_away", person.subject_key)
         return _add(desk, connection, person, how, reason)
 

@@ -1,0 +1,1 @@
+"""The Check-ins page: who came, who has not, and admitting or refusing somebody."""

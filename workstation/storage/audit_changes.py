@@ -41,7 +41,7 @@ def of_entries(connection: Connection, entry_keys: Sequence[int]) -> dict[int, t
 
 
 def forget(
-    connection: Connection, subject_key: int, called: Iterable[str], lent_until: Iterable[tuple[str, int]]
+    connection: Connection, subject_key: int, called: Sequence[str], lent_until: Iterable[tuple[str, int]]
 ) -> None:
     """Before an erasure. Withholds the subject's own values, and any in which the subject may be.
 
@@ -60,18 +60,38 @@ def forget(
         was_lent = any(record_id == borrower and entry_key <= last for borrower, last in lent)
         if record_id in entangled or was_lent or any(mention.search(it.casefold()) for it in values):
             _store(connection, entry_key, [it.withheld() for it in changes])
-    naming = {(record_id,) for record_id, text in _free_texts(connection) if mention.search(text.casefold())}
+    texts = _free_texts(connection, called)
+    naming = {(record_id,) for record_id, text in texts if mention.search(text.casefold())}
     connection.executemany("INSERT OR IGNORE INTO records_naming_erased VALUES (?)", naming)
 
 
+def forget_column(connection: Connection, title: str) -> None:
+    """A roster's column is removed from every record, and so from their edits."""
+
+    def is_of_column(change: Change) -> bool:
+        return change.is_column and change.field.casefold() == title.casefold()
+
+    for entry_key, stored in connection.execute("SELECT entry_key, changes FROM audit_changes").fetchall():
+        changes = _parsed(stored)
+        if any(map(is_of_column, changes)):
+            _store(connection, entry_key, [it.withheld() if is_of_column(it) else it for it in changes])
+
+
 def mention_pattern(called: Iterable[str]) -> re.Pattern[str]:
-    """Finds any of these ids and names in casefolded text, but not inside a longer word or number."""
+    """Finds any of these ids and names in casefolded text, but not inside a longer word, number or date."""
     terms = (r"\s+".join(map(re.escape, it.casefold().split())) for it in called if it)
-    return re.compile(rf"(?<![^\W_])({'|'.join(terms)})(?![^\W_])")
+    return re.compile(rf"(?<![^\W_])(?<!\d[-./](?=\d))({'|'.join(terms)})(?![^\W_])(?!(?<=\d)[-./]\d)")
 
 
-def _free_texts(connection: Connection) -> Iterable[tuple[str, str]]:
-    return connection.execute("SELECT record_id, notes FROM subjects WHERE notes != ''")
+def _free_texts(connection: Connection, called: Sequence[str]) -> Iterable[tuple[str, str]]:
+    """Notes, alerts and fields, each after its record id. Everybody has fields, so SQL sifts those first."""
+    words = sorted({max(it.casefold().split(), key=len) for it in called if it.strip()})
+    may_mention = " OR ".join(["instr(folded, ?)"] * len(words))
+    query = f"""SELECT record_id, notes FROM subjects WHERE notes != ''
+        UNION ALL SELECT record_id, alert FROM alerts CROSS JOIN subjects ON key = subject_key
+        UNION ALL SELECT record_id, folded FROM field_texts CROSS JOIN subjects ON key = subject_key
+            WHERE {may_mention}"""
+    return connection.execute(query, words)
 
 
 def _once_joined(connection: Connection, own_record_ids: list[str]) -> list[str]:

@@ -3,9 +3,11 @@
 import pytest
 
 from tests.workflows.subjects.test_erasure import plain_pages
-from workstation.storage.people import roster, subjects
+from workstation.storage import audit_changes
+from workstation.storage.people import alerts, roster, subjects
 from workstation.workflows import audit
 from workstation.workflows.audit import Change
+from workstation.workflows.subjects.detail_editing import set_alert
 from workstation.workflows.subjects.erasure import erase
 from workstation.workflows.subjects.record_merging import merge_subjects, undo_merge
 from workstation.workflows.subjects.subject_editing import edit_subject
@@ -74,6 +76,26 @@ def test_taking_an_erased_name_out_of_a_note_does_not_log_it(desk):
     assert last_changes(desk)[0].is_withheld
     log_edit(desk, sister, Change("notes", "Sister of NAME  gone", ""), Change("name", "", "Sis"))
     assert last_changes(desk) == (Change("notes", None, None, is_withheld=True), Change("name", "", "Sis"))
+
+
+def test_nor_does_lifting_an_alert_or_emptying_a_field(desk):
+    gone = person(desk, "12", "Name Gone")
+    warned, guest, unrelated = (person(desk, it) for it in ("a", "b", "c"))
+    with desk.database.writing() as connection:
+        alerts.put(connection, warned, "Uses the badge 12.")
+        texts = [(guest, "guest of name gone"), (unrelated, "1990-12-05 12.3.1990 120")]
+        connection.executemany("INSERT INTO field_texts VALUES (?, ?)", texts)
+    erase(desk, gone)
+    for key, is_withheld in ((warned, True), (guest, True), (unrelated, False)):
+        set_alert(desk, key, "Ask for a card")
+        assert last_changes(desk)[0].is_withheld == is_withheld
+
+
+def test_a_removed_column_leaves_the_log(desk):
+    log_edit(desk, person(desk, "a"), Change("Faith", "x", "y", is_column=True), Change("name", "", "Ann"))
+    with desk.database.writing() as connection:
+        audit_changes.forget_column(connection, "FAITH")
+    assert [it.after for it in last_changes(desk)] == [None, "Ann"]
 
 
 def test_an_edit_of_no_subject_keeps_no_text(desk):

@@ -38,4 +38,4 @@ def blank_borrowed(connection: Connection, subject_key: int) -> None:
     )
     blank_id = "UPDATE former_names SET id = '' WHERE id = ? AND name = '' RETURNING record_id, last_entry"
     lent_until = [row for it in own if it[0] for row in connection.execute(blank_id, it[:1]).fetchall()]
-    audit_changes.forget(connection, subject_key, chain.from_iterable(own), lent_until)
+    audit_changes.forget(connection, subject_key, list(chain.from_iterable(own)), lent_until)

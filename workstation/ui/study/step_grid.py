@@ -31,7 +31,7 @@ class StepPanel(Panel):
 
 
 class StepGrid(QWidget):
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.panels: list[StepPanel] = []  # on show
         self._made: dict[tuple[int, type[Step]], StepPanel] = {}  # by place and kind, for the next result

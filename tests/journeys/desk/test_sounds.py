@@ -5,9 +5,7 @@ import threading
 from workstation.support import tunes
 
 
-def test_sound_is_chosen_remembered_and_differs_by_verdict(
-    heard, at_desk, hand_file, blank_file
-):
+def test_sound_is_chosen_remembered_and_differs_by_verdict(heard, at_desk, hand_file, blank_file):
     at_desk.drop(hand_file(1, 1))
     assert heard == []
     at_desk.click(at_desk.window.sidebar.sound)

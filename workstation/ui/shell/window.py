@@ -6,7 +6,6 @@ from PySide6.QtCore import QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from workstation.support.settings import recall_setting, remember_setting
 from workstation.support.translation import tr
 from workstation.ui.actions import TRANSFERS, Actions, Handlers
 from workstation.ui.background.database_watcher import Counts, Upkeep
@@ -14,11 +13,9 @@ from workstation.ui.background.erasure_watcher import Forgetting
 from workstation.ui.background.job import Job
 from workstation.ui.background.workers import Worker
 from workstation.ui.database.bar import DatabaseBar
-from workstation.ui.desk.sounds import Sounds
 from workstation.ui.instruments.panel import Enlarger
 from workstation.ui.keyboard.badge_question import BadgeQuestion
 from workstation.ui.keyboard.badges import BadgeGuard
-from workstation.ui.layouts import Layouts
 from workstation.ui.pages.enroll.page import EnrollPage
 from workstation.ui.pages.evaluate.page import EvaluatePage
 from workstation.ui.pages.identify.page import IdentifyPage
@@ -31,6 +28,7 @@ from workstation.ui.shell.help import HelpSheet
 from workstation.ui.shell.lock import Lock, OperatorDialog
 from workstation.ui.shell.menus import Menus
 from workstation.ui.shell.pages import PAGES, Pages, SomePage, place_of
+from workstation.ui.shell.preferences import Preferences
 from workstation.ui.shell.sidebar import Sidebar
 from workstation.ui.sources import photos
 from workstation.ui.sources.camera import CameraSource
@@ -60,8 +58,9 @@ class MainWindow(QMainWindow):
         self.database = DatabaseBar(desk)
         self._upkeep = Upkeep(self, desk)
         self.commands = Actions(self)
-        self.layouts = Layouts(self, is_desk=recall_setting("layout") == "desk")
-        self.sounds = Sounds(self, is_on=recall_setting("sound") is True)
+        self._preferences = Preferences(self, self.commands, remembers=not is_demo)
+        self.layouts = self._preferences.layouts
+        self.sounds = self._preferences.sounds
         self._menus = Menus(self.commands, self.layouts, desk)
         self.finder = FinderPanel(desk)
         self._stack = QStackedWidget()
@@ -87,7 +86,7 @@ class MainWindow(QMainWindow):
         BadgeGuard(self, prompt, typed_after=[self.commands["claim"]]).scanned.connect(self._take_badge)
         self._page_actions = QActionGroup(self)
         self._list_pages()
-        self._connect_choices()
+        self._connect_preferences()
         self.finder.changed.connect(self._enable_actions)
         self.study.changed.connect(self._enable_actions)
         source.worker.busy_changed.connect(self._enable_actions)
@@ -127,38 +126,18 @@ class MainWindow(QMainWindow):
             case SubjectsPage():
                 page.export_wanted.connect(self.database.export)
 
-    def _connect_choices(self) -> None:
-        self.commands["sound"].setCheckable(True)
+    def _connect_preferences(self) -> None:
         self.layouts.changed.connect(self._follow_layout)
-        self.sounds.changed.connect(self._follow_sound)
+        self.sounds.changed.connect(self.sidebar.no_sound.hide)
         self.sounds.played.connect(self.sidebar.no_sound.setHidden)
-        self._show_choices()
 
     def _follow_layout(self) -> None:
-        self._remember("layout", "desk" if self.layouts.is_desk else "bench")
         self.study.leave()
         for enlarger in self.page.findChildren(Enlarger):
             enlarger.restore()
         if self.layouts.is_desk and PAGES[self.pages.place].is_bench_only:
             self._go_to(IdentifyPage)
-        self._show_choices()
         self._enable_actions()
-
-    def _follow_sound(self) -> None:
-        self._remember("sound", self.sounds.is_on)
-        self.sidebar.no_sound.hide()
-        self._show_choices()
-
-    def _remember(self, name: str, choice: object) -> None:
-        if not self._is_demo:
-            remember_setting(name, choice)
-
-    def _show_choices(self) -> None:
-        self.commands["layout"].setText(tr("Bench layout") if self.layouts.is_desk else tr("Desk layout"))
-        sound = self.commands["sound"]
-        sound.setData("volume-high" if self.sounds.is_on else "volume-off")
-        sound.setIconText(tr("Sound on") if self.sounds.is_on else tr("Sound off"))
-        sound.setChecked(self.sounds.is_on)
 
     def _connect_database(self) -> None:
         self.database.job.worker.busy_changed.connect(self._enable_actions)
@@ -217,7 +196,7 @@ class MainWindow(QMainWindow):
         if self.lock.is_locked:
             return {}
         handlers: Handlers = {"quit": self.close, "help": lambda: HelpSheet(self, self.commands).open()}
-        handlers |= {"layout": self.layouts.turn, "sound": self.sounds.turn}
+        handlers |= self._preferences.handlers()
         if not self._is_demo:
             handlers |= {"lock": self.lock.lock, "operator": self._ask_operator}
         if not self.source.worker.busy:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from workstation.support.translation import QT_TR_NOOP
+from workstation.ui.pages.check_ins.page import CheckInsPage
 from workstation.ui.pages.enroll.page import EnrollPage
 from workstation.ui.pages.evaluate.page import EvaluatePage
 from workstation.ui.pages.identify.page import IdentifyPage
@@ -32,6 +33,7 @@ PAGES = (
     Listing(ReviewPage, QT_TR_NOOP("Review"), "clipboard-check-outline", is_bench_only=True),
     Listing(SubjectsPage, QT_TR_NOOP("Subjects"), "account-group-outline"),
     Listing(EvaluatePage, QT_TR_NOOP("Evaluate"), "chart-bell-curve", is_bench_only=True),
+    Listing(CheckInsPage, QT_TR_NOOP("Check-ins"), "calendar-check-outline"),
 )
 
 

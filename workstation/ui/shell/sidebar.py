@@ -20,7 +20,7 @@ class Sidebar(QFrame):
         super().__init__()
         logo = QLabel(pixmap=app_icon().pixmap(32, 32))
         brand = row(logo, label("Crease", "headline"), None)
-        brand.setContentsMargins(8, 2, 0, 10)
+        brand.setContentsMargins(8, 0, 0, 6)
         self._pages = column(gap_px=2)
         self.gallery = label(role="caption", wrap=True, centred=True)
         self.operator = button("", "quiet")
@@ -45,11 +45,11 @@ class Sidebar(QFrame):
         self.to_bench = ActionButton(actions["layout"], "page")
         desk_tools = holding(column(self.stages, self.sound, self.to_bench, gap_px=2))
         foot = self.backup_due, finder, desk_tools, self.no_sound, source, status
-        layout = column(brand, self._pages, self.study, None, *foot)
+        layout = column(brand, self._pages, self.study, None, *foot, gap_px=7)
         layouts.bench_only(self.to_desk, self.study, finder)
         layouts.desk_only(desk_tools)
         self.setLayout(layout)
-        layout.setContentsMargins(10, 14, 10, 12)
+        layout.setContentsMargins(10, 12, 10, 8)
         self.setFixedWidth(WIDTH_PX)
 
     def show_operator(self, name: str) -> None:

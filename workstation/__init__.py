@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from workstation.api.answers import Answer, Candidate, Enrolled
+    from workstation.api.answers import Answer, Candidate, CheckIn, Enrolled
     from workstation.api.desk import Desk, open_desk
     from workstation.api.samples import ROI_ORDER, Finger, Sample, analyse
     from workstation.api.scoring import methods, score, score_all
@@ -24,6 +24,7 @@ __all__ = [
     "ROI_ORDER",
     "Answer",
     "Candidate",
+    "CheckIn",
     "Desk",
     "Enrolled",
     "Finger",
@@ -41,7 +42,7 @@ __all__ = [
 ]
 
 _NAMES_BY_MODULE = {
-    "api.answers": ("Answer", "Candidate", "Enrolled"),
+    "api.answers": ("Answer", "Candidate", "CheckIn", "Enrolled"),
     "api.desk": ("Desk", "open_desk"),
     "api.samples": ("ROI_ORDER", "Finger", "Sample", "analyse"),
     "api.scoring": ("methods", "score", "score_all"),

@@ -24,9 +24,9 @@ from workstation.detection.doubts import Doubt
 from workstation.matching.decision import Reason
 from workstation.matching.methods import METHOD_NAMES
 from workstation.workflows.recognition.enrollment import always_flag, enroll
-from workstation.workflows.recognition.identification import Identification
 from workstation.workflows.samples.analysis import analyse_file
 from workstation.workflows.study.constants import constants_named
+from workstation.workflows.verdicts.records import Identification
 
 pytestmark = pytest.mark.slow
 
@@ -188,7 +188,7 @@ def test_each_verdict(enrolled, look, hand_file, blank_file):
     enrolled.press("Ctrl+2")
     for path, headline in (
         (hand_file(1, 2), "«Match: 001»"),
-        (hand_file(2, 2), "«Review»"),
+        (hand_file(2, 2), "«Not sure»"),
         (hand_file(3), "«No match»"),
         (blank_file, "«Not usable»"),
     ):

@@ -1,6 +1,6 @@
 """What a desk answers. The fields follow the commands' JSON, and hold none of the database's keys."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 
@@ -19,13 +19,31 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class CheckIn:
+    """Times are ISO 8601, in UTC."""
+
+    subject: str
+    time: str
+    operator: str
+    how: str  # "match" or "verify"
+    earlier: str | None  # when they first arrived today, if it was before this
+
+
+@dataclass(frozen=True)
 class Answer:
+    """A hand that fits a record with an alert is answered `review`, never `match`."""
+
     decision: Literal["match", "review", "no_match", "unusable"]
     candidates: tuple[Candidate, ...]  # best first, and listed for a stranger too
     reason: str
     risk: float | None  # the share of strangers who may be named
     stranger_risk: float | None  # the chance that a stranger does as well in this search
     mirrored: bool
+    alert: str | None  # on the record of whoever's hand it is
+    fields: dict[str, str] = field(hash=False)  # of the record that the hand fits
+    enrolled_picture: bool  # the sample is the very picture that was enrolled, which checks nobody in
+    owner: str | None  # whose hand it is, where `verify` finds it to be somebody else's
+    check_in: CheckIn | None  # the one that this call recorded
 
     @property
     def subject(self) -> str | None:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Self
 
-from workstation.api.answers import Answer, Candidate, Enrolled
+from workstation.api.answers import Answer, Candidate, CheckIn, Enrolled
 from workstation.api.samples import Sample, analysis_of, usable
 from workstation.matching.methods import DEFAULT_METHOD
 from workstation.workflows import desk as workflows
@@ -12,10 +12,11 @@ from workstation.workflows.access import opening, passphrases
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition import identification
 from workstation.workflows.recognition.enrollment import ConcernError, describe
-from workstation.workflows.recognition.identification import Identification
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.unattended import enroll_unattended, judge_for
 from workstation.workflows.typed_text import clean_consent_note, clean_subject_id
+from workstation.workflows.verdicts.admission import HandCheckIns
+from workstation.workflows.verdicts.records import Identification
 
 
 class Desk:
@@ -55,16 +56,24 @@ class Desk:
         flags = tuple(map(describe, done.flagged))
         return Enrolled(done.subject.id, done.subject.sample_count, done.is_new, flags)
 
-    def identify(self, sample: Sample, *, method: str = DEFAULT_METHOD) -> Answer:
-        """As `crease identify`, at the database's risk. The search is logged."""
-        gallery = self._gallery(method)
-        return _answer(identification.identify(self._desk, analysis_of(sample), gallery=gallery))
+    def identify(self, sample: Sample, *, method: str = DEFAULT_METHOD, check_in: bool = False) -> Answer:
+        """As `crease identify`, at the database's risk. The search is logged; `check_in` records a match."""
+        gallery, check_ins = self._gallery(method), HandCheckIns() if check_in else None
+        return _answer(
+            identification.identify(self._desk, analysis_of(sample), gallery=gallery, check_ins=check_ins)
+        )
 
-    def verify(self, subject: str, sample: Sample, *, method: str = DEFAULT_METHOD) -> Answer:
+    def verify(
+        self, subject: str, sample: Sample, *, method: str = DEFAULT_METHOD, check_in: bool = False
+    ) -> Answer:
         """As `crease verify`. Raises RefusedError if nobody has this id."""
         claimed = _text(subject, "subject id")
-        gallery = self._gallery(method)
-        return _answer(identification.verify(self._desk, claimed, analysis_of(sample), gallery=gallery))
+        gallery, check_ins = self._gallery(method), HandCheckIns() if check_in else None
+        return _answer(
+            identification.verify(
+                self._desk, claimed, analysis_of(sample), gallery=gallery, check_ins=check_ins
+            )
+        )
 
     def subjects(self) -> dict[str, int]:
         """Each id, with how many samples it has."""
@@ -101,7 +110,17 @@ def _text(given: str, what: str) -> str:
 
 
 def _answer(found: Identification) -> Answer:
-    candidates = tuple(Candidate(it.subject_id, it.score) for it in found.candidates)
+    made = found.check_in
     return Answer(
-        found.decision, candidates, found.reason, found.risk, found.stranger_risk, found.is_mirrored
+        decision=found.decision,
+        candidates=tuple(Candidate(it.subject_id, it.score) for it in found.candidates),
+        reason=found.reason,
+        risk=found.risk,
+        stranger_risk=found.stranger_risk,
+        mirrored=found.is_mirrored,
+        alert=found.alert or None,
+        fields=dict(found.recognition.fields) if found.recognition else {},
+        enrolled_picture=found.is_enrolled_picture,
+        owner=found.owner.candidate.subject_id if found.owner else None,
+        check_in=CheckIn(made.subject_id, made.time, made.operator, made.how, made.earlier) if made else None,
     )

@@ -46,7 +46,7 @@ def _report(camera: str, events: Iterable[Event], as_json: bool) -> None:
             say_json(search_record(camera, event.answer) | _circumstances(event))
         else:
             place = f"{camera}, presentation {event.presentation} at {event.time_s:.1f} s"
-            say(answer_line(place, event.answer))
+            say(answer_line(place, event.answer, checks_in=event.check_ins is not None))
 
 
 def _circumstances(answered: Answered) -> dict[str, object]:

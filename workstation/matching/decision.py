@@ -33,6 +33,8 @@ class Reason(Enum):
         "Nobody has vouched that the hand that fits is that subject's. Check it on the Review page."
     )
     NOT_THEIRS = QT_TR_NOOP("This is not an enrolled hand of that id. Ask which hand they enrolled.")
+    SOMEONE_ELSE = QT_TR_NOOP("This hand is enrolled under another id.")
+    ALERT = QT_TR_NOOP("The creases agree, but the record has an alert.")
     TOO_POOR = QT_TR_NOOP("The sample is too poor to tell whether they are enrolled. Take another.")
     NOT_MOVED = QT_TR_NOOP(
         "This hand was not seen to move as a live one does. Close the fingers, then spread them."

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from tests.capture.camera.writing import write_video
+from tests.checked_in import checked_in
 from tests.journeys.camera.room import (
     instruction,
     note_headlines,
@@ -18,6 +19,7 @@ from workstation.capture.drawn.acting import FPS
 from workstation.workflows import audit
 from workstation.workflows.live.identifying import LiveIdentifier
 from workstation.workflows.live.records import Answered
+from workstation.workflows.subjects.detail_editing import set_alert_by_id
 
 
 @pytest.fixture
@@ -111,7 +113,7 @@ def test_a_claim_to_an_unknown_id_does_not_stop_the_camera(identifying, room):
 
 def test_a_review_is_decided_after_the_hand_is_lowered_and_the_name_soon_goes(identifying, room, hand_file):
     store(identifying, "twin", hand_file(1, 1))
-    present(identifying, room, 1, "Review")
+    present(identifying, room, 1, "Not sure")
     lower(identifying, room)
     assert identifying.page.pair.isVisible()
     identifying.page.live._glance.setInterval(300)
@@ -174,3 +176,36 @@ def test_a_dropped_video_is_taken_as_a_photo_is(identifying, room, tmp_path):
     identifying.drop(video)
     assert identifying.headline == "Verified: one"
     assert logged(identifying, "search") == logged(identifying, "verify") == ["match"]
+
+
+def test_a_hand_in_view_checks_in_once_though_the_method_changes(identifying, room):
+    page = identifying.page
+    present(identifying, room, 1, "Match: one")
+    page.choices.method.setFocus()
+    identifying.press("Down")
+    identifying.press("Space")
+    identifying.wait_for(lambda: len(logged(identifying, "search")) == 3)
+    wait_for_headline(identifying, "Match: one")
+    assert checked_in(page.context.desk) == [("one", "match")]
+    lower(identifying, room)
+    present(identifying, room, 1, "Match: one")
+    assert identifying.detail.startswith("Already checked in at")
+
+
+def test_a_false_claim_names_nobody_unasked_and_an_alert_outlasts_its_hand(identifying, room, hand_file):
+    store(identifying, "three", hand_file(3))
+    identifying.badge("one")
+    present(identifying, room, 3, "Someone else’s hand")
+    assert "three" not in " ".join(words_on_show(identifying))
+    identifying.press("I")
+    assert "hand of three" in identifying.detail
+    lower(identifying, room)
+    assert "three" not in " ".join(words_on_show(identifying))
+
+    set_alert_by_id(identifying.page.context.desk, "three", "Do not admit")
+    present(identifying, room, 3, "Alert: Do not admit\nthree")
+    room.lower_hand()
+    wait_for_headline(identifying, "Alert on the last hand")
+    assert "three" not in " ".join(words_on_show(identifying))
+    identifying.press("I")
+    assert "Do not admit" in identifying.detail and checked_in(identifying.page.context.desk) == []

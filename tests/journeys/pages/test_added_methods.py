@@ -19,7 +19,7 @@ def test_identify_ranks_with_an_added_method_and_keeps_it_when_the_next_is_broke
     choice = operator.page.choices.method
     choice.setFocus()
     operator.press("T")
-    assert choice.currentText() == "toy (added)" and operator.headline == "Review"
+    assert choice.currentText() == "toy (added)" and operator.headline == "Not sure"
     choice.setFocus()
     operator.press("End")
     assert "'worn' of broken failed" in operator.detail

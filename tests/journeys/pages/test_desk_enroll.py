@@ -206,7 +206,7 @@ def test_an_overruled_mismatch_names_nobody_until_it_is_judged(with_first, hand_
     operator.press("S")
     operator.press("Ctrl+2")
     operator.drop(hand_file(2, 1))
-    assert operator.headline == "Review" and "unlike that subject" in operator.detail
+    assert operator.headline == "Not sure" and "unlike that subject" in operator.detail
     operator.press("Ctrl+3")
     assert operator.headline == "Flagged"
     operator.press("Space")

@@ -59,7 +59,7 @@ def test_a_claim_holds_for_the_next_hand_alone(identifying, hand_file):
 def test_a_review_case_is_decided_by_eye_and_logged(identifying, hand_file):
     pair = identifying.page.pair
     identifying.drop(hand_file(2, 2))
-    assert identifying.headline == "Review" and pair.isVisible()
+    assert identifying.headline == "Not sure" and pair.isVisible()
     assert not {"two", "twin"} & set(words_on_show(identifying))
     identifying.press("O")
     assert all(tile.isVisible() and tile.pixels is not None for tile in pair.overlaid.tiles.values())

@@ -40,7 +40,7 @@ def test_each_method_shows_its_workings_and_only_elastic_names(identifying):
     for name, count in {"legendre": 4, "gabor-hog": 8, "compcode": 4, "pca": 4, "blpoc": 4}.items():
         step(operator, choices.method, "Down")
         assert choices.method.currentText().startswith(name)
-        assert operator.headline == "Review" and "not calibrated" in operator.detail
+        assert operator.headline == "Not sure" and "not calibrated" in operator.detail
         operator.press("I")
         assert sorted(operator.candidates()) == ["0001", "0002"]
         assert len(set(pictures(operator))) == count
@@ -50,9 +50,8 @@ def test_each_method_shows_its_workings_and_only_elastic_names(identifying):
 
 def test_the_risk_is_stated_kept_and_shared_with_the_command_line(identifying, hand_file):
     operator = identifying
-    assert "At most 1 stranger in 1,000 is named." in operator.detail
+    assert operator.page.choices.risk.currentText() == "Normal: at most 1 stranger in 1,000 gets a match"
     step(operator, operator.page.choices.risk, "Down")
-    assert "At most 1 stranger in 10,000 is named." in operator.detail
     operator.quit()
 
     words = ["identify", str(hand_file(1, 1)), "--json", "--db", str(operator.database)]
@@ -60,4 +59,4 @@ def test_the_risk_is_stated_kept_and_shared_with_the_command_line(identifying, h
     assert json.loads(answer.stdout)["risk"] == 1e-4
     operator.start()
     operator.press("Ctrl+2")
-    assert operator.page.choices.risk.currentText() == "At most 1 stranger in 10,000 is named"
+    assert operator.page.choices.risk.currentText() == "Strict: at most 1 stranger in 10,000 gets a match"

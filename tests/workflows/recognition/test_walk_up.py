@@ -4,15 +4,16 @@ import pytest
 
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.enrollment import enroll
-from workstation.workflows.recognition.identification import Identification, NamedCandidate
 from workstation.workflows.recognition.walk_up import OpenVerdict, WalkUp
+from workstation.workflows.verdicts.records import Identification, NamedCandidate, Recognition
 
 FIRST = NamedCandidate("first", 1, 5.0, 1, "")
 SECOND = NamedCandidate("second", 2, 4.0, 2, "")
 
 
 def answer(decision, risk=1e-4):
-    return Identification(decision, None, (FIRST, SECOND), risk=risk)
+    recognition = Recognition(FIRST, {}, "") if decision == "match" else None
+    return Identification(decision, None, (FIRST, SECOND), risk=risk, recognition=recognition)
 
 
 @pytest.fixture
@@ -60,7 +61,7 @@ def test_a_late_decision_does_not_reach_the_next_hand(desk, hand):
     walk_up.begin()
     assert walk_up.verdict is None
     verdict = walk_up.note_answer(hand(2), answer("review"))
-    assert not walk_up.note_decision(hand(1), FIRST, is_same=True)
+    assert not walk_up.note_decision(hand(1), FIRST, Recognition(FIRST, {}, ""))
     assert verdict.recognized is None
 
 
@@ -78,7 +79,7 @@ def test_a_ranking_alone_asks_for_no_comparison(blank):
 
 def test_a_review_is_open_until_somebody_is_confirmed(blank):
     verdict = OpenVerdict(blank, answer("review"))
-    verdict.note_decision(FIRST, is_same=False)
+    verdict.note_decision(FIRST, None)
     assert verdict.may_be_stranger and verdict.is_open(SECOND) and not verdict.is_open(FIRST)
-    verdict.note_decision(SECOND, is_same=True)
+    verdict.note_decision(SECOND, Recognition(SECOND, {}, ""))
     assert verdict.recognized == SECOND and not verdict.may_be_stranger and not verdict.is_open(SECOND)

@@ -8,13 +8,14 @@ from workstation.matching.decision import Reason
 from workstation.workflows.desk import Desk
 from workstation.workflows.live.looks import BestLooks, Look
 from workstation.workflows.recognition.identification import (
-    Identification,
     Question,
     Search,
     clearest,
     judge,
     most_like,
+    with_owner,
 )
+from workstation.workflows.verdicts.records import Identification
 
 MOST_TRIES = 5
 _MOST_HASTY_TRIES = 2  # on a poor or moving hand, so that some are left for when it is shown better
@@ -63,7 +64,7 @@ class Evidence:
                 self._untried.remove(look)
                 if self._is_allowed(look):
                     answer = self._try(look, MOST_TRIES)
-                    return answer if _is_final(answer) else None
+                    return self._with_owner(answer, MOST_TRIES) if _is_final(answer) else None
         return None
 
     def conclude(self, cause: tuple[Doubt, ...]) -> Identification:
@@ -85,7 +86,7 @@ class Evidence:
         answer = answer or self._judge(tries)
         if answer.decision != "match" and Doubt.MAYBE_BACK in answer.doubts and Doubt.BACK_OF_HAND in cause:
             return Identification("unusable", None, doubts=cause)
-        return answer
+        return self._with_owner(answer, tries)
 
     def detection_behind(self, answer: Identification) -> Detection | None:
         if not self._searches:
@@ -102,6 +103,9 @@ class Evidence:
         self._searches.append(self._question.search(look.probe))
         self.tries += 1
         return self._judge(tries)
+
+    def _with_owner(self, answer: Identification, tries: int) -> Identification:
+        return with_owner(self._desk, self._question, self._searches, tries, answer)
 
     def _judge(self, tries: int) -> Identification:
         if not self._question.gallery.method.is_calibrated:  # its scores state no risk to share

@@ -12,17 +12,15 @@ from workstation.workflows.live.kept_sample import kept_sample
 from workstation.workflows.live.liveness import LifeCheck
 from workstation.workflows.live.presentations import Moment, Presentation, Presenter
 from workstation.workflows.live.records import Answered, Began, Event, Instruction, Left, Step
-from workstation.workflows.recognition.identification import (
-    Identification,
-    Question,
-    claimed_subject_key,
-    log_answer,
-)
+from workstation.workflows.recognition.identification import Question, claimed_subject_key
 from workstation.workflows.recognition.method_gallery import MethodGallery
+from workstation.workflows.verdicts.admission import HandCheckIns, settle
+from workstation.workflows.verdicts.records import Identification
 
 # Chosen.
 _SPACE_LASTS_S = 15  # while no hand comes: the operator may have walked away since
 _VERDICT_IN_DOUBT_S = 0.3  # for which it stays up while the hand in view may be another
+_FOUND_AGAIN_S = 2  # within which a hand that a former identifier had in view is seen again
 
 
 @dataclass(eq=False)
@@ -32,6 +30,7 @@ class _Turn:
     presentation: Presentation
     life: LifeCheck | None
     inquiry: Inquiry
+    check_ins: HandCheckIns | None
     number: int | None = None  # once it has begun
     claimed_id: str | None = None
     answer: Identification | None = None
@@ -41,7 +40,11 @@ class _Turn:
 
 
 class LiveIdentifier:
-    """`feed` and `finish` block, and belong to one thread. Without `shows_probe`, answers have no probe."""
+    """`feed` and `finish` block, and belong to one thread. Without `shows_probe`, answers have no probe.
+
+    With `checks_in`, a match is a check-in. One that takes over from a `former` checks the hand in view
+    in no second time.
+    """
 
     def __init__(
         self,
@@ -51,11 +54,16 @@ class LiveIdentifier:
         gallery: MethodGallery | None = None,
         risk: float | None = None,
         shows_probe: bool = True,
+        checks_in: bool = False,
+        former: "LiveIdentifier | None" = None,
     ) -> None:
         self._desk = desk
         self._is_attended = is_attended
         self._question = Question(gallery or MethodGallery(desk), risk)
         self._shows_probe = shows_probe
+        self._checks_in = checks_in
+        self._inherited = former._check_ins_in_view() if former else None
+        self._started_s: float | None = None
         self._presenter = Presenter(desk.parameters)
         self._guiding = Guiding()
         self._turn: _Turn | None = None
@@ -77,6 +85,10 @@ class LiveIdentifier:
 
     def feed(self, frame: VideoFrame) -> Step:
         self._time_s = frame.time_s
+        if self._started_s is None:
+            self._started_s = frame.time_s
+        elif frame.time_s - self._started_s > _FOUND_AGAIN_S:
+            self._inherited = None
         turn = self._turn
         moment = self._presenter.feed(frame, is_eager=not (turn and turn.presentation.is_settled))
         events = self._end_turn() if moment.ended else []
@@ -94,7 +106,13 @@ class LiveIdentifier:
 
     def _new_turn(self, presentation: Presentation) -> _Turn:
         life = LifeCheck(self._desk.parameters) if self._presenter.has_model else None
-        return _Turn(presentation, life, self._new_inquiry(presentation, life))
+        check_ins = (self._inherited or HandCheckIns()) if self._checks_in else None
+        return _Turn(presentation, life, self._new_inquiry(presentation, life), check_ins)
+
+    def _check_ins_in_view(self) -> HandCheckIns | None:
+        """Any thread."""
+        turn = self._turn
+        return turn.check_ins if turn else self._inherited
 
     def _new_inquiry(self, presentation: Presentation, life: LifeCheck | None) -> Inquiry:
         inquiry = Inquiry(self._desk, presentation, life, self._question, self._time_s)
@@ -164,7 +182,7 @@ class LiveIdentifier:
     def _answer(self, turn: _Turn, answer: Identification) -> Answered:
         assert turn.number is not None
         inquiry, presentation = turn.inquiry, turn.presentation
-        log_answer(self._desk, answer, inquiry.question.claimed_key)
+        answer = settle(self._desk, answer, inquiry.question.claimed_key, None, turn.check_ins)
         turn.answer = answer
         turn.could_search = inquiry.may_search
         turn.was_poor = presentation.shown is None or presentation.shown.detection.is_poor
@@ -174,7 +192,9 @@ class LiveIdentifier:
                 self._claimed_id = None
         detection = inquiry.detection_behind(answer) if self._shows_probe else None
         probe = kept_sample(detection, self._desk.parameters) if detection else None
-        return Answered(turn.number, self._time_s, answer, probe, turn.claimed_id, inquiry.is_attended)
+        return Answered(
+            turn.number, self._time_s, answer, probe, turn.claimed_id, inquiry.is_attended, turn.check_ins
+        )
 
     def _withdraw_verdict(self, turn: _Turn, moment: Moment) -> list[Event]:
         """If the hand turns out to be the same after all, it gets no second one."""

@@ -11,7 +11,8 @@ from workstation.workflows.live.liveness import LifeCheck
 from workstation.workflows.live.looks import BestLooks, Look
 from workstation.workflows.live.presentations import Moment, Presentation
 from workstation.workflows.live.records import Instruction
-from workstation.workflows.recognition.identification import Identification, Question
+from workstation.workflows.recognition.identification import Question
+from workstation.workflows.verdicts.records import Identification
 
 # Chosen.
 _PAUSE_A_TRY_S = 0.2  # each pause is longer by this, so that the last tries see other poses

@@ -5,8 +5,9 @@ from enum import Enum
 
 from workstation.detection.geometry import Axis, Box
 from workstation.support.translation import QT_TR_NOOP, tr
-from workstation.workflows.recognition.identification import Identification
 from workstation.workflows.samples.analysis import Analysis
+from workstation.workflows.verdicts.admission import HandCheckIns
+from workstation.workflows.verdicts.records import Identification
 
 
 class Instruction(Enum):
@@ -57,6 +58,7 @@ class Answered:
     probe: Analysis | None  # of the best frame, cut to the hand. None if no frame was usable.
     claimed_id: str | None = None
     is_attended: bool = False  # so no movement was asked for
+    check_ins: HandCheckIns | None = None  # for any further search of this hand
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,14 +21,11 @@ from workstation.workflows.live.kept_sample import kept_sample
 from workstation.workflows.live.looks import BestLooks, Look
 from workstation.workflows.live.presentations import Presenter
 from workstation.workflows.live.records import Answered, Event
-from workstation.workflows.recognition.identification import (
-    Identification,
-    Question,
-    claimed_subject_key,
-    log_answer,
-)
+from workstation.workflows.recognition.identification import Question, claimed_subject_key
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.samples.analysis import Analysis, usable_template
+from workstation.workflows.verdicts.admission import HandCheckIns, settle
+from workstation.workflows.verdicts.records import Identification
 
 _LOOKS_A_SAMPLE = 4  # chosen: kept to choose from
 
@@ -55,6 +52,7 @@ def answer_video(
     claimed_id: str | None = None,
     gallery: MethodGallery | None = None,
     risk: float | None = None,
+    check_ins: HandCheckIns | None = None,
     is_cancelled: Callable[[], bool] = lambda: False,
 ) -> Answered:
     """One answer, logged once. As for an image, no movement is asked for.
@@ -70,10 +68,10 @@ def answer_video(
         answer = Identification("unusable", Reason.SEVERAL_HANDS)
     else:
         answer = evidence.conclude(viewing.cause)
-    log_answer(desk, answer, claimed_key)
     detection = evidence.detection_behind(answer)
     probe = kept_sample(detection, desk.parameters, path.name) if detection else None
-    return Answered(1, viewing.time_s, answer, probe, claimed_id, is_attended=True)
+    answer = settle(desk, answer, claimed_key, probe, check_ins)
+    return Answered(1, viewing.time_s, answer, probe, claimed_id, is_attended=True, check_ins=check_ins)
 
 
 def video_samples(

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from workstation.detection.doubts import Doubt
 from workstation.detection.names import Side
-from workstation.matching.decision import Decision, Reason, decide
+from workstation.matching.decision import Reason, decide
 from workstation.matching.elastic import Probe
 from workstation.matching.search.frames import over_frames
 from workstation.matching.search.gallery import Candidate, Ranking, rank_one
@@ -15,7 +13,6 @@ from workstation.matching.template import Template
 from workstation.storage.hands import samples, screening
 from workstation.storage.people import duplicates, subjects
 from workstation.support.translation import tr
-from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.method_gallery import MethodGallery
@@ -24,46 +21,8 @@ from workstation.workflows.recognition.screening import is_other_side, look_alik
 from workstation.workflows.samples.analysis import Analysis, usable_template
 from workstation.workflows.samples.stored_templates import own_templates
 from workstation.workflows.typed_text import clean_text
-
-
-@dataclass(frozen=True)
-class NamedCandidate:
-    subject_id: str
-    sample_key: int  # the subject's sample most like the probe, for Desk.load_sample
-    score: float
-    subject_key: int
-    name: str
-
-
-@dataclass(frozen=True)
-class Identification:
-    decision: Decision | Literal["unusable"]
-    ground: Reason | None  # None where the probe could not be searched for
-    candidates: tuple[NamedCandidate, ...] = ()  # best first. Only a match names the person: the first.
-    # The chance that a stranger does as well in this search, and the share of strangers who may be named.
-    # None where no verdict was reached: the probe is unusable, or the method only ranks.
-    stranger_risk: float | None = None
-    risk: float | None = None
-    unsearched_samples: int = 0  # whose template could not be rebuilt; the reason says so too
-    doubts: tuple[Doubt, ...] = ()  # of the probe
-    failure: str = ""  # why the probe's file could not be read, or the method cannot use it
-    is_mirrored: bool = False  # the probe is the mirror image of the first candidate's nearest sample
-
-    @property
-    def reason(self) -> str:
-        """For the operator, in their language."""
-        sentences = [self.ground.text if self.ground else self.failure, *(it.text for it in self.doubts)]
-        if self.is_mirrored:
-            sentences.append(tr("One of the two pictures is a mirror image."))
-        if count := self.unsearched_samples:
-            sentences.append(
-                tr("Stored samples that could not be searched: %n. They wait in Review.", "", count)
-            )
-        return " ".join(filter(None, sentences))
-
-    def score_text(self, candidate: NamedCandidate) -> str:
-        """The methods that only rank score from 0 to 1."""
-        return f"{candidate.score:.{3 if self.ground is Reason.RANKS_ONLY else 1}f}"
+from workstation.workflows.verdicts.admission import HandCheckIns, recognition_of, settle
+from workstation.workflows.verdicts.records import Identification, NamedCandidate
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,16 +68,16 @@ def identify(
     *,
     gallery: MethodGallery | None = None,
     risk: float | None = None,
+    check_ins: HandCheckIns | None = None,
     is_preview: bool = False,
 ) -> Identification:
     """By the default method and at the database's risk, unless others are given.
 
-    The search is logged, unless it is the preview of a correction that is still being made.
+    The search is logged, and with `check_ins` a match is a check-in, unless it is the preview of a
+    correction that is still being made.
     """
     answer = _answer(desk, probe, Question(gallery or MethodGallery(desk), risk))
-    if not is_preview:
-        log_answer(desk, answer)
-    return answer
+    return settle(desk, answer, None, probe, check_ins, is_preview=is_preview)
 
 
 def verify(
@@ -128,22 +87,13 @@ def verify(
     *,
     gallery: MethodGallery | None = None,
     risk: float | None = None,
+    check_ins: HandCheckIns | None = None,
     is_preview: bool = False,
 ) -> Identification:
     """Raises RefusedError if nobody has this id."""
     claimed = claimed_subject_key(desk, subject_id)
     answer = _answer(desk, probe, Question(gallery or MethodGallery(desk), risk, claimed))
-    if not is_preview:
-        log_answer(desk, answer, claimed)
-    return answer
-
-
-def decide_by_eye(desk: Desk, subject_key: int, *, is_same: bool) -> None:
-    """Logs the operator's word on whether a hand is this subject's. Raises RefusedError."""
-    with desk.database.writing() as connection:
-        if subjects.with_key(connection, subject_key) is None:
-            raise RefusedError(tr("This subject is no longer in the database. Take the sample again."))
-        audit.record(desk, connection, "decision", subject_key, outcome="same" if is_same else "different")
+    return settle(desk, answer, claimed, probe, check_ins, is_preview=is_preview)
 
 
 def claimed_subject_key(desk: Desk, subject_id: str) -> int:
@@ -154,21 +104,35 @@ def claimed_subject_key(desk: Desk, subject_id: str) -> int:
     return subject.key
 
 
-def log_answer(desk: Desk, answer: Identification, claimed_key: int | None = None) -> None:
-    with desk.database.writing() as connection:
-        if claimed_key:
-            audit.record(desk, connection, "verify", claimed_key, outcome=answer.decision)
-        else:
-            named = answer.candidates[0].subject_key if answer.decision in ("match", "review") else None
-            audit.record(desk, connection, "search", named, outcome=answer.decision)
-
-
 def _answer(desk: Desk, probe: Analysis, question: Question) -> Identification:
-    return question.refusal(probe) or judge(desk, question, [question.search(probe)])
+    if refusal := question.refusal(probe):
+        return refusal
+    searches = [question.search(probe)]
+    return with_owner(desk, question, searches, 1, judge(desk, question, searches))
+
+
+def with_owner(
+    desk: Desk, question: Question, searches: Sequence[Search], tries: int, answer: Identification
+) -> Identification:
+    """Where a claim has failed, says whose hand it is, if a search of everybody would name them."""
+    if not question.claimed_key or answer.decision == "match" or not question.gallery.method.is_calibrated:
+        return answer
+    who = replace(question, claimed_key=None)
+    found = judge(desk, who, [who.search(it.probe) for it in searches], tries)
+    if found.decision != "match" or found.candidates[0].subject_key == question.claimed_key:
+        return answer
+    try:
+        owner = recognition_of(desk, found.candidates[0])
+    except RefusedError:  # erased just now
+        return answer
+    # The hand was good enough to name its owner, so there is nothing to advise about it.
+    return replace(
+        answer, decision="no_match", ground=Reason.SOMEONE_ELSE, owner=owner, doubts=(), is_mirrored=False
+    )
 
 
 def judge(desk: Desk, question: Question, searches: Sequence[Search], tries: int = 1) -> Identification:
-    """The verdict on pictures of one hand, which had so many tries to be named. It is not logged."""
+    """The verdict on pictures of one hand, which had so many tries to be named. It is yet to be settled."""
     method = question.gallery.method
     ranking = over_frames([it.ranking for it in searches], [it.template for it in searches], tries)
     with desk.database.reading() as connection:

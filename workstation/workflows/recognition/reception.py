@@ -11,10 +11,10 @@ from typing import Generic, Literal, Protocol, TypeVar
 
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.enrollment import ConcernError, Enrollment, Ruling, log_abandoned
-from workstation.workflows.recognition.identification import decide_by_eye
 from workstation.workflows.recognition.visit import Attempt, Question, Rulings, Visit
 from workstation.workflows.samples.editing import OpenSample
 from workstation.workflows.typed_text import clean_text
+from workstation.workflows.verdicts.admission import decide_by_eye
 
 # What must come next. "decision" is the operator's, to keep or discard; "owner" is an id and a consent.
 Need = Literal["id", "consent", "sample", "correction", "decision", "owner"]

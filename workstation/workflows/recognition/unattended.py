@@ -25,7 +25,7 @@ from workstation.workflows.recognition.enrollment import (
     log_abandoned,
     vouching,
 )
-from workstation.workflows.recognition.identification import Identification, identify, verify
+from workstation.workflows.recognition.identification import identify, verify
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.samples.analysis import Analysis, analyse_file
 from workstation.workflows.subjects.erased_pictures import (
@@ -33,6 +33,8 @@ from workstation.workflows.subjects.erased_pictures import (
     check_video_not_erased,
     video_labels,
 )
+from workstation.workflows.verdicts.admission import HandCheckIns
+from workstation.workflows.verdicts.records import Identification
 
 Result = TypeVar("Result")
 
@@ -63,18 +65,27 @@ def samples_in(path: Path, parameters: Parameters, wanted: int = SAMPLES_A_VIDEO
 
 
 def answer_file(
-    desk: Desk, path: Path, claimed_id: str | None, gallery: MethodGallery, risk: float | None
+    desk: Desk,
+    path: Path,
+    claimed_id: str | None,
+    gallery: MethodGallery,
+    risk: float | None,
+    *,
+    checks_in: bool = False,
 ) -> Identification:
     """One answer for a picture or a video. Raises PhotoError or RefusedError."""
+    check_ins = HandCheckIns() if checks_in else None
     if is_video(path):
         from workstation.workflows.live.videos import answer_video
 
         with _failing_as_a_photo():
-            return answer_video(desk, path, claimed_id=claimed_id, gallery=gallery, risk=risk).answer
+            return answer_video(
+                desk, path, claimed_id=claimed_id, gallery=gallery, risk=risk, check_ins=check_ins
+            ).answer
     probe = analyse_file(path, desk.parameters)
     if claimed_id is None:
-        return identify(desk, probe, gallery=gallery, risk=risk)
-    return verify(desk, claimed_id, probe, gallery=gallery, risk=risk)
+        return identify(desk, probe, gallery=gallery, risk=risk, check_ins=check_ins)
+    return verify(desk, claimed_id, probe, gallery=gallery, risk=risk, check_ins=check_ins)
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from workstation.support.translation import tr
 from workstation.ui.layouts import Layouts
 from workstation.ui.pages.pair import named
 from workstation.ui.text import plain_tooltip
-from workstation.workflows.recognition.identification import NamedCandidate
 from workstation.workflows.recognition.walk_up import OpenVerdict
+from workstation.workflows.verdicts.records import NamedCandidate
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ROWS_ON_SHOW = 3

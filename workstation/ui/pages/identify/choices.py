@@ -5,18 +5,21 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workstation.matching.methods import METHOD_NAMES, method_named, offered_methods
+from workstation.matching.methods import DEFAULT_METHOD, METHOD_NAMES, method_named, offered_methods
 from workstation.support.translation import tr
+from workstation.ui.actions import Handlers
 from workstation.ui.background.job import CancelledError, Job
 from workstation.ui.background.workers import Worker
-from workstation.ui.widgets.parts import Choice, label, row
-from workstation.workflows.desk import Desk
+from workstation.ui.pages.page import Context
+from workstation.ui.widgets.parts import Choice, holding, label, row
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.risk import USUAL_RISKS, one_in, store_risk, stored_risk
 
 
 def risk_in_words(risk: float) -> str:
-    return tr("At most 1 stranger in {odds} is named").format(odds=one_in(risk))
+    levels = (tr("Lenient"), tr("Normal"), tr("Strict"), tr("Stricter"), tr("Strictest"))
+    level = dict(zip(USUAL_RISKS, levels, strict=True)).get(risk, tr("Custom"))
+    return tr("{level}: at most 1 stranger in {odds} gets a match").format(level=level, odds=one_in(risk))
 
 
 def _title(name: str) -> str:
@@ -31,17 +34,15 @@ class SearchChoices(QWidget):
     changed = Signal()
     failed = Signal(str, object)  # a headline and the error
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk = context.desk
         self._describing = Job(self)
         self._storing = Worker(self)
         self._loading = Worker(self)
-        self.gallery = MethodGallery(desk)
+        self.gallery = MethodGallery(self._desk)
         self.method = Choice(tr("Method"), tr("The elastic methods give verdicts. The published ones rank."))
-        self.risk = Choice(
-            tr("Risk"), tr("A lower risk sends more people to review. It holds for this database.")
-        )
+        self.risk = Choice(tr("Risk"))
         self.progress = label(role="caption")
         for name in offered_methods():
             self.method.addItem(_title(name), name)
@@ -50,7 +51,28 @@ class SearchChoices(QWidget):
         self.method.activated.connect(self._choose_method)
         self.risk.activated.connect(self._choose_risk)
         self._describing.progressed.connect(self._show_progress)
-        self.setLayout(row(self.progress, label(tr("Method"), "muted"), self.method, self.risk, gap_px=8))
+        self._risk_action = context.actions["risk"]
+        self._risk_action.changed.connect(self._follow_risk_action)
+        self._follow_risk_action()
+        methods = holding(row(label(tr("Method"), "muted"), self.method, gap_px=8))
+        self.setLayout(row(self.progress, methods, self.risk, gap_px=8))
+        self._layouts = context.layouts
+        self._layouts.bench_only(methods)
+        self._layouts.changed.connect(self._follow_layout)
+
+    def handlers(self) -> Handlers:
+        return {"risk": self.risk.showPopup} if self.gallery.method.is_calibrated else {}
+
+    def _follow_risk_action(self) -> None:
+        """The window keeps that from an operator who is no supervisor, and says why."""
+        self.risk.setEnabled(self._risk_action.isEnabled())
+        self.risk.setToolTip(self._risk_action.toolTip())
+
+    def _follow_layout(self) -> None:
+        """The Desk shows no choice of method, so it must not be left with one that gives no verdicts."""
+        if self._layouts.is_desk and not self.gallery.method.is_calibrated:
+            self.method.setCurrentIndex(self.method.findData(DEFAULT_METHOD))
+            self._choose_method()
 
     def refresh(self) -> None:
         """Catches up with what other pages and programs have changed."""
@@ -87,7 +109,6 @@ class SearchChoices(QWidget):
         if name != self.gallery.method.name:
             chosen = MethodGallery(self._desk, name, report)
             self.gallery = chosen
-            self.risk.setEnabled(chosen.method.is_calibrated)
             self.refresh()
         self.changed.emit()
 

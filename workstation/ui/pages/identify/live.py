@@ -32,6 +32,8 @@ class LiveWalkUps(LiveLink):
         self._glance.timeout.connect(self.left)
         self._keeping = QTimer(self, singleShot=True, interval=KEPT_MS)
         self._keeping.timeout.connect(self._expire)
+        self._ruling = QTimer(self, singleShot=True, interval=GLANCE_MS)
+        self._ruling.timeout.connect(self.cleared)
 
     def attend(self) -> None:
         """The operator's Space."""
@@ -54,10 +56,16 @@ class LiveWalkUps(LiveLink):
             self._glance.start()
             self._keeping.start()
 
+    def note_ruled(self) -> None:
+        """The page shows an admission or a refusal, which the next person must not inherit."""
+        if self.is_running:
+            self._ruling.start()
+
     def note_cleared(self) -> None:
         self._has_left = False
         self._glance.stop()
         self._keeping.stop()
+        self._ruling.stop()
 
     def resume(self, *, is_just_on: bool) -> None:
         self.show_stages(False)
@@ -78,7 +86,11 @@ class LiveWalkUps(LiveLink):
             if self._identifier:
                 self._leave()  # the new one will never tell of it
             self._identifier = LiveIdentifier(
-                self.page.context.desk, is_attended=chosen.is_attended(), gallery=self._choices.gallery
+                self.page.context.desk,
+                is_attended=chosen.is_attended(),
+                gallery=self._choices.gallery,
+                checks_in=True,
+                former=self._identifier,
             )
             self.pass_claim()
             self.camera.follow(self._identifier)

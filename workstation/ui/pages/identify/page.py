@@ -2,35 +2,29 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 
-from workstation.detection.records import Detection
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
-from workstation.ui.background.workers import IsDropped, Worker
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.identify import messages
 from workstation.ui.pages.identify.candidates import CandidateList
 from workstation.ui.pages.identify.choices import SearchChoices
 from workstation.ui.pages.identify.comparison import Comparison
 from workstation.ui.pages.identify.live import LiveWalkUps
 from workstation.ui.pages.identify.pictures import CandidatePictures
+from workstation.ui.pages.identify.rulings import Rulings
+from workstation.ui.pages.identify.searches import Found, Searches
 from workstation.ui.pages.page import Context, SamplePage
-from workstation.ui.pages.pair import PairView, Record, record_of
+from workstation.ui.pages.pair import PairView, Record
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.widgets.field import Field
 from workstation.ui.widgets.parts import Card, EmptyState, column, row
+from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.live.records import Answered
-from workstation.workflows.recognition.identification import (
-    Identification,
-    NamedCandidate,
-    claimed_subject_key,
-    decide_by_eye,
-)
-from workstation.workflows.recognition.method_gallery import MethodGallery
-from workstation.workflows.recognition.walk_up import WalkUp, probe_to_open
-from workstation.workflows.samples.analysis import Analysis, with_detection
-
-SEARCH_PAUSE_MS = 300  # from an answer to the next search of a drag, which leaves time for drawing
+from workstation.workflows.recognition.identification import claimed_subject_key
+from workstation.workflows.recognition.walk_up import OpenVerdict, WalkUp, probe_to_open
+from workstation.workflows.samples.analysis import Analysis
 
 
 class IdentifyPage(SamplePage):
@@ -44,17 +38,16 @@ class IdentifyPage(SamplePage):
         super().__init__(context, tr("Identify"), "account-search-outline", empty)
         self._walk_up = WalkUp(context.desk)
         self._claim_check = Worker(self)
-        self._matcher = Worker(self)
-        self._deciding = Worker(self)
-        self._pause = QTimer(self, singleShot=True, interval=SEARCH_PAUSE_MS)
-        self._unsearched: Detection | None = None  # the latest of a drag, until the pause is over
+        self._shows_ruling = False
         self._build()
         self._connect()
         self.cancel()
 
     def _build(self) -> None:
         desk = self.context.desk
-        self.choices = SearchChoices(desk)
+        self.choices = SearchChoices(self.context)
+        self._searches = Searches(self, self._walk_up, self.choices)
+        self.rulings = Rulings(self, self._walk_up)
         self.pair = PairView(self.context.actions)
         self.candidates = CandidateList()
         self.comparison = Comparison()
@@ -62,45 +55,52 @@ class IdentifyPage(SamplePage):
         self.claim_field = Field(tr("Claimed id"), tr("To verify, scan a badge or press V"))
         self.claim_field.setMinimumHeight(self.claim_field.sizeHint().height())  # or a low window crushes it
         offers = (self.button(name, "quiet") for name in ("reveal", "compare", "enroll_stranger"))
-        ranking = Card(column(self.candidates, row(*offers, gap_px=0), gap_px=2))
+        ranking = Card(column(self.candidates, row(*offers, gap_px=0), self.rulings.offer, gap_px=2))
         side = column(self.claim_field, self.banner, ranking, self.comparison, gap_px=8, grow=self.comparison)
         self.lay_out("", side, choices=self.choices, pair=self.pair)
+        self.bench_only(self.comparison)
+        self.candidates.keep_scores_on_bench(self.context.layouts)
         self.live = LiveWalkUps(self, self._walk_up, self.choices)
 
     def _connect(self) -> None:
         self.editor.recalled.connect(self._forget_verdict)
-        self.editor.corrected.connect(lambda sample: self._search(sample.analysis))
-        self.editor.previewed.connect(self._search_preview)
         self.claim_field.returnPressed.connect(lambda: self.take_badge(self.claim_field.text()))
         self.choices.changed.connect(self._search_again)
         self.choices.failed.connect(self.show_error)
         self.candidates.currentItemChanged.connect(self._compare)
         self.comparison.views.currentChanged.connect(self._compare)
-        self.pair.answered.connect(self._decide)
+        self.pair.answered.connect(
+            lambda is_same: self.rulings.decide(self.candidates.chosen, is_same=is_same)
+        )
+        self.rulings.decided.connect(self._show_decision)
+        self.rulings.ruled.connect(self._show_ruling)
         self._pictures.busy_changed.connect(self.changed)
-        self._matcher.busy_changed.connect(self.changed)
-        self._matcher.busy_changed.connect(self._pause.start)
-        self._pause.timeout.connect(lambda: self._search_preview(self._unsearched))
+        self._searches.busy_changed.connect(self.changed)
+        self._searches.found.connect(self._show_found)
+        self._searches.failed.connect(self._search_failed)
         self.context.camera.chose.connect(self.cancel)
         self.live.cleared.connect(self._clear_hand)
-        self.live.answered.connect(self._show_presentation)
+        self.live.answered.connect(partial(self._show_presentation, is_live=True))
         self.live.left.connect(self._show_left)
 
     # What the window asks
 
     def handlers(self) -> Handlers:
-        handlers = super().handlers() | self.live.handlers()
+        handlers = (
+            super().handlers() | self.live.handlers() | self.choices.handlers() | self.rulings.handlers()
+        )
         handlers |= {"next": self.cancel, "workings": self.comparison.views.turn, "claim": self._ask_claim}
+        verdict = self._walk_up.verdict
+        if verdict and (self.candidates.ranked or verdict.answer.owner):
+            handlers["reveal"] = lambda: self._reveal(not self.candidates.is_revealed)
         if self.candidates.ranked:
-            handlers["reveal"] = self._toggle_names
             handlers["compare"] = lambda: self._show_pair(not self.shows_pair)
         if self.shows_pair:
             handlers |= self.pair.handlers() | {"cancel": partial(self._show_pair, False)}
-        is_changing = self._matcher.busy or self.editor.worker.busy or self.stage.tools.is_dragging
+        is_changing = self._searches.busy or self.editor.worker.busy or self.stage.tools.is_dragging
         if is_changing or self._pictures.busy:
             handlers.pop("same", None)
             handlers.pop("different", None)
-        verdict = self._walk_up.verdict
         if verdict and verdict.may_be_stranger and not is_changing:
             handlers["enroll_stranger"] = self._hand_over
         return handlers
@@ -108,15 +108,14 @@ class IdentifyPage(SamplePage):
     def enter(self) -> None:
         self.candidates.setFocus()
         self._pictures.forget_loaded()  # another page may have corrected them
-        self.candidates.reveal(False)
-        self._compare()
+        self._reveal(False)
         self.choices.refresh()
 
     def forget_erased(self) -> None:
         super().forget_erased()
         self.choices.refresh()  # drops their descriptions
         self.live.restart()  # an answer on its way may name them
-        if self.editor.sample or self._walk_up.claimed_id:  # the probe or the claim may be theirs
+        if self.editor.sample or self._walk_up.subject_id or self._shows_ruling:  # any of these may be theirs
             self.cancel()
             self.notify(tr("Cleared"), tr("Somebody was erased meanwhile. Take the sample again."))
 
@@ -158,8 +157,7 @@ class IdentifyPage(SamplePage):
         [arrival] = arrivals
         self.banner.say(*messages.searching(arrival.file_name))
         unreadable = partial(self.show_error, tr("Not usable"), file_name=arrival.file_name)
-        job = partial(self._read, arrival, self._walk_up.claimed_id, self.choices.gallery)
-        self.preview.replace_long(job, self._open, unreadable)
+        self.preview.replace_long(self._searches.reading(arrival), self._open, unreadable)
 
     # Claims
 
@@ -177,9 +175,13 @@ class IdentifyPage(SamplePage):
         self.live.pass_claim()
 
     def _refuse_claim(self, error: BaseException) -> None:
+        claimed_id = self._walk_up.claimed_id
         if self.context.camera.chosen:  # or everybody after a bad badge would be turned away
             self.cancel()
+        self._walk_up.note_unenrolled(claimed_id)
         self.show_error(tr("Not verified"), error)
+        self.sound("refused")
+        self.changed.emit()
 
     def _prompt(self) -> None:
         is_live = self.context.camera.chosen is not None
@@ -201,74 +203,51 @@ class IdentifyPage(SamplePage):
         if not self.claim_field.isModified():  # the operator may be typing the next
             self.claim_field.setText(self._walk_up.unspent_claim() or "")
 
-    def _show_presentation(self, answered: Answered) -> None:
+    def _show_presentation(self, answered: Answered, *, is_live: bool) -> None:
         """It has been searched for and logged."""
 
         def show_probe(record: Record) -> None:
             self._pictures.probe = record
             self._compare()
 
-        self._walk_up.begin(answered.claimed_id)
+        self._walk_up.begin(answered.claimed_id, answered.check_ins)
         probe = probe_to_open(answered)
-        self._show_answer(probe, Record(), answered.answer, not self.claim_field.hasFocus())
+        verdict = self._walk_up.note_answer(probe, answered.answer, is_live=is_live)
+        self._show_verdict(verdict, Record())
+        self._announce(verdict, may_take_focus=not self.claim_field.hasFocus())
         self.live.pass_claim()
         if probe:
             self.editor.open(probe)
-            job = partial(record_of, tr("At the desk"), "", probe)
-            self._matcher.submit(job, show_probe, self._search_failed)
+            self._searches.picture(probe, show_probe)
 
     def _show_left(self) -> None:
         self._walk_up.note_left()
-        if verdict := self._walk_up.verdict:
-            self.banner.say(*messages.left(verdict))
-            self.candidates.reveal(False)
+        if self._walk_up.verdict:
+            self._reveal(False)
             self._drop_spent_claim()
-            self._compare()
 
     # Searches
 
-    def _read(
-        self, arrival: Arrival, claimed_id: str | None, gallery: MethodGallery, is_dropped: IsDropped
-    ) -> Analysis | Answered:
-        """Blocks. A video is searched for while it is read."""
-        if (video := arrival.video()) is None:
-            return self.analyse(arrival)
-        from workstation.workflows.live.videos import answer_video
-
-        return answer_video(
-            self.context.desk, video, claimed_id=claimed_id, gallery=gallery, is_cancelled=is_dropped
-        )
-
     def _open(self, read: Analysis | Answered) -> None:
         if isinstance(read, Answered):
-            self._show_presentation(read)
+            self._show_presentation(read, is_live=False)
         else:
             self.editor.open(read)
-            self._search(read, is_new=True)
+            self._searches.search(read, is_new=True)
 
     def _search_again(self) -> None:
         self.candidates.setFocus()  # or Up and Down would go on changing the choice
         self.live.restart()
         if self.editor.sample:
             self._forget_verdict()
-            self._search(self.editor.sample.analysis)
+            self._searches.search(self.editor.sample.analysis)
+        self.changed.emit()
 
-    def _search_preview(self, detection: Detection | None) -> None:
-        if (self._pause.isActive() or self._matcher.busy) and self.stage.tools.is_dragging:
-            self._unsearched = detection
-        elif detection and self.editor.sample:
-            self._search(self.editor.sample.analysis, detection)
-
-    def _search(self, analysis: Analysis, preview: Detection | None = None, *, is_new: bool = False) -> None:
-        def job() -> tuple[Analysis, Record, Identification]:
-            probe = with_detection(analysis, preview) if preview else analysis
-            answer = search(probe, gallery=gallery, is_preview=preview is not None)
-            return probe, record_of(tr("At the desk"), "", probe), answer
-
-        search = self._walk_up.search()
-        gallery = self.choices.gallery
-        self._unsearched = None
-        self._matcher.follow(job, lambda found: self._show_answer(*found, is_new), self._search_failed)
+    def _show_found(self, found: Found) -> None:
+        verdict = self._walk_up.note_answer(found.probe, found.answer, is_live=self.live.is_running)
+        self._show_verdict(verdict, found.record)
+        if found.is_new:
+            self._announce(verdict, may_take_focus=True)
 
     def _search_failed(self, error: BaseException) -> None:
         self._forget_verdict()
@@ -277,36 +256,43 @@ class IdentifyPage(SamplePage):
 
     # Verdicts
 
-    def _show_answer(
-        self, probe: Analysis | None, record: Record, answer: Identification, is_new: bool
-    ) -> None:
-        verdict = self._walk_up.note_answer(probe, answer)
-        self.banner.say(*messages.answered(verdict, self._walk_up.claimed_id))
+    def _show_verdict(self, verdict: OpenVerdict, probe: Record) -> None:
         self.live.note_shown()
-        if answer.risk:
-            self.choices.show_risk(answer.risk)
-        self._pictures.probe = record
+        if verdict.answer.risk:
+            self.choices.show_risk(verdict.answer.risk)
+        self._pictures.probe = probe
         with QSignalBlocker(self.candidates):  # or each step of the filling would draw the comparison
             self.candidates.fill(verdict)
-        self._compare()
-        if is_new and verdict.needs_comparison:
+        self._say_verdict()
+
+    def _announce(self, verdict: OpenVerdict, *, may_take_focus: bool) -> None:
+        """Once a hand."""
+        self.sound(messages.sound_of(verdict))
+        if may_take_focus and verdict.needs_comparison:
             self._show_pair(True)
+
+    def _say_verdict(self) -> None:
+        if verdict := self._walk_up.verdict:
+            is_revealed = self.candidates.is_revealed
+            self.banner.say(*messages.about(verdict, self._walk_up.claimed_id, is_revealed=is_revealed))
+            self._compare()
+            self.changed.emit()
 
     def _forget_verdict(self) -> None:
         self.context.source.cancel()
-        for worker in (self.preview, self._matcher):
+        for worker in (self.preview, self._searches):
             worker.drop()
         self._walk_up.forget_verdict()
-        self._unsearched = None
+        self._shows_ruling = False
         self._pictures.clear()
         self.candidates.fill(None)
         self.candidates.reveal(False)
         self.turn_to_pair(False)
         self.banner.say(*messages.searching())
 
-    def _toggle_names(self) -> None:
-        self.candidates.reveal(not self.candidates.is_revealed)
-        self._compare()
+    def _reveal(self, is_revealed: bool) -> None:
+        self.candidates.reveal(is_revealed)
+        self._say_verdict()
 
     def _show_pair(self, is_shown: bool) -> None:
         self.turn_to_pair(is_shown)
@@ -316,20 +302,19 @@ class IdentifyPage(SamplePage):
         if verdict := self._walk_up.verdict:
             self._pictures.show_chosen(verdict, self.choices.gallery)
 
-    def _decide(self, is_same: bool) -> None:
-        verdict = self._walk_up.verdict
-        chosen = self.candidates.chosen
-        if verdict and (probe := verdict.probe) and chosen and not self._deciding.busy:
-            job = partial(decide_by_eye, self.context.desk, chosen.subject_key, is_same=is_same)
-            failed = partial(self.show_error, tr("Not decided"))
-            self._deciding.submit(job, lambda _: self._show_decision(probe, chosen, is_same), failed)
+    def _show_decision(self) -> None:
+        self.live.note_shown()
+        self.candidates.show_titles()
+        self._say_verdict()
+        if (verdict := self._walk_up.verdict) and verdict.recognition:
+            self.sound(messages.sound_of(verdict))
 
-    def _show_decision(self, probe: Analysis, candidate: NamedCandidate, is_same: bool) -> None:
-        if self._walk_up.note_decision(probe, candidate, is_same=is_same):
-            self.banner.say(*messages.decided(candidate, is_same=is_same))
-            self.live.note_shown()
-            self.candidates.show_titles()
-            self._compare()
+    def _show_ruling(self, check_in: CheckIn) -> None:
+        self.cancel()
+        self.banner.say(*messages.ruled(check_in))
+        self._shows_ruling = True
+        self.sound("refused" if check_in.how == "refused" else "accepted")
+        self.live.note_ruled()
 
     def _hand_over(self) -> None:
         if sample := self.editor.sample:

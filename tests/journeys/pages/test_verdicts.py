@@ -1,0 +1,115 @@
+"""What a verdict says and does: check-ins, the record, alerts, false claims and the operator's rulings."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from tests.checked_in import checked_in, give_seat
+from tests.journeys.camera.room import store, words_on_show
+from workstation.detection.doubts import Doubt
+from workstation.workflows.samples import analysis
+from workstation.workflows.subjects.detail_editing import set_alert_by_id
+
+
+@pytest.fixture
+def desk(operator, hand_file):
+    for subject_id, person in (("one", 1), ("two", 2)):
+        store(operator, subject_id, hand_file(person))
+    operator.press("Ctrl+2")
+    return operator.page.context.desk
+
+
+@pytest.fixture
+def sounds(operator):
+    played = []
+    operator.window.sounds.play = played.append
+    return played
+
+
+def tone(operator):
+    return operator.page.banner.property("tone")
+
+
+def rule(operator, key, reason):
+    operator.press(key)
+    operator.face_dialog()
+    operator.enter(reason)
+    operator.face(operator.window)
+
+
+def test_a_match_checks_in_once_and_shows_the_record(operator, desk, sounds, hand_file, monkeypatch):
+    give_seat(desk, "one", "12")
+    operator.drop(hand_file(1, 1))
+    [first] = re.findall(r"^Checked in at (\d\d:\d\d)\.\nSeat: 12$", operator.detail)
+    assert not operator.page.rulings.offer.isVisible()
+    operator.page.choices.method.setFocus()
+    operator.press("Down")
+    operator.page.stage.setFocus()
+    operator.press("H")
+    assert operator.page.editor.sample.analysis.corrections
+    operator.press("Ctrl+Z")
+    assert operator.detail.startswith("Checked in at")
+    assert checked_in(desk) == [("one", "match")] and sounds == ["accepted"]
+
+    operator.drop(hand_file(2))
+    assert (
+        operator.headline == "Match: two" and "very picture" in operator.detail and tone(operator) != "good"
+    )
+
+    detect = analysis.detect
+    monkeypatch.setattr(analysis, "detect", lambda *given: replace(detect(*given), doubts=(Doubt.BLURRED,)))
+    operator.drop(hand_file(1, 2))
+    assert operator.detail == f"Already checked in at {first}.\nSeat: 12" and tone(operator) == "good"
+    assert checked_in(desk) == [("one", "match")] * 2
+
+
+def test_an_alert_takes_over_and_the_operator_refuses(operator, desk, sounds, hand_file):
+    set_alert_by_id(desk, "one", "Do not admit")
+    operator.drop(hand_file(1, 1))
+    assert (operator.headline, tone(operator)) == ("Alert: Do not admit\none", "bad")
+    operator.press("C")
+    operator.press("S")
+    assert operator.headline.startswith("Alert") and checked_in(desk) == [] and sounds == ["refused"]
+    rule(operator, "X", "Barred")
+    assert operator.headline == "Refused: one" and checked_in(desk) == [("one", "refused")]
+
+
+def test_a_false_claim_is_told_and_a_failed_one_is_admitted_by_other_proof(operator, desk, hand_file):
+    operator.badge("one")
+    operator.drop(hand_file(2, 1))
+    assert operator.headline == "Someone else’s hand" and "hand of two" in operator.detail
+    assert not operator.window.commands["enroll_stranger"].isEnabled()
+    operator.badge("one")
+    operator.drop(hand_file(3))
+    assert operator.page.rulings.offer.isVisible()
+    rule(operator, "A", "Passport")
+    assert (operator.headline, tone(operator)) == ("Admitted: one", "good")
+    assert checked_in(desk) == [("one", "admitted")]
+    operator.drop(hand_file(2, 1))
+    assert operator.headline == "Match: two"
+
+
+def test_the_desk_layout_decides_a_close_call_with_no_method_or_score(operator, desk, hand_file):
+    store(operator, "twin", hand_file(2, 1))
+    choices = operator.page.choices
+    for _ in range(2):
+        choices.method.setFocus()
+        operator.press("Down")
+    assert not choices.gallery.method.is_calibrated
+    operator.press("F4")
+    operator.drop(hand_file(2, 2))
+    assert operator.headline == "Not sure" and operator.page.pair.isVisible()
+    assert not (choices.method.isVisible() or operator.page.comparison.isVisible())
+    assert not {"two", "twin"} & set(words_on_show(operator))
+    operator.press("S")
+    [(confirmed, how)] = checked_in(desk)
+    assert (operator.headline, how) == (f"Confirmed: {confirmed}", "by_eye")
+
+
+def test_an_operator_reads_the_risk_but_cannot_change_it(operator, desk):
+    risk = operator.page.choices.risk
+    assert risk.isEnabled()
+    desk.role = "operator"
+    operator.window.lock.changed.emit()
+    assert risk.isVisible() and not risk.isEnabled() and "supervisor" in risk.toolTip()

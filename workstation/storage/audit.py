@@ -15,6 +15,7 @@ AuditAction = Literal[
     "enroll", "search", "verify", "decision", "export", "erase", "edit", "move", "merge_records",
     "merge_database", "backup", "restore", "passphrase", "retention", "risk", "failed_unlock", "handover",
     "correction", "abandoned", "vouch", "accept", "reject", "undo_merge",
+    "failed_sign_in", "account", "password", "accounts_off",
     "admit", "turn_away", "check_in_retention",
 ]  # fmt: skip
 AuditOutcome = Literal[

@@ -4,7 +4,9 @@ from typing import Any, Literal
 
 from workstation.storage.database import Connection
 
-Name = Literal["risk", "retention_days", "check_in_days", "erasures", "wiped", "screened_entry"]
+Name = Literal[
+    "risk", "retention_days", "check_in_days", "erasures", "wiped", "screened_entry", "had_accounts"
+]
 
 
 def get(connection: Connection, name: Name) -> Any:

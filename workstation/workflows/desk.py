@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from workstation.detection.records import Parameters
 from workstation.matching.elastic import Probe
@@ -14,6 +14,7 @@ from workstation.matching.search.code_index import load_kernel
 from workstation.matching.search.gallery import Gallery, Ranking, shortlist_size
 from workstation.matching.template import TEMPLATE_VERSION, Template
 from workstation.storage import integrity
+from workstation.storage.accounts import Account
 from workstation.storage.database import Database
 from workstation.storage.hands import samples, search_index
 from workstation.storage.people import erasure, subjects
@@ -29,6 +30,8 @@ from workstation.workflows.typed_text import clean_text
 
 MOST_PREFETCHED = 4
 
+Proof = Literal["passphrase", "password", "keyring"]  # of who sits at the desk; the keyring proves nothing
+
 
 class Desk:
     """Any method may raise StorageError."""
@@ -36,8 +39,11 @@ class Desk:
     def __init__(self, database: Database, parameters: Parameters | None = None) -> None:
         self.database = database
         self.parameters = parameters or default_parameters()
-        self.operator = login_name()
+        self.operator = login_name()  # this and the next four are kept by access/seat.py
         self.role: Role = "supervisor"
+        self.proof: Proof = "passphrase"
+        self.account: Account | None = None
+        self.has_accounts = False
         self._gallery = Gallery(self._load_templates)
         self._refresh_lock = threading.RLock()
         self._position = IndexPosition()

@@ -10,6 +10,7 @@ from workstation.cli.options import db_option, json_option
 from workstation.cli.output import CannotRunError, say, say_json
 from workstation.cli.unlocking import unlocked
 from workstation.storage.records import Copy, CopyKind
+from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.recognition.identification import claimed_subject_key
 from workstation.workflows.subjects import erasure
 
@@ -32,6 +33,7 @@ def erase_command(subject: str, yes: bool, db_path: Path | None) -> None:
     if not yes and not sys.stdin.isatty():
         raise CannotRunError("Erasure cannot be undone. Add --yes to confirm it.")
     with unlocked(db_path) as desk:
+        require(desk, Duty.ERASE)  # before any question
         key = claimed_subject_key(desk, subject)
         if not yes:
             click.confirm(f"Erase {subject!r} and all their samples for good?", abort=True, err=True)

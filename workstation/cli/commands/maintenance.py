@@ -1,4 +1,4 @@
-"""The commands on a whole database: `backup`, `restore`, `merge`, `export`, `check` and `passphrase`."""
+"""The commands on a whole database: `backup`, `restore`, `merge`, `export` and `check`."""
 
 import sys
 from functools import partial
@@ -11,13 +11,12 @@ from workstation.cli.commands.erasing import say_copies
 from workstation.cli.options import database_path, db_option
 from workstation.cli.output import SOME_INPUT_FAILED, CannotRunError, say, show_progress
 from workstation.cli.unlocking import unlocked, with_other_passphrase
-from workstation.workflows.access.passphrase_change import change_passphrase
 from workstation.workflows.exports.exporting import export
 from workstation.workflows.maintenance.backup import backup
 from workstation.workflows.maintenance.checking import check
 from workstation.workflows.maintenance.merge_erasures import ErasedThere
 from workstation.workflows.maintenance.merging import merge
-from workstation.workflows.maintenance.restoring import MayBeSoundError, restore
+from workstation.workflows.maintenance.restoring import MayBeSoundError, accounts_remark, restore
 from workstation.workflows.recognition.identification import claimed_subject_key
 
 _PATH = click.Path(path_type=Path, readable=False)
@@ -49,10 +48,11 @@ def restore_command(source: Path, yes: bool, db_path: Path | None) -> None:
     """Put a backup in the database's place. The old file is kept beside it."""
     path = database_path(db_path)
     progress = partial(show_progress, "Restoring:")
-    passphrase = unlocking.current_passphrase(path)
-    work = partial(restore, path, source, passphrase, progress, replaces_unopened=yes)
+    passphrase, by = unlocking.for_restore(path)
+    work = partial(restore, path, source, passphrase, progress, by=by, replaces_unopened=yes)
     try:
-        done = with_other_passphrase(source, lambda own: work(backup_passphrase=own))
+        with unlocking.advising_sign_in():
+            done = with_other_passphrase(source, lambda own: work(backup_passphrase=own))
     except MayBeSoundError as error:
         raise CannotRunError(
             f"{error} Nothing is restored. To replace it all the same, add --yes."
@@ -64,6 +64,8 @@ def restore_command(source: Path, yes: bool, db_path: Path | None) -> None:
         say(f"The old file is kept as {done.kept}")
     if not done.knows_erasures:
         say("No old database could be read. Erase again whoever was erased since the backup.", err=True)
+    if done.accounts != "kept":
+        say(accounts_remark(done.accounts), err=True)
     if done.passphrase != passphrase:
         say("The database now has the backup's passphrase.", err=True)
 
@@ -139,16 +141,3 @@ def check_command(db_path: Path | None) -> None:
         say("The database is damaged. Go back to a backup with crease restore, which keeps this file.")
         sys.exit(SOME_INPUT_FAILED)
     say(f"The database is sound. Subjects: {report.subject_count}, samples: {report.sample_count}.")
-
-
-@click.command("passphrase")
-@db_option
-def passphrase_command(db_path: Path | None) -> None:
-    """Change the passphrase. Earlier backups keep the old one."""
-    with unlocked(db_path) as desk:
-        new, repeated = unlocking.new_passphrase(unlocking.NEW_VARIABLE)
-        progress = partial(show_progress, "Encrypting:")
-        keyring = change_passphrase(desk, desk.database.passphrase, new, repeated, progress)
-    say("The passphrase is changed. Earlier backups still need the old one.")
-    if keyring == "outdated":
-        say("The keyring refused the new passphrase. You will be asked for it each time.", err=True)

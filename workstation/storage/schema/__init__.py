@@ -1,6 +1,7 @@
 """The tables, as the steps that lead from an empty file to today's format."""
 
 from workstation.storage.schema import (
+    accounts,
     audit_search,
     check_ins,
     format_1,
@@ -20,4 +21,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     audit_search.STATEMENTS,
     check_ins.STATEMENTS,
     record_details.STATEMENTS,
+    accounts.STATEMENTS,
 )

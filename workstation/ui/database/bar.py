@@ -16,6 +16,7 @@ from workstation.ui.pages.subjects.dialogs import copy_lines
 from workstation.ui.widgets.dialogs import ListSheet, choose_path, confirm
 from workstation.ui.widgets.job_bar import JobBar, Reply
 from workstation.workflows.access.passphrase_change import KeyringState, change_passphrase
+from workstation.workflows.access.roles import Duty, is_supervisor, refusal_of
 from workstation.workflows.desk import Desk
 from workstation.workflows.exports.exporting import Export, export
 from workstation.workflows.exports.file_names import unused_dated_path
@@ -149,7 +150,9 @@ class DatabaseBar(JobBar):
             return erases
 
         def stopped(error: BaseException) -> None:
-            if isinstance(error, _UnaskedError):
+            if not is_supervisor(self._desk):  # the desk was handed over meanwhile
+                self.complain(refusal_of(Duty.MERGE) if isinstance(error, _UnaskedError) else error)
+            elif isinstance(error, _UnaskedError):
                 self.dismiss()
                 again = partial(self._merge, path, passphrase, error.listed)
                 dialogs.ErasedThereDialog(self.window(), error.listed, again).open()
@@ -193,6 +196,9 @@ class DatabaseBar(JobBar):
             if found.problems:
                 self._conclude(tr("That backup failed its check, so nothing is restored."), found.problems)
                 return
+            if not is_supervisor(self._desk):  # the desk was handed over during the check
+                self.complain(refusal_of(Duty.RESTORE))
+                return
             self.dismiss()
             text = tr(
                 "{path} takes the place of this database (subjects: {0.subject_count:,}; samples: "
@@ -208,7 +214,7 @@ class DatabaseBar(JobBar):
         self.run(tr("Checking the backup"), job, ask, partial(self._retry, self._vet, path))
 
     def _retry(self, again: Callable[[Path, str], None], path: Path, error: BaseException) -> None:
-        if isinstance(error, WrongPassphraseError):
+        if isinstance(error, WrongPassphraseError) and is_supervisor(self._desk):
             self.dismiss()
             dialogs.OtherPassphraseDialog(self.window(), path, partial(again, path)).open()
         else:

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workstation.support.translation import tr
+from workstation.ui.accounts.fields import secret_field, warn_of_weakness
 from workstation.ui.pages.pair import named
 from workstation.ui.pages.subjects.dialogs import SubjectSheet
-from workstation.ui.shell.unlock import secret_field
 from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import button, label
@@ -73,6 +73,7 @@ class NewPassphraseDialog(Sheet):
         self.fields = [
             secret_field(it) for it in (tr("Current passphrase"), tr("New passphrase"), tr("The same again"))
         ]
+        warn_of_weakness(self.fields[1], "passphrase", self.problem)
         note = tr("The new one cannot be recovered either. Earlier backups keep the old one.")
         self.setMinimumWidth(WIDTH_PX)
         self.lay_out(label(note, "muted", wrap=True), *self.fields, self.problem, confirm=tr("Change"))

@@ -11,8 +11,9 @@ from workstation.ui.background.job import CancelledError
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.job_bar import JobBar
 from workstation.ui.widgets.parts import column
+from workstation.workflows.access import seat
 from workstation.workflows.desk import Desk
-from workstation.workflows.maintenance.restoring import Restoration, restore
+from workstation.workflows.maintenance.restoring import Restoration, accounts_remark, restore
 from workstation.workflows.typed_text import clean_text
 
 
@@ -40,7 +41,7 @@ class RestoreWindow(QWidget):
                     passphrase,
                     report,
                     backup_passphrase=backup_passphrase,
-                    operator=closed.operator,
+                    by=closed,
                 )
                 passphrase = result.passphrase
                 words = _outcome(result)
@@ -48,7 +49,7 @@ class RestoreWindow(QWidget):
                 cause = tr("Cancelled.") if isinstance(error, CancelledError) else explain(error)
                 words = tr("Nothing is restored.") + f" {cause}"
             desk = Desk.open(path, passphrase, closed.parameters)
-            desk.operator = closed.operator
+            seat.seat_as_before(desk, closed)
             return desk, words
 
         self.bar.run(
@@ -75,4 +76,4 @@ def _outcome(result: Restoration) -> str:
         words.append(tr("The former database is kept as {path}.").format(path=clean_text(str(result.kept))))
     if not result.knows_erasures:
         words.append(tr("It could not be read, so anyone erased since the backup is back. Erase them again."))
-    return " ".join(words)
+    return " ".join([*words, accounts_remark(result.accounts)]).strip()

@@ -1,85 +1,48 @@
-"""The lock: it takes the pages and every dialog out of sight until the passphrase is typed."""
+"""The lock: it takes the pages and every dialog out of sight until a passphrase or password is typed."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QWidget
 from shiboken6 import isValid
 
 from workstation.support.translation import tr
+from workstation.ui.accounts.lock_screen import LockScreen
+from workstation.ui.actions import Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.shell.idle import IdleWatch
-from workstation.ui.shell.unlock import operator_field, secret_field
-from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.faults import explain
-from workstation.ui.widgets.parts import Icon, button, column, label, row
-from workstation.workflows.access import locking, passphrases
+from workstation.workflows.access import locking, passphrases, seat
+from workstation.workflows.access.roles import is_supervisor
 from workstation.workflows.desk import Desk
-from workstation.workflows.typed_text import clean_text
 
-FORM_WIDTH_PX = 380
+POLL_MS = 1000
 
 
-class LockScreen(QWidget):
-    passed = Signal()
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self._desk = desk
-        self._worker = Worker(self)
-        self.operator = operator_field(desk.operator)
-        self.passphrase = secret_field(tr("Passphrase"))
-        self.problem = label(role="error", wrap=True)
-        self.go = button(tr("Unlock"), "primary")
-        form = QWidget()
-        form.setFixedWidth(FORM_WIDTH_PX)
-        form.setLayout(
-            column(
-                None,
-                row(None, Icon("lock-outline", 64, "accent"), None),
-                label(tr("Crease is locked"), "title", centred=True),
-                label(tr("Nothing is lost, and jobs go on meanwhile."), "muted", centred=True),
-                row(label(tr("Operator"), "muted"), self.operator),
-                self.passphrase,
-                self.go,
-                self.problem,
-                None,
-            )
-        )
-        self.setLayout(row(None, form, None))
-        for field in (self.operator, self.passphrase):
-            field.setAcceptDrops(False)
-        self.operator.returnPressed.connect(self.passphrase.setFocus)
-        self.passphrase.returnPressed.connect(self._submit)
-        self.go.clicked.connect(self._submit)
-
-    def ask(self) -> None:
-        self.operator.setText(self._desk.operator)
-        self.problem.clear()
-        self.passphrase.setFocus()
-
-    def _submit(self) -> None:
-        if not self._worker.busy:
-            attempt = partial(locking.unlock, self._desk, self.passphrase.text(), self.operator.text())
-            self.passphrase.setText("")  # unlike clear(), it leaves nothing for Ctrl+Z to bring back
-            self._worker.submit(attempt, lambda _: self.passed.emit(), self._complain)
-
-    def _complain(self, error: BaseException) -> None:
-        self.problem.setText(explain(error))
-        self.passphrase.setFocus()
+class _Seat(NamedTuple):
+    operator: str
+    is_supervisor: bool
+    has_accounts: bool
 
 
 class Lock(QStackedWidget):
-    """Shows either the content or the lock screen. Dialogs are hidden, not closed, and come back."""
+    """Shows either the content or the lock screen. Dialogs are hidden, not closed, and come back.
 
-    changed = Signal()
+    With accounts on, they come back only for the one who opened them.
+    """
+
+    changed = Signal()  # also when the operator or their role has
+    handed_over = Signal()  # nothing that the last operator was shown may stay
 
     def __init__(self, window: QMainWindow, content: QWidget, desk: Desk, *, by_itself: bool) -> None:
         super().__init__()
         self._window = window
         self._content = content
         self.cover = LockScreen(desk)
+        self._desk = desk
         self._db_path = desk.database.path
+        self._shown = self._seat()
         self._bar: locking.KeyringBar | None = None
         self.worker = Worker(self)
         self._hidden: list[QWidget] = []
@@ -89,6 +52,65 @@ class Lock(QStackedWidget):
         self.idle = IdleWatch(self, locking.idle_minutes() if by_itself else 0)
         self.idle.expired.connect(self.lock)
         self.cover.passed.connect(self._unlock)
+        self._poller = Worker(self)
+        self.poll_timer = QTimer(self, interval=POLL_MS)
+        self.poll_timer.timeout.connect(self._poll)
+        if by_itself:
+            self.poll_timer.start()
+            QTimer.singleShot(0, self, self._follow_seat)  # a restore may have signed the operator out
+
+    def handlers(self) -> Handlers:
+        handlers: Handlers = {"lock": self.lock, "operator": self._ask_operator, "accounts": self._manage}
+        return handlers | ({"hand_over": self.hand_over} if self._desk.has_accounts else {})
+
+    def hand_over(self) -> None:
+        self.lock()
+        self.cover.ask_next(tr("The next operator types their name and password."))
+
+    def _ask_operator(self) -> None:
+        from workstation.ui.accounts.operator import OperatorDialog
+
+        dialog = OperatorDialog(self._window, self._desk, self.idle, self.worker)
+        dialog.accepted.connect(self._follow_seat)
+        dialog.handover_wanted.connect(self.hand_over)
+        dialog.open()
+
+    def _manage(self) -> None:
+        from workstation.ui.accounts.listing import AccountsDialog
+
+        dialog = AccountsDialog(self._window, self._desk, self.worker)
+        dialog.changed.connect(self._follow_seat)
+        dialog.open()
+
+    def _seat(self) -> _Seat:
+        return _Seat(self._desk.operator, is_supervisor(self._desk), self._desk.has_accounts)
+
+    def _poll(self) -> None:
+        """A database that cannot be read is reported by the window's own watch."""
+        follow = partial(seat.follow_accounts, self._desk)
+        self._poller.follow(follow, lambda _: self._follow_seat(), lambda _: None)
+
+    def _follow_seat(self) -> None:
+        before = self._shown
+        if self.is_locked:
+            self.cover.follow_accounts()
+        elif seat.needs_sign_in(self._desk):
+            self.lock()
+            self.cover.ask_next(tr("The accounts have changed. Type your name and password."))
+        elif before != self._seat():
+            self._shown = self._seat()
+            if before.is_supervisor and not self._shown.is_supervisor:
+                self._close_dialogs(self._other_windows())
+            self.changed.emit()
+
+    def _other_windows(self) -> list[QWidget]:
+        return [it for it in QApplication.topLevelWidgets() if it.isVisible() and it is not self._window]
+
+    def _close_dialogs(self, windows: list[QWidget]) -> None:
+        for dialog in sorted(filter(isValid, windows), key=_depth, reverse=True):
+            if isinstance(dialog, QDialog):
+                dialog.reject()
+        self.handed_over.emit()
 
     @property
     def is_locked(self) -> bool:
@@ -100,8 +122,7 @@ class Lock(QStackedWidget):
         self._bar_keyring()
         self.idle.timer.stop()
         self._focus = self._window.focusWidget()
-        shown = [it for it in QApplication.topLevelWidgets() if it.isVisible() and it is not self._window]
-        for other in sorted(shown, key=_depth, reverse=True):
+        for other in sorted(self._other_windows(), key=_depth, reverse=True):
             self._put_away(other)
         self.setCurrentWidget(self.cover)
         self._window.menuBar().hide()
@@ -115,7 +136,9 @@ class Lock(QStackedWidget):
         try:
             self._bar = locking.KeyringBar(self._db_path)
         except OSError:
-            self.worker.submit(partial(passphrases.forget_passphrase, self._db_path), lambda _: None, explain)
+            if not self._desk.has_accounts:  # with them, the keyring alone opens no window
+                forget = partial(passphrases.forget_passphrase, self._db_path)
+                self.worker.submit(forget, lambda _: None, explain)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A job that ends behind the lock may open a dialog, or move the cursor into one of its fields."""
@@ -123,7 +146,7 @@ class Lock(QStackedWidget):
             return False
         if event.type() == QEvent.Type.FocusIn and self._content.isAncestorOf(watched):
             self._focus = watched
-            self.cover.passphrase.setFocus()
+            self.cover.focus_field()
             return True
         is_dialog = isinstance(watched, QDialog)
         if is_dialog and event.type() == QEvent.Type.Show and self._window in _ancestors(watched):
@@ -158,13 +181,18 @@ class Lock(QStackedWidget):
         if self._bar:
             self._bar.lift()
         self.release()
+        hidden = self._hidden
+        self._hidden = []
+        before = self._shown
+        self._shown = self._seat()
+        if self._shown != before and (before.has_accounts or self._shown.has_accounts):
+            self._close_dialogs(hidden)
+            hidden = []
         self.setCurrentWidget(self._content)
         self._window.menuBar().show()
         self.changed.emit()
         if self._focus and isValid(self._focus) and self._focus.isVisible():
             self._focus.setFocus()
-        hidden = self._hidden
-        self._hidden = []
         for dialog in sorted(filter(isValid, hidden), key=_depth):
             dialog.show()
         self.idle.restart()
@@ -177,33 +205,3 @@ def _ancestors(widget: QWidget) -> list[QWidget]:
 
 def _depth(widget: QWidget) -> int:
     return len(_ancestors(widget))
-
-
-class OperatorDialog(Sheet):
-    """Who is at the desk, and how soon the window locks."""
-
-    def __init__(self, parent: QWidget, desk: Desk, lock: Lock) -> None:
-        super().__init__(parent, tr("Operator and lock"))
-        self._desk = desk
-        self._worker = lock.worker
-        self._idle = idle = lock.idle
-        self.operator = operator_field(desk.operator)
-        self.minutes = QSpinBox(maximum=locking.MOST_IDLE_MINUTES, suffix=tr(" min"), value=idle.minutes)
-        self.minutes.setSpecialValueText(tr("Never"))
-        self.minutes.setAccessibleName(tr("Lock when idle for"))
-        self.lay_out(
-            label(tr("Your name is recorded with consents and in the audit log."), "muted"),
-            self.operator,
-            row(label(tr("Lock when idle for")), self.minutes, None),
-            confirm=tr("Use"),
-        )
-        self.operator.textChanged.connect(lambda text: self.confirm.setEnabled(bool(clean_text(text))))
-        self.operator.selectAll()
-        self.accepted.connect(self._use)
-
-    def _use(self) -> None:
-        if (name := locking.operator_name(self.operator.text())) != self._desk.operator:
-            self._desk.operator = name
-            self._worker.submit(partial(locking.log_handover, self._desk), lambda _: None, explain)
-        self._idle.minutes = self.minutes.value()
-        locking.set_idle_minutes(self._idle.minutes)

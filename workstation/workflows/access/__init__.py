@@ -1,1 +1,1 @@
-"""Who may open the database: passphrases, the keyring and the lock."""
+"""Who may open the database: passphrases, the keyring, the lock, accounts and roles."""

@@ -14,6 +14,12 @@ def note(db_path: Path) -> None:
         new_mark(db_path, "refused").touch(mode=0o600)
 
 
+def noted_times_s(db_path: Path) -> list[float]:
+    with suppress(OSError):
+        return [mark.stat().st_mtime for mark in marks(db_path, "refused")]
+    return []
+
+
 def log(desk: Desk) -> None:
     try:
         with desk.database.writing() as connection:

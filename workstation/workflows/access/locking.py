@@ -1,6 +1,5 @@
 """How long the window may stand idle, and who may carry on at it."""
 
-import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -9,16 +8,15 @@ from workstation.support.private_files import holding_lock
 from workstation.support.settings import recall_setting, remember_setting
 from workstation.support.translation import tr
 from workstation.workflows import audit
-from workstation.workflows.access import failed_unlocks
+from workstation.workflows.access import hints, seat
 from workstation.workflows.access.marks import marks, new_mark
-from workstation.workflows.access.passphrase_change import is_passphrase
+from workstation.workflows.access.roles import Duty, require
+from workstation.workflows.access.signing_in import operator_name, sign_in
 from workstation.workflows.desk import Desk, login_name
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.typed_text import clean_text
 
 USUAL_IDLE_MINUTES = 10
 MOST_IDLE_MINUTES = 240
-_WRONG_GUESS_S = 0.3  # slows a device that types guesses
 _SETTING = "lock_after_minutes"
 
 
@@ -28,38 +26,43 @@ def idle_minutes() -> int:
     return minutes if type(minutes) is int and 0 <= minutes <= MOST_IDLE_MINUTES else USUAL_IDLE_MINUTES
 
 
-def set_idle_minutes(minutes: int) -> None:
+def set_idle_minutes(desk: Desk, minutes: int) -> None:
+    require(desk, Duty.IDLE_TIME)
     remember_setting(_SETTING, minutes)
 
 
-def operator_name(typed: str) -> str:
-    if not (name := clean_text(typed)):
-        raise RefusedError(
-            tr("The operator has no name. Type yours: it goes with consents and into the log.")
-        )
-    return name
-
-
-def unlock(desk: Desk, passphrase: str, operator: str) -> None:
-    """Only the log needs the file, so a full or missing disk locks nobody out. Raises RefusedError."""
-    name = operator_name(operator)
-    if not is_passphrase(desk, passphrase):
-        failed_unlocks.log(desk)
-        time.sleep(_WRONG_GUESS_S)
-        raise RefusedError(tr("That is not the database's passphrase. Type it again."))
-    failed_unlocks.log_noted(desk)
-    if name != desk.operator:
-        desk.operator = name
+def unlock(desk: Desk, secret: str, operator: str) -> None:
+    """With the passphrase, or the operator's password. Raises RefusedError."""
+    before = desk.operator
+    sign_in(desk, operator, secret)
+    _remember_name(desk)
+    if desk.operator != before:
         log_handover(desk)
+
+
+def rename_operator(desk: Desk, typed: str) -> None:
+    """Follow it with `log_handover`. Raises RefusedError."""
+    if desk.has_accounts:
+        raise RefusedError(tr("Accounts are on, so a name is not just typed. Hand over, and sign in."))
+    desk.operator = operator_name(typed)
+    _remember_name(desk)
 
 
 def take_desk(desk: Desk, operator: str) -> None:
     """As the window opens. It is a handover if somebody else had the desk last. Blocks."""
-    desk.operator = operator
+    if desk.proof != "password":
+        seat.seat_named(desk, operator, desk.proof)
+    lift_abandoned_locks(desk.database.path)
+    _remember_name(desk)
     with suppress(StorageError):
         last = audit.entries(desk, action="handover", limit=1) or audit.entries(desk, limit=1)
-        if operator != (last[0].operator if last else login_name()):
+        if desk.operator != (last[0].operator if last else login_name()):
             log_handover(desk)
+
+
+def _remember_name(desk: Desk) -> None:
+    if desk.account is None:
+        hints.note_operator(desk.database.path, seat.bare_name(desk))
 
 
 def log_handover(desk: Desk) -> None:
@@ -69,7 +72,7 @@ def log_handover(desk: Desk) -> None:
 
 
 class KeyringBar:
-    """From a window's locking until a passphrase is given, the keyring does not open its database."""
+    """From a window's locking until a passphrase or password is given, the keyring alone does not open its database."""
 
     def __init__(self, db_path: Path) -> None:
         """Raises OSError."""
@@ -89,7 +92,7 @@ class KeyringBar:
 
 
 def lift_abandoned_locks(db_path: Path) -> None:
-    """The passphrase was given. A window that still stands locked keeps its bar."""
+    """The passphrase or a password was given. A window that still stands locked keeps its bar."""
     for mark in marks(db_path, "locked"):
         with suppress(OSError), holding_lock(mark):
             mark.unlink()

@@ -15,12 +15,12 @@ Kind = Literal["locked", "refused"]
 def new_mark(db_path: Path, kind: Kind) -> Path:
     """A name for one more. It counts once it is touched. Raises OSError."""
     make_private_folder(_folder())
-    return _folder() / f"{_digest(db_path)}-{secrets.token_hex(4)}.{kind}"
+    return _folder() / f"{path_digest(db_path)}-{secrets.token_hex(4)}.{kind}"
 
 
 def marks(db_path: Path, kind: Kind) -> list[Path]:
     with suppress(OSError):
-        return list(_folder().glob(f"{_digest(db_path)}-*.{kind}"))
+        return list(_folder().glob(f"{path_digest(db_path)}-*.{kind}"))
     return []
 
 
@@ -28,5 +28,5 @@ def _folder() -> Path:
     return state_folder() / "marks"
 
 
-def _digest(db_path: Path) -> str:
+def path_digest(db_path: Path) -> str:
     return hashlib.sha256(os.fsencode(os.path.realpath(db_path))).hexdigest()

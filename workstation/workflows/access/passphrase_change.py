@@ -11,6 +11,7 @@ from workstation.support.progress import Progress
 from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.access import failed_unlocks, passphrases
+from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.desk import Desk
 from workstation.workflows.maintenance.backup import checked_copy
 
@@ -29,6 +30,7 @@ def change_passphrase(
 
     Raises RefusedError, WrongPassphraseError, and InUseError while another program has the file open.
     """
+    require(desk, Duty.PASSPHRASE)
     if not is_passphrase(desk, current):
         failed_unlocks.log(desk)
         raise WrongPassphraseError(tr("That is not the current passphrase. Type it again."))

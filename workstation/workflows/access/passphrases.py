@@ -3,20 +3,17 @@
 Any question unlocks or creates the keyring, so it is asked only about a database whose user opted in.
 """
 
-import hashlib
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from workstation.support.settings import recall_setting, remember_setting
 from workstation.support.translation import tr
-from workstation.workflows.access.marks import marks
+from workstation.workflows.access.marks import marks, path_digest
 from workstation.workflows.access.secret_service import holds_unlocked
 from workstation.workflows.errors import RefusedError
 
 SERVICE = "Crease"
-SOUND_LENGTH = 12  # whoever has a copy of the file can guess without limit
 PASSPHRASE_VARIABLE = "CREASE_PASSPHRASE"
 _OPTED_IN = "keyring_databases"  # a setting: digests of their paths
 
@@ -49,11 +46,11 @@ def remember_passphrase(db_path: Path, passphrase: str) -> bool:
 
 def recall_passphrase(db_path: Path) -> str | None:
     """None while a window is locked on this database, or was left so."""
-    return None if marks(db_path, "locked") else _in_keyring(db_path)
+    return None if marks(db_path, "locked") else in_keyring(db_path)
 
 
 def is_remembered(db_path: Path) -> bool:
-    return _in_keyring(db_path) is not None
+    return in_keyring(db_path) is not None
 
 
 def forget_passphrase(db_path: Path) -> None:
@@ -67,12 +64,13 @@ def forget_passphrase(db_path: Path) -> None:
 
 def note_opt_in(db_path: Path, *, is_given: bool) -> None:
     noted = _noted_digests()
-    wanted = noted | {_digest(db_path)} if is_given else noted - {_digest(db_path)}
+    wanted = noted | {path_digest(db_path)} if is_given else noted - {path_digest(db_path)}
     if wanted != noted:
         remember_setting(_OPTED_IN, sorted(wanted))
 
 
-def _in_keyring(db_path: Path) -> str | None:
+def in_keyring(db_path: Path) -> str | None:
+    """Whether or not a window is locked."""
     import keyring
 
     try:
@@ -90,7 +88,7 @@ def _has_opted_in(db_path: Path) -> bool:
     """Version 0.1 left no note, so its entry counts as one where it can be seen without a prompt."""
     from keyring.backends import SecretService
 
-    if _digest(db_path) in _noted_digests():
+    if path_digest(db_path) in _noted_digests():
         return True
     is_searchable = isinstance(_first_backend(), SecretService.Keyring)
     return is_searchable and holds_unlocked(SERVICE, str(db_path.resolve()))
@@ -106,7 +104,3 @@ def _first_backend() -> Any:
 def _noted_digests() -> set[str]:
     noted = recall_setting(_OPTED_IN)
     return set(map(str, noted)) if isinstance(noted, list) else set()
-
-
-def _digest(db_path: Path) -> str:
-    return hashlib.sha256(os.fsencode(db_path.resolve())).hexdigest()

@@ -17,6 +17,9 @@ class Duty(Enum):
     RISK = QT_TR_NOOP("Only a supervisor may change the risk.")
     OVERRULE = QT_TR_NOOP("Only a supervisor may overrule a strong duplicate.")
     ACCOUNTS = QT_TR_NOOP("Only a supervisor may manage accounts.")
+    RETENTION = QT_TR_NOOP("Only a supervisor may change a retention period.")
+    PASSPHRASE = QT_TR_NOOP("Only a supervisor may change the passphrase.")
+    IDLE_TIME = QT_TR_NOOP("Only a supervisor may change how soon the window locks.")
 
 
 class NotAllowedError(RefusedError):
@@ -30,4 +33,8 @@ def is_supervisor(desk: Desk) -> bool:
 def require(desk: Desk, duty: Duty) -> None:
     """Raises NotAllowedError."""
     if not is_supervisor(desk):
-        raise NotAllowedError(f"{tr(duty.value)} {tr('Ask one to sign in.')}")
+        raise refusal_of(duty)
+
+
+def refusal_of(duty: Duty) -> NotAllowedError:
+    return NotAllowedError(f"{tr(duty.value)} {tr('Ask one to sign in.')}")

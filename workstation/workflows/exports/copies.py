@@ -7,11 +7,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workstation.evaluation.reporting.file_names import NAMES as EVALUATION_FILES
-from workstation.storage import copies
+from workstation.storage import audit, copies
 from workstation.storage.errors import StorageError
 from workstation.storage.records import CopyKind
 from workstation.support.private_files import DRAFT_NAME, is_noted, remove_draft
-from workstation.workflows import audit
+from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.desk import Desk
 from workstation.workflows.exports.export_files import INNER_FOLDER
 from workstation.workflows.exports.file_names import safe_name
@@ -21,7 +21,13 @@ STILL_FOR_S = 2.0  # a draft that nothing has written to for so long has no writ
 
 @contextmanager
 def recording(desk: Desk, kind: CopyKind, path: Path, subject_key: int | None = None) -> Iterator[None]:
-    """The copy is noted before it is written: an erasure or a crash meanwhile must not hide it."""
+    """The copy is noted before it is written: an erasure or a crash meanwhile must not hide it.
+
+    Anyone may back up, since a backup is encrypted. Every other copy is an export. Raises NotAllowedError.
+    """
+    if kind != "backup":
+        require(desk, Duty.EXPORT)
+    operator = desk.operator  # the desk may be handed over meanwhile
     with desk.database.writing() as connection:
         key = copies.add(connection, kind, path, subject_key)
     try:
@@ -32,7 +38,7 @@ def recording(desk: Desk, kind: CopyKind, path: Path, subject_key: int | None = 
         raise
     with desk.database.writing() as connection:
         copies.settle(connection, key)
-        audit.record(desk, connection, "backup" if kind == "backup" else "export", subject_key)
+        audit.add(connection, operator, "backup" if kind == "backup" else "export", "", subject_key, None)
 
 
 def remove_unfinished_copies(desk: Desk) -> None:

@@ -4,6 +4,7 @@ from workstation.matching.decision import DEFAULT_RISK
 from workstation.storage import policy
 from workstation.support.translation import tr
 from workstation.workflows import audit
+from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 
@@ -18,18 +19,20 @@ def stored_risk(desk: Desk) -> float:
 
 
 def store_risk(desk: Desk, risk: float) -> None:
+    require(desk, Duty.RISK)
     with desk.database.writing() as connection:
         former = policy.get(connection, "risk") or DEFAULT_RISK
         policy.put(connection, "risk", _checked(risk))
         if risk != former:
-            audit.record(desk, connection, "risk")
+            audit.record(desk, connection, "risk", changes=[audit.Change("risk", former, risk)])
 
 
 def log_risk_of_call(desk: Desk, risk: float | None) -> None:
-    """A risk for one call changes who is named just as a stored one does."""
-    if risk is not None and risk != stored_risk(desk):
+    """A risk for one call changes who is named just as a stored one does. Raises NotAllowedError."""
+    if risk is not None and risk != (stored := stored_risk(desk)):
+        require(desk, Duty.RISK)
         with desk.database.writing() as connection:
-            audit.record(desk, connection, "risk")
+            audit.record(desk, connection, "risk", changes=[audit.Change("risk_of_call", stored, risk)])
 
 
 def parse_risk(text: str) -> float:

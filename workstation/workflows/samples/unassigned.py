@@ -9,6 +9,7 @@ from workstation.storage.people import erasure, record_ids
 from workstation.storage.records import Consent, NewSample
 from workstation.support.translation import tr
 from workstation.workflows import audit
+from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
@@ -55,6 +56,7 @@ def assign(desk: Desk, sample_key: int, subject_id: str, consent_note: str = "")
 
 def delete(desk: Desk, sample_keys: Collection[int]) -> Erasure:
     """Final: no restore or merge brings them back, though an import can. Raises RefusedError."""
+    require(desk, Duty.ERASE)
     remove_leftovers(desk)
     with desk.database.writing() as connection:
         holders = copies.holding_pictures(connection, sample_keys)

@@ -12,6 +12,7 @@ from workstation.storage.records import Copy, Subject
 from workstation.support.private_files import DRAFT_MARK, remove_abandoned_drafts
 from workstation.support.translation import tr
 from workstation.workflows import audit
+from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_subject
@@ -52,6 +53,7 @@ def drafts_of(copy: Copy) -> list[Path]:
 
 def erase(desk: Desk, subject_key: int) -> Erasure:
     """Final. Raises RefusedError if the subject is gone already."""
+    require(desk, Duty.ERASE)
     remove_leftovers(desk)
     with desk.database.writing() as connection:
         subject = existing_subject(connection, subject_key)
@@ -109,14 +111,16 @@ def retention_days(desk: Desk) -> int | None:
 
 
 def set_retention_days(desk: Desk, days: int | None) -> None:
+    require(desk, Duty.RETENTION)
     if days is not None and not 1 <= days <= MOST_RETENTION_DAYS:
         raise RefusedError(
             tr("Choose a retention period from 1 to {limit:,} days.").format(limit=MOST_RETENTION_DAYS)
         )
     with desk.database.writing() as connection:
-        if days != policy.get(connection, "retention_days"):
+        former = policy.get(connection, "retention_days")
+        if days != former:
             policy.put(connection, "retention_days", days)
-            audit.record(desk, connection, "retention")
+            audit.record(desk, connection, "retention", changes=[audit.Change("retention", former, days)])
 
 
 def due_for_erasure(desk: Desk) -> list[Subject]:

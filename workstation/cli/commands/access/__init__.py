@@ -1,0 +1,1 @@
+"""The commands on who may use the database."""

@@ -1,0 +1,1 @@
+"""The dialogs on who is at the desk, and on who may be."""

@@ -1,0 +1,116 @@
+"""The forms that make an account or change a password. Each stays open until its work has succeeded."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from workstation.storage.records import Role
+from workstation.support.translation import tr
+from workstation.ui.accounts.fields import name_field, operator_field, secret_field, warn_of_weakness
+from workstation.ui.background.workers import Worker
+from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
+from workstation.ui.widgets.faults import explain
+from workstation.ui.widgets.parts import Part, column, label, row
+from workstation.workflows.access import accounts
+from workstation.workflows.access.accounts import NewPassword
+from workstation.workflows.desk import Desk
+
+
+class PasswordFields:
+    def __init__(self, name: str) -> None:
+        self.typed = secret_field(name)
+        self.repeated = secret_field(tr("The same again"))
+        self.weakness = label(role="error")
+        warn_of_weakness(self.typed, "password", self.weakness)
+        self.layout = column(row(self.typed, self.repeated), self.weakness, gap_px=4)
+
+    def value(self) -> NewPassword:
+        return NewPassword(self.typed.text(), self.repeated.text())
+
+
+class Form(Sheet):
+    """Enter moves on to the next empty field, and confirms when there is none."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent, title)
+        self.setMinimumWidth(WIDTH_PX)
+        self.problem = label(role="error", wrap=True)
+        self._worker = Worker(self)
+
+    def work(self) -> Callable[[], object]:
+        """Reads the fields, and returns what a worker is to do."""
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        if blank := next((it for it in self.findChildren(QLineEdit) if not it.text()), None):
+            blank.setFocus()
+        elif not self._worker.busy:
+            self._worker.submit(self.work(), lambda _: Sheet.accept(self), self._complain)
+
+    def _complain(self, error: BaseException) -> None:
+        self.problem.setText(explain(error))
+        self.adjustSize()
+
+    def done(self, result: int) -> None:
+        self._worker.close()
+        super().done(result)
+
+
+class NewAccountForm(Form):
+    """While accounts are off, it asks for the caller's own account too."""
+
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__(parent, tr("Add an operator"))
+        self._desk = desk
+        self._is_first = not desk.has_accounts
+        self.name = operator_field("")
+        name_field(self.name, tr("Their name"))
+        self.password = PasswordFields(tr("Their password"))
+        self.is_supervisor = QCheckBox(tr("They are a &supervisor"))
+        parts: list[Part] = [self.name, self.password.layout, self.is_supervisor]
+        if self._is_first:
+            self.own_name = operator_field(desk.operator)
+            self.own_name.selectAll()
+            self.own_password = PasswordFields(tr("Your password"))
+            note = tr("This switches accounts on: from now on, everybody signs in with their own password.")
+            parts[:0] = [
+                label(note, wrap=True),
+                label(tr("You, as a supervisor"), "heading"),
+                self.own_name,
+                self.own_password.layout,
+                label(tr("The second operator"), "heading"),
+            ]
+        self.lay_out(*parts, self.problem, confirm=tr("Add"))
+
+    def work(self) -> Callable[[], object]:
+        role: Role = "supervisor" if self.is_supervisor.isChecked() else "operator"
+        theirs = self.name.text(), role, self.password.value()
+        if self._is_first:
+            own = self.own_name.text(), self.own_password.value()
+            return partial(accounts.switch_on, self._desk, *own, *theirs)
+        return partial(accounts.add, self._desk, *theirs)
+
+
+class SetPasswordForm(Form):
+    def __init__(self, parent: QWidget, desk: Desk, name: str) -> None:
+        super().__init__(parent, tr("Set a new password"))
+        self._set = partial(accounts.set_password, desk, name)
+        self.password = PasswordFields(tr("New password"))
+        note = label(tr("Let {name} type it. The old one stops working.").format(name=name), wrap=True)
+        self.lay_out(note, self.password.layout, self.problem, confirm=tr("Set"))
+
+    def work(self) -> Callable[[], object]:
+        return partial(self._set, self.password.value())
+
+
+class OwnPasswordForm(Form):
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__(parent, tr("Change my password"))
+        self._desk = desk
+        self.current = secret_field(tr("Current password"))
+        self.password = PasswordFields(tr("New password"))
+        self.lay_out(self.current, self.password.layout, self.problem, confirm=tr("Change"))
+
+    def work(self) -> Callable[[], object]:
+        return partial(accounts.change_own_password, self._desk, self.current.text(), self.password.value())

@@ -152,3 +152,13 @@ def install(tmp_path, monkeypatch):
     from tests.added_packages import installing
 
     yield from installing(tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def quick_passwords(monkeypatch):
+    """Argon2 at its least cost, and no pause after a wrong guess."""
+    from argon2 import PasswordHasher, profiles
+
+    hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)
+    monkeypatch.setattr("workstation.workflows.access.passwords._hasher", lambda: hasher)
+    monkeypatch.setattr("workstation.workflows.access.signing_in.WRONG_GUESS_S", 0)

@@ -28,6 +28,10 @@ DUTIES = {
     "export_all": Duty.EXPORT,
     "export_geometry": Duty.EXPORT,
     "restore": Duty.RESTORE,
+    "delete_picture": Duty.ERASE,
+    "retention": Duty.RETENTION,
+    "passphrase": Duty.PASSPHRASE,
+    "accounts": Duty.ACCOUNTS,
     "risk": Duty.RISK,
     "export_check_ins": Duty.EXPORT,
     "check_in_retention": Duty.ERASE,
@@ -74,6 +78,8 @@ def _table() -> dict[str, list[Entry]]:
             Entry("operator", tr("Operator and lock…"), "", "account-clock-outline",
                   tr("Set your name and the idle time")),
             Entry("lock", tr("Lock now"), "Ctrl+Shift+L", "lock-outline", tr("Lock the window now")),
+            Entry("hand_over", tr("Hand over"), "F8", "account-switch-outline",
+                  tr("Let the next operator sign in")),
             Entry("quit", tr("Quit"), "Ctrl+Q", "exit-to-app", tr("Quit; enrolled samples are stored")),
         ],
         tr("&Sample"): [
@@ -171,6 +177,8 @@ def _table() -> dict[str, list[Entry]]:
                   tr("Export everybody in open formats")),
             Entry("check", tr("Check"), "", "database-check-outline", tr("Verify the database")),
             Entry("passphrase", tr("Change passphrase…"), "", "key-variant", tr("Change the passphrase")),
+            Entry("accounts", tr("Accounts…"), "", "account-key-outline",
+                  tr("Add operators, each with a password and a role")),
             Entry("audit_log", tr("Audit log"), "", "history", tr("Read who did what, and when")),
         ],
         tr("&Evaluate"): [

@@ -114,6 +114,10 @@ def evaluate_command(
     if settings.source and Path(settings.source).is_dir():
         say_unused(settings.source, listing_of(settings))
     with _opened(settings.database) as desk:
+        if desk:
+            from workstation.workflows.access.roles import Duty, require  # loads SQLCipher
+
+            require(desk, Duty.EXPORT)  # as saving would, but before the work
         evaluation = evaluate(settings, _show_step, desk, earlier)
         report = save(evaluation, folder, _show_step)
     outcome = evaluation.outcome

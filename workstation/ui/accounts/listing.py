@@ -95,9 +95,7 @@ class AccountsDialog(Sheet):
             "Only a supervisor may erase, merge, export, restore, change the risk, overrule a strong "
             "duplicate or manage accounts. Whoever gives the database's passphrase is a supervisor too."
         )
-        off = tr(
-            "Accounts are off, so whoever opens the database may do everything. Add an operator to change that."
-        )
+        off = tr("Accounts are off until you add an operator. Whoever opens the database may do everything.")
         self.about.setText(powers if listed else off)
         self.off.setVisible(bool(listed))
         self._enable()

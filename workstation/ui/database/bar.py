@@ -70,6 +70,12 @@ class DatabaseBar(JobBar):
             self._details = []
             self.say(self.status.text(), (tr("Close"), self.dismiss))
 
+    def forget_last_operator(self) -> None:
+        """A job that they started goes on."""
+        self._details = []
+        if not self.busy:
+            self.dismiss()
+
     def export(self, subject_key: int | None) -> None:
         def start(parent_folder: Path) -> None:
             folder = unused_dated_path(parent_folder, "crease-export")

@@ -1,6 +1,7 @@
 """The sheet that lists every key."""
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QMainWindow, QScrollArea
 
 from workstation.support.translation import tr
@@ -11,11 +12,15 @@ from workstation.ui.widgets.parts import column, holding, label, row
 COLUMNS = 3
 
 
+def _is_listed(action: QAction) -> bool:
+    return action.isVisible() and bool(keys_of(action))
+
+
 class HelpSheet(Sheet):
     def __init__(self, window: QMainWindow, actions: Actions) -> None:
         super().__init__(window, tr("Keys"))
         sections = {
-            title.replace("&", ""): [(keys_of(it), it.whatsThis()) for it in menu.actions() if keys_of(it)]
+            title.replace("&", ""): [(keys_of(it), it.whatsThis()) for it in menu.actions() if _is_listed(it)]
             for title, menu in actions.menus.items()
         }
         sample = tr("&Sample").replace("&", "")

@@ -25,7 +25,7 @@ from workstation.ui.pages.subjects.page import SubjectsPage
 from workstation.ui.shell.doctor import DoctorDialog
 from workstation.ui.shell.finder_panel import FinderPanel
 from workstation.ui.shell.help import HelpSheet
-from workstation.ui.shell.lock import Lock, OperatorDialog
+from workstation.ui.shell.lock import Lock
 from workstation.ui.shell.menus import Menus
 from workstation.ui.shell.pages import PAGES, Pages, SomePage, place_of
 from workstation.ui.shell.preferences import Preferences
@@ -72,6 +72,7 @@ class MainWindow(QMainWindow):
         self.lock = Lock(self, content, desk, by_itself=not is_demo)
         self.lock.changed.connect(self._enable_actions)
         self.lock.changed.connect(self._show_operator)
+        self.lock.handed_over.connect(self.database.forget_last_operator)
         self._show_operator()
         self._name_source()
         for name, action in self.commands.items():
@@ -198,7 +199,7 @@ class MainWindow(QMainWindow):
         handlers: Handlers = {"quit": self.close, "help": lambda: HelpSheet(self, self.commands).open()}
         handlers |= self._preferences.handlers()
         if not self._is_demo:
-            handlers |= {"lock": self.lock.lock, "operator": self._ask_operator}
+            handlers |= self.lock.handlers()
         if not self.source.worker.busy:
             handlers |= self.sources.handlers()
             handlers["doctor"] = lambda: DoctorDialog(self, self._desk).open()
@@ -251,13 +252,9 @@ class MainWindow(QMainWindow):
             action.setVisible(not (self.layouts.is_desk and listing.is_bench_only))
             action.setEnabled(is_free and not self.lock.is_locked)
 
-    def _ask_operator(self) -> None:
-        dialog = OperatorDialog(self, self._desk, self.lock)
-        dialog.accepted.connect(self._show_operator)
-        dialog.open()
-
     def _show_operator(self) -> None:
         self.sidebar.show_operator(self._desk.operator)
+        self.commands["hand_over"].setVisible(self._desk.has_accounts)
         self._menus.show_role()
 
     def _open(self) -> None:

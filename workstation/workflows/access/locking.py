@@ -72,7 +72,7 @@ def log_handover(desk: Desk) -> None:
 
 
 class KeyringBar:
-    """From a window's locking until a passphrase or password is given, the keyring alone does not open its database."""
+    """From a window's locking until somebody signs in, the keyring alone does not open its database."""
 
     def __init__(self, db_path: Path) -> None:
         """Raises OSError."""

@@ -8,6 +8,7 @@ from workstation.detection.records import Parameters
 from workstation.storage.errors import DamagedError, WrongPassphraseError
 from workstation.workflows.access import failed_unlocks, hints, locking, passphrases, seat
 from workstation.workflows.access.marks import marks
+from workstation.workflows.check_ins.retention import delete_expired
 from workstation.workflows.desk import Desk, login_name
 from workstation.workflows.exports.copies import remove_unfinished_copies
 
@@ -55,6 +56,7 @@ def _open(
     hints.note_accounts(path, are_on=desk.has_accounts)
     failed_unlocks.log_noted(desk)
     remove_unfinished_copies(desk)
+    delete_expired(desk)
     return desk
 
 

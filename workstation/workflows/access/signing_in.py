@@ -27,7 +27,7 @@ def operator_name(typed: str) -> str:
 
 
 def sign_in(desk: Desk, typed_name: str, secret: str) -> None:
-    """The passphrase needs no file, so a full or missing disk shuts no supervisor out. Raises RefusedError."""
+    """The passphrase needs no file, so a missing disk shuts no supervisor out. Raises RefusedError."""
     name = operator_name(typed_name)
     if is_passphrase(desk, secret):
         seat.seat_named(desk, name, "passphrase")
@@ -65,7 +65,7 @@ def _try_password(desk: Desk, name: str, password: str) -> Account:
 
 
 def _begin_attempt(desk: Desk, name: str) -> Account | None:
-    """It is counted as a failure first, so that guessing side by side or killing the program gains nothing."""
+    """It counts as a failure first, so that guessing side by side or killing the program gains nothing."""
     try:
         with desk.database.writing() as connection:
             if account := accounts.find(connection, name):

@@ -32,6 +32,10 @@ def kind_titles() -> dict[AuditAction, str]:
         "risk": tr("Risk changed"),
         "failed_unlock": tr("Failed unlock"),
         "handover": tr("Handover"),
+        "failed_sign_in": tr("Wrong password"),
+        "account": tr("Account changed"),
+        "password": tr("Password changed"),
+        "accounts_off": tr("Accounts switched off"),
         "correction": tr("Sample corrected"),
         "abandoned": tr("Enrollment abandoned"),
         "vouch": tr("Other hand confirmed"),
@@ -63,6 +67,7 @@ def _field_titles() -> dict[str, str]:
         "alert": tr("Alert"),
         "consent": tr("Consent"),
         "risk": tr("Risk"),
+        "risk_of_call": tr("Risk for one call"),
         "retention": tr("Days kept"),
         "check_in_retention": tr("Days kept"),
         "account": tr("Account"),
@@ -118,7 +123,7 @@ def _value_text(change: Change, value: Value) -> str:
     code = None if change.is_column else change.field
     if value is None or value == "":
         return tr("no limit") if code in ("retention", "check_in_retention") else tr("none")
-    if code == "risk" and isinstance(value, float):
+    if code in ("risk", "risk_of_call") and isinstance(value, float):
         return tr("1 in {count}").format(count=one_in(value))
     if code == "role":
         return {"operator": tr("operator"), "supervisor": tr("supervisor")}.get(str(value), str(value))

@@ -35,6 +35,7 @@ class Menus:
             action = self._actions[name]
             action.setVisible(is_bench or name in handlers or name not in self._occasional)
             action.setEnabled(name in handlers)
+        self._actions["hand_over"].setVisible(self._desk.has_accounts)
         for menu in self._instrument_menus:
             menu.menuAction().setVisible(any(action.isVisible() for action in menu.actions()))
 

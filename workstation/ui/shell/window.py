@@ -254,7 +254,6 @@ class MainWindow(QMainWindow):
 
     def _show_operator(self) -> None:
         self.sidebar.show_operator(self._desk.operator)
-        self.commands["hand_over"].setVisible(self._desk.has_accounts)
         self._menus.show_role()
 
     def _open(self) -> None:

@@ -1,11 +1,10 @@
 """Erasing a person, learning that somebody was erased, and who is due."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from workstation.storage import copies, policy
+from workstation.storage import audit_changes, copies, policy
 from workstation.storage.hands import unassigned
 from workstation.storage.people import erasure, record_ids, subjects
 from workstation.storage.records import Copy, Subject
@@ -78,8 +77,7 @@ def subjects_mentioning(desk: Desk, subject_key: int) -> list[str]:
     with desk.database.reading() as connection:
         subject = existing_subject(connection, subject_key)
         texts = list(subjects.free_texts(connection, subject_key))
-    terms = (r"\s+".join(map(re.escape, it.casefold().split())) for it in (subject.id, subject.name) if it)
-    mention = re.compile(rf"(?<![^\W_])({'|'.join(terms)})(?![^\W_])")  # not inside a longer word or number
+    mention = audit_changes.mention_pattern([subject.id, subject.name])
     return sorted({subject_id for subject_id, text in texts if mention.search(text.casefold())})
 
 

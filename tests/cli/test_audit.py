@@ -67,8 +67,9 @@ def test_an_entry_as_json_and_as_text(log):
         (["--since", "soon"], "is not a date"),
         (["--since", "2021-01-02", "--until", "2021-01-01"], "after the last"),
         (["--day", "today", "--since", "today"], "either"),
-        (["--out", "log.pdf"], ".csv or .xlsx"),
-        (["--out", "no such folder/log.csv"], "Cannot write"),
+        (["--export", "broken.jpg"], "is not an exported log"),
+        (["--export", "log.pdf"], ".csv or .xlsx"),
+        (["--export", "no such folder/log.csv"], "Cannot write"),
     ],
 )
 def test_a_wrong_call_names_its_cause_and_leaves_nothing(log, desk, words, cause):
@@ -77,14 +78,14 @@ def test_a_wrong_call_names_its_cause_and_leaves_nothing(log, desk, words, cause
 
 
 def test_an_export_is_filtered_logged_and_noted_as_a_copy(log, desk):
-    assert "Entries: 2" in log("--subject", "007", "--out", "log.xlsx").stdout
+    assert "Entries: 2" in log("--subject", "007", "--export", "log.xlsx").stdout
     header, *rows = openpyxl.load_workbook("log.xlsx").active.values
     cells = [dict(zip(header, it, strict=True)) for it in rows]
     assert [(it["kind"], it["operator"], it["subject"]) for it in cells] == [
         ("enroll", "Ann", "007"),
         ("edit", "=Bo", "007"),
     ]
-    log("--out", "log.csv")
+    log("--export", "log.csv")
     with Path("log.csv").open(encoding="utf-8-sig", newline="") as file:
         listed = list(csv.DictReader(file))
     assert [it["kind"] for it in listed] == ["enroll", "search", "edit", "export"]

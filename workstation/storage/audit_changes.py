@@ -41,16 +41,18 @@ def of_entries(connection: Connection, entry_keys: Sequence[int]) -> dict[int, t
 
 
 def forget(
-    connection: Connection, subject_key: int, called: Sequence[str], lent_until: Iterable[tuple[str, int]]
+    connection: Connection,
+    own_record_ids: list[str],
+    called: Sequence[str],
+    lent_until: Iterable[tuple[str, int]],
 ) -> None:
-    """Before an erasure. Withholds the subject's own values, and any in which the subject may be.
+    """Before an erasure. Withholds the person's own values, and any in which they may be.
 
     `called` are all their ids and names. `lent_until` are the records that bore one by mistake, and
     with it their details, each with the last entry of that time.
     """
     mention = mention_pattern(called)
-    own = record_ids.of_subject(connection, subject_key)
-    entangled = {*own, *_once_joined(connection, own)}
+    entangled = {*own_record_ids, *_once_joined(connection, own_record_ids)}
     lent = list(lent_until)
     query = """SELECT entry_key, record_id, changes FROM audit_changes
         CROSS JOIN audit ON audit.key = entry_key WHERE record_id IS NOT NULL"""

@@ -8,18 +8,18 @@ from typing import get_args
 import click
 
 from workstation.cli.options import db_option, json_option
-from workstation.cli.output import say, say_json
+from workstation.cli.output import check_replaceable, say, say_json
 from workstation.cli.unlocking import unlocked
 from workstation.storage.audit import AuditAction, AuditEntry, Mention
 from workstation.workflows.audit_log import wording
-from workstation.workflows.audit_log.exporting import export_log
+from workstation.workflows.audit_log.exporting import export_log, is_exported_log
 from workstation.workflows.audit_log.reading import LogFilter, oldest_first
 from workstation.workflows.check_ins.days import read_day
 
 
 @click.command("audit")
-@click.option("--since", metavar="DATE", help="From the start of this day, by this computer's clock.")
-@click.option("--until", metavar="DATE", help="To the end of this day.")
+@click.option("--since", "--from", "since", metavar="DATE", help="The first day, by this computer's clock.")
+@click.option("--until", "--to", "until", metavar="DATE", help="The last day.")
 @click.option("--day", metavar="DATE", help="This day alone.")
 @click.option("--subject", default="", metavar="ID", help="One person, also by a former id.")
 @click.option("--operator", metavar="NAME", help="What this operator did.")
@@ -31,7 +31,10 @@ from workstation.workflows.check_ins.days import read_day
     help="This kind of event. Repeat it for several.",
 )
 @click.option(
-    "--out", type=click.Path(path_type=Path), metavar="FILE", help="Export to a .csv or .xlsx file instead."
+    "--export",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write it as .csv or .xlsx.",
 )
 @db_option
 @json_option
@@ -42,15 +45,15 @@ def audit_command(
     subject: str,
     operator: str | None,
     kinds: tuple[AuditAction, ...],
-    out: Path | None,
+    export: Path | None,
     db_path: Path | None,
     as_json: bool,
 ) -> None:
     """List or export the audit log, oldest first."""
     if day is not None and (since is not None or until is not None):
         raise click.UsageError("Give either --day, or --since and --until.")
-    if out and as_json:
-        raise click.UsageError("Give either --out or --json.")
+    if export and as_json:
+        raise click.UsageError("Give either --export or --json.")
     if day is not None:
         since = until = day
     wanted = LogFilter(
@@ -60,10 +63,12 @@ def audit_command(
         operator=operator,
         kinds=kinds,
     )
+    if export:
+        check_replaceable(export, "an exported log", is_exported_log)
     with unlocked(db_path) as desk:
-        if out:
-            count = export_log(desk, wanted, out)
-            say(f"Exported to {out}, not encrypted. Entries: {count}.")
+        if export:
+            count = export_log(desk, wanted, export)
+            say(f"Exported to {export}, not encrypted. Entries: {count}.")
         elif not _print(oldest_first(desk, wanted), as_json):
             say("No entry fits.", err=True)
 

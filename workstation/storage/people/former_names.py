@@ -4,6 +4,7 @@ from itertools import chain
 
 from workstation.storage import audit_changes
 from workstation.storage.database import Connection
+from workstation.storage.people import record_ids
 
 
 def note(connection: Connection, subject_key: int) -> None:
@@ -23,9 +24,9 @@ def at_entry(connection: Connection, record_id: str, entry_key: int) -> tuple[st
     return connection.execute(query, (record_id, entry_key)).fetchone()
 
 
-def hand_over(connection: Connection, record_ids: list[str], subject_key: int) -> None:
+def hand_over(connection: Connection, moved_record_ids: list[str], subject_key: int) -> None:
     update = "UPDATE former_names SET subject_key = ? WHERE record_id = ?"
-    connection.executemany(update, [(subject_key, it) for it in record_ids])
+    connection.executemany(update, [(subject_key, it) for it in moved_record_ids])
 
 
 def blank_borrowed(connection: Connection, subject_key: int) -> None:
@@ -33,9 +34,19 @@ def blank_borrowed(connection: Connection, subject_key: int) -> None:
     query = """SELECT id, name FROM subjects WHERE key = ?1
         UNION SELECT id, name FROM former_names WHERE subject_key = ?1"""
     own = connection.execute(query, (subject_key,)).fetchall()
+    _blank(connection, own, record_ids.of_subject(connection, subject_key))
+
+
+def blank_borrowed_from_roster(connection: Connection, subject_id: str, name: str) -> None:
+    """The same, of somebody who has no record."""
+    _blank(connection, [(subject_id, name)], [])
+
+
+def _blank(connection: Connection, own: list[tuple[str, str]], own_record_ids: list[str]) -> None:
+    """`own` are the person's ids, each with a name."""
     connection.executemany(
         "UPDATE former_names SET name = '' WHERE name = ?", [it[1:] for it in own if it[1]]
     )
     blank_id = "UPDATE former_names SET id = '' WHERE id = ? AND name = '' RETURNING record_id, last_entry"
     lent_until = [row for it in own if it[0] for row in connection.execute(blank_id, it[:1]).fetchall()]
-    audit_changes.forget(connection, subject_key, list(chain.from_iterable(own)), lent_until)
+    audit_changes.forget(connection, own_record_ids, list(chain.from_iterable(own)), lent_until)

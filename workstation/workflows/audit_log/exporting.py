@@ -5,14 +5,13 @@ from pathlib import Path
 
 from workstation.storage.audit import AuditEntry, Mention
 from workstation.support.progress import Progress
-from workstation.support.spreadsheets import Cell, TableError, check_table_name, write_table
-from workstation.support.translation import tr
+from workstation.support.spreadsheets import Cell, has_header, write_table
 from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.audit_log.reading import LogFilter, oldest_first
 from workstation.workflows.audit_log.wording import changes_text
 from workstation.workflows.desk import Desk
-from workstation.workflows.errors import RefusedError
 from workstation.workflows.exports.copies import recording
+from workstation.workflows.exports.table_files import checked_table
 
 HEADER = (
     "entry", "time", "operator", "kind", "outcome",
@@ -34,16 +33,13 @@ def export_log(desk: Desk, wanted: LogFilter, path: Path, progress: Progress | N
             count += 1
             yield _row(entry)
 
-    try:
-        check_table_name(path)
-        with recording(desk, "export", path):
-            write_table(path, HEADER, rows())
-    except TableError as error:
-        raise RefusedError(str(error)) from error
-    except OSError as error:
-        text = tr("Cannot write {path}: {cause}. Choose another place.")
-        raise RefusedError(text.format(path=path, cause=error.strerror)) from error
+    with checked_table(desk, path), recording(desk, "export", path):
+        write_table(path, HEADER, rows())
     return count
+
+
+def is_exported_log(path: Path) -> bool:
+    return has_header(path, HEADER)
 
 
 def _row(entry: AuditEntry) -> tuple[Cell, ...]:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from workstation.storage import audit_changes
 from workstation.storage.audit_changes import Change as Change
+from workstation.storage.check_ins import in_the_log
 from workstation.storage.database import Connection
 from workstation.storage.people import former_names
 
@@ -27,7 +28,7 @@ AuditOutcome = Literal[
 class Mention:
     """A person in the audit log, as they were called then. Of an erased one, only the record id is left."""
 
-    record_id: str
+    record_id: str  # empty if they were only on the roster
     subject_id: str | None  # None if erased, and empty if it is no longer known
     name: str
     now: tuple[str, str] | None = None  # the id and name that the record has today, if they are others
@@ -69,6 +70,15 @@ def add(
         audit_changes.add(connection, entry_key, subject_key, changes)
 
 
+def add_for_attendee(connection: Connection, operator: str, action: AuditAction, attendee_key: int) -> None:
+    """Under their record or, if they have none, under the attendee."""
+    connection.execute(
+        """INSERT INTO audit (operator, action, outcome, record_id)
+        VALUES (?, ?, '', coalesce((SELECT record_id FROM attendees WHERE key = ?), ?))""",
+        (operator, action, attendee_key, in_the_log.reference_to(attendee_key)),
+    )
+
+
 def newest_first(
     connection: Connection, action: AuditAction | None, before_key: int | None, limit: int
 ) -> list[AuditEntry]:
@@ -105,6 +115,9 @@ def with_keys(connection: Connection, keys: Sequence[int]) -> list[AuditEntry]:
 def _mention(connection: Connection, record_id: str | None, entry_key: int) -> Mention | None:
     if record_id is None:
         return None
+    if in_the_log.is_reference(record_id):
+        listed_id, listed_name = in_the_log.id_and_name(connection, record_id) or (None, "")
+        return Mention("", listed_id, listed_name)
     query = """SELECT id, name, record_id = ?1 FROM subjects
         WHERE record_id = ?1 OR key = (SELECT subject_key FROM aliases WHERE record_id = ?1)"""
     row = connection.execute(query, (record_id,)).fetchone()

@@ -5,6 +5,7 @@ a value as soon as it cannot add to the page. So a filter that fits nothing is a
 """
 
 import json
+import string
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -116,7 +117,7 @@ def records_of(connection: Connection, subject_keys: Iterable[int]) -> list[str]
 
 def records_beginning(connection: Connection, shown: str) -> list[str]:
     """An erased person has nothing left but a record id, of which the log shows the beginning."""
-    if len(shown) < SHOWN_RECORD_CHARS:
+    if len(shown) < SHOWN_RECORD_CHARS or not set(shown).issubset(string.hexdigits):
         return []
     query = "SELECT record_id FROM audit WHERE record_id BETWEEN ?1 AND ?1 || 'g' LIMIT 1"
     return [it for (it,) in connection.execute(query, (shown.lower(),))]

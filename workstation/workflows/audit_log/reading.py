@@ -7,6 +7,7 @@ from datetime import date
 from workstation.storage import audit, audit_search
 from workstation.storage.audit import AuditAction, AuditEntry
 from workstation.storage.audit_search import Place, Query
+from workstation.storage.check_ins import in_the_log
 from workstation.storage.database import Connection
 from workstation.support.translation import tr
 from workstation.workflows.check_ins.days import ONE_DAY, Period, day_start
@@ -89,10 +90,13 @@ def _records(connection: Connection, person: str, is_name_enough: bool) -> list[
     if len(person) > MOST_PERSON_CHARS:
         return []
     keys = audit_search.subjects_with_id(connection, person)
-    if not keys and is_name_enough:
+    unenrolled = [] if keys else in_the_log.with_id(connection, person)
+    if is_name_enough and not keys and not unenrolled:
         keys = audit_search.subjects_named(connection, person.split(), MOST_PEOPLE + 1)
-    if len(keys) > MOST_PEOPLE:
+        unenrolled = in_the_log.named(connection, person.split(), MOST_PEOPLE + 1)
+    if max(len(keys), len(unenrolled)) > MOST_PEOPLE:
         raise RefusedError(
             tr("That fits over {limit} people. Type more of the name, or an id.").format(limit=MOST_PEOPLE)
         )
-    return audit_search.records_of(connection, keys) or audit_search.records_beginning(connection, person)
+    found = audit_search.records_of(connection, keys) + in_the_log.of_subjects(connection, keys) + unenrolled
+    return found or audit_search.records_beginning(connection, person)

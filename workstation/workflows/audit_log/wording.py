@@ -72,6 +72,7 @@ def _field_titles() -> dict[str, str]:
         "check_in_retention": tr("Days kept"),
         "account": tr("Account"),
         "role": tr("Role"),
+        "exported": tr("Contents"),
         "samples_per_hand": tr("Samples a hand"),
     }
 
@@ -97,7 +98,7 @@ def _person(mention: Mention | None) -> str:
         return ""
     record = mention.record_id[:SHOWN_RECORD_CHARS]
     if mention.subject_id is None:
-        return tr("Erased (record {id})").format(id=record)
+        return tr("Erased (record {id})").format(id=record) if record else tr("Not enrolled; no longer kept")
     then = named(mention.subject_id or tr("Record {id}").format(id=record), mention.name)
     return tr("{then} (now {now})").format(then=then, now=named(*mention.now)) if mention.now else then
 
@@ -125,6 +126,18 @@ def _value_text(change: Change, value: Value) -> str:
         return tr("no limit") if code in ("retention", "check_in_retention") else tr("none")
     if code in ("risk", "risk_of_call") and isinstance(value, float):
         return tr("1 in {count}").format(count=one_in(value))
-    if code == "role":
-        return {"operator": tr("operator"), "supervisor": tr("supervisor")}.get(str(value), str(value))
+    if code in ("role", "exported"):
+        return _coded_values().get(str(value), str(value))
     return f"“{value}”".replace("\n", " / ") if isinstance(value, str) else f"{value:,}"
+
+
+def _coded_values() -> dict[str, str]:
+    return {
+        "operator": tr("operator"),
+        "supervisor": tr("supervisor"),
+        "export": tr("records and pictures"),
+        "annotations": tr("geometry and ROIs"),
+        "evaluation": tr("an evaluation"),
+        "check_ins": tr("a list of check-ins"),
+        "log": tr("the audit log"),
+    }

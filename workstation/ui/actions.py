@@ -22,6 +22,7 @@ BENCH_ONLY = (*TRANSFERS, "finder", "get_model", "study", "workings")
 DUTIES = {
     "erase": Duty.ERASE,
     "merge_records": Duty.MERGE,
+    "move_sample": Duty.MERGE,
     "undo_merge": Duty.MERGE,
     "merge_database": Duty.MERGE,
     "export_subject": Duty.EXPORT,

@@ -11,8 +11,11 @@ from workstation.ui.shell.finder_panel import FinderPanel
 from workstation.ui.sources.panel import SourcePanel
 from workstation.ui.theme import app_icon
 from workstation.ui.widgets.parts import ActionButton, ToolButton, button, column, holding, label, row
+from workstation.workflows.access.roles import is_supervisor
+from workstation.workflows.desk import Desk
 
 WIDTH_PX = 184
+NAME_PX = 144
 
 
 class Sidebar(QFrame):
@@ -32,7 +35,10 @@ class Sidebar(QFrame):
         self.backup_due.setToolTip(actions["backup"].toolTip())
         self.backup_due.clicked.connect(actions["backup"].trigger)
         self.backup_due.hide()
-        status = column(self.gallery, self.operator, gap_px=0)
+        self.role = label(role="caption", centred=True)
+        self.hand_over = ToolButton.of(actions["hand_over"])
+        seat = row(self.operator, self.hand_over, gap_px=0, grow=self.operator)
+        status = column(self.gallery, self.role, seat, gap_px=0)
         actions["study"].setIconText(tr("Study"))
         self.study = ActionButton(actions["study"], "page")
         self.to_desk = ToolButton.of(actions["layout"])
@@ -52,10 +58,16 @@ class Sidebar(QFrame):
         layout.setContentsMargins(10, 12, 10, 8)
         self.setFixedWidth(WIDTH_PX)
 
-    def show_operator(self, name: str) -> None:
-        text = tr("Operator: {name}").format(name=name)
-        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDTH_PX - 40)
+    def show_operator(self, desk: Desk) -> None:
+        """Someone working alone sees no role and no handover."""
+        role = tr("Supervisor") if is_supervisor(desk) else tr("Operator")
+        self.role.setText(tr("{role}, signed in:").format(role=role))
+        text = desk.operator if desk.has_accounts else tr("Operator: {name}").format(name=desk.operator)
+        room_px = NAME_PX - (self.hand_over.sizeHint().width() if desk.has_accounts else 0)
+        shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room_px)
         self.operator.setText(shown.replace("&", "&&"))
+        for part in (self.role, self.hand_over):
+            part.setVisible(desk.has_accounts)
 
     def add_page(self, action: QAction) -> ActionButton:
         self._pages.addWidget(added := ActionButton(action, "page"))

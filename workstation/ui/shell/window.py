@@ -253,7 +253,7 @@ class MainWindow(QMainWindow):
             action.setEnabled(is_free and not self.lock.is_locked)
 
     def _show_operator(self) -> None:
-        self.sidebar.show_operator(self._desk.operator)
+        self.sidebar.show_operator(self._desk)
         self._menus.show_role()
 
     def _open(self) -> None:

@@ -44,9 +44,9 @@ _MODULE_BY_VERB = {
     "passphrase": "access.passphrase",
     "accounts": "access.accounts",
     "annotations": "annotations",
-    "doctor": "doctor",
-    "model": "model",
-    "desktop": "desktop",
+    "doctor": "installation.doctor",
+    "model": "installation.model",
+    "desktop": "installation.desktop",
 }
 
 

@@ -1,0 +1,1 @@
+"""The commands that complete and check an installation."""

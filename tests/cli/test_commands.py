@@ -85,7 +85,7 @@ def test_compare_loads_no_window_database_or_scanner(crease, monkeypatch):
 def test_enroll_identify_and_verify(crease, tmp_path):
     assert "not enrolled" in crease("enroll", "007", "001_0.png", "blank.png", *CONSENT, status=1).stderr
     assert (tmp_path / "data" / "crease" / "crease.db").exists()
-    assert records(crease("subjects", "--json")) == [{"subject": "007", "samples": 1}]
+    assert [(it["subject"], it["samples"]) for it in records(crease("subjects", "--json"))] == [("007", 1)]
     known, stranger, broken = records(
         crease("identify", "001_1.png", "003_0.png", "broken.jpg", "--json", status=1)
     )

@@ -172,7 +172,7 @@ def test_a_sample_leads_to_its_subject(operator, folder):
     operator.enter("Study")
     operator.face(operator.window)
     operator.press("U")
-    assert (operator.page.title, operator.page.record.id.text()) == ("Subjects", "003")
+    assert (operator.page.title, operator.page.record.form.id.text()) == ("Subjects", "003")
 
 
 def test_a_decision_can_be_taken_back(operator, folder):

@@ -52,18 +52,18 @@ def test_a_long_list_loads_only_what_is_in_view(operator, monkeypatch):
     with other_program(operator) as desk, desk.database.writing() as connection:
         for number in range(5000):
             subjects.ensure(connection, f"{number:05}")
-    containing, loaded = subjects.containing, []
-    monkeypatch.setattr(subjects, "containing", lambda *given: loaded.extend(it := containing(*given)) or it)
+    with_keys, loaded = subjects.with_keys, []
+    monkeypatch.setattr(subjects, "with_keys", lambda *given: loaded.extend(it := with_keys(*given)) or it)
     operator.press("Ctrl+4")
     record = operator.page.record
-    assert operator.page.listing.count.text() == "5,000 listed" and record.id.text() == "00000"
+    assert operator.page.listing.count.text() == "5,000 listed" and record.form.id.text() == "00000"
     operator.press("Down")
-    assert record.id.text() == "00001"
+    assert record.form.id.text() == "00001"
     operator.press("Return")
     operator.press("Ctrl+End")
-    assert record.id.text() == "04999"
+    assert record.form.id.text() == "04999"
     search(operator, "0420")
-    assert operator.page.listing.count.text() == "11 listed" and record.id.text() == "00420"
+    assert operator.page.listing.count.text() == "11 listed" and record.form.id.text() == "00420"
     search(operator, "nobody")
     assert record.record is None and not operator.window.commands["erase"].isEnabled()
     assert len(loaded) < 2500
@@ -71,20 +71,20 @@ def test_a_long_list_loads_only_what_is_in_view(operator, monkeypatch):
 
 def test_edits_are_stored_as_fields_are_left_and_stay_text(keeper):
     record = keeper.page.record
-    keeper.fill(record.id, "0977")
+    keeper.fill(record.form.id, "0977")
     keeper.press("Return")
-    assert "Another subject" in record.problem.text() and record.id.text() == "0412"
-    keeper.fill(record.id, "../x")
-    keeper.fill(record.name, "<b>x</b>")
-    keeper.fill(record.notes, "=1+1\nsecond line")
+    assert "Another subject" in record.problem.text() and record.form.id.text() == "0412"
+    keeper.fill(record.form.id, "../x")
+    keeper.fill(record.form.name, "<b>x</b>")
+    keeper.fill(record.form.notes, "=1+1\nsecond line")
     search(keeper, "<B>")
-    assert (record.id.text(), record.notes.text()) == ("../x", "=1+1\nsecond line")
+    assert (record.form.id.text(), record.form.notes.text()) == ("../x", "=1+1\nsecond line")
     menu(keeper, "erase")
     [title] = [it for it in keeper.face_dialog().findChildren(QLabel) if it.text() == "../x · <b>x</b>"]
     assert title.textFormat() == Qt.TextFormat.PlainText
     keeper.press("Esc")
     keeper.face(keeper.window)
-    keeper.fill(record.notes, "typed just before quitting")
+    keeper.fill(record.form.notes, "typed just before quitting")
     keeper.quit()
     with other_program(keeper) as desk:
         stored = desk.subject("../x")
@@ -175,12 +175,12 @@ def test_those_past_the_retention_period_are_listed_until_they_consent_again(kee
     page = keeper.page
     page.filter.setFocus()
     keeper.press("Down")
-    assert page.filter.currentText() == "Due for erasure (1)" and page.record.id.text() == "0977"
+    assert page.filter.currentText() == "Due for erasure (1)" and page.record.form.id.text() == "0977"
     menu(keeper, "record_consent")
     keeper.face_dialog()
     keeper.enter("Canteen")
     assert page.listing.count.text() == "0 listed"
-    assert "Canteen" in page.record.consents.toPlainText().splitlines()[0]
+    assert "Canteen" in page.record.form.consents.toPlainText().splitlines()[0]
 
 
 def test_erasure_is_deliberate_and_lists_the_copies(keeper, tmp_path):

@@ -35,6 +35,10 @@ def add(connection: Connection, subject_key: int, alert: str) -> None:
         put(connection, subject_key, combined(of_subject(connection, subject_key), alert))
 
 
+def has_any(connection: Connection) -> bool:
+    return connection.execute("SELECT 1 FROM alerts").fetchone() is not None
+
+
 def of_unenrolled(connection: Connection) -> dict[str, str]:
     """By id, of those who are only on the roster."""
     query = "SELECT id, alert FROM roster_details WHERE alert != '' AND id NOT IN (SELECT id FROM subjects)"

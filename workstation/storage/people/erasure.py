@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from workstation.storage import audit, copies, files, policy, unfinished_import
+from workstation.storage.check_ins import transfer as check_ins
 from workstation.storage.database import Connection, Database
 from workstation.storage.errors import StorageError
 from workstation.storage.people import former_names, record_ids, subjects
@@ -32,6 +33,7 @@ def erase_subject(connection: Connection, key: int, operator: str, of_samples: I
     add_tombstones(connection, [*record_ids.of_subject(connection, key), *of_samples])
     former_names.blank_borrowed(connection, key)
     subjects.remove(connection, key)
+    check_ins.overwrite_traces(connection)
     unfinished_import.set_plan(connection, None)  # resuming it could bring them back
     copies.forget_unheld(connection)
     _note_erasure(connection)

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 from workstation.storage import copies
+from workstation.storage.check_ins import transfer as check_ins
 from workstation.storage.database import Connection
 from workstation.storage.hands import review, samples
 from workstation.storage.people import former_names, joined_details, record_ids, roster, subjects
@@ -172,6 +173,7 @@ def _hand_over(connection: Connection, record: Part, subject_key: int, sample_ke
         update = f"UPDATE {table} SET subject_key = ? WHERE key = ?"
         connection.executemany(update, [(subject_key, key) for key in keys])
     former_names.hand_over(connection, record.record_ids, subject_key)
+    check_ins.hand_over(connection, record.record_ids, subject_key)
 
 
 def _join_pairs(connection: Connection, kept_key: int, absorbed: Part) -> None:

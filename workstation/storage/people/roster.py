@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
+from workstation.storage.check_ins import transfer as check_ins
 from workstation.storage.database import Connection
 from workstation.storage.people import fields
 from workstation.storage.people.joined_details import Held
@@ -71,6 +72,7 @@ def keep_only(connection: Connection, kept_ids: set[str]) -> None:
     clear(connection)
     connection.executemany("INSERT INTO roster VALUES (?, ?, ?, ?)", rows)
     connection.executemany("INSERT INTO roster_details VALUES (?, ?, ?, ?)", details)
+    check_ins.forget_unlisted(connection)
 
 
 def count(connection: Connection) -> int:

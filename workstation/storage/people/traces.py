@@ -25,7 +25,7 @@ def overwrite(connection: Connection, subject_id: str) -> None:
 
 def overwrite_details(connection: Connection, subject_key: int) -> None:
     """After the subject has left the tables."""
-    for table in ("alerts", "field_texts"):
+    for table in ("alerts", "field_texts", "tallies"):
         _rewrite_around(connection, table, "subject_key", subject_key)
     for (column_key,) in connection.execute("SELECT key FROM field_columns").fetchall():
         _rewrite_around(connection, "field_values", "column_key, subject_key", column_key, subject_key)

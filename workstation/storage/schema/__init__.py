@@ -9,6 +9,7 @@ from workstation.storage.schema import (
     format_2_samples,
     format_3_unassigned,
     record_details,
+    subject_tallies,
 )
 
 APPLICATION_ID = int.from_bytes(b"CRSE")
@@ -22,4 +23,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     check_ins.STATEMENTS,
     record_details.STATEMENTS,
     accounts.STATEMENTS,
+    subject_tallies.STATEMENTS,
 )

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workstation.capture.formats import format_of
 from workstation.capture.metadata.photo_place import without_place
+from workstation.storage.check_ins import transfer as check_ins
 from workstation.storage.database import Connection
 from workstation.storage.hands import samples
 from workstation.storage.people import record_ids, subjects, transfer
@@ -64,6 +65,7 @@ def _describe(connection: Connection, subject: Subject) -> dict[str, object]:
         "record_ids": record_ids.of_subject(connection, subject.key),
         "created_at": subject.created_at,
         "consents": [asdict(it) for it in subjects.consents(connection, subject.key)],
+        "check_ins": check_ins.of_subject(connection, subject.key),
     }
 
 

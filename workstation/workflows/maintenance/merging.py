@@ -11,6 +11,7 @@ from workstation.matching.elastic import Probe
 from workstation.matching.search.gallery import Candidate
 from workstation.matching.template import TEMPLATE_VERSION, Template
 from workstation.storage import copies
+from workstation.storage.check_ins import transfer as check_ins
 from workstation.storage.database import Connection, Database
 from workstation.storage.hands import review, samples, unassigned
 from workstation.storage.people import duplicates, erasure, joins, record_ids, subjects, transfer
@@ -143,6 +144,7 @@ class _Merge:
                     return
                 here = self._place(ours, subject, ids, offers)
                 self.report.conflicts += merge_details.bring(self._desk, ours, theirs, their_key, here.key)
+                check_ins.copy_subject(ours, theirs, their_key, here.key)
                 for consent in subjects.consents(theirs, their_key):
                     subjects.add_consent(ours, here.key, consent)
                 self._bring_samples(ours, theirs, here, offers, rebuilt)
@@ -174,6 +176,7 @@ class _Merge:
     def finish(self) -> None:
         with self._desk.database.writing() as ours, self._other.reading() as theirs:
             self.report.conflicts += merge_details.bring_roster_alerts(self._desk, ours, theirs)
+            check_ins.copy_unenrolled(ours, theirs)
             for pair in transfer.different_pairs(theirs):
                 if len(keys := record_ids.subject_keys(ours, pair)) == 2:
                     duplicates.mark_different(ours, *keys)

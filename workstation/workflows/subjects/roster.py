@@ -41,6 +41,15 @@ class Roster:
     def named_count(self) -> int:
         return sum(map(bool, self.names.values()))
 
+    @property
+    def alert_count(self) -> int:
+        return sum(bool(it.alert) for it in self.details.values())
+
+    @property
+    def filled_titles(self) -> list[str]:
+        rows = self.details.values()
+        return [title for name, title in self.titles.items() if any(name in it.values for it in rows)]
+
 
 Person = Details  # somebody on the roster, or enrolled, or both
 

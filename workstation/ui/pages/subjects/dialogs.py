@@ -10,7 +10,7 @@ from workstation.storage.records import Copy, Subject
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.pair import Record, RecordView, named
-from workstation.ui.pages.subjects.listing import Selection, SubjectList, title_of
+from workstation.ui.pages.subjects.listing import SubjectList, title_of
 from workstation.ui.text import local_time
 from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
 from workstation.ui.widgets.faults import explain
@@ -20,6 +20,7 @@ from workstation.workflows.subjects.erasure import MOST_RETENTION_DAYS
 from workstation.workflows.typed_text import clean_text
 
 MERGE_SIZE_PX = 900, 680
+PICK_SIZE_PX = 860, 560
 
 
 def copy_lines(copies: Sequence[Copy]) -> list[str]:
@@ -59,10 +60,10 @@ class PickDialog(SubjectSheet):
         self.choice = label(role="strong", wrap=True)
         self._picked: Subject | None = None
         self.listing = SubjectList(
-            Selection(desk), lambda error: self.choice.setText(explain(error)), chooses_first=False
+            desk, lambda error: self.choice.setText(explain(error)), chooses_first=False
         )
         self.lay_out(label(question, wrap=True), self.listing, self.choice, confirm=verb, grow=self.listing)
-        self.resize(WIDTH_PX, 560)
+        self.resize(*PICK_SIZE_PX)
         self.listing.chosen.connect(self._note)
         self.listing.start_over()
         self.listing.search.setFocus()
@@ -107,7 +108,7 @@ class MergeDialog(SubjectSheet):
         else:
             finding = tr("These hands are alike.")
         self.finding = label(finding, "error" if differ else "strong", wrap=True)
-        note = tr("Samples, consents and notes go into one record. You can undo it there. Which id stays?")
+        note = tr("All that the two hold goes into one record. You can undo it there. Which id stays?")
         halves = holding(row(*self.hands, gap_px=20))
         verb = tr("Merge anyway") if differ else tr("Merge")
         self.lay_out(self.finding, halves, label(note, wrap=True), *self.kept, confirm=verb, grow=halves)
@@ -142,7 +143,7 @@ class UndoMergeDialog(SubjectSheet):
 class EraseDialog(SubjectSheet):
     def __init__(self, parent: QWidget, subject: Subject, copies: Sequence[Copy]) -> None:
         super().__init__(parent, tr("Erase this person for good?"))
-        note = tr("Their record, consents and samples ({count}) leave this database. It cannot be undone.")
+        note = tr("Their record, check-ins and samples ({count}) leave this database. It cannot be undone.")
         elsewhere = tr("These earlier copies will still hold them. Delete or replace each one yourself:")
         self.copies = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.copies.setPlainText("\n".join(copy_lines(copies)))

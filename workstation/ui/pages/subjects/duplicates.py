@@ -9,6 +9,7 @@ from workstation.support.translation import tr
 from workstation.ui.actions import Actions, Handlers
 from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.pair import PairView, Record, likeness_in_words, stored_record
+from workstation.ui.pages.subjects.listing import title_of
 from workstation.ui.widgets.parts import Card, EmptyState, column, label, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.duplicates import DuplicatePair, flagged_duplicates, nearest_samples
@@ -22,7 +23,7 @@ def _listed_as(pair: DuplicatePair) -> str:
         likeness = tr("Strong ({score:.1f}), judged different")
     else:
         likeness = tr("Strong ({score:.1f})") if is_strong(pair.score) else tr("Moderate ({score:.1f})")
-    return f"{pair.first.id} · {pair.second.id}\n{likeness.format(score=pair.score)}"
+    return f"{title_of(pair.first)}\n{title_of(pair.second)}\n{likeness.format(score=pair.score)}"
 
 
 class DuplicatesView(QWidget):

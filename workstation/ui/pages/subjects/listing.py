@@ -1,86 +1,40 @@
-"""A searchable list of subjects. It knows how many there are, and loads only those in view."""
+"""A searchable, sortable list of subjects. It knows how many there are, and loads only those in view."""
 
-from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
-from PySide6.QtWidgets import (
-    QApplication,
-    QLineEdit,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from workstation.storage.records import Subject
 from workstation.support.translation import tr
 from workstation.ui.background.workers import OnError, Worker
 from workstation.ui.pages.pair import named
-from workstation.ui.theme import colours
-from workstation.ui.widgets.long_table import TWO_LINES_PX, Index, LazyCache, LongTable, paint_two_lines
-from workstation.ui.widgets.parts import column, label
+from workstation.ui.pages.subjects.columns import columns_of
+from workstation.ui.pages.subjects.table import SubjectTable
+from workstation.ui.widgets.long_table import Index, LazyCache
+from workstation.ui.widgets.parts import Choice, column, label, row
 from workstation.workflows.desk import Desk
-from workstation.workflows.subjects.erasure import due_for_erasure
+from workstation.workflows.subjects.directory import BY_ID, FIRST_ROWS, Directory, Entry, Order
 from workstation.workflows.typed_text import clean_text
 
-BLOCK_ROWS = 50
+BLOCK_ROWS = FIRST_ROWS // 2
+TELLING_FIELDS = 3
 _STEPS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
-class Selection:
-    """Everybody. Both methods take the text searched for, and block."""
-
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-
-    def count(self, text: str) -> int:
-        return self._desk.subject_count(text)
-
-    def rows(self, text: str, offset: int, limit: int) -> list[Subject]:
-        return self._desk.subjects(text, limit=limit, offset=offset)
-
-
-class DueSelection(Selection):
-    """Those past the retention period, as of the last count."""
-
-    _due: Sequence[Subject] = ()
-
-    def count(self, text: str) -> int:
-        text = clean_text(text).casefold()
-        everyone = due_for_erasure(self._desk)
-        self._due = [it for it in everyone if text in it.id.casefold() or text in it.name.casefold()]
-        return len(self._due)
-
-    def rows(self, text: str, offset: int, limit: int) -> list[Subject]:
-        return list(self._due[offset : offset + limit])
+@dataclass(frozen=True)
+class _Question:
+    text: str = ""
+    order: Order | None = BY_ID
+    only_due: bool = False
 
 
 def title_of(subject: Subject) -> str:
-    return named(subject.id, subject.name)
-
-
-class _Rows(QAbstractTableModel):
-    def __init__(self, parent: QObject, subject_at: Callable[[int], Subject | None]) -> None:
-        super().__init__(parent)
-        self._subject_at = subject_at
-        self._count = 0
-
-    def set_count(self, count: int) -> None:
-        self.beginResetModel()
-        self._count = count
-        self.endResetModel()
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return self._count
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return 1
-
-    def data(self, index: Index, role: int = 0) -> str | None:
-        subject = self._subject_at(index.row()) if role == Qt.ItemDataRole.AccessibleTextRole else None
-        return title_of(subject) if subject else None
+    """With the first fields, which tell two people of one name apart."""
+    values = [value for _, value in subject.fields[:TELLING_FIELDS]]
+    return " · ".join([named(subject.id, subject.name), *values])
 
 
 class SubjectList(QWidget):
@@ -88,51 +42,57 @@ class SubjectList(QWidget):
 
     chosen = Signal(object)  # a Subject, or None while there is none or it is on its way
 
-    def __init__(self, selection: Selection, on_error: OnError, *, chooses_first: bool = True) -> None:
+    def __init__(self, desk: Desk, on_error: OnError, *, chooses_first: bool = True) -> None:
         super().__init__()
+        self._desk = desk
         self._chooses_first = chooses_first  # also before anything is searched for
         self._follows_erasure = False
-        self.selection = selection
         self._on_error = on_error
         self._worker = Worker(self)
-        self._listed = selection, ""  # what the rows on show answer
+        self._question = _Question()
+        self._directory: Directory | None = None  # that the rows on show come from
         self._key: int | None = None
         self._is_new = True
         self._jumps = Worker(self)
-        self.search = QLineEdit(placeholderText=tr("Search by id or name"), clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=tr("Search by id, name or field"), clearButtonEnabled=True)
         self.search.setAccessibleName(self.search.placeholderText())
         self.search.setAcceptDrops(False)
         self.count = label(role="heading")
-        self.table = LongTable(TWO_LINES_PX)
-        self._rows = _Rows(self, self.subject_at)
+        self.sorting = Choice(tr("Sort by"), tr("Choose the same again to reverse the order."))
+        self.table = SubjectTable(self.entry_at)
         self._blocks = LazyCache(self.table, self._load_blocks, on_error, batch_size=2)
-        self.table.setModel(self._rows)
-        self.table.setItemDelegate(_Painter(self))
-        self.table.setAccessibleName(tr("Subjects"))
-        self.setLayout(column(self.search, self.count, self.table, gap_px=6, grow=self.table))
+        tools = row(self.search, self.count, label(tr("Sort by"), "muted"), self.sorting, grow=self.search)
+        self.setLayout(column(tools, self.table, gap_px=6, grow=self.table))
         self.search.installEventFilter(self)
-        self.search.textChanged.connect(self.start_over)
+        self.search.textChanged.connect(lambda text: self._ask(replace(self._question, text=text)))
+        self.sorting.activated.connect(self.table.ask_order)
+        self.table.order_wanted.connect(lambda order: self._ask(replace(self._question, order=order)))
         self.table.selectionModel().currentRowChanged.connect(self._choose)
 
-    def subject_at(self, place: int) -> Subject | None:
+    def entry_at(self, place: int) -> Entry | None:
         block, within = divmod(place, BLOCK_ROWS)
-        return next(iter((self._blocks.get(block) or [])[within:]), None)
+        entries = self._blocks.get(block) or []
+        return entries[within] if within < len(entries) else None
 
-    def start_over(self) -> None:
-        """Lists anew, and chooses the first."""
-        self._is_new = True
-        self._announce(None)
-        self.refresh()
+    def subject_at(self, place: int) -> Subject | None:
+        entry = self.entry_at(place)
+        return entry.subject if entry else None
+
+    def start_over(self, *, only_due: bool = False) -> None:
+        """Lists anew, and chooses the first. Those who are due come longest overdue first."""
+        order = None if only_due else self._question.order or BY_ID
+        self._ask(_Question(self.search.text(), order, only_due))
 
     def refresh(self) -> None:
         """The chosen subject stays marked, if it has not moved far."""
-        selection, text = wanted = self.selection, self.search.text()
+        asked = self._question
         start = 0 if self._is_new else max(0, self.table.currentIndex().row() - BLOCK_ROWS)
 
-        def job() -> tuple[int, list[Subject]]:
-            return selection.count(text), selection.rows(text, start, 2 * BLOCK_ROWS)
+        def job() -> tuple[Directory, list[Entry]]:
+            directory = Directory(self._desk, asked.text, asked.order, only_due=asked.only_due)
+            return directory, directory.entries(start, 2 * BLOCK_ROWS)
 
-        self._worker.follow(job, partial(self._show, wanted, start), self._on_error)
+        self._worker.follow(job, lambda found: self._show(asked, start, *found), self._on_error)
 
     def forget(self) -> None:
         self._blocks.clear()
@@ -144,66 +104,75 @@ class SubjectList(QWidget):
             return QApplication.sendEvent(self.table, event)
         return False
 
-    def _show(self, listed: tuple[Selection, str], start: int, found: tuple[int, list[Subject]]) -> None:
-        if listed != (self.selection, self.search.text()) or (self._is_new and start):
+    def _ask(self, question: _Question) -> None:
+        self._question = question
+        self._is_new = True
+        self.table.mark_order(question.order)
+        self._announce(None)
+        self.refresh()
+
+    def _show(self, asked: _Question, start: int, directory: Directory, near: list[Entry]) -> None:
+        if asked != self._question or (self._is_new and start):
             return
-        (count, near) = found
-        self._listed = listed
+        self._directory = directory
         was_new = self._is_new
         self._is_new = False
-        bar = self.table.verticalScrollBar()
-        is_resized = count != self._rows.rowCount()
-        scrolled = 0 if was_new else bar.value()
+        count = directory.count
+        scrolled = 0 if was_new else self.table.verticalScrollBar().value()
         self._blocks.expire()
         self.count.setText(tr("{count:,} listed", "", count).format(count=count))
-        is_first_filling = was_new or (self._chooses_first and not self._rows.rowCount())
-        if is_first_filling and near and (self._chooses_first or listed[1]):
-            self._announce(next((it for it in near if it.id == clean_text(listed[1])), near[0]))
-        place = next((at for at, it in enumerate(near, start) if it.key == self._key), -1)
-        if is_resized:
-            self._rows.set_count(count)
-        if is_resized or was_new or place >= 0:
-            with QSignalBlocker(self.table.selectionModel()):
-                self.table.setCurrentIndex(self._rows.index(place, 0))
-            bar.setValue(scrolled)
+        subjects = [it.subject for it in near]
+        is_first_filling = was_new or (self._chooses_first and not self.table.cells.rowCount())
+        if is_first_filling and subjects and (self._chooses_first or asked.text):
+            self._announce(next((it for it in subjects if it.id == clean_text(asked.text)), subjects[0]))
+        place = next((at for at, it in enumerate(subjects, start) if it.key == self._key), -1)
+        is_reshaped = self._lay_out(directory, near)
+        if is_reshaped or was_new or self._key is not None:
+            self._mark(place, scrolled)
         if self._follows_erasure and not self._worker.busy:
             self._follows_erasure = False
             if not count:  # the text may be their name
                 self.search.setText("")
+        if asked.order and self.table.place_of(asked.order) < 0:  # its column has gone
+            self._ask(replace(self._question, order=BY_ID))
 
-    def _load_blocks(self, blocks: list[int]) -> dict[int, list[Subject]]:
-        selection, text = self._listed
-        return {it: selection.rows(text, it * BLOCK_ROWS, BLOCK_ROWS) for it in set(blocks)}
+    def _lay_out(self, directory: Directory, near: list[Entry]) -> bool:
+        columns = columns_of(directory)
+        titles = [it.title for it in columns]
+        is_reshaped = self.table.reshape(directory.count, columns)
+        self.table.widen_for(near)
+        self.table.mark_order(self._question.order)
+        if titles != [self.sorting.itemText(at) for at in range(self.sorting.count())]:
+            self.sorting.clear()
+            self.sorting.addItems(titles)
+        self.sorting.setCurrentIndex(self.table.place_of(self._question.order))
+        return is_reshaped
+
+    def _mark(self, place: int, scrolled: int) -> None:
+        sideways = self.table.horizontalScrollBar().value()
+        with QSignalBlocker(self.table.selectionModel()):
+            self.table.clearSelection()
+            self.table.setCurrentIndex(self.table.cells.index(place, 0))
+        self.table.verticalScrollBar().setValue(scrolled)
+        self.table.horizontalScrollBar().setValue(sideways)
+
+    def _load_blocks(self, blocks: list[int]) -> dict[int, list[Entry]]:
+        directory = self._directory
+        return {it: directory.entries(it * BLOCK_ROWS, BLOCK_ROWS) for it in set(blocks)} if directory else {}
 
     def _choose(self, index: Index) -> None:
-        if not index.isValid() or self._is_new:
+        if not index.isValid() or self._is_new or self._directory is None:
             return
         subject = self.subject_at(index.row())
         self._announce(subject)
         if subject is None:
-            selection, text = self._listed
-            load = partial(selection.rows, text, index.row(), 1)
+            load = partial(self._directory.entries, index.row(), 1)
             self._jumps.replace(load, partial(self._choose_loaded, index.row()), self._on_error)
 
-    def _choose_loaded(self, place: int, found: list[Subject]) -> None:
+    def _choose_loaded(self, place: int, found: list[Entry]) -> None:
         if found and place == self.table.currentIndex().row():
-            self._announce(found[0])
+            self._announce(found[0].subject)
 
     def _announce(self, subject: Subject | None) -> None:
         self._key = subject.key if subject else None
         self.chosen.emit(subject)
-
-
-class _Painter(QStyledItemDelegate):
-    def __init__(self, listing: SubjectList) -> None:
-        super().__init__(listing)
-        self._listing = listing
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(colours().accent_soft))
-        if (subject := self._listing.subject_at(index.row())) is None:
-            return
-        facts = tr("Samples: {count}").format(count=subject.sample_count)
-        facts += "" if subject.has_consent else " · " + tr("no consent on record")
-        paint_two_lines(painter, option.rect.adjusted(8, 0, 0, 0), title_of(subject), facts)

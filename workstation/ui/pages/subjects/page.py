@@ -13,7 +13,7 @@ from workstation.ui.pages.page import Context, SamplePage, beside
 from workstation.ui.pages.review.dialogs import RejectDialog
 from workstation.ui.pages.sample_status import say_standing, title_of
 from workstation.ui.pages.subjects.duplicates import DuplicatesView
-from workstation.ui.pages.subjects.listing import DueSelection, Selection, SubjectList
+from workstation.ui.pages.subjects.listing import SubjectList
 from workstation.ui.pages.subjects.record import RecordView
 from workstation.ui.pages.subjects.record_actions import Deeds
 from workstation.ui.sources.photos import Arrival
@@ -21,8 +21,9 @@ from workstation.ui.text import local_time
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import Card, Choice, EmptyState, button, column, label, row
 from workstation.workflows.samples import review
+from workstation.workflows.subjects.erasure import due_for_erasure
 
-LIST_WIDTH_PX = 272
+TABLE_AND_RECORD_SHARES = 1, 1
 EVERYBODY, DUE, DUPLICATES = range(3)  # the entries of the filter
 
 
@@ -40,7 +41,7 @@ class SubjectsPage(SamplePage):
         self._counts = Worker(self)
         self.filter = Choice(tr("Who is listed"))
         self.facts = label(role="muted", wrap=True)
-        self.listing = SubjectList(Selection(desk), self._complain)
+        self.listing = SubjectList(desk, self._complain)
         self.record = RecordView(desk, context.actions, self._complain)
         self.duplicates = DuplicatesView(desk, context.actions, self._complain)
         self._views = QStackedWidget()
@@ -53,6 +54,9 @@ class SubjectsPage(SamplePage):
         self.listing.search.returnPressed.connect(self.listing.table.setFocus)
         self.record.samples.picked.connect(self._open_sample)
         self.record.stored.connect(self.stored)
+        self.record.stored.connect(self.listing.refresh)
+        self.listing.table.offer_removal()
+        self.listing.table.removal_wanted.connect(self.deeds.remove_field)
         self.duplicates.decided.connect(self.deeds.decide)
         self.deeds.ended.connect(self._take_stock)
         self.editor.stored.connect(self.record.samples.tiles.expire)
@@ -65,9 +69,12 @@ class SubjectsPage(SamplePage):
     def _build(self) -> None:
         act = self.button
         self.filter.addItems([tr("Everybody"), tr("Due for erasure"), tr("Likely duplicates")])
-        side = Card(column(self.listing))
-        side.setFixedWidth(LIST_WIDTH_PX)
-        self._records.setLayout(row(side, self.record, grow=self.record))
+        halves = column()
+        for half, share in zip(
+            (Card(column(self.listing)), self.record), TABLE_AND_RECORD_SHARES, strict=True
+        ):
+            halves.addWidget(half, share)
+        self._records.setLayout(halves)
         self.back = button(tr("Back to the record (Esc)"))
         self.back.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.back.clicked.connect(self._leave_sample)
@@ -170,7 +177,7 @@ class SubjectsPage(SamplePage):
         def show(count: int) -> None:
             self.filter.setItemText(DUE, tr("Due for erasure") + (f" ({count:,})" if count else ""))
 
-        self._counts.replace(partial(DueSelection(self._desk).count, ""), show, self._complain)
+        self._counts.replace(lambda: len(due_for_erasure(self._desk)), show, self._complain)
 
     def _focus(self) -> None:
         (self.listing.search, self.stage, self.duplicates)[self._views.currentIndex()].setFocus()
@@ -199,15 +206,13 @@ class SubjectsPage(SamplePage):
             self._views.setCurrentWidget(self.duplicates)
             self.duplicates.refresh()
         else:
-            kind = DueSelection if self.filter.currentIndex() == DUE else Selection
-            self.listing.selection = kind(self._desk)
-            self.listing.start_over()
+            self.listing.start_over(only_due=self.filter.currentIndex() == DUE)
         self._focus()
         self.changed.emit()
 
     def _choose(self, subject: Subject | None) -> None:
-        due = tr("Choose one on the left. Those past the retention period are listed there.")
-        usual = tr("Choose one on the left, search for another, or enroll somebody.")
+        due = tr("Choose one above. Those past the retention period are listed there.")
+        usual = tr("Choose one above, search for another, or enroll somebody.")
         self.record.empty.next_step.setText(due if self.filter.currentIndex() == DUE else usual)
         self.record.open(subject.key if subject else None)
 

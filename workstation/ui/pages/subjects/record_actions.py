@@ -9,12 +9,12 @@ from workstation.ui.background.workers import Worker
 from workstation.ui.pages.pair import stored_record
 from workstation.ui.pages.subjects import dialogs
 from workstation.ui.pages.subjects.listing import title_of
-from workstation.ui.widgets.dialogs import ListSheet
+from workstation.ui.widgets.dialogs import ListSheet, confirm
 from workstation.ui.widgets.job_bar import JobBar, Reply
 from workstation.workflows.desk import Desk
 from workstation.workflows.recognition import duplicates
 from workstation.workflows.recognition.screening import is_strong
-from workstation.workflows.subjects import erasure, record_merging, subject_editing
+from workstation.workflows.subjects import detail_editing, erasure, record_merging, subject_editing
 from workstation.workflows.subjects.subject_editing import SubjectRecord, record_consent
 
 
@@ -149,6 +149,15 @@ class Deeds(JobBar):
             replies.append((tr("Show the subjects"), list_mentions))
         self.names_people = False
         self.report(text, *replies)
+
+    def remove_field(self, title: str) -> None:
+        def remove() -> None:
+            job = partial(detail_editing.remove_column, self._desk, title)
+            self._do(job, tr('The field "{title}" is removed.').format(title=title))
+
+        text = tr('"{title}" leaves every record and the roster. A roster with that column brings it back.')
+        if not self.busy:
+            confirm(self.window(), tr("Remove this field?"), text.format(title=title), tr("Remove"), remove)
 
     def set_retention(self) -> None:
         def store(days: int | None) -> None:

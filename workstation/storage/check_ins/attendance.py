@@ -60,8 +60,7 @@ def block(
 
 
 def _groups(connection: Connection, span: Span) -> str:
-    arrivals = timeline.Wanted(span, is_arrival=True)
-    are_few = timeline.count_up_to(connection, arrivals, timeline.FEW) < timeline.FEW
+    are_few = timeline.has_few_arrivals(connection, span)
     expected = "roster" if roster.has_anybody(connection) else "subjects WHERE created_at < :end_time"
     return f"""WITH expected AS NOT MATERIALIZED (SELECT id, folded_id FROM {expected}),
         came AS MATERIALIZED (

@@ -22,18 +22,19 @@ class Wanted:
 
 
 def count_up_to(connection: Connection, wanted: Wanted, limit: int) -> int:
-    is_by_attendee = wanted.is_arrival and wanted.attendee_keys is not None
-    query = f"SELECT count(*) FROM (SELECT 1 FROM {_source(wanted, is_by_attendee)} LIMIT :limit)"
-    return connection.execute(query, {**_values(wanted), "limit": limit}).fetchone()[0]
+    return _count(connection, wanted, limit, is_by_attendee=_is_long_search(connection, wanted))
+
+
+def has_few_arrivals(connection: Connection, span: Span) -> bool:
+    return _count(connection, Wanted(span, is_arrival=True), FEW, is_by_attendee=False) < FEW
 
 
 def block(
     connection: Connection, wanted: Wanted, after: Place | None, limit: int, *, is_newest_first: bool
 ) -> list[tuple[Place, Person, Entry]]:
     """For the next block, pass the last place of this one."""
-    is_by_attendee = (
-        wanted.is_arrival and wanted.attendee_keys is not None and count_up_to(connection, wanted, FEW) < FEW
-    )
+    is_long_search = _is_long_search(connection, wanted)
+    is_by_attendee = is_long_search and _count(connection, wanted, FEW, is_by_attendee=True) < FEW
     direction, beyond = ("DESC", "<") if is_newest_first else ("ASC", ">")
     order = f"ORDER BY check_ins.at_ms {direction}, check_ins.attendee_key {direction}"
     values = {**_values(wanted), "limit": limit}
@@ -50,6 +51,17 @@ def block(
         ((entry[0], attendee_key), Person(subject_id, name, subject_key), Entry(*entry))
         for attendee_key, subject_id, name, subject_key, *entry in connection.execute(query, values)
     ]
+
+
+def _is_long_search(connection: Connection, wanted: Wanted) -> bool:
+    """For some people, among too many arrivals to look at each."""
+    is_search = wanted.is_arrival and wanted.attendee_keys is not None
+    return is_search and not has_few_arrivals(connection, wanted.span)
+
+
+def _count(connection: Connection, wanted: Wanted, limit: int, *, is_by_attendee: bool) -> int:
+    query = f"SELECT count(*) FROM (SELECT 1 FROM {_source(wanted, is_by_attendee)} LIMIT :limit)"
+    return connection.execute(query, {**_values(wanted), "limit": limit}).fetchone()[0]
 
 
 def _source(wanted: Wanted, is_by_attendee: bool) -> str:

@@ -109,14 +109,16 @@ def _readings(text: str) -> set[date]:
 
 def _written(words: list[str]) -> set[date]:
     """Every day that the words mean in some country's order."""
-    orders = {2: ("dm", "md"), 3: ("dmy", "mdy", "ymd")}.get(len(words), ())
+    orders: tuple[str, ...] = {2: ("dm", "md"), 3: ("dmy", "mdy", "ymd")}.get(len(words), ())
+    if len(words) == 3 and not words[1].isdecimal() and len(words[0]) != _YEAR_DIGITS:
+        orders = ("dmy",)  # 03-Jun-26, as spreadsheets write it
     parts = (dict(zip(order, words, strict=True)) for order in orders)
     return {day for it in parts if (day := _day_of(it.get("y"), it["m"], it["d"]))}
 
 
 def _day_of(year: str | None, month: str, day: str) -> date | None:
     latest = today()
-    number = int(month) if month.isdecimal() else _month(month)
+    number = int(month) if month.isdecimal() and len(month) <= 2 else _month(month)
     if number is None or not day.isdecimal() or len(day) > 2:
         return None
     if year is None:

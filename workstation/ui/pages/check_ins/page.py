@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class CheckInsPage(Page):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, tr("Check-ins"), "clipboard-check-outline")
+        super().__init__(context, tr("Check-ins"), "calendar-check-outline")
         self.board: Board | None = None
 
     def enter(self) -> None:

@@ -123,7 +123,7 @@ def test_check_ins_are_kept_for_whole_days_and_then_deleted(desk, keys, clock, m
     clock("2027-06-10 23:59")
     assert (retention.delete_expired(desk), len(ids(desk, "arrivals"))) == (0, 2)
     clock("2027-06-11 00:00")
-    assert ids(desk, "arrivals") == []
+    assert ids(desk, "arrivals") == ids(desk, "absent") == []
     check_in(desk, keys["008"], "match")
     retention.set_kept_days(desk, None)
     assert ids(desk, "arrivals") == []

@@ -43,37 +43,37 @@ def attendee_keys(connection: Connection, ids: list[str]) -> list[int]:
 
 
 def counts(connection: Connection, span: Span, among_ids: list[str] | None) -> dict[Group, int]:
-    counted = ", ".join(f"(SELECT count(*) FROM {it} WHERE {_among(among_ids)})" for it in GROUPS)
-    row = connection.execute(f"{_groups(connection, span)} SELECT {counted}", _values(span, among_ids))
-    return dict(zip(GROUPS, row.fetchone(), strict=True))
+    groups, values = _groups(connection, span, among_ids)
+    counted = ", ".join(f"(SELECT count(*) FROM {it})" for it in GROUPS)
+    return dict(zip(GROUPS, connection.execute(f"{groups} SELECT {counted}", values).fetchone(), strict=True))
 
 
 def block(
     connection: Connection, group: Group, span: Span, among_ids: list[str] | None, after_id: str, limit: int
 ) -> list[str]:
     """Ids in order. For the next block, pass the last one."""
-    query = f"""{_groups(connection, span)} SELECT id FROM {group}
-        WHERE {_among(among_ids)} AND (folded_id, id) > (:folded_id, :id)
+    groups, values = _groups(connection, span, among_ids)
+    query = f"""{groups} SELECT id FROM {group} WHERE (folded_id, id) > (:folded_id, :id)
         ORDER BY folded_id, id LIMIT :limit"""
-    values = {**_values(span, among_ids), "folded_id": after_id.casefold(), "id": after_id, "limit": limit}
+    values |= {"folded_id": after_id.casefold(), "id": after_id, "limit": limit}
     return [it for (it,) in connection.execute(query, values)]
 
 
-def _groups(connection: Connection, span: Span) -> str:
-    are_few = timeline.has_few_arrivals(connection, span)
-    expected = "roster" if roster.has_anybody(connection) else "subjects WHERE created_at < :end_time"
-    return f"""WITH expected AS NOT MATERIALIZED (SELECT id, folded_id FROM {expected}),
+def _groups(connection: Connection, span: Span, among_ids: list[str] | None) -> tuple[str, dict[str, object]]:
+    """A WITH clause that names each group, and its parameters. Nobody is absent from an empty span."""
+    start_ms, end_ms = span
+    values: dict[str, object] = {"start": start_ms, "end": end_ms, "end_time": utc_text(end_ms)}
+    expected = "roster WHERE 1" if roster.has_anybody(connection) else "subjects WHERE created_at < :end_time"
+    has_come = _AMONG_FEW if timeline.has_few_arrivals(connection, span) else _AMONG_MANY
+    if among_ids is not None:
+        values["ids"] = json.dumps(among_ids)
+        values["attendees"] = json.dumps(attendee_keys(connection, among_ids))
+        expected += " AND id IN (SELECT value FROM json_each(:ids))"
+        has_come += " AND attendees.key IN (SELECT value FROM json_each(:attendees))"
+    clause = f"""WITH expected AS NOT MATERIALIZED (SELECT id, folded_id FROM {expected}),
         came AS MATERIALIZED (
             SELECT DISTINCT {attendees.ID} AS id, coalesce(subjects.folded_id, listed.folded_id) AS folded_id
-            FROM attendees {attendees.NAMING} WHERE {_AMONG_FEW if are_few else _AMONG_MANY}),
-        absent AS (SELECT * FROM expected WHERE id NOT IN (SELECT id FROM came)),
+            FROM attendees {attendees.NAMING} WHERE {has_come}),
+        absent AS (SELECT * FROM expected WHERE :start < :end AND id NOT IN (SELECT id FROM came)),
         unenrolled AS (SELECT * FROM expected WHERE NOT {_HAS_SAMPLE})"""
-
-
-def _among(ids: list[str] | None) -> str:
-    return "1" if ids is None else "id IN (SELECT value FROM json_each(:ids))"
-
-
-def _values(span: Span, ids: list[str] | None) -> dict[str, object]:
-    start_ms, end_ms = span
-    return {"start": start_ms, "end": end_ms, "end_time": utc_text(end_ms), "ids": json.dumps(ids)}
+    return clause, values

@@ -101,7 +101,6 @@ class Board(QWidget):
         """The counts come after the rows, which do not wait for them."""
         if selection := self.table.selection:
             self.heading.setText(period_title(selection.period))
-            self.empty.setText(wording.when_empty(selection))
             self.empty.setVisible(not self.table.lines.rows)
             job = partial(lists.overview, self._desk, selection.period, selection.search)
             self._counts.follow(job, partial(self._show_counts, selection), self._complain)
@@ -110,6 +109,7 @@ class Board(QWidget):
     def _show_counts(self, selection: Selection, found: Overview) -> None:
         for kind, tab in self.tabs.items():
             tab.setText(wording.list_title(kind, found.counts[kind]))
+        self.empty.setText(wording.when_empty(selection, found))
         self.footnote.setText(wording.footnote(selection, found))
 
     def _follow_clock(self) -> None:

@@ -1,7 +1,5 @@
 """The days that the lists are of: typed, stepped through or picked."""
 
-from datetime import date
-
 from PySide6.QtCore import QDate, QLocale, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -107,10 +105,7 @@ def _named_periods() -> dict[str, Period]:
 
 
 def period_title(period: Period) -> str:
-    if period.first == period.last:
-        return _long(period.first)
-    return tr("{first} to {last}").format(first=_long(period.first), last=_long(period.last))
-
-
-def _long(day: date) -> str:
-    return QLocale().toString(QDate(day.year, day.month, day.day), QLocale.FormatType.LongFormat)
+    day = period.first
+    if day == period.last:
+        return QLocale().toString(QDate(day.year, day.month, day.day), QLocale.FormatType.LongFormat)
+    return tr("%n days", "%n day", (period.last - day).days + 1)

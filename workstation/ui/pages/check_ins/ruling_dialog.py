@@ -17,7 +17,7 @@ from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.desk import Desk
 from workstation.workflows.subjects.details import Details, details_of, people_like
 
-USUAL_HEIGHT_PX = 100
+USUAL_HEIGHT_PX = 76
 MOST_SUGGESTED = 4
 _STEPS: dict[int, int] = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 

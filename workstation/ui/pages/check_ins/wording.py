@@ -56,7 +56,9 @@ def clock_time(stored: str) -> str:
     return f"{datetime.fromisoformat(stored).astimezone():%H:%M}"
 
 
-def when_empty(selection: Selection) -> str:
+def when_empty(selection: Selection, found: Overview) -> str:
+    if selection.period.last < found.first_kept_day and selection.kind != "unenrolled":
+        return tr("The check-ins of these days are past the retention period, and deleted.")
     if selection.search.strip():
         return tr("Nobody on this list fits the search. Esc clears it.")
     nobody_came = tr("Nobody has checked in. A match on Identify checks a person in, and so does Admit.")

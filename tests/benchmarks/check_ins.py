@@ -37,14 +37,16 @@ def fill(desk, people):
         for subject_id in list(names)[:people]:
             subjects.ensure(connection, subject_id)
         connection.execute(
-            "INSERT INTO samples (subject_key, file_name, labels, finder) SELECT key, '', '{}', 'auto' FROM subjects"
+            """INSERT INTO samples (subject_key, file_name, labels, finder)
+            SELECT key, '', '{}', 'auto' FROM subjects"""
         )
         connection.execute("INSERT INTO attendees SELECT key, key, record_id FROM subjects")
         connection.execute(
             """WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers LIMIT ?)
             INSERT INTO check_ins (attendee_key, at_ms, is_arrival, how, operator)
             SELECT 1 + n * 7919 % ?, ? + n * ?, n % 211 > 0,
-                iif(n % 211 = 0, 'refused', iif(n % 211 = 1, 'admitted', 'match')), 'Operator' FROM numbers""",
+                iif(n % 211 = 0, 'refused', iif(n % 211 = 1, 'admitted', 'match')), 'Operator'
+            FROM numbers""",
             (CHECK_INS, people, start_ms, (end_ms - start_ms) // CHECK_INS),
         )
         connection.execute(

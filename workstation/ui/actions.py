@@ -35,7 +35,7 @@ DUTIES = {
     "accounts": Duty.ACCOUNTS,
     "risk": Duty.RISK,
     "export_check_ins": Duty.EXPORT,
-    "check_in_retention": Duty.ERASE,
+    "check_in_retention": Duty.RETENTION,
     "erase_unenrolled": Duty.ERASE,
 }
 

@@ -40,7 +40,7 @@ def count_older(desk: Desk, day_count: int | None) -> int:
 
 def set_kept_days(desk: Desk, day_count: int | None) -> int:
     """Returns how many check-ins it deleted. Raises RefusedError."""
-    require(desk, Duty.ERASE)
+    require(desk, Duty.RETENTION)
     _check(day_count)
     with desk.database.writing() as connection:
         if day_count != (before := _kept_days(connection)):

@@ -77,7 +77,7 @@ def footnote(selection: Selection, found: Overview) -> str:
     else:
         expected = tr("There is no roster, so those who are enrolled are expected.")
     if found.kept_days is None:
-        return f"{expected} {tr('Check-ins are kept with no limit.')}"
+        return " ".join([expected, tr("Check-ins are kept with no limit.")])
     kept = tr("Check-ins are kept for %n days.", "Check-ins are kept for %n day.", found.kept_days)
     gone = tr("So nothing is known of the days before {day}.").format(day=found.first_kept_day)
     return " ".join([expected, kept, *([gone] if selection.period.first < found.first_kept_day else [])])

@@ -8,6 +8,7 @@ import pytest
 from tests.checked_in import checked_in, give_seat
 from tests.journeys.camera.room import store, words_on_show
 from workstation.detection.doubts import Doubt
+from workstation.storage.people import roster
 from workstation.workflows.samples import analysis
 from workstation.workflows.subjects.detail_editing import set_alert_by_id
 
@@ -73,6 +74,19 @@ def test_an_alert_takes_over_and_the_operator_refuses(operator, desk, sounds, ha
     assert operator.headline.startswith("Alert") and checked_in(desk) == [] and sounds == ["refused"]
     rule(operator, "X", "Barred")
     assert operator.headline == "Refused: one" and checked_in(desk) == [("one", "refused")]
+    set_alert_by_id(desk, "one", long_alert := "Admit only when a supervisor has seen their papers")
+    operator.drop(hand_file(1, 1))
+    assert operator.headline == "Alert\none" and long_alert in operator.detail
+
+
+def test_somebody_who_is_only_on_the_roster_is_admitted_by_their_badge(operator, desk):
+    with desk.database.writing() as connection:
+        roster.add(connection, {"late": "Late Comer"})
+    operator.badge("late")
+    operator.settle()
+    assert operator.headline == "Not verified" and operator.page.rulings.offer.isVisible()
+    rule(operator, "A", "Passport")
+    assert operator.headline == "Admitted: late\nLate Comer" and checked_in(desk) == [("late", "admitted")]
 
 
 def test_a_false_claim_is_told_and_a_failed_one_is_admitted_by_other_proof(operator, desk, hand_file):

@@ -144,10 +144,10 @@ def _verdicts(systems: Sequence[SystemFigures]) -> Iterator[Table]:
         tr("An enrolled person's other hand counts as a stranger."),
         (
             tr("Method"),
-            tr("Enrolled, to review"),
+            tr("Enrolled, not sure"),
             tr("Enrolled, take another"),
             tr("Enrolled, no match"),
-            tr("Strangers, to review"),
+            tr("Strangers, not sure"),
             tr("Strangers, take another"),
         ),
         (

@@ -71,14 +71,15 @@ def _recognized(verdict: OpenVerdict, person: Recognition, claimed_id: str | Non
 
 
 def _alert(person: Recognition, circumstances: str) -> Message:
-    brief = record_words.shortened(person.alert, MOST_ALERT_CHARS)
-    headline = _lines(tr("Alert: {alert}").format(alert=brief), _title(person))
-    in_full = "" if brief == person.alert else person.alert
-    return "bad", "alert-octagon", headline, _lines(in_full, circumstances, record_words.fields(person))
+    """A long one is never cut: its first words may say the opposite of the whole."""
+    is_brief = len(person.alert) <= MOST_ALERT_CHARS and "\n" not in person.alert
+    headline = tr("Alert: {alert}").format(alert=person.alert) if is_brief else tr("Alert")
+    detail = _lines("" if is_brief else person.alert, circumstances, record_words.fields(person))
+    return "bad", "alert-octagon", _lines(headline, _title(person)), detail
 
 
 def _someone_elses(owner: Recognition, claimed_id: str | None, *, is_named: bool) -> Message:
-    claim = tr("They claimed to be {subject}. This is logged.").format(subject=claimed_id)
+    claim = tr("They claimed to be {subject}.").format(subject=claimed_id)
     if owner.alert and is_named:
         return _alert(owner, claim)
     if owner.alert:

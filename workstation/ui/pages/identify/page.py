@@ -6,10 +6,10 @@ from PySide6.QtCore import QSignalBlocker, Signal
 
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
-from workstation.ui.background.workers import Worker
 from workstation.ui.pages.identify import messages
 from workstation.ui.pages.identify.candidates import CandidateList
 from workstation.ui.pages.identify.choices import SearchChoices
+from workstation.ui.pages.identify.claim_field import ClaimField
 from workstation.ui.pages.identify.comparison import Comparison
 from workstation.ui.pages.identify.live import LiveWalkUps
 from workstation.ui.pages.identify.pictures import CandidatePictures
@@ -18,11 +18,9 @@ from workstation.ui.pages.identify.searches import Found, Searches
 from workstation.ui.pages.page import Context, SamplePage
 from workstation.ui.pages.pair import PairView, Record
 from workstation.ui.sources.photos import Arrival
-from workstation.ui.widgets.field import Field
 from workstation.ui.widgets.parts import Card, EmptyState, column, row
 from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.live.records import Answered
-from workstation.workflows.recognition.identification import claimed_subject_key
 from workstation.workflows.recognition.walk_up import OpenVerdict, WalkUp, probe_to_open
 from workstation.workflows.samples.analysis import Analysis
 
@@ -37,8 +35,7 @@ class IdentifyPage(SamplePage):
         empty = EmptyState("hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
         super().__init__(context, tr("Identify"), "account-search-outline", empty)
         self._walk_up = WalkUp(context.desk)
-        self._claim_check = Worker(self)
-        self._shows_ruling = False
+        self._shows_ruling = False  # so the banner has a name, though there is no verdict
         self._build()
         self._connect()
         self.cancel()
@@ -52,8 +49,7 @@ class IdentifyPage(SamplePage):
         self.candidates = CandidateList()
         self.comparison = Comparison()
         self._pictures = CandidatePictures(self, desk, self.candidates, self.comparison, self.pair)
-        self.claim_field = Field(tr("Claimed id"), tr("To verify, scan a badge or press V"))
-        self.claim_field.setMinimumHeight(self.claim_field.sizeHint().height())  # or a low window crushes it
+        self.claim_field = ClaimField(desk, self._walk_up)
         offers = (self.button(name, "quiet") for name in ("reveal", "compare", "enroll_stranger"))
         ranking = Card(column(self.candidates, row(*offers, gap_px=0), self.rulings.offer, gap_px=2))
         side = column(self.claim_field, self.banner, ranking, self.comparison, gap_px=8, grow=self.comparison)
@@ -65,6 +61,7 @@ class IdentifyPage(SamplePage):
     def _connect(self) -> None:
         self.editor.recalled.connect(self._forget_verdict)
         self.claim_field.returnPressed.connect(lambda: self.take_badge(self.claim_field.text()))
+        self.claim_field.refused.connect(self._refuse_claim)
         self.choices.changed.connect(self._search_again)
         self.choices.failed.connect(self.show_error)
         self.candidates.currentItemChanged.connect(self._compare)
@@ -89,7 +86,11 @@ class IdentifyPage(SamplePage):
         handlers = (
             super().handlers() | self.live.handlers() | self.choices.handlers() | self.rulings.handlers()
         )
-        handlers |= {"next": self.cancel, "workings": self.comparison.views.turn, "claim": self._ask_claim}
+        handlers |= {
+            "next": self.cancel,
+            "workings": self.comparison.views.turn,
+            "claim": self.claim_field.ask,
+        }
         verdict = self._walk_up.verdict
         if verdict and (self.candidates.ranked or verdict.answer.owner):
             handlers["reveal"] = lambda: self._reveal(not self.candidates.is_revealed)
@@ -120,7 +121,7 @@ class IdentifyPage(SamplePage):
             self.notify(tr("Cleared"), tr("Somebody was erased meanwhile. Take the sample again."))
 
     def scan(self) -> None:
-        claimed_id = self._unspent_claim()
+        claimed_id = self.claim_field.unspent_claim()
         if self.context.camera.chosen:
             if self.claim_field.isModified():
                 self.take_badge(self.claim_field.text())
@@ -135,8 +136,7 @@ class IdentifyPage(SamplePage):
         self._begin(typed)
         if claimed_id := self._walk_up.claimed_id:
             self._prompt()
-            job = partial(claimed_subject_key, self.context.desk, claimed_id)
-            self._claim_check.replace(job, lambda _: None, self._refuse_claim)
+            self.claim_field.check(claimed_id)
 
     def cancel(self) -> None:
         self._begin(None)
@@ -146,7 +146,7 @@ class IdentifyPage(SamplePage):
             self.candidates.setFocus()
 
     def receive(self, arrivals: list[Arrival]) -> None:
-        claimed_id = self._unspent_claim()
+        claimed_id = self.claim_field.unspent_claim()
         self.live.give_way()
         self.cancel()
         self._begin(claimed_id)
@@ -161,17 +161,9 @@ class IdentifyPage(SamplePage):
 
     # Claims
 
-    def _ask_claim(self) -> None:
-        self.claim_field.setFocus()
-        self.claim_field.selectAll()
-
-    def _unspent_claim(self) -> str | None:
-        return self._walk_up.unspent_claim(self.claim_field.text() if self.claim_field.isModified() else None)
-
     def _begin(self, typed_id: str | None) -> None:
-        self._claim_check.drop()
         self._walk_up.begin(typed_id)
-        self.claim_field.setText(self._walk_up.claimed_id or "")
+        self.claim_field.show_claim()
         self.live.pass_claim()
 
     def _refuse_claim(self, error: BaseException) -> None:
@@ -195,13 +187,9 @@ class IdentifyPage(SamplePage):
         self._forget_verdict()
         self.editor.forget_unstored()  # or undo would bring an earlier hand back under a new claim
         self.live.note_cleared()
-        self._drop_spent_claim()
+        self.claim_field.drop_spent_claim()
         self._prompt()
         super().cancel()
-
-    def _drop_spent_claim(self) -> None:
-        if not self.claim_field.isModified():  # the operator may be typing the next
-            self.claim_field.setText(self._walk_up.unspent_claim() or "")
 
     def _show_presentation(self, answered: Answered, *, is_live: bool) -> None:
         """It has been searched for and logged."""
@@ -224,7 +212,7 @@ class IdentifyPage(SamplePage):
         self._walk_up.note_left()
         if self._walk_up.verdict:
             self._reveal(False)
-            self._drop_spent_claim()
+            self.claim_field.drop_spent_claim()
 
     # Searches
 

@@ -8,6 +8,7 @@ from workstation.workflows.verdicts.records import Recognition
 MOST_FIELDS = 6
 MOST_TITLE_CHARS = 20
 MOST_VALUE_CHARS = 40
+LINE_CHARS = 32  # short fields share a line, so that none is broken in the middle
 
 
 def checked_in(check_in: CheckIn) -> str:
@@ -24,15 +25,21 @@ def standing(person: Recognition) -> str:
 
 def fields(person: Recognition) -> str:
     entries = [
-        f"{shortened(title, MOST_TITLE_CHARS)}: {shortened(value, MOST_VALUE_CHARS)}"
+        f"{_shortened(title, MOST_TITLE_CHARS)}: {_shortened(value, MOST_VALUE_CHARS)}"
         for title, value in person.fields.items()
     ]
     if len(entries) > MOST_FIELDS:
         entries[MOST_FIELDS:] = [tr("%n more on Subjects", "", len(entries) - MOST_FIELDS)]
-    return " · ".join(entries)
+    lines: list[str] = []
+    for entry in entries:
+        if lines and len(joined := f"{lines[-1]} · {entry}") <= LINE_CHARS:
+            lines[-1] = joined
+        else:
+            lines.append(entry)
+    return "\n".join(lines)
 
 
-def shortened(text: str, most_chars: int) -> str:
+def _shortened(text: str, most_chars: int) -> str:
     """To one line."""
     line = " ".join(text.split())
     return line if len(line) <= most_chars else f"{line[: most_chars - 1].rstrip()}…"

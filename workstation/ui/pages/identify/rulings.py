@@ -48,7 +48,8 @@ class Rulings(Worker):
 
         def note(check_in: CheckIn) -> None:
             self._page.stored.emit()
-            if self._walk_up.check_ins is of_hand:  # a camera may have gone on to the next person
+            # A camera may have gone on to the next person.
+            if self._walk_up.check_ins is of_hand or self._walk_up.subject_id == check_in.subject_id:
                 self.ruled.emit(check_in)
 
         of_hand = self._walk_up.check_ins

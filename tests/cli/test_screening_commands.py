@@ -73,3 +73,10 @@ def test_a_roster_with_a_bad_row_is_stored_and_exits_1(crease):
     crease("roster", "roster.csv", status=2)
     result = crease("roster", "roster.csv", "--id-column", "no.", status=1)
     assert "Row 3" in result.stderr and "The roster lists 1." in result.stdout
+
+
+def test_enroll_warns_of_an_id_that_may_mean_a_listed_person(crease):
+    crease("enroll", "AB7", "001_0.png", "--consent", "x", "--name", "Person One")
+    assert "may mean AB7" in crease("enroll", "person one", "002_0.png", "--consent", "x").stderr
+    assert "may mean" not in crease("enroll", "ab7", "003_0.png", "--consent", "x", "--new-id").stderr
+    assert len(crease("subjects", "--json").stdout.splitlines()) == 3

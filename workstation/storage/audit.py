@@ -18,6 +18,7 @@ AuditAction = Literal[
     "correction", "abandoned", "vouch", "accept", "reject", "undo_merge",
     "failed_sign_in", "account", "password", "accounts_off",
     "admit", "turn_away", "check_in_retention",
+    "delete_sample", "routine",
 ]  # fmt: skip
 AuditOutcome = Literal[
     "", "match", "review", "no_match", "unusable", "same", "different", "refused", "alert", "someone_else"

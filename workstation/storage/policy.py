@@ -5,7 +5,16 @@ from typing import Any, Literal
 from workstation.storage.database import Connection
 
 Name = Literal[
-    "risk", "retention_days", "check_in_days", "erasures", "wiped", "screened_entry", "had_accounts"
+    "risk",
+    "retention_days",
+    "check_in_days",
+    "erasures",
+    "wiped",
+    "screened_entry",
+    "hands_per_visit",
+    "samples_per_hand",
+    "consent_wording",
+    "had_accounts",
 ]
 
 
@@ -14,7 +23,7 @@ def get(connection: Connection, name: Name) -> Any:
     return connection.execute("SELECT (SELECT value FROM policy WHERE name = ?)", (name,)).fetchone()[0]
 
 
-def put(connection: Connection, name: Name, value: float | None) -> None:
+def put(connection: Connection, name: Name, value: float | str | None) -> None:
     if value is None:
         connection.execute("DELETE FROM policy WHERE name = ?", (name,))
     else:

@@ -16,6 +16,7 @@ from workstation.capture.drawn.acting import perform
 from workstation.capture.drawn.camera import DrawnStream
 from workstation.capture.photos import encode_png
 from workstation.detection.finders.choice import model_at_hand
+from workstation.detection.names import Side
 from workstation.support.private_files import scratch_folder
 from workstation.support.translation import QT_TR_NOOP, tr
 from workstation.workflows.batch import Failure, in_order
@@ -24,6 +25,7 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.enrollment import enroll
 from workstation.workflows.samples.analysis import Analysis, analyse, default_parameters
 from workstation.workflows.subjects.roster import Roster, store_roster
+from workstation.workflows.visits.routine import stored_routine
 
 ENROLLED_PEOPLE = range(1, 7)
 LISTED_PEOPLE = range(1, 13)
@@ -71,7 +73,7 @@ class Demo:
 
     def hand_of(self, subject_id: str) -> DemoHand:
         """For Enroll: a new sample of the hand that belongs to this id. That person walks up next."""
-        return self._hand(self._person_of(subject_id))
+        return self._hand(self._person_of(subject_id), self._side_due(subject_id))
 
     def open_stream(self, subject_id: str | None = None) -> Stream:
         """The endless drawn camera. People come as for `next_hand`, or with an id as for `hand_of`."""
@@ -80,7 +82,10 @@ class Demo:
         else:
             people = itertools.repeat(self._person_of(subject_id))
         moves = subject_id is None and not self.is_attended()
-        presentations = (perform(it, take=next(self._samples), moves=moves, fps=CAMERA_FPS) for it in people)
+        side = self._side_due(subject_id) if subject_id else "right"
+        presentations = (
+            perform(it, side=side, take=next(self._samples), moves=moves, fps=CAMERA_FPS) for it in people
+        )
         return DrawnStream(itertools.chain.from_iterable(presentations), CAMERA_FPS)
 
     def is_attended(self) -> bool:
@@ -104,8 +109,15 @@ class Demo:
             self._enrolled = itertools.cycle(reversed(list(self._person_by_subject.values())))
         return self._person_by_subject[subject_id]
 
-    def _hand(self, person: int) -> DemoHand:
-        return DemoHand(encode_png(draw_hand(person, next(self._samples)).pixels), person)
+    def _side_due(self, subject_id: str) -> Side:
+        """Where visits take both hands, the left comes after each set of samples of the right."""
+        routine = stored_routine(self.desk)
+        sides = [it.side for it in self.desk.samples(subject_id)]
+        right_sets, left_sets = (sides.count(it) // routine.samples_per_hand for it in ("right", "left"))
+        return "left" if routine.hand_count > 1 and right_sets > left_sets else "right"
+
+    def _hand(self, person: int, side: Side = "right") -> DemoHand:
+        return DemoHand(encode_png(draw_hand(person, next(self._samples), side=side).pixels), person)
 
     def _first_sample(self, person: int) -> Analysis:
         return analyse(encode_png(draw_hand(person).pixels), self.desk.parameters)

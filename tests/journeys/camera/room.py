@@ -12,8 +12,8 @@ COMING_S, LEAVING_S = 0.55, 1.4
 
 
 @lru_cache(4)
-def performance(person, moves=True):
-    return list(perform(person, take=5, moves=moves))
+def performance(person, moves=True, side="right"):
+    return list(perform(person, side=side, take=5, moves=moves))
 
 
 class Room:
@@ -22,9 +22,9 @@ class Room:
         self.empty = performance(1)[-2:]
         self.camera = cameras.plug(self.empty, fps=FPS)
 
-    def raise_hand(self, person, *, moves=True):
+    def raise_hand(self, person, *, moves=True, side="right"):
         """It stays in view until it is lowered."""
-        self.camera.show(performance(person, moves)[round(COMING_S * FPS) : -round(LEAVING_S * FPS)])
+        self.camera.show(performance(person, moves, side)[round(COMING_S * FPS) : -round(LEAVING_S * FPS)])
 
     def lower_hand(self):
         self.camera.show(self.empty)

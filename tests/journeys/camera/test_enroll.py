@@ -6,6 +6,8 @@ from tests.capture.camera.writing import write_video
 from tests.journeys.camera.room import instruction, performance, store, turn_on, wait_for_headline
 from workstation.capture.drawn.acting import FPS
 from workstation.capture.photos import decode
+from workstation.workflows.subjects.erasure import erase
+from workstation.workflows.visits.routine import Routine, set_routine
 
 
 @pytest.fixture
@@ -76,3 +78,24 @@ def test_a_dropped_video_gives_the_visit_its_samples(operator, tmp_path):
     operator.drop(write_video(tmp_path / "hand.avi", performance(1, moves=False), FPS))
     assert operator.headline == "filmed is enrolled"
     assert operator.stored() == {"filmed": 3}
+    desk = operator.page.context.desk
+    assert all("crease_video_sha256" in it.labels for it in desk.samples("filmed"))
+    erase(desk, desk.subject("filmed").key)
+    operator.wait_for(lambda: operator.headline == "Who is next?")
+    operator.admit("again")
+    operator.drop(tmp_path / "hand.avi")
+    assert "was erased" in operator.detail and operator.stored() == {}
+
+
+def test_the_camera_asks_for_the_second_hand(enrolling, room):
+    set_routine(enrolling.page.context.desk, Routine(2, 2))
+    enrolling.admit("both")
+    come(enrolling, room, 1)
+    wait_for_headline(enrolling, "Now the left hand")
+    room.lower_hand()
+    enrolling.wait_for(lambda: instruction(enrolling) == "Hold up your left palm")
+    room.let_pass(enrolling, 1.5)
+    room.raise_hand(1, moves=False, side="left")
+    wait_for_headline(enrolling, "both is enrolled")
+    stored = enrolling.page.context.desk.samples("both")
+    assert [it.side for it in stored if it.names_subject] == ["right", "right", "left", "left"]

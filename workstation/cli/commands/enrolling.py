@@ -1,4 +1,4 @@
-"""The commands that add samples: `enroll` and `import`, and `roster` for those who are expected."""
+"""The commands that add samples: `enroll` and `import`."""
 
 import sys
 from collections.abc import Sequence
@@ -25,10 +25,11 @@ from workstation.workflows.recognition.enrollment import (
     Enrollment,
     describe,
 )
+from workstation.workflows.recognition.overruling import needs_supervisor
 from workstation.workflows.recognition.unattended import each_file, enroll_unattended, judge_for, samples_in
 from workstation.workflows.samples.analysis import Analysis, reasons_of
-from workstation.workflows.subjects.roster import named_otherwise, read_roster, store_roster
-from workstation.workflows.typed_text import clean_consent_note, clean_subject_id
+from workstation.workflows.typed_text import clean_consent_note, clean_name, clean_subject_id
+from workstation.workflows.visits.listed_people import MOST_MEANT, ids_meant_by
 
 consent_option = click.option(
     "--consent",
@@ -52,6 +53,19 @@ consent_option = click.option(
     is_flag=True,
     help="Vouch that a hand which cannot be checked against the subject's samples is theirs.",
 )
+@click.option(
+    "--name",
+    "person_name",
+    default="",
+    metavar="NAME",
+    callback=lambda _context, _option, typed: clean_name(typed),
+    help="The name of a subject who has none yet.",
+)
+@click.option(
+    "--new-id",
+    is_flag=True,
+    help="Do not warn that SUBJECT is a listed person's name, or their id in another letter case.",
+)
 @db_option
 @finder_option
 def enroll_command(
@@ -60,12 +74,16 @@ def enroll_command(
     consent_note: str,
     force: bool,
     other_hand: bool,
+    person_name: str,
+    new_id: bool,
     db_path: Path | None,
     parameters: Parameters,
 ) -> None:
     """Add images or videos of one subject's hands. Creates the database if there is none."""
     some_failed = False
     with unlocked(db_path, parameters, create=True) as desk:
+        if not new_id:
+            _warn_of_stray(desk, subject)
         batch = Batch(desk)
         judge = batch.judge(judge_for(force=force, other_hand=other_hand))
         found = each_file(lambda path: samples_in(path, parameters), images)
@@ -75,15 +93,35 @@ def enroll_command(
                 if isinstance(samples, Failure):
                     raise RefusedError(samples.reason)
                 for analysis in samples:  # a refusal ends a video: a poorer frame might slip past the check
-                    enrollment = enroll_unattended(desk, subject, analysis, Path(name), consent_note, judge)
+                    enrollment = enroll_unattended(
+                        desk, subject, analysis, Path(name), consent_note, judge, name=person_name
+                    )
                     batch.note(enrollment)
                     say(f"{name}: {_describe(enrollment, analysis)}")
                     refusal = "its other frames are not enrolled."
             except RefusedError as error:
-                advice = " Check the id, or add --force." if isinstance(error, ConcernError) else ""
-                warn(name, f"{refusal} {error}{advice}")
+                warn(name, f"{refusal} {error}{_advice(desk, error)}")
                 some_failed = True
     sys.exit(SOME_INPUT_FAILED if some_failed else 0)
+
+
+def _warn_of_stray(desk: Desk, subject_id: str) -> None:
+    """It is no refusal: letter case counts in an id, and scripts rely on that."""
+    if meant := ids_meant_by(desk, subject_id):
+        warn(
+            subject_id,
+            f"this makes a new subject, though it may mean {' or '.join(meant[:MOST_MEANT])}, listed by that "
+            "name or in another letter case. If so, change the id or merge the records on the Subjects page. "
+            "If not, --new-id says so.",
+        )
+
+
+def _advice(desk: Desk, error: RefusedError) -> str:
+    if not isinstance(error, ConcernError):
+        return ""
+    if any(needs_supervisor(desk, it) for it in error.concerns):
+        return " Check the id, or ask a supervisor to add --force."
+    return " Check the id, or add --force."
 
 
 def _describe(enrollment: Enrollment, analysis: Analysis) -> str:
@@ -163,24 +201,3 @@ def _import(desk: Desk, entries: Sequence[Entry], consent_note: str) -> ImportTa
             if outcome.reason:
                 warn(entry.place, f"{'flagged' if outcome.is_flagged else outcome.kind}. {outcome.reason}")
     return tally
-
-
-@click.command("roster")
-@click.argument("source", type=click.Path(exists=True, dir_okay=False, path_type=Path), metavar="ROSTER.csv")
-@click.option("--id-column", metavar="NAME", help="The column of ids.  [default: id or subject]")
-@click.option("--replace", is_flag=True, help="Drop the earlier roster first. Subjects stay.")
-@db_option
-def roster_command(source: Path, id_column: str | None, replace: bool, db_path: Path | None) -> None:
-    """Import the ids and names (CSV or xlsx) of people to pick from at the desk."""
-    roster = read_roster(source, id_column)
-    for problem in roster.problems:
-        warn(str(source), problem)
-    with unlocked(db_path, create=True) as desk:
-        total = store_roster(desk, roster, replace=replace)
-        for subject_id in named_otherwise(desk, roster):
-            warn(
-                str(source),
-                f"{subject_id} is enrolled under another name, which stays. Check who they are.",
-            )
-    say(f"Read {len(roster.names)} people, {roster.named_count} with a name. The roster lists {total}.")
-    sys.exit(SOME_INPUT_FAILED if roster.problems else 0)

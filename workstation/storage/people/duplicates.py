@@ -24,6 +24,12 @@ def flagged(connection: Connection) -> list[tuple[int, int, float]]:
     return connection.execute(query).fetchall()
 
 
+def score(connection: Connection, one_key: int, other_key: int) -> float:
+    """0 if the pair is not flagged."""
+    query = "SELECT total(score) FROM duplicate_flags WHERE first_key = ? AND second_key = ?"
+    return connection.execute(query, sorted((one_key, other_key))).fetchone()[0]
+
+
 def flagged_with(connection: Connection, subject_key: int) -> list[int]:
     query = """SELECT second_key FROM duplicate_flags WHERE first_key = :key
         UNION SELECT first_key FROM duplicate_flags WHERE second_key = :key"""

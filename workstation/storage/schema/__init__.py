@@ -4,6 +4,7 @@ from workstation.storage.schema import (
     accounts,
     audit_search,
     check_ins,
+    consent_wording,
     format_1,
     format_2_records,
     format_2_samples,
@@ -24,4 +25,5 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     record_details.STATEMENTS,
     accounts.STATEMENTS,
     subject_tallies.STATEMENTS,
+    consent_wording.STATEMENTS,
 )

@@ -18,6 +18,8 @@ def kind_titles() -> dict[AuditAction, str]:
         "edit": tr("Record edited"),
         "move": tr("Sample moved"),
         "merge_records": tr("Records merged"),
+        "delete_sample": tr("Sample deleted on the spot"),
+        "routine": tr("Hands and samples set"),
         "undo_merge": tr("Merge undone"),
         "admit": tr("Admitted by other proof"),
         "turn_away": tr("Refused entry"),
@@ -73,6 +75,7 @@ def _field_titles() -> dict[str, str]:
         "account": tr("Account"),
         "role": tr("Role"),
         "exported": tr("Contents"),
+        "hands_per_visit": tr("Hands a visit"),
         "samples_per_hand": tr("Samples a hand"),
     }
 

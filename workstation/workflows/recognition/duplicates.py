@@ -12,6 +12,7 @@ from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.recognition.overruling import require_overrule
 from workstation.workflows.recognition.screening import is_strong, look_alikes
 from workstation.workflows.samples.stored_templates import load_templates, own_templates
 
@@ -114,5 +115,7 @@ def record_different(desk: Desk, pair: DuplicatePair) -> None:
     with desk.database.writing() as connection:
         if not all(subjects.with_key(connection, key) for key in keys):
             raise RefusedError(tr("One of these subjects is no longer in the database."))
+        if is_strong(max(pair.score, duplicates.score(connection, *keys))):
+            require_overrule(desk, tr("The pair stays listed until then."))
         duplicates.mark_different(connection, *keys)
         audit.record(desk, connection, "decision", *keys, outcome="different")

@@ -12,9 +12,15 @@ from workstation.storage.people import duplicates, subjects
 from workstation.storage.records import HOLDING_FLAGS, Consent, Flag, NewSample, Sample, Subject
 from workstation.support.translation import tr
 from workstation.workflows import audit
+from workstation.workflows.access.roles import NotAllowedError
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
+from workstation.workflows.recognition.overruling import (
+    is_listed_as_strong,
+    needs_supervisor,
+    require_overrule,
+)
 from workstation.workflows.recognition.own_samples import repeated_sample, rescreen
 from workstation.workflows.recognition.screening import (
     Concern,
@@ -27,11 +33,12 @@ from workstation.workflows.recognition.screening import (
 from workstation.workflows.samples.analysis import Analysis, usable_template
 from workstation.workflows.samples.templates import findings_of
 from workstation.workflows.subjects.erased_pictures import check_not_erased
-from workstation.workflows.typed_text import clean_subject_id, clean_text
+from workstation.workflows.subjects.subject_editing import name_if_nameless
+from workstation.workflows.typed_text import clean_name, clean_subject_id, clean_text
 
 # What becomes of a concern. "same" and "different" are the operator's word on the two people, and are
-# logged. "flag" leaves it to Review, "pass" drops it, and "ask" stores nothing.
-Ruling = Literal["same", "different", "flag", "pass", "ask"]
+# logged, as is a visit's "vouch". "flag" leaves it to Review, "pass" drops it, and "ask" stores nothing.
+Ruling = Literal["same", "different", "vouch", "flag", "pass", "ask"]
 Judge = Callable[[Concern], Ruling]
 # No picture can settle these, only somebody's word.
 UNCHECKABLE: tuple[Kind, ...] = ("other_hand", "unchecked")
@@ -46,6 +53,7 @@ class Enrollment:
     passed: tuple[Concern, ...] = ()
     is_vouched_now: bool = False  # it was stored before, and held back until now
     is_unmoved: bool = False  # the hand lies as in an earlier sample, so this one adds nothing
+    was_unassigned: bool = False  # the very image was stored already, with no subject
 
 
 class ConcernError(RefusedError):
@@ -60,6 +68,14 @@ class ConcernError(RefusedError):
     def owner_keys(self) -> list[int]:
         """The other subjects who seem to hold this hand."""
         return [concern.subject.key for concern in self.concerns if concern.kind == "duplicate"]
+
+
+class OverruleError(NotAllowedError):
+    """The sample is not stored until a supervisor has ruled on its strong duplicates."""
+
+    def __init__(self, refusal: str, unanswered: ConcernError) -> None:
+        super().__init__(f"{unanswered} {refusal}")
+        self.unanswered = unanswered
 
 
 def describe(concern: Concern) -> str:
@@ -106,11 +122,13 @@ def enroll(
     judge: Judge = cautiously,
     keeps_unmoved: bool = True,
     labels: Mapping[str, str] | None = None,
+    name: str = "",
 ) -> Enrollment:
     """Stores a usable sample; it is on disk when this returns. Raises RefusedError or ConcernError.
 
     A new id makes a new subject, who needs a consent note. A doubtful sample is queued for review.
     Without `keeps_unmoved`, another picture of a hand that was left lying is not stored.
+    `name` is for a subject who has none.
     """
     usable_template(analysis)
     sample = _sample_of(analysis, subject_id)
@@ -121,7 +139,9 @@ def enroll(
         if stored.corrections:  # they would be lost
             sample = as_stored(desk, stored.key, subject_id)
     sample = replace(sample, labels=labels or {})
-    enrollment = store_sample(desk, sample, consent_note, judge, keeps_unmoved=keeps_unmoved)
+    enrollment = store_sample(
+        desk, sample, consent_note, judge, keeps_unmoved=keeps_unmoved, name=clean_name(name)
+    )
     if not enrollment.is_new:
         with desk.database.reading() as connection:
             _check_searchable(samples.find(connection, enrollment.sample_key))
@@ -163,6 +183,7 @@ def store_sample(
     brought_flags: frozenset[Flag] = frozenset(),
     *,
     keeps_unmoved: bool = True,
+    name: str = "",
 ) -> Enrollment:
     """As `enroll`, but a failed sample is kept too: queued for review, and not searched.
 
@@ -197,7 +218,10 @@ def store_sample(
             concerns = concerns_about(connection, known, search) if search else []
             if concerns is not None:
                 rulings = {it: "pass" if it.is_judged_different else judge(it) for it in concerns}
+                _check_ruled(desk, connection, known, rulings)
                 added = _add(desk, connection, sample, stored, consent, rulings, brought_flags)
+                if name:
+                    name_if_nameless(desk, connection, added.subject.key, name)
                 return replace(added, is_unmoved=repeated is not None)
         search = None
 
@@ -214,6 +238,27 @@ def _vouch_for_stored(desk: Desk, connection: Connection, own: Subject, stored: 
     return existing_sample(connection, stored.key).names_subject
 
 
+def _check_ruled(
+    desk: Desk, connection: Connection, own: Subject | None, rulings: Mapping[Concern, Ruling]
+) -> None:
+    """Every way to store a sample passes here. To call a duplicate "same" is not to overrule it."""
+    fits = own is not None and all(it.kind == "duplicate" or rulings[it] == "vouch" for it in rulings)
+    if unanswered := [concern for concern, ruling in rulings.items() if ruling == "ask"]:
+        raise ConcernError(unanswered, fits_own_samples=fits)
+    overruled = [
+        concern
+        for concern, ruling in rulings.items()
+        if needs_supervisor(desk, concern)
+        and ruling != "same"
+        and (ruling == "different" or not is_listed_as_strong(connection, own, concern))
+    ]
+    if overruled:
+        try:
+            require_overrule(desk, tr("Nothing was stored. If it is the same person, use their id."))
+        except NotAllowedError as error:
+            raise OverruleError(str(error), ConcernError(overruled, fits_own_samples=fits)) from None
+
+
 def _add(
     desk: Desk,
     connection: Connection,
@@ -223,10 +268,6 @@ def _add(
     rulings: Mapping[Concern, Ruling],
     brought_flags: frozenset[Flag],
 ) -> Enrollment:
-    if unanswered := [concern for concern, ruling in rulings.items() if ruling == "ask"]:
-        is_known = subjects.find(connection, sample.subject_id) is not None
-        fits = is_known and all(concern.kind == "duplicate" for concern in rulings)
-        raise ConcernError(unanswered, fits_own_samples=fits)
     is_all_screened = screening.last_screened_entry(connection) >= screening.last_entry(connection)
     if without_subject:
         key = _assign(connection, without_subject, sample, consent)
@@ -244,7 +285,9 @@ def _add(
     is_vouched = sample.findings.template is not None and flags.isdisjoint(HOLDING_FLAGS)
     review.set_flags(connection, key, flags, is_vouched=is_vouched)
     passed = tuple(concern for concern, ruling in rulings.items() if ruling == "pass")
-    return Enrollment(subject, key, is_new=True, flagged=flagged, passed=passed)
+    return Enrollment(
+        subject, key, is_new=True, flagged=flagged, passed=passed, was_unassigned=bool(without_subject)
+    )
 
 
 def _assign(connection: Connection, stored: Sample, sample: NewSample, consent: Consent | None) -> int:
@@ -272,7 +315,7 @@ def _record_ruling(
     other_key = concern.subject.key if concern.kind == "duplicate" else None
     if ruling == "same" or ruling == "different":
         audit.record(desk, connection, "decision", own_key, other_key, outcome=ruling)
-    if concern.kind in UNCHECKABLE and ruling == "same":
+    if concern.kind in UNCHECKABLE and ruling in ("same", "vouch"):
         audit.record(desk, connection, "vouch", own_key)
     if other_key is not None:
         duplicates.flag(connection, own_key, other_key, concern.score)

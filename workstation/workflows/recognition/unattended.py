@@ -19,6 +19,7 @@ from workstation.workflows.recognition.enrollment import (
     ConcernError,
     Enrollment,
     Judge,
+    OverruleError,
     always_flag,
     cautiously,
     enroll,
@@ -38,7 +39,7 @@ from workstation.workflows.verdicts.records import Identification
 
 Result = TypeVar("Result")
 
-SAMPLES_A_VIDEO = 3  # as many as a visit gives
+SAMPLES_A_VIDEO = 3  # as many as a visit usually gives
 
 
 def each_file(work: Callable[[Path], Result], names: Iterable[str]) -> Iterator[tuple[str, Result | Failure]]:
@@ -101,15 +102,29 @@ def judge_for(*, force: bool, other_hand: bool) -> Judge:
     return vouching(judge) if other_hand else judge
 
 
+def checked_video_labels(desk: Desk, video: Path | None) -> dict[str, str]:
+    """For its samples, so that an erasure keeps it out. Raises RefusedError if one does so already."""
+    labels = video_labels(video) if video else {}
+    check_video_not_erased(desk, labels)
+    return labels
+
+
 def enroll_unattended(
-    desk: Desk, subject_id: str, analysis: Analysis, path: Path | None, consent_note: str, judge: Judge
+    desk: Desk,
+    subject_id: str,
+    analysis: Analysis,
+    path: Path | None,
+    consent_note: str,
+    judge: Judge,
+    *,
+    name: str = "",
 ) -> Enrollment:
     """As `enroll`, but a concern that would be asked is a refusal, and is logged as one."""
-    labels = video_labels(path) if path and is_video(path) else {}
-    check_video_not_erased(desk, labels)
+    labels = checked_video_labels(desk, path if path and is_video(path) else None)
     check_file_not_erased(desk, analysis.original, path)
     try:
-        return enroll(desk, subject_id, analysis, consent_note, judge=judge, labels=labels)
-    except ConcernError as error:
-        log_abandoned(desk, subject_id, error.owner_keys, is_refused=True)
+        return enroll(desk, subject_id, analysis, consent_note, judge=judge, labels=labels, name=name)
+    except (ConcernError, OverruleError) as error:
+        unanswered = error.unanswered if isinstance(error, OverruleError) else error
+        log_abandoned(desk, subject_id, unanswered.owner_keys, is_refused=True)
         raise

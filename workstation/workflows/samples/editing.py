@@ -1,7 +1,8 @@
 """The one path of every edit: commit, record for undo, notify."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from workstation.detection.corrections import Corrections
@@ -31,6 +32,7 @@ class OutdatedError(RefusedError):
 class OpenSample:
     analysis: Analysis  # with every edit so far
     key: int | None = None  # None until it is stored
+    video: Path | None = None  # that it was taken from
 
     def preview(self, change: Change) -> Detection:
         """What the change would do. Nothing is stored or recorded."""
@@ -123,14 +125,28 @@ class Editor:
         return self._take_back(self._undone, self._done, in_view)
 
     def enroll(
-        self, sample: OpenSample, subject_id: str, consent_note: str, judge: Judge = cautiously
+        self,
+        sample: OpenSample,
+        subject_id: str,
+        consent_note: str,
+        judge: Judge = cautiously,
+        *,
+        labels: Mapping[str, str] | None = None,
+        name: str = "",
     ) -> Enrollment:
         """The sample takes its corrections and its history along, and later edits are stored.
 
         The person is at the desk, so a hand that has not moved is not stored: they can lift it.
         """
         enrollment = enroll(
-            self._desk, subject_id, sample.analysis, consent_note, judge=judge, keeps_unmoved=False
+            self._desk,
+            subject_id,
+            sample.analysis,
+            consent_note,
+            judge=judge,
+            keeps_unmoved=False,
+            labels=labels,
+            name=name,
         )
         if enrollment.is_new:
             key = sample.key = enrollment.sample_key

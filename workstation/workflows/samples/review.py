@@ -13,6 +13,7 @@ from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
+from workstation.workflows.recognition.overruling import check_may_accept
 from workstation.workflows.recognition.own_samples import store_findings
 from workstation.workflows.samples.analysis import Analysis, analyse
 from workstation.workflows.samples.queue_search import sought_words
@@ -48,6 +49,7 @@ def accept(desk: Desk, sample_key: int) -> tuple[Judgement, Judgement]:
 
     Returns how it stood before and after.
     """
+    check_may_accept(desk, sample_key)
     with desk.database.writing() as connection:
         sample = existing_sample(connection, sample_key)
         if sample.status == "failed":
@@ -66,6 +68,8 @@ def reject(desk: Desk, sample_key: int, reason: str) -> tuple[Judgement, Judgeme
 
 def take_back(desk: Desk, sample_key: int, made: Judgement, earlier: Judgement) -> None:
     """Raises RefusedError."""
+    if earlier.state == "accepted":
+        check_may_accept(desk, sample_key)
     with desk.database.writing() as connection:
         if _judge(desk, connection, existing_sample(connection, sample_key), earlier)[0] != made:
             raise RefusedError(tr("That sample has been judged elsewhere since, so it stays as it is."))

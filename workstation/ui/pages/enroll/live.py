@@ -1,6 +1,7 @@
 """Enroll before a camera: it takes each visit's samples, and rests while the operator decides."""
 
 from collections import deque
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
@@ -10,12 +11,13 @@ from workstation.ui.pages.live import LiveLink
 from workstation.ui.pages.page import SamplePage
 from workstation.ui.sources.photos import Arrival
 from workstation.workflows.live.records import Event, Instruction, Step, Taken
-from workstation.workflows.recognition.reception import Reception
-from workstation.workflows.recognition.visit import Visit
 from workstation.workflows.samples.analysis import Analysis
+from workstation.workflows.visits.hands import VisitHand
+from workstation.workflows.visits.reception import Reception
+from workstation.workflows.visits.visit import Visit
 
 if TYPE_CHECKING:
-    from workstation.workflows.recognition.visit_sampler import VisitSampler
+    from workstation.workflows.visits.visit_sampler import VisitSampler
 
 
 class LiveVisits(LiveLink):
@@ -26,7 +28,8 @@ class LiveVisits(LiveLink):
         self._reception = reception
         self._sampler: VisitSampler | None = None
         self._visit: Visit | None = None  # that the sampler works for
-        self._called_id: str | None = None
+        self._hands_turn = 0  # of that visit, when the sampler began
+        self._called: tuple[str, VisitHand] | None = None  # whom the drawn camera shows
         self._samples: deque[Analysis] = deque()  # of that visit
         page.changed.connect(self.follow_reception)
 
@@ -34,12 +37,24 @@ class LiveVisits(LiveLink):
     def subject_id(self) -> str | None:
         return self._reception.visit.subject_id if self._reception.visit else None
 
+    @property
+    def video(self) -> Path | None:
+        """That is played as the camera."""
+        chosen = self.camera.chosen
+        return Path(chosen.name) if chosen and chosen.is_video else None
+
+    @property
+    def _wanted_hand(self) -> tuple[str, VisitHand] | None:
+        visit = self._reception.visit
+        return (visit.subject_id, visit.hands.due) if visit else None
+
     def next_sample(self) -> Analysis | None:
         self.follow_reception()
         return self._samples.popleft() if self._samples else None
 
     def follow_reception(self) -> None:
-        if self._visit is not self._reception.open_visit:
+        visit = self._reception.open_visit
+        if self._visit is not visit or (visit and visit.hands.turn != self._hands_turn):
             self.restart()
 
     def ask_for_another(self) -> None:
@@ -55,7 +70,7 @@ class LiveVisits(LiveLink):
             self.camera.turn_on()
 
     def resume(self, *, is_just_on: bool) -> None:
-        self._called_id = self.subject_id
+        self._called = self._wanted_hand
         super().resume(is_just_on=is_just_on)
         if is_just_on:
             self.vouch()
@@ -69,13 +84,14 @@ class LiveVisits(LiveLink):
     def restart(self) -> None:
         """Whatever the last sampler took and is not yet on its way to the database is dropped."""
         self._visit = self._reception.open_visit
+        self._hands_turn = self._visit.hands.turn if self._visit else 0
         self._samples.clear()
         if not self.is_running:
             return
-        from workstation.workflows.recognition.visit_sampler import VisitSampler
+        from workstation.workflows.visits.visit_sampler import VisitSampler
 
-        is_new_stream = self._called_id != self.subject_id and self.camera.call_subject()
-        self._called_id = self.subject_id
+        is_new_stream = self._called != self._wanted_hand and self.camera.call_subject()
+        self._called = self._wanted_hand
         last = None if is_new_stream else self._sampler
         self._sampler = VisitSampler(self.page.context.desk.parameters, self._visit, last)
         if is_new_stream:
@@ -91,6 +107,11 @@ class LiveVisits(LiveLink):
 
     def instruction_for(self, step: Step) -> str:
         """With no visit, nobody is asked to show a hand."""
-        if self._visit is None and step.guide.instruction is Instruction.SHOW_HAND:
+        if step.guide.instruction is not Instruction.SHOW_HAND:
+            return super().instruction_for(step)
+        if self._visit is None:
             return tr("One moment, please")
+        hands = self._visit.hands
+        if hands.guides_both and (side := hands.side_of(hands.due)):
+            return tr("Hold up your left palm") if side == "left" else tr("Hold up your right palm")
         return super().instruction_for(step)

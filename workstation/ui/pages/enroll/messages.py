@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 
+from workstation.detection.names import Side
 from workstation.support.translation import tr
 from workstation.ui.pages.page import Message, ask_for_hand, reasons
 from workstation.ui.pages.pair import likeness_in_words
-from workstation.workflows.recognition.reception import Need
-from workstation.workflows.recognition.visit import SAMPLES_A_VISIT, Question, Visit
+from workstation.workflows.recognition.screening import is_strong
 from workstation.workflows.samples.analysis import Analysis
+from workstation.workflows.visits.attempt import Attempt
+from workstation.workflows.visits.hands import VisitHands
+from workstation.workflows.visits.questions import Question
+from workstation.workflows.visits.reception import Need
+from workstation.workflows.visits.visit import Visit
 
 
 def first_few(names: Sequence[str], most: int) -> str:
@@ -61,11 +66,65 @@ def doubtful(analysis: Analysis) -> Message:
     return "warn", "alert", tr("Doubtful sample"), f"{reasons(analysis)}\n{choice}"
 
 
-def counted(visit: Visit, analysis: Analysis, *, is_live: bool) -> Message:
-    is_good = analysis.detection.status == "ok"
+def ambiguous(count: int) -> Message:
+    ask = tr("Ask what tells them apart. Choose with Down, then press Enter. The last line makes a new id.")
+    return "warn", "account-question", tr("Which of these %n people?", "", count), ask
+
+
+def hand_title(side: Side | None, *, is_first: bool) -> str:
+    if side is None:
+        return tr("First hand") if is_first else tr("Second hand")
+    return tr("Left hand") if side == "left" else tr("Right hand")
+
+
+def _ask_for_due_hand(hands: VisitHands) -> str:
+    match hands.side_of(hands.due):
+        case "left":
+            return tr("Now the left hand")
+        case "right":
+            return tr("Now the right hand")
+        case None:
+            return tr("Now the other hand")
+
+
+def due(hands: VisitHands, *, is_live: bool) -> Message | None:
+    """None unless something else is wanted than a sample of any hand."""
+    if any(it.is_being_retaken for it in hands.due.samples):
+        return retaking(hands)
+    if not (hands.guides_both and hands.full_count):
+        return None
+    ask = tr("They lower one hand, and raise the other.") if is_live else tr("Press Space when it lies flat.")
+    detail = " ".join([ask, tr("E finishes with one hand.")])
+    return "accent", "swap-horizontal", _ask_for_due_hand(hands), detail
+
+
+def counted(attempt: Attempt, *, is_live: bool) -> Message:
+    hands = attempt.visit.hands
+    if attempt.hand is not hands.due and (other := due(hands, is_live=is_live)):
+        return other
+    is_good = attempt.sample.analysis.detection.status == "ok"
     headline = tr("Good sample, {done} of {total}") if is_good else tr("Sample kept, {done} of {total}")
-    headline = headline.format(done=visit.sample_count, total=visit.sample_total)
+    headline = headline.format(done=attempt.hand.count, total=hands.total(attempt.hand))
     return "good", "check-circle", headline, _ask_for_another(is_live=is_live)
+
+
+def same_hand_again(hands: VisitHands) -> Message:
+    detail = tr("The same hand or side again is not stored. If its side was misread, press H and then K.")
+    return "warn", "swap-horizontal", _ask_for_due_hand(hands), detail
+
+
+def retaking(hands: VisitHands) -> Message:
+    detail = tr("The next sample of that hand takes its place. Until then it stays; E keeps it and finishes.")
+    if hands.guides_both:
+        detail = f"{_ask_for_due_hand(hands)}. {detail}"
+    return "accent", "camera-retake-outline", tr("Take that sample again"), detail
+
+
+def deleted(visit: Visit) -> Message:
+    detail = tr("It is gone from the database. Take another.")
+    if visit.sample_count:
+        detail = " ".join([detail, tr("E finishes without it.")])
+    return "warn", "delete-outline", tr("Sample deleted"), detail
 
 
 def _ask_for_another(*, is_live: bool) -> str:
@@ -114,7 +173,8 @@ def two_ids() -> Message:
 
 def ended_by_badge(visit: Visit, *, drops_sample: bool) -> Message:
     detail = tr("{subject} has {count} of {total} samples. Press Enter when the new person consents.")
-    detail = detail.format(subject=visit.subject_id, count=visit.sample_count, total=SAMPLES_A_VISIT)
+    total = max(visit.sample_count, visit.hands.routine.hand_count * visit.hands.routine.samples_per_hand)
+    detail = detail.format(subject=visit.subject_id, count=visit.sample_count, total=total)
     if drops_sample:
         loss = tr("The last sample was not stored.")
         detail = f"{loss} {detail}"
@@ -126,12 +186,28 @@ def discarded() -> Message:
     return "warn", "information", tr("Not enrolled"), advice
 
 
-def person_refused() -> Message:
+def person_refused(visit: Visit | None) -> Message:
     detail = tr("This sample was not stored, and the refusal is logged. Type the next id.")
+    if visit:
+        kept = tr(
+            "%n earlier samples stay: Ctrl+D deletes one.",
+            "%n earlier sample stays: Ctrl+D deletes it.",
+            visit.sample_count,
+        )
+        detail = " ".join([detail, kept])
     return "bad", "account-cancel-outline", tr("Enrollment refused"), detail
 
 
-def asking(question: Question) -> Message:
+def left_to_supervisor(question: Question, refusal: str) -> Message:
+    others = tr("Or press S if it is {other}, or X to refuse.").format(other=question.concern.subject.id)
+    return "warn", "account-lock-outline", tr("A supervisor must decide"), " ".join([refusal, others])
+
+
+def _plain_likeness(score: float) -> str:
+    return tr("Almost certainly one hand.") if is_strong(score) else tr("Alike: compare the creases.")
+
+
+def asking(question: Question, *, needs_supervisor: bool, shows_score: bool) -> Message:
     """The question, and what each answer does."""
     match question.kind:
         case "mismatch":
@@ -156,7 +232,11 @@ def asking(question: Question) -> Message:
     ids = {"own": question.attempt.visit.subject_id, "other": question.concern.subject.id}
     lines = [detail.format(**ids)]
     if question.is_duplicate:
-        lines = [likeness_in_words(question.concern.score), *lines, tr("X: refuse. Nothing is stored.")]
+        score = question.concern.score
+        likeness = likeness_in_words(score) if shows_score else _plain_likeness(score)
+        lines = [likeness, *lines, tr("X: refuse. Nothing is stored.")]
+    if needs_supervisor:
+        lines.append(tr("D needs a supervisor."))
     if question.concern.is_mirrored:
         lines.insert(1, tr("One of the two pictures is a mirror image."))
     return "warn", "account-question", headline.format(**ids), "\n".join(lines)

@@ -1,4 +1,4 @@
-"""Enroll: a subject, their consent and three samples. `Reception` decides; this page works and shows."""
+"""Enroll: a subject, their consent and their samples. `Reception` decides; this page works and shows."""
 
 import math
 import time
@@ -11,25 +11,27 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from workstation.storage.records import Sample
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
-from workstation.ui.background.workers import IsDropped, Worker
+from workstation.ui.background.workers import Worker
 from workstation.ui.pages.enroll import messages
 from workstation.ui.pages.enroll.form import SubjectForm
+from workstation.ui.pages.enroll.intake import Intake
 from workstation.ui.pages.enroll.live import LiveVisits
-from workstation.ui.pages.enroll.question import records_for
+from workstation.ui.pages.enroll.question import Asking
+from workstation.ui.pages.enroll.retakes import Retakes
 from workstation.ui.pages.enroll.roster_import import RosterImport
+from workstation.ui.pages.enroll.routine import DeskRoutine
 from workstation.ui.pages.enroll.samples_card import SamplesCard
 from workstation.ui.pages.page import Context, SamplePage
-from workstation.ui.pages.pair import PairView, Record
+from workstation.ui.pages.pair import PairView
 from workstation.ui.sources.photos import Arrival
 from workstation.ui.widgets.field import TYPING_PAUSE_S
 from workstation.ui.widgets.parts import EmptyState, column
-from workstation.workflows.recognition.enrollment import Enrollment
-from workstation.workflows.recognition.reception import Reception
-from workstation.workflows.recognition.visit import SAMPLES_A_VISIT, Attempt, Question, Visit
 from workstation.workflows.samples import review
 from workstation.workflows.samples.analysis import Analysis
 from workstation.workflows.samples.editing import OpenSample
 from workstation.workflows.subjects.erased_pictures import check_file_not_erased
+from workstation.workflows.visits.reception import Reception
+from workstation.workflows.visits.visit import Visit
 
 
 class EnrollPage(SamplePage):
@@ -47,52 +49,69 @@ class EnrollPage(SamplePage):
         self._id_checks = Worker(self)
         self._stray_key_s = -math.inf
         self._build()
-        self._connect()
+        self._connect_form()
+        self._connect_samples()
         self._next_person()
+        self._routine.recall_wording(self.form.recall_wording)
 
     def _build(self) -> None:
-        self.form = SubjectForm(self.context.desk)
+        reception = self._reception
+        self.form = SubjectForm(self)
         self.pair = PairView(self.context.actions)
         self.roster = RosterImport(self)
         self.samples = SamplesCard(self.context.actions)
         self.keep = self.button("keep")
         self.refuse = self.button("refuse")
-        side = column(self.form, self.banner, self.keep, self.refuse, self.samples, grow=self.samples)
+        self.finish = self.button("finish")
+        side = column(
+            self.form, self.banner, self.keep, self.refuse, self.finish, self.samples, grow=self.samples
+        )
         action_names = ("import_roster", "open", "scan")
-        self.lay_out(tr("A subject, their consent, three samples"), side, action_names, pair=self.pair)
-        self.live = LiveVisits(self, self._reception)
+        self.lay_out(tr("A subject, their consent, their samples"), side, action_names, pair=self.pair)
+        self.bench_only(self.samples.advice)
+        self.live = LiveVisits(self, reception)
+        self._routine = DeskRoutine(self, reception)
+        self._intake = Intake(self, reception, self.live)
+        self._asking = Asking(self, reception, self._intake, self.pair)
+        self._retakes = Retakes(self, reception, self._intake, self.samples)
 
-    def _connect(self) -> None:
-        self.editor.recalled.connect(self._recalled)
-        self.editor.lost.connect(self.cancel)
-        self.editor.corrected.connect(self._corrected)
+    def _connect_form(self) -> None:
         self.form.consented.connect(self._begin)
         self.form.entered.connect(lambda: None if self._reception.visit else self._prompt())
         self.form.edited.connect(self._withdraw_consent)
-        self.pair.answered.connect(self._answer)
-        self.live.taken.connect(self._advance_if_idle)
+        self.form.ambiguous.connect(lambda count: self.banner.say(*messages.ambiguous(count)))
+        self.form.named.connect(self._take_name)
+        self.form.changed.connect(self.changed)
+        self._asking.owner_found.connect(self.form.show_visit)
+        self._asking.person_refused.connect(self._refuse_person)
+        self._retakes.taken_up.connect(self._take_up)
+        self._routine.changed.connect(self._follow_routine)
+
+    def _connect_samples(self) -> None:
+        self.editor.recalled.connect(self._recalled)
+        self.editor.lost.connect(self.cancel)
+        self.editor.corrected.connect(self._corrected)
+        self._intake.held.connect(self._prompt)
+        self._intake.counted.connect(self.samples.add_thumbnail)
+        self._intake.progressed.connect(self._show_samples)
+        self._intake.completed.connect(self._show_completed)
         self.context.camera.chose.connect(lambda: None if self._reception.question else self._prompt())
-        self.changed.connect(lambda: self.keep.setVisible("keep" in self.handlers()))
-        self.changed.connect(lambda: self.refuse.setVisible("refuse" in self.handlers()))
+        self.changed.connect(self._show_buttons)
 
     # What the window asks
 
     def handlers(self) -> Handlers:
+        reception = self._reception
         handlers = super().handlers() | {"next": self._next_person, "import_roster": self.roster.choose}
-        handlers |= self.live.handlers()
-        if question := self._reception.question:
-            handlers |= self.pair.handlers()
-            if question.is_duplicate:
-                handlers["refuse"] = self._refuse_person
-        if self._is_working:
+        for part in (self.live, self.form, self._asking, self._retakes, self._routine):
+            handlers |= part.handlers()
+        if self._intake.is_working:
             handlers.pop("scan", None)
-        if self._reception.can_keep and not self.stage.tools.is_dragging:
-            handlers["keep"] = self._keep
+        if reception.can_keep and not self.stage.tools.is_dragging:
+            handlers["keep"] = self._intake.keep
+        if "scan" in handlers and reception.can_finish:
+            handlers["finish"] = self._finish_early
         return handlers
-
-    @property
-    def _is_working(self) -> bool:
-        return self.preview.busy or self._reception.is_storing
 
     def enter(self) -> None:
         self.follow_database()
@@ -109,6 +128,7 @@ class EnrollPage(SamplePage):
                 self._next_person()
                 self.show_error(tr("The visit has ended"), error)
 
+        self._routine.reload()
         if visit := self._reception.visit:
             self._id_checks.submit(partial(visit.check_id, self.context.desk), visit.note_record, end)
 
@@ -118,9 +138,10 @@ class EnrollPage(SamplePage):
                 self._next_person()
 
         super().forget_erased()
-        self._reception.note_erasure(is_analysing=self.preview.busy)
+        shown_key = self.editor.sample.key if self.editor.sample else None
+        self._reception.note_erasure(is_analysing=self.preview.busy, shown_key=shown_key)
         self._show_samples()
-        self.form.show_id(self.form.subject.text())  # looks the name up again
+        self.form.look_up()
         keys = set(self._reception.subject_ids)
         failed = partial(self.show_error, tr("The samples cannot be read"))
         self.editor.worker.submit(partial(review.describe, self.context.desk, list(keys)), prune, failed)
@@ -143,9 +164,10 @@ class EnrollPage(SamplePage):
     def receive(self, arrivals: list[Arrival]) -> None:
         self.live.give_way()
         self._reception.receive(arrivals)
-        self._advance_if_idle()
+        self._intake.advance_if_idle()
 
     def take_badge(self, typed: str) -> None:
+        self.form.finish_name()
         visit = self._reception.visit
         drops_sample = self._reception.has_unstored or self.preview.busy or self.context.source.worker.busy
         match self._reception.take_badge(typed, self.form.entered_id):
@@ -162,11 +184,12 @@ class EnrollPage(SamplePage):
     def take_stranger(self, analysis: Analysis) -> None:
         """Their scan waits for an id and their consent."""
         self._next_person()
-        self._take(None, analysis)
+        self._intake.take(None, analysis)
         self.live.show_stages(True)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.window().installEventFilter(self)
+        self._asking.word_question()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close:  # the workers have stopped by the time the page is hidden
@@ -187,11 +210,43 @@ class EnrollPage(SamplePage):
 
     def _begin(self, subject_id: str, consent_note: str) -> None:
         self.focus_centre()
-        if self._reception.begin(subject_id, consent_note):
+        if self._reception.begin(
+            subject_id, consent_note, is_new_id=self.form.is_new_id, name=self.form.typed_name
+        ):
+            self._routine.remember_wording(consent_note)
             self.follow_database()
             self._show_samples()
             self._prompt()
             self.changed.emit()
+
+    def _take_name(self) -> None:
+        if visit := self._reception.latest_visit:
+            job = partial(visit.store_name, self.context.desk, visit.name)
+            visit.name = self.form.typed_name
+            failed = partial(self.show_error, tr("The name was not stored"))
+            self.editor.worker.submit(job, lambda _: self.stored.emit(), failed)
+
+    def _take_up(self, visit: Visit) -> None:
+        self.form.finish_name()
+        self.form.show_visit(visit)
+        self.focus_centre()
+
+    def _follow_routine(self) -> None:
+        self._show_samples()
+        self._intake.advance_if_idle()
+
+    def _finish_early(self) -> None:
+        if visit := self._reception.finish_early():
+            self._show_samples()
+            self._show_completed(visit)
+
+    def _refuse_person(self) -> None:
+        self.form.reset()
+        self._reception.refuse_person()
+        self._show_samples()
+        self.banner.say(*messages.person_refused(self._reception.ended))
+        self.sound("refused")
+        self.changed.emit()
 
     def _withdraw_consent(self) -> None:
         self._reception.withdraw_consent(is_analysing=self.preview.busy)
@@ -207,8 +262,9 @@ class EnrollPage(SamplePage):
 
     def _show_completed(self, visit: Visit) -> None:
         self.banner.say(*messages.completed(visit))
+        is_typing_name = self.form.walk_in.hasFocus()
         self.form.reset()
-        if time.monotonic() - self._stray_key_s < TYPING_PAUSE_S:
+        if is_typing_name or time.monotonic() - self._stray_key_s < TYPING_PAUSE_S:
             self.form.refuse_rest_of_typing()
 
     # Samples
@@ -217,103 +273,6 @@ class EnrollPage(SamplePage):
         analysis = super().analyse(arrival)
         check_file_not_erased(self.context.desk, analysis.original, arrival.path)
         return analysis
-
-    def _read(self, arrival: Arrival, wanted: int, is_dropped: IsDropped) -> list[Analysis]:
-        """Blocks. Only a video gives several."""
-        if arrival.analysis:
-            return [arrival.analysis]
-        if (video := arrival.video()) is None:
-            return [self.analyse(arrival)]
-        from workstation.workflows.live.videos import video_samples
-
-        return video_samples(video, self.context.desk.parameters, wanted, is_cancelled=is_dropped)
-
-    def _advance_if_idle(self) -> None:
-        if not self._is_working:
-            self._advance()
-
-    def _advance(self) -> None:
-        visit = self._reception.visit
-        if arrival := self._reception.next_picture():
-            if arrival.seems_video:
-                self.banner.say(*messages.viewing(arrival.file_name))
-            unreadable = partial(self._pass_over, visit, arrival.file_name)
-            wanted = max(visit.missing_count, 1) if visit else SAMPLES_A_VISIT
-            job = partial(self._read, arrival, wanted)
-            self.preview.replace_long(job, partial(self._take_first, visit), unreadable)
-        elif completed := self._reception.end_if_complete():
-            self._show_completed(completed)
-        elif sample := self.live.next_sample():
-            self._take(visit, sample)
-
-    def _take_first(self, visit: Visit | None, samples: list[Analysis]) -> None:
-        first, *others = samples
-        self._reception.put_first([Arrival.of(sample) for sample in others])
-        self._take(visit, first)
-
-    def _take(self, visit: Visit | None, analysis: Analysis) -> None:
-        match self._reception.take(self.editor.open(analysis), visit):
-            case Attempt() as attempt:
-                self._store(attempt)
-            case "held":
-                self._prompt()
-            case "doubtful":
-                self.banner.say(*messages.doubtful(analysis))
-            case "failed":
-                self.banner.say(*messages.unusable(analysis))
-                self.live.ask_for_another()
-                self._go_on()
-        self.live.follow_reception()
-
-    def _keep(self) -> None:
-        if attempt := self._reception.keep():
-            self._store(attempt)
-
-    def _store(self, attempt: Attempt) -> None:
-        job = partial(attempt.store, self.context.desk, self.editor.history)
-        self.editor.worker.submit(job, partial(self._stored, attempt), partial(self._refused, attempt))
-
-    def _stored(self, attempt: Attempt, enrollment: Enrollment) -> None:
-        outcome = self._reception.note_stored(attempt, enrollment)
-        is_live = self.live.is_running
-        if outcome == "counted":
-            self.samples.add_thumbnail(enrollment.sample_key, attempt.sample)
-            self.banner.say(*messages.counted(attempt.visit, attempt.sample.analysis, is_live=is_live))
-        elif outcome == "repeated":
-            self.banner.say(*messages.repeated())
-        elif outcome == "unmoved":
-            self.banner.say(*messages.unmoved(is_live=is_live))
-        if outcome in ("repeated", "unmoved"):
-            self.live.ask_for_another()
-        self.stored.emit()
-        self._go_on()
-
-    def _refused(self, attempt: Attempt, error: BaseException) -> None:
-        is_in_view = attempt.sample is self.editor.sample
-        if question := self._reception.note_refused(attempt, error, is_in_view=is_in_view):
-            self._ask(question)
-        else:
-            self._show_refusal(attempt.visit, attempt.file_name, error)
-
-    def _pass_over(self, visit: Visit | None, file_name: str, error: BaseException) -> None:
-        if visit:
-            visit.pass_over(file_name)
-        self._show_refusal(visit, file_name, error)
-
-    def _show_refusal(self, visit: Visit | None, file_name: str, error: BaseException) -> None:
-        if visit and visit is not self._reception.visit:
-            headline = tr("The last sample of {subject} was not stored").format(subject=visit.subject_id)
-        else:
-            headline = tr("Not enrolled")
-            self.editor.clear()
-            self.live.restart()  # or the same hand would be taken and refused without end
-        self.show_error(headline, error, file_name)
-        self._go_on()
-
-    def _go_on(self) -> None:
-        if self._reception.visit:  # otherwise the last person's samples stay on show
-            self._show_samples()
-        self._advance()
 
     def _recalled(self) -> None:
         self._reception.note_recalled(is_analysing=self.preview.busy)
@@ -327,59 +286,23 @@ class EnrollPage(SamplePage):
             self.banner.say(*messages.corrected(self._reception.subject_ids[sample.key], sample.analysis))
         self.changed.emit()
 
-    # Questions
-
-    def _ask(self, question: Question) -> None:
-        def show(records: tuple[Record, Record]) -> None:
-            self._reception.ask(question)
-            self.pair.show_pair(*records)
-            self.banner.say(*messages.asking(question))
-            self.turn_to_pair(True)
-            self.pair.setFocus()
-
-        def give_up(error: BaseException) -> None:
-            self._reception.abandon_question()
-            self._pass_over(question.attempt.visit, question.attempt.file_name, error)
-
-        self.preview.replace(partial(records_for, self.context.desk, question), show, give_up)
-
-    def _answer(self, is_same: bool) -> None:
-        if (question := self._reception.question) is None:
-            return
-        attempt = self._reception.answer(is_same=is_same)
-        self._hide_question()
-        if attempt is None:
-            self.editor.clear()
-            self.banner.say(*messages.discarded())
-            self._go_on()
-            return
-        if attempt.visit is not question.attempt.visit:
-            self.form.show_id(attempt.visit.subject_id)
-        self._store(attempt)
-
-    def _refuse_person(self) -> None:
-        self._reception.refuse_person()
-        self._next_person()
-        self.banner.say(*messages.person_refused())
-
     def _log(self, job: Callable[[], None]) -> None:
         self.editor.worker.submit(job, lambda _: None, partial(self.show_error, tr("Not logged")))
 
     # Showing
 
     def _clear(self) -> None:
-        self._hide_question()
+        self._asking.hide()
         super().cancel()
         self.live.restart()
         self._prompt()
 
-    def _hide_question(self) -> None:
-        if self.shows_pair:
-            had_focus = self.pair.hasFocus()
-            self.pair.clear()
-            self.turn_to_pair(False)
-            if had_focus:
-                self.focus_centre()
+    def _show_buttons(self) -> None:
+        handlers = self.handlers()
+        visit = self._reception.open_visit
+        self.keep.setVisible("keep" in handlers)
+        self.refuse.setVisible("refuse" in handlers)
+        self.finish.setVisible(bool(visit and visit.hands.guides_both and visit.hands.full_count))
 
     def _prompt(self) -> None:
         visit = self._reception.visit
@@ -387,7 +310,13 @@ class EnrollPage(SamplePage):
         subject_id = visit.subject_id if visit else self.form.entered_id
         need = self._reception.need(subject_id)
         is_live = self.context.camera.chosen is not None
-        self.banner.say(*messages.prompt(need, subject_id, held.analysis if held else None, is_live=is_live))
+        if need == "sample" and visit and (due := messages.due(visit.hands, is_live=is_live)):
+            self.banner.say(*due)
+        else:
+            self.banner.say(
+                *messages.prompt(need, subject_id, held.analysis if held else None, is_live=is_live)
+            )
 
     def _show_samples(self) -> None:
-        self.samples.show_visit(self._reception.visit)
+        self.samples.show_visit(self._reception.latest_visit, self._reception.routine)
+        self.changed.emit()

@@ -4,17 +4,25 @@ A driver calls `begin` on a consent, and `take` with each sample. Given an `Atte
 `store`, and reports to `note_stored` or `note_refused`. The latter may yield a `Question`, for `answer`.
 """
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from dataclasses import replace
 from typing import Generic, Literal, Protocol, TypeVar
 
+from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
-from workstation.workflows.recognition.enrollment import ConcernError, Enrollment, Ruling, log_abandoned
-from workstation.workflows.recognition.visit import Attempt, Question, Rulings, Visit
+from workstation.workflows.errors import RefusedError
+from workstation.workflows.recognition.enrollment import ConcernError, Enrollment, OverruleError, Ruling
+from workstation.workflows.recognition.overruling import needs_supervisor, require_overrule
 from workstation.workflows.samples.editing import OpenSample
 from workstation.workflows.typed_text import clean_text
-from workstation.workflows.verdicts.admission import decide_by_eye
+from workstation.workflows.visits.attempt import Attempt
+from workstation.workflows.visits.deleting import check_deletable
+from workstation.workflows.visits.hands import CountedSample, VisitHands
+from workstation.workflows.visits.questions import Question, QuestionLog, WriteLog
+from workstation.workflows.visits.routine import USUAL_ROUTINE
+from workstation.workflows.visits.visit import Rulings, Visit
 
 # What must come next. "decision" is the operator's, to keep or discard; "owner" is an id and a consent.
 Need = Literal["id", "consent", "sample", "correction", "decision", "owner"]
@@ -48,20 +56,21 @@ class Reception(Generic[Picture]):
         desk: Desk,
         history: UndoHistory,
         *,
-        write_log: Callable[[Callable[[], None]], object] = lambda job: job(),
+        write_log: WriteLog = lambda job: job(),
         on_cancel: Callable[[], object] = lambda: None,
         on_visit: Callable[[Visit | None], object] = lambda visit: None,
     ) -> None:
+        self.routine = USUAL_ROUTINE  # for the next visit
         self.visit: Visit | None = None
+        self.ended: Visit | None = None  # the last one, until somebody else comes
         self.held: OpenSample | None = None  # on show, until the operator keeps or discards it
         self.question: Question | None = None  # on show, until the operator answers or moves on
         self.subject_ids: dict[int, str] = {}  # by the key of each sample that was stored here
-        self._unanswered: Question | None = None  # the question, from before it is on show
+        self._questions = QuestionLog(desk, write_log)
         self._waiting: deque[Picture] = deque()
         self._storing: list[OpenSample] = []
         self._desk = desk
         self._history = history
-        self._write_log = write_log
         self._on_cancel = on_cancel
         self._on_visit = on_visit
 
@@ -79,9 +88,18 @@ class Reception(Generic[Picture]):
         return bool(self.visit and self.held and self.held.analysis.template)
 
     @property
+    def can_finish(self) -> bool:
+        return bool(self.visit and self.visit.sample_count and not (self.question or self._storing))
+
+    @property
     def open_visit(self) -> Visit | None:
         """The visit, unless it waits for the operator's word on a sample. A camera rests meanwhile."""
-        return None if self.held or self._unanswered else self.visit
+        return None if self.held or self.question or self._questions.open else self.visit
+
+    @property
+    def latest_visit(self) -> Visit | None:
+        """The one whose samples can be retaken or deleted."""
+        return self.visit or self.ended
 
     def need(self, entered_id: str = "") -> Need:
         if self.held and not self.held.analysis.template:
@@ -94,20 +112,48 @@ class Reception(Generic[Picture]):
 
     # Visits
 
-    def begin(self, subject_id: str, consent_note: str) -> bool:
+    def begin(self, subject_id: str, consent_note: str, *, is_new_id: bool = False, name: str = "") -> bool:
         """They have consented. False if a visit is under way already."""
         if self.visit:
             return False
         self._history.forget_stored()  # undo must not change the last person's samples unnoticed
-        self._set_visit(Visit(subject_id, consent_note))
+        self._set_visit(
+            Visit(subject_id, consent_note, hands=VisitHands(self.routine), is_new_id=is_new_id, name=name)
+        )
         return True
 
     def end_if_complete(self) -> Visit | None:
         """The visit, if this has ended it. Pictures that came together are all enrolled first."""
         visit = self.visit
-        if visit is None or self._waiting or not visit.is_complete:
+        if visit is None or self._waiting:
             return None
-        self._set_visit(None)
+        visit.hands.close_full()
+        if not visit.hands.is_complete:
+            return None
+        self._end(visit)
+        return visit
+
+    def finish_early(self) -> Visit | None:
+        """With the samples so far, as for somebody who has one hand. None if there are none."""
+        visit = self.visit
+        if visit is None or not self.can_finish:
+            return None
+        hands = visit.hands
+        hands.give_up_retakes()
+        hands.follow(replace(hands.routine, hand_count=max(hands.full_count, 1)))
+        self._end(visit)
+        self.cancel()
+        return visit
+
+    def take_up(self, sample: CountedSample) -> Visit:
+        """The latest visit goes on, to retake or delete this sample of it. Raises RefusedError."""
+        visit = self.latest_visit
+        if visit is None:
+            raise RefusedError(tr("That visit is over. Reject the sample on the Review page."))
+        check_deletable(visit, sample)
+        visit.ended_s = None
+        self._set_visit(visit)
+        self.cancel()
         return visit
 
     def next_person(self) -> None:
@@ -118,6 +164,7 @@ class Reception(Generic[Picture]):
 
     def withdraw_consent(self, *, is_analysing: bool = False) -> None:
         """The id or the note is changing. Only a hand that came with no visit goes on waiting for one."""
+        self.ended = None
         if self.visit:
             self._set_visit(None)
             self.cancel()
@@ -145,10 +192,16 @@ class Reception(Generic[Picture]):
         self.abandon_question()
         self._on_cancel()
 
+    def _end(self, visit: Visit) -> None:
+        self._set_visit(None)
+        visit.ended_s = time.time()
+        self.ended = visit
+
     def _set_visit(self, visit: Visit | None) -> None:
         if self.visit:  # one person's hand must not come back during the next one's visit
             self._history.forget_unstored()
         self.visit = visit
+        self.ended = None
         self._on_visit(visit)
 
     # Samples
@@ -189,6 +242,9 @@ class Reception(Generic[Picture]):
 
     def hold_corrected(self, sample: OpenSample) -> bool:
         """A correction never stores a sample. False if this one is stored, or on its way there."""
+        visit = self.latest_visit
+        if visit and sample.key is not None and (template := sample.analysis.template):
+            visit.hands.note_corrected(sample.key, template)
         if sample.key is not None or sample in self._storing:
             return False
         self.held = sample
@@ -202,6 +258,7 @@ class Reception(Generic[Picture]):
                 self.visit.pass_over(picture.file_name)
 
     def note_stored(self, attempt: Attempt, enrollment: Enrollment) -> Stored:
+        """If it takes the place of a sample that was being retaken, delete `attempt.replaced`."""
         visit = attempt.visit
         visit.subject_key = enrollment.subject.key
         visit.settle(attempt.answers)
@@ -212,7 +269,9 @@ class Reception(Generic[Picture]):
         if not enrollment.is_new:
             visit.pass_over(attempt.file_name)
             return "unmoved" if enrollment.is_unmoved else "repeated"
-        visit.count(enrollment.sample_key, attempt.file_name)
+        counted = CountedSample(enrollment.sample_key, attempt.template, is_older=enrollment.was_unassigned)
+        attempt.replaced = visit.hands.add(attempt.hand, counted)
+        visit.note_enrolled(attempt.file_name)
         return "counted"
 
     def note_refused(
@@ -220,13 +279,14 @@ class Reception(Generic[Picture]):
     ) -> Question | None:
         """The question to `ask`, if there is one and the person and their sample are still there."""
         self._storing.remove(attempt.sample)
+        if isinstance(error, OverruleError):  # an earlier answer does not cover it
+            error = error.unanswered
         if isinstance(error, ConcernError):
             question = Question(attempt, error)
             if attempt.visit is self.visit and is_in_view:
-                self.abandon_question()
-                self._unanswered = question
+                self._questions.begin(question)
                 return question
-            self._log_abandoned(question)
+            self._questions.log_abandoned(question)
         attempt.visit.pass_over(attempt.file_name)
         return None
 
@@ -242,11 +302,16 @@ class Reception(Generic[Picture]):
         self.question = question
 
     def answer(self, *, is_same: bool) -> Attempt | None:
-        """The next attempt, which may be under another id. None if the sample is discarded."""
+        """The next attempt, which may be under another id. None if the sample is discarded.
+
+        Raises NotAllowedError, and the question then stays open.
+        """
         if (question := self.question) is None:
             return None
+        if not is_same and needs_supervisor(self._desk, question.concern):
+            require_overrule(self._desk, tr("The sample waits here meanwhile."))
         self.question = None
-        self._unanswered = None
+        self._questions.note_answered()
         attempt = question.attempt
         if is_same and question.kind == "already_enrolled":
             return self._go_on_as_owner(question)
@@ -254,48 +319,53 @@ class Reception(Generic[Picture]):
             ruling: Ruling = "same" if is_same else "different"
             answers = {**attempt.answers, question.concern.topic: ruling}
             return self._attempt(attempt.visit, attempt.sample, answers)
-        self._log_decision(question, is_same=False)
-        self._log_abandoned(question)
+        self._questions.log_decision(question, is_same=False)
+        self._questions.log_abandoned(question)
         attempt.visit.pass_over(attempt.file_name)
         return None
 
     def refuse_person(self) -> None:
-        self.abandon_question(is_refused=True)
+        """What the visit has stored already stays, and can still be deleted."""
+        visit = self.visit
+        if question := self.question:
+            self._questions.note_answered()
+            self._questions.log_abandoned(question, is_refused=True)
         self.next_person()
+        if visit and visit.sample_count:
+            self._end(visit)
 
-    def abandon_question(self, *, is_refused: bool = False) -> None:
-        if question := self._unanswered:
-            self._unanswered = None
-            self._log_abandoned(question, is_refused=is_refused)
+    def abandon_question(self) -> None:
+        self._questions.abandon()
 
     def leave_unattended(self) -> None:
-        """An open duplicate must not wait unlogged for whoever comes next."""
-        if self._unanswered and self._unanswered.owner_keys:
+        """An open duplicate must not wait unlogged. It waits at all only for a supervisor to sign in."""
+        question = self._questions.open
+        if question and self.question and needs_supervisor(self._desk, question.concern):
+            self.abandon_question()
+        elif question and question.owner_keys:
             self.cancel()
 
     def _go_on_as_owner(self, question: Question) -> Attempt:
         owner = question.concern.subject
-        visit = Visit(owner.id, question.attempt.visit.consent_note, owner.key)
-        self._log_decision(question, is_same=True)
+        visit = Visit(owner.id, question.attempt.visit.consent_note, owner.key, VisitHands(self.routine))
+        self._questions.log_decision(question, is_same=True)
         self._set_visit(visit)
         return self._attempt(visit, question.attempt.sample, {})
 
-    def _log_decision(self, question: Question, *, is_same: bool) -> None:
-        self._write_log(partial(decide_by_eye, self._desk, question.concern.subject.key, is_same=is_same))
-
-    def _log_abandoned(self, question: Question, *, is_refused: bool = False) -> None:
-        if owner_keys := question.owner_keys:
-            subject_id = question.attempt.visit.subject_id
-            self._write_log(partial(log_abandoned, self._desk, subject_id, owner_keys, is_refused=is_refused))
-
     # Erasures
 
-    def note_erasure(self, *, is_analysing: bool = False) -> None:
-        """Somebody was erased. A question may show them, and so may what is left from the last visit."""
-        if self.question or not (self.visit or is_analysing):
+    def note_erasure(self, *, is_analysing: bool = False, shown_key: int | None = None) -> None:
+        """Something was erased. A question may show it, and so may a picture that is left from before."""
+        shows_own_sample = self.ended is not None and shown_key in self.ended.sample_keys
+        if self.question or not (self.visit or is_analysing or shows_own_sample):
             self.cancel()
+
+    def note_deleted(self, sample_key: int) -> None:
+        """On the spot, so it is no sign that its subject was erased."""
+        self.subject_ids.pop(sample_key, None)
 
     def forget_samples(self, erased_keys: Iterable[int], typed_id: str = "") -> bool:
         """Whether any was of the person at the desk, for whom `next_person` is then due."""
         erased_ids = {self.subject_ids.pop(key, None) for key in erased_keys}
-        return typed_id in erased_ids or bool(self.visit and self.visit.subject_id in erased_ids)
+        visit = self.latest_visit
+        return typed_id in erased_ids or bool(visit and visit.subject_id in erased_ids)

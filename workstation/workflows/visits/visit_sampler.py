@@ -8,7 +8,7 @@ from workstation.detection.picture import Picture
 from workstation.detection.records import Parameters
 from workstation.workflows.live.enrolling import LiveSampler
 from workstation.workflows.live.records import Event, Guide, Instruction, Step, Taken
-from workstation.workflows.recognition.visit import Visit
+from workstation.workflows.visits.visit import Visit
 
 CLEAR_S = 0.7  # long enough for the tracker to search a quiet room twice
 

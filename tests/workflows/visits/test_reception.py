@@ -8,12 +8,12 @@ from workstation.detection.doubts import Doubt
 from workstation.workflows import audit
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.enrollment import enroll
-from workstation.workflows.recognition.id_status import id_status
-from workstation.workflows.recognition.reception import Reception
-from workstation.workflows.recognition.visit import Attempt
 from workstation.workflows.samples.editing import Editor, OpenSample
 from workstation.workflows.subjects.roster import Lookup, Person
 from workstation.workflows.subjects.subject_editing import edit_field
+from workstation.workflows.visits.attempt import Attempt
+from workstation.workflows.visits.id_status import id_status
+from workstation.workflows.visits.reception import Reception
 
 
 class Driver:

@@ -41,7 +41,9 @@ SETTINGS_WORDS = {  # the keys and values of a settings file
     for constant in fields(constants_named(name))
     for word in (constant.name, *constant.metadata.get("choices", ()))
 }
-QTS_GERMAN = re.compile(r"\b(Strg|Umschalt|Leertaste|Entf|Esc|Nach (links|rechts) scrollen)\b")
+QTS_GERMAN = re.compile(
+    r"\b(Strg|Umschalt|Leertaste|Entf|Esc|Tab|Alt\+(Links|Rechts)|Nach (links|rechts) scrollen)\b"
+)
 CONSENT = "«Door access»"
 
 

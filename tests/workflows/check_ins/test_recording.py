@@ -38,6 +38,7 @@ def test_an_operator_admits_and_refuses_and_the_log_says_who(desk, keys):
         ("turn_away", "Kim"),
         ("admit", "Kim"),
     ]
+    assert {it.subject.subject_id for it in audit.entries(desk)} == {"009"}
     assert desk.subject("009") is None
 
 

@@ -4,7 +4,7 @@ import secrets
 
 from workstation.storage import copies, policy
 from workstation.storage.check_ins import attendees
-from workstation.storage.people import erasure, roster, traces
+from workstation.storage.people import erasure, former_names, roster, traces
 from workstation.storage.records import Copy
 from workstation.support.translation import tr
 from workstation.workflows import audit
@@ -34,6 +34,7 @@ def erase_unenrolled(desk: Desk, subject_id: str) -> list[Copy]:
             raise RefusedError(enrolled.format(id=subject_id))
         attendees.remove(connection, attendees.keys_of(connection, person))
         attendees.overwrite_traces(connection)
+        former_names.blank_borrowed_from_roster(connection, person.id, person.name)
         roster.remove(connection, person.id)
         traces.overwrite(connection, person.id)
         # It stands for no record. It makes a restore drop those who have left the roster since the backup.

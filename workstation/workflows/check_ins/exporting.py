@@ -9,13 +9,12 @@ from workstation.storage import copies
 from workstation.storage.check_ins import exports
 from workstation.storage.errors import StorageError
 from workstation.support.progress import Progress
-from workstation.support.spreadsheets import Cell, TableError, check_table_name, has_header, write_table
-from workstation.support.translation import tr
+from workstation.support.spreadsheets import Cell, has_header, write_table
 from workstation.workflows import audit
 from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.check_ins.lists import Line, Selection, Tally, every_line, field_titles
 from workstation.workflows.desk import Desk
-from workstation.workflows.errors import RefusedError
+from workstation.workflows.exports.table_files import checked_table
 
 _OF_CHECK_INS = ("subject", "name", "time", "how", "reason", "operator", "earlier", "time_utc")
 _OF_PEOPLE = ("subject", "name", "arrivals", "first", "last", "refused")
@@ -24,16 +23,8 @@ _OF_PEOPLE = ("subject", "name", "arrivals", "first", "last", "refused")
 def export_list(desk: Desk, selection: Selection, path: Path, progress: Progress | None = None) -> int:
     """Returns how many rows it wrote. Raises RefusedError."""
     require(desk, Duty.EXPORT)
-    try:
-        check_table_name(path)
-        if path.exists() and path.samefile(desk.database.path):
-            raise RefusedError(tr("{path} is the database itself. Choose another name.").format(path=path))
+    with checked_table(desk, path):
         return _write_noted(desk, selection, path, progress)
-    except TableError as error:
-        raise RefusedError(str(error)) from error
-    except OSError as error:
-        failed = tr("Cannot write {path}: {cause}. Choose another place.")
-        raise RefusedError(failed.format(path=path, cause=error.strerror)) from error
 
 
 def is_exported_list(path: Path) -> bool:
@@ -74,7 +65,7 @@ def _write_noted(desk: Desk, selection: Selection, path: Path, progress: Progres
         raise
     with desk.database.writing() as connection:
         exports.narrow(connection, copy_key, held_keys)
-        audit.record(desk, connection, "export")
+        audit.record(desk, connection, "export", changes=[audit.Change("exported", "check_ins", "check_ins")])
     return row_count
 
 

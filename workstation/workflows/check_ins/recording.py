@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from workstation.storage import audit
 from workstation.storage.check_ins import attendees, entries
 from workstation.storage.check_ins.records import Entry, Person, milliseconds, utc_text
 from workstation.storage.check_ins.records import How as How
 from workstation.storage.database import Connection
 from workstation.storage.people import roster, subjects
 from workstation.support.translation import tr
-from workstation.workflows import audit
 from workstation.workflows.check_ins import days, retention
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
@@ -78,7 +78,8 @@ def _rule(desk: Desk, subject_id: str, how: How, reason: str) -> CheckIn:
                 "Nobody with the id {id} is enrolled or on the roster. Check the id, or enroll them."
             )
             raise RefusedError(unknown.format(id=subject_id))
-        audit.record(desk, connection, "admit" if how == "admitted" else "turn_away", person.subject_key)
+        action: audit.AuditAction = "admit" if how == "admitted" else "turn_away"
+        audit.add_for_attendee(connection, desk.operator, action, attendees.ensure(connection, person))
         return _add(desk, connection, person, how, reason)
 
 

@@ -30,12 +30,12 @@ class Menus:
         return {name: handler for name, handler in handlers.items() if name not in withheld}
 
     def show_offer(self, handlers: Handlers) -> None:
-        is_bench = not self._layouts.is_desk
+        hidden = self._occasional - handlers.keys() if self._layouts.is_desk else set()
+        if not self._desk.has_accounts:
+            hidden.add("hand_over")
         for name in self._routed:
-            action = self._actions[name]
-            action.setVisible(is_bench or name in handlers or name not in self._occasional)
-            action.setEnabled(name in handlers)
-        self._actions["hand_over"].setVisible(self._desk.has_accounts)
+            self._actions[name].setVisible(name not in hidden)
+            self._actions[name].setEnabled(name in handlers)
         for menu in self._instrument_menus:
             menu.menuAction().setVisible(any(action.isVisible() for action in menu.actions()))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QMimeData, Signal
-from PySide6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QStackedWidget, QWidget
 
 from workstation.support.translation import tr
 from workstation.support.tunes import Tune
@@ -135,7 +135,7 @@ class SamplePage(Page):
     def lay_out(
         self,
         purpose: str,
-        side: QLayout,
+        side: QBoxLayout,
         action_names: tuple[str, ...] = ("open", "scan"),
         *,
         choices: QWidget | None = None,

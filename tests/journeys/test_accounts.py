@@ -7,6 +7,7 @@ from tests.journeys.driver import PASSPHRASE
 from tests.team import PASSWORDS, add_team, put_in_keyring
 from workstation.workflows import audit
 from workstation.workflows.access import accounts, opening
+from workstation.workflows.maintenance.backup import backup
 
 pytestmark = pytest.mark.usefixtures("quick_keys", "quick_passwords")
 
@@ -64,12 +65,13 @@ def test_adding_an_operator_switches_accounts_on_and_one_key_hands_over(operator
     listing = choose(operator, "accounts")
     operator.click(listing.add)
     form = operator.face_dialog()
-    for text in ("Maria", PASSWORDS["Maria"], PASSWORDS["Maria"], "Ann", "1234", "124"):
+    for text in ("Maria", PASSWORDS["Maria"], PASSWORDS["Maria"], "Ann", "1234"):
         operator.enter(text)
-    assert "easy to guess" in form.password.weakness.text() and "differ" in form.problem.text()
-    for field in (form.password.typed, form.password.repeated):
-        operator.fill(field, PASSWORDS["Ann"])
-    operator.press("Return")
+    assert "easy to guess" in form.password.weakness.text()
+    operator.enter("124")
+    assert "differ" in form.problem.text()
+    for _ in range(2):
+        operator.enter(PASSWORDS["Ann"])
     operator.face(listing)
     assert listing.table.topLevelItemCount() == 2 and "Maria" in window.sidebar.operator.text()
     operator.press("Esc")
@@ -134,3 +136,19 @@ def test_a_supervisors_dialogs_wait_for_them_alone_and_powers_end_at_once(at_sig
     operator.face(window)
     sign_in(operator, "Ann")
     assert window.lock.is_locked
+
+
+def test_a_restore_keeps_the_supervisor_signed_in_and_the_accounts_on(operator, tmp_path):
+    desk = operator.page.context.desk
+    early = backup(desk, tmp_path / "early.db").path
+    elsewhere(operator, add_team)
+    assert desk.operator.endswith("(passphrase)")
+    operator.press("F8")
+    sign_in(operator, "Maria")
+    closed = operator.window
+    closed.database.restore_wanted.emit(early, PASSPHRASE)
+    operator.wait_for(lambda: operator._start.window is not closed)
+    operator.reach_window()
+    restored = operator.page.context.desk
+    assert (restored.operator, restored.proof) == ("Maria", "password")
+    assert len(accounts.listed(restored)) == 3

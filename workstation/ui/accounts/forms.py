@@ -28,6 +28,11 @@ class PasswordFields:
     def value(self) -> NewPassword:
         return NewPassword(self.typed.text(), self.repeated.text())
 
+    def clear_if_different(self) -> None:
+        if self.typed.text() != self.repeated.text():
+            for each in (self.typed, self.repeated, self.weakness):
+                each.setText("")
+
 
 class Form(Sheet):
     """Enter moves on to the next empty field, and confirms when there is none."""
@@ -37,20 +42,31 @@ class Form(Sheet):
         self.setMinimumWidth(WIDTH_PX)
         self.problem = label(role="error", wrap=True)
         self._worker = Worker(self)
+        self._new_passwords: list[PasswordFields] = []
+
+    def new_password(self, name: str) -> PasswordFields:
+        self._new_passwords.append(fields := PasswordFields(name))
+        return fields
 
     def work(self) -> Callable[[], object]:
         """Reads the fields, and returns what a worker is to do."""
         raise NotImplementedError
 
     def accept(self) -> None:
+        if not self._go_to_blank() and not self._worker.busy:
+            self._worker.submit(self.work(), lambda _: Sheet.accept(self), self._complain)
+
+    def _go_to_blank(self) -> bool:
         if blank := next((it for it in self.findChildren(QLineEdit) if not it.text()), None):
             blank.setFocus()
-        elif not self._worker.busy:
-            self._worker.submit(self.work(), lambda _: Sheet.accept(self), self._complain)
+        return blank is not None
 
     def _complain(self, error: BaseException) -> None:
         self.problem.setText(explain(error))
         self.adjustSize()
+        for fields in self._new_passwords:
+            fields.clear_if_different()
+        self._go_to_blank()
 
     def done(self, result: int) -> None:
         self._worker.close()
@@ -66,13 +82,13 @@ class NewAccountForm(Form):
         self._is_first = not desk.has_accounts
         self.name = operator_field("")
         name_field(self.name, tr("Their name"))
-        self.password = PasswordFields(tr("Their password"))
+        self.password = self.new_password(tr("Their password"))
         self.is_supervisor = QCheckBox(tr("They are a &supervisor"))
         parts: list[Part] = [self.name, self.password.layout, self.is_supervisor]
         if self._is_first:
             self.own_name = operator_field(desk.operator)
             self.own_name.selectAll()
-            self.own_password = PasswordFields(tr("Your password"))
+            self.own_password = self.new_password(tr("Your password"))
             note = tr("This switches accounts on: from now on, everybody signs in with their own password.")
             parts[:0] = [
                 label(note, wrap=True),
@@ -96,7 +112,7 @@ class SetPasswordForm(Form):
     def __init__(self, parent: QWidget, desk: Desk, name: str) -> None:
         super().__init__(parent, tr("Set a new password"))
         self._set = partial(accounts.set_password, desk, name)
-        self.password = PasswordFields(tr("New password"))
+        self.password = self.new_password(tr("New password"))
         note = label(tr("Let {name} type it. The old one stops working.").format(name=name), wrap=True)
         self.lay_out(note, self.password.layout, self.problem, confirm=tr("Set"))
 
@@ -109,7 +125,7 @@ class OwnPasswordForm(Form):
         super().__init__(parent, tr("Change my password"))
         self._desk = desk
         self.current = secret_field(tr("Current password"))
-        self.password = PasswordFields(tr("New password"))
+        self.password = self.new_password(tr("New password"))
         self.lay_out(self.current, self.password.layout, self.problem, confirm=tr("Change"))
 
     def work(self) -> Callable[[], object]:

@@ -53,6 +53,7 @@ class LockScreen(QWidget):
 
     def ask(self) -> None:
         self.title.setText(tr("Crease is locked"))
+        self.go.setText(tr("Unlock"))
         self.note.setText(tr("Nothing is lost, and jobs go on meanwhile."))
         self.operator.setText(seat.bare_name(self._desk))
         self.follow_accounts()
@@ -62,6 +63,7 @@ class LockScreen(QWidget):
     def ask_next(self, note: str) -> None:
         """For somebody else than who had the desk."""
         self.title.setText(tr("Sign in"))
+        self.go.setText(tr("Sign in"))
         self.note.setText(note)
         self.operator.setText("")
         self.operator.setFocus()

@@ -37,4 +37,5 @@ def require(desk: Desk, duty: Duty) -> None:
 
 
 def refusal_of(duty: Duty) -> NotAllowedError:
-    return NotAllowedError(f"{tr(duty.value)} {tr('Ask one to sign in.')}")
+    advice = tr("Ask one to sign in.")
+    return NotAllowedError(f"{tr(duty.value)} {advice}")

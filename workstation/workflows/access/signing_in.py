@@ -84,7 +84,8 @@ def _begin_attempt(desk: Desk, name: str) -> Account | None:
 def _check_waited(failures: int, failed_at_s: float) -> None:
     left_s = passwords.delay_s(failures) - abs(time.time() - failed_at_s)  # the clock may have been set back
     if left_s > 0:
-        raise RefusedError(f"{tr('There were too many wrong passwords.')} {_advice(left_s)}")
+        cause = tr("There were too many wrong passwords.")
+        raise RefusedError(f"{cause} {_advice(left_s)}")
 
 
 def _log_failure(desk: Desk, account: Account) -> None:

@@ -101,11 +101,13 @@ class NewAccountForm(Form):
 
     def work(self) -> Callable[[], object]:
         role: Role = "supervisor" if self.is_supervisor.isChecked() else "operator"
-        theirs = self.name.text(), role, self.password.value()
-        if self._is_first:
-            own = self.own_name.text(), self.own_password.value()
-            return partial(accounts.switch_on, self._desk, *own, *theirs)
-        return partial(accounts.add, self._desk, *theirs)
+        name = self.name.text()
+        password = self.password.value()
+        if not self._is_first:
+            return partial(accounts.add, self._desk, name, role, password)
+        own_name = self.own_name.text()
+        own_password = self.own_password.value()
+        return partial(accounts.switch_on, self._desk, own_name, own_password, name, role, password)
 
 
 class SetPasswordForm(Form):

@@ -73,11 +73,11 @@ class AccountsDialog(Sheet):
 
     def _run(self, work: Callable[[], object], then: Callable[..., object]) -> None:
         """The worker is the window's: the keyring may wait on a prompt, and closing must not."""
-        self._worker.submit(
-            work,
-            lambda result: self._is_open and then(result),
-            lambda error: self._is_open and self.problem.setText(explain(error)),
-        )
+        self._worker.submit(work, lambda result: self._is_open and then(result), self._complain)
+
+    def _complain(self, error: BaseException) -> None:
+        if self._is_open:
+            self.problem.setText(explain(error))
 
     def _read(self) -> None:
         self._run(partial(accounts.listed, self._desk), self._show)

@@ -33,7 +33,7 @@ def export_log(desk: Desk, wanted: LogFilter, path: Path, progress: Progress | N
             count += 1
             yield _row(entry)
 
-    with checked_table(desk, path), recording(desk, "export", path):
+    with checked_table(desk, path), recording(desk, "export", path, contents="log"):
         write_table(path, HEADER, rows())
     return count
 

@@ -20,7 +20,9 @@ STILL_FOR_S = 2.0  # a draft that nothing has written to for so long has no writ
 
 
 @contextmanager
-def recording(desk: Desk, kind: CopyKind, path: Path, subject_key: int | None = None) -> Iterator[None]:
+def recording(
+    desk: Desk, kind: CopyKind, path: Path, subject_key: int | None = None, *, contents: str = ""
+) -> Iterator[None]:
     """The copy is noted before it is written: an erasure or a crash meanwhile must not hide it.
 
     Anyone may back up, since a backup is encrypted. Every other copy is an export. Raises NotAllowedError.
@@ -38,7 +40,11 @@ def recording(desk: Desk, kind: CopyKind, path: Path, subject_key: int | None = 
         raise
     with desk.database.writing() as connection:
         copies.settle(connection, key)
-        audit.add(connection, operator, "backup" if kind == "backup" else "export", "", subject_key, None)
+        if kind == "backup":
+            audit.add(connection, operator, "backup", "", subject_key, None)
+        else:
+            exported = audit.Change("exported", contents or kind, contents or kind)
+            audit.add(connection, operator, "export", "", subject_key, None, [exported])
 
 
 def remove_unfinished_copies(desk: Desk) -> None:

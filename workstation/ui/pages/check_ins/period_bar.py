@@ -107,5 +107,6 @@ def _named_periods() -> dict[str, Period]:
 def period_title(period: Period) -> str:
     day = period.first
     if day == period.last:
-        return QLocale().toString(QDate(day.year, day.month, day.day), QLocale.FormatType.LongFormat)
+        written = QLocale().toString(QDate(day.year, day.month, day.day), QLocale.FormatType.LongFormat)
+        return tr("On {day}").format(day=written)
     return tr("%n days", "%n day", (period.last - day).days + 1)

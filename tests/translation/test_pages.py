@@ -42,7 +42,7 @@ SETTINGS_WORDS = {  # the keys and values of a settings file
     for word in (constant.name, *constant.metadata.get("choices", ()))
 }
 QTS_GERMAN = re.compile(
-    r"\b(Strg|Umschalt|Leertaste|Entf|Esc|Tab|Alt\+(Links|Rechts)|Nach (links|rechts) scrollen)\b"
+    r"\b(Strg|Umschalt|Leertaste|Entf|Esc|Tab|Hoch|Runter|Alt\+(Links|Rechts)|Nach (links|rechts) scrollen)\b"
 )
 CONSENT = "«Door access»"
 

@@ -62,6 +62,7 @@ def test_a_match_checks_in_once_and_shows_the_record(operator, desk, sounds, han
     monkeypatch.setattr(analysis, "detect", lambda *given: replace(detect(*given), doubts=(Doubt.BLURRED,)))
     operator.drop(hand_file(1, 2))
     assert operator.detail == f"Already checked in at {first}.\nSeat: 12" and tone(operator) == "good"
+    assert operator.page.banner.icon.name == "repeat"
     assert checked_in(desk) == [("one", "match")] * 2
 
 

@@ -58,7 +58,7 @@ def ruled(check_in: CheckIn) -> Message:
 
 def _recognized(verdict: OpenVerdict, person: Recognition, claimed_id: str | None) -> Message:
     if person.alert:
-        return _alert(person, tr("Not checked in."))
+        return _alert(person, tr("Not checked in. X refuses; A admits."))
     if verdict.was_decided:
         headline = tr("Confirmed: {subject}")
     else:
@@ -67,6 +67,8 @@ def _recognized(verdict: OpenVerdict, person: Recognition, claimed_id: str | Non
     detail = _lines(record_words.standing(person), record_words.fields(person), *verdict.answer.remarks)
     if person.is_enrolled_picture:
         return "warn", "image-multiple", headline, detail
+    if person.check_in and person.check_in.earlier:  # from afar, only the icon tells a second arrival
+        return "good", "repeat", headline, detail
     return "good", "account-check" if verdict.was_decided else "check-circle", headline, detail
 
 

@@ -6,11 +6,13 @@ from typing import get_args
 import pytest
 
 from workstation.storage.audit import AuditAction, AuditOutcome
-from workstation.storage.people import subjects
+from workstation.storage.people import roster, subjects
 from workstation.workflows import audit
 from workstation.workflows.audit import Change
 from workstation.workflows.audit_log import reading, wording
 from workstation.workflows.audit_log.reading import LogFilter
+from workstation.workflows.check_ins.erasing import erase_unenrolled
+from workstation.workflows.check_ins.recording import admit
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.subjects.erasure import erase
 from workstation.workflows.subjects.record_merging import merge_subjects
@@ -110,6 +112,24 @@ def test_an_erased_person_is_found_by_the_record_id_alone(desk):
     shown = audit.entries(desk)[0].subject.record_id[:8]
     assert [it.action for it in reading.oldest_first(desk, LogFilter(person=shown))] == ["enroll", "erase"]
     assert enrollments_of(desk, "gone") == []
+
+
+def test_someone_only_on_the_roster_is_named_until_they_are_erased(desk):
+    def admitted(person):
+        wanted = LogFilter(person=person, is_name_enough=True, kinds=("admit",))
+        return [it[4] for it in wording.rows(reading.oldest_first(desk, wanted))]
+
+    with desk.database.writing() as connection:
+        roster.add(connection, {"a1": "Ida Moss", "b2": "Rex Vale"})
+    for subject_id in ("a1", "b2"):
+        admit(desk, subject_id, "Passport")
+    assert admitted("A1") == admitted("moss") == ["a1 · Ida Moss"]
+    [key] = people(desk, "a1")
+    edit_subject(desk, key, "c3", "Ida Moss", "")
+    assert admitted("c3") == ["a1 · Ida Moss"]
+    erase(desk, key)
+    erase_unenrolled(desk, "b2")
+    assert admitted("") == ["Not enrolled; no longer kept"] * 2
 
 
 def test_a_filter_that_makes_no_sense_is_refused(desk, monkeypatch):

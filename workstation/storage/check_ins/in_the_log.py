@@ -25,9 +25,8 @@ def id_and_name(connection: Connection, reference: str) -> tuple[str, str] | Non
 
 def of_subjects(connection: Connection, subject_keys: Iterable[int]) -> list[str]:
     """From before they were enrolled."""
-    query = (
-        "SELECT key FROM attendees CROSS JOIN listed_attendees ON attendee_key = key WHERE subject_key = ?"
-    )
+    query = """SELECT key FROM attendees CROSS JOIN listed_attendees ON attendee_key = key
+        WHERE subject_key = ?"""
     return [reference_to(key) for it in subject_keys for (key,) in connection.execute(query, (it,))]
 
 

@@ -1,5 +1,6 @@
 """An open database, under the rules of the commands."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Self
@@ -9,6 +10,7 @@ from workstation.api.samples import Sample, analysis_of, usable
 from workstation.matching.methods import DEFAULT_METHOD
 from workstation.workflows import desk as workflows
 from workstation.workflows.access import opening, passphrases
+from workstation.workflows.access.strength import weakness
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition import identification
 from workstation.workflows.recognition.enrollment import ConcernError, describe
@@ -99,6 +101,8 @@ def open_desk(path: str | os.PathLike[str], passphrase: str) -> Desk:
     if os.path.lexists(file):
         return Desk(opening.open_given(file, passphrase))
     passphrases.check_new_passphrase(passphrase, passphrase)
+    if remark := weakness(passphrase, "passphrase"):
+        logging.getLogger("workstation").warning(remark)
     return Desk(opening.create(file, passphrase))
 
 

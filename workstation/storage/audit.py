@@ -19,6 +19,7 @@ AuditAction = Literal[
     "failed_sign_in", "account", "password", "accounts_off",
     "admit", "turn_away", "check_in_retention",
     "delete_sample", "routine",
+    "roster",
 ]  # fmt: skip
 AuditOutcome = Literal[
     "", "match", "review", "no_match", "unusable", "same", "different", "refused", "alert", "someone_else"

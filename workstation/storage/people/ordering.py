@@ -15,7 +15,9 @@ from workstation.storage.people import subjects
 By = Literal["id", "name", "alert", "field", "hands", "samples", "last_visit"]
 
 _SIDES: tuple[tuple[Side, ...], ...] = ((), ("left",), ("right",), ("left", "right"))
-_SUBJECTS = "subjects INDEXED BY subjects_in_order"
+_BY_INDEX = " INDEXED BY subjects_in_order"
+_SUBJECTS = f"subjects{_BY_INDEX}"
+_MOST_LOOKED_UP = 1000  # more are found sooner by reading everybody
 _OF_COLUMN = "column_key = (SELECT key FROM field_columns WHERE title = :title)"
 
 
@@ -63,8 +65,15 @@ def in_order(
     source = _SOURCES[order.by]
     direction = "DESC" if order.is_descending else "ASC"
     terms = ", ".join(f"{it} {direction}" for it in source.terms)
-    is_among = "TRUE" if among is None else f"+{source.key} IN (SELECT value FROM json_each(:among))"
-    query = f"""SELECT {source.key} AS key FROM {source.table} WHERE {source.condition} AND {is_among}
+    table = source.table
+    is_among = f"{source.key} IN (SELECT value FROM json_each(:among))"
+    if among is None:
+        is_among = "TRUE"
+    elif len(among) > _MOST_LOOKED_UP:
+        is_among = f"+{is_among}"  # the sign keeps SQLite from looking each up
+    else:
+        table = table.removesuffix(_BY_INDEX)
+    query = f"""SELECT {source.key} AS key FROM {table} WHERE {source.condition} AND {is_among}
         ORDER BY {terms} {"" if limit is None else "LIMIT :limit"}"""
     keys = _keys(connection, query, {"title": order.field_title, "among": json.dumps(among), "limit": limit})
     if source.has_blanks and len(keys) != limit:

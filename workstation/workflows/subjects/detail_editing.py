@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from workstation.storage import audit_changes
 from workstation.storage.database import Connection
 from workstation.storage.people import alerts, fields, roster, subjects
 from workstation.storage.people.fields import Column
@@ -90,6 +91,7 @@ def remove_column(desk: Desk, title: str) -> None:
         column = _column(connection, title)
         fields.remove_column(connection, column)
         roster.remove_column(connection, column.name)
+        audit_changes.forget_column(connection, column.title)
         audit.record(desk, connection, "edit", changes=[Change(column.title, "", "", is_column=True)])
 
 

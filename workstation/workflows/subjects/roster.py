@@ -8,6 +8,7 @@ from workstation.storage.database import Connection
 from workstation.storage.people import alerts, fields, roster, subjects
 from workstation.storage.people.joined_details import Held
 from workstation.support.translation import tr
+from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_subject
@@ -115,6 +116,7 @@ def _together(earlier: Held, later: Held) -> Held:
 def store_roster(desk: Desk, listed: Roster, *, replace: bool = False) -> int:
     """Returns how many people the roster lists now. No alert is lifted: whoever has one stays listed."""
     with desk.database.writing() as connection:
+        listed_before = roster.count(connection)
         earlier = {it: roster.details_of(connection, it) for it in listed.names}
         if replace:
             _clear_but_alerts(connection)
@@ -128,7 +130,9 @@ def store_roster(desk: Desk, listed: Roster, *, replace: bool = False) -> int:
             if replace or after != before:
                 roster.put_details(connection, subject_id, after)
         _update_subjects(desk, connection, listed, earlier)
-        _remove_empty_columns(connection)
+        _remove_empty_columns(connection, listed.titles)
+        people = audit.Change("people", listed_before, roster.count(connection))
+        audit.record(desk, connection, "roster", changes=[people])
         return roster.count(connection)
 
 
@@ -161,8 +165,9 @@ def _update_subjects(desk: Desk, connection: Connection, listed: Roster, earlier
     fields.put_many(connection, sorted(updates))
 
 
-def _remove_empty_columns(connection: Connection) -> None:
-    if unused := [it for it in fields.columns(connection) if not fields.is_used(connection, it)]:
+def _remove_empty_columns(connection: Connection, but_names: Collection[str]) -> None:
+    earlier = [it for it in fields.columns(connection) if it.name not in but_names]
+    if unused := [it for it in earlier if not fields.is_used(connection, it)]:
         listed = roster.column_names(connection)
         for column in unused:
             if column.name not in listed:

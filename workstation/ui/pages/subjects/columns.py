@@ -35,7 +35,7 @@ def _field(title: str, entry: Entry) -> str:
 
 
 def _hands(entry: Entry) -> str:
-    return tr("Both") if len(entry.sides) > 1 else "".join(map(term, entry.sides))
+    return tr("Both hands") if len(entry.sides) > 1 else "".join(map(term, entry.sides))
 
 
 def _samples(entry: Entry) -> str:

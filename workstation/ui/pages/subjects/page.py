@@ -9,6 +9,7 @@ from workstation.storage.records import Sample, Subject
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.workers import Worker
+from workstation.ui.instruments.splitter import RememberedSplitter
 from workstation.ui.pages.page import Context, SamplePage, beside
 from workstation.ui.pages.review.dialogs import RejectDialog
 from workstation.ui.pages.sample_status import say_standing, title_of
@@ -69,12 +70,9 @@ class SubjectsPage(SamplePage):
     def _build(self) -> None:
         act = self.button
         self.filter.addItems([tr("Everybody"), tr("Due for erasure"), tr("Likely duplicates")])
-        halves = column()
-        for half, share in zip(
-            (Card(column(self.listing)), self.record), TABLE_AND_RECORD_SHARES, strict=True
-        ):
-            halves.addWidget(half, share)
-        self._records.setLayout(halves)
+        halves = [Card(column(self.listing)), self.record]
+        splitter = RememberedSplitter("subjects", Qt.Orientation.Vertical, halves, TABLE_AND_RECORD_SHARES)
+        self._records.setLayout(column(splitter))
         self.back = button(tr("Back to the record (Esc)"))
         self.back.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.back.clicked.connect(self._leave_sample)

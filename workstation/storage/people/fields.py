@@ -21,7 +21,7 @@ class Column:
 
 def columns(connection: Connection) -> list[Column]:
     query = "SELECT key, name, title, is_month_first FROM field_columns ORDER BY place, key"
-    return [Column(*row, bool(is_month_first)) for *row, is_month_first in connection.execute(query)]
+    return [Column(key, name, title, bool(flag)) for key, name, title, flag in connection.execute(query)]
 
 
 def set_columns(connection: Connection, titles: Mapping[str, str]) -> None:

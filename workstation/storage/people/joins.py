@@ -41,7 +41,7 @@ class Part:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Part":
         """An early format kept no details."""
-        held = {it: Held(**stored.get(it, {})) for it in ("details", "roster_details")}
+        held: dict[str, Any] = {it: Held(**stored.get(it, {})) for it in ("details", "roster_details")}
         return cls(**stored | held)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QMimeData, Signal
-from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
 
 from workstation.support.translation import tr
 from workstation.support.tunes import Tune
@@ -135,7 +135,7 @@ class SamplePage(Page):
     def lay_out(
         self,
         purpose: str,
-        side: QBoxLayout,
+        side: QLayout,
         action_names: tuple[str, ...] = ("open", "scan"),
         *,
         choices: QWidget | None = None,
@@ -149,7 +149,6 @@ class SamplePage(Page):
         self._main = column(self.placard, self._centre)
         self._centre.currentChanged.connect(self._share_room)
         self.context.layouts.changed.connect(self._share_room)
-        side.addStretch(0)  # takes the room that the Bench's parts leave
         purpose_label = label(purpose, "muted")
         self.bench_only(purpose_label)
         controls = [*filter(None, [choices]), *self.header_buttons(*action_names)]

@@ -36,8 +36,12 @@ class CandidateList(QTreeWidget):
         self._verdict: OpenVerdict | None = None
 
     def keep_scores_on_bench(self, layouts: Layouts) -> None:
+        """On the Desk it also takes the room that the comparison leaves."""
+
         def follow() -> None:
+            policy = QSizePolicy.Policy
             self.setColumnHidden(SCORE_COLUMN, layouts.is_desk)
+            self.setSizePolicy(policy.Preferred, policy.Expanding if layouts.is_desk else policy.Fixed)
 
         layouts.changed.connect(follow)
         follow()

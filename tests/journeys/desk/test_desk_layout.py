@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QApplication, QTreeWidget
 
 from tests.journeys.camera.room import store, turn_on
+from tests.journeys.pages.test_verdicts import rule
 from workstation.ui.pages.identify.candidates import SCORE_COLUMN
 
 TWO_METRES_PX = 64  # capitals of about 12 mm on a laptop's 1366 pixels: a third of a degree from there
@@ -123,3 +124,11 @@ def test_the_bench_shows_three_whole_candidates_and_its_tiles_grow(operator, han
     operator.window.resize(1920, 1040)
     operator.settle()
     assert min(tile.width(), tile.height()) >= 1.8 * on_laptop_px
+
+
+def test_a_failed_claim_is_admitted_or_refused_on_the_desk(at_desk, hand_file):
+    for key, verdict in (("A", "Admitted: one"), ("X", "Refused: one")):
+        at_desk.badge("one")
+        at_desk.drop(hand_file(3))
+        rule(at_desk, key, "Passport")
+        assert verdict_on_show(at_desk).layout.text() == verdict

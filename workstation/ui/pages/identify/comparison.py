@@ -1,5 +1,7 @@
 """The probe's ROIs beside a candidate's, or what the method makes of them."""
 
+from itertools import chain
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
@@ -12,6 +14,7 @@ from workstation.workflows.samples.roi_pictures import Rois
 
 NAMES_WIDTH_PX = 46  # leaves a gap after the fingers' names
 CREASE_GAP_PX = 4
+LEAST_TILE_PX = 12  # a long verdict above them takes its room from the tiles
 HEADING_ROWS = 2
 PALM_ROWS = 2  # its height, in those of the fingers
 COLUMNS_A_CREASE = 3  # the names or a gap, the probe, the candidate
@@ -27,6 +30,8 @@ class Comparison(Card):
         self.probe = _tiles()
         self.candidate = _tiles()
         self.palms = Thumbnail(), Thumbnail()  # the probe's and the candidate's
+        for tile in chain(*self.probe, *self.candidate, self.palms):
+            tile.setMinimumSize(LEAST_TILE_PX, LEAST_TILE_PX)
         self._names = [label(role="caption") for _ in HAND_FINGERS]
         self.note = label(role="caption", wrap=True)
         self.note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

@@ -40,4 +40,4 @@ def _hands(entry: Entry) -> str:
 
 def _samples(entry: Entry) -> str:
     count = str(entry.subject.sample_count)
-    return count if entry.subject.has_consent else f"{count} · {tr('no consent on record')}"
+    return count if entry.subject.has_consent else count + " · " + tr("no consent on record")

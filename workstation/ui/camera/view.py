@@ -57,14 +57,14 @@ class LiveView(Card):
         match camera.state:
             case "off":
                 detail = tr("Space turns it on. Only the hand is kept, never the room or a face.")
-                self._say("muted", "camera-off-outline", tr("The camera is off"), detail, tr("Turn it on"))
+                self._say("camera-off-outline", "muted", tr("The camera is off"), detail, tr("Turn it on"))
             case "ended":
                 detail = tr("Space plays it again.")
-                self._say("muted", "video-outline", tr("The video has ended"), detail, tr("Play it again"))
+                self._say("video-outline", "muted", tr("The video has ended"), detail, tr("Play it again"))
             case "failed":
-                self._say("bad", "alert-octagon", tr("The camera has stopped"), camera.fault, tr("Try again"))
+                self._say("alert-octagon", "bad", tr("The camera has stopped"), camera.fault, tr("Try again"))
 
-    def _say(self, tone: Tone, icon: str, headline: str, detail: str, offer: str) -> None:
+    def _say(self, icon: str, tone: Tone, headline: str, detail: str, offer: str) -> None:
         self._icon.set(icon, tone)
         self.headline.setText(headline)
         self.detail.setText(detail)

@@ -10,6 +10,8 @@ from workstation.workflows.live.enrolling import LiveSampler
 from workstation.workflows.live.identifying import LiveIdentifier
 from workstation.workflows.live.records import Answered, Left, Taken
 from workstation.workflows.recognition.identification import identify
+from workstation.workflows.samples.analysis import analyse
+from workstation.workflows.visits.routine import Routine, set_routine
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_keys")]
 
@@ -52,3 +54,9 @@ def test_two_subjects_and_a_stranger_walk_up_hands_free_where_the_model_allows(d
 def test_one_presentation_gives_three_samples_of_the_subject(demo):
     taken = events(demo.open_stream("0004"), LiveSampler(demo.desk.parameters, 3), Taken, 1)
     assert [named(identify(demo.desk, it.analysis)) for it in taken] == ["0004"] * 3
+
+
+def test_the_drawn_person_gives_the_second_hand_when_it_is_due():
+    with closing(Demo()) as demo:
+        set_routine(demo.desk, Routine(2, 1))
+        assert analyse(demo.hand_of("0001").original, demo.desk.parameters).template.side == "left"

@@ -20,7 +20,7 @@ from workstation.workflows.visits.visit import Visit
 LISTED_FILES = 3
 THUMBNAIL_PX = 240
 SLOTS_HEIGHT_PX = 104  # which two hands share
-LEAST_SLOT_HEIGHT_PX = 40
+LEAST_SLOT_HEIGHT_PX = 28
 MARK_PX = 2
 
 
@@ -76,7 +76,7 @@ class SamplesCard(Card):
         self.chosen: CountedSample | None = None  # to retake or delete: the latest, or one that was picked
         self.rows = (HandRow(), HandRow())
         self.passed_over = label(role="error", wrap=True)
-        advice = tr("Each is stored at once. After the last, the cursor returns for the next id.")
+        advice = tr("Each is stored at once. Click one to see it again.")
         self.advice = label(advice, "caption", wrap=True)
         self.retake, self.delete = (ToolButton.of(actions[name]) for name in ("retake", "delete_sample"))
         self.settings = ToolButton.of(actions["routine"])

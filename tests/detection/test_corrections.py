@@ -73,3 +73,10 @@ def test_damaged_json_is_refused(stored):
 def test_only_real_corrections_count():
     assert not Corrections.from_json({})
     assert Corrections(side="left")
+
+
+@pytest.mark.parametrize("stored", [{"side": "up"}, {"palm": [1e9, 0]}, {"palm_box": {}}])
+def test_why_a_correction_is_refused_is_translated(stored, monkeypatch):
+    monkeypatch.setattr("workstation.support.translation._catalogue", lambda source, *_: f"«{source}»")
+    with pytest.raises(ValueError, match=r"^«[^{}]+»$"):
+        Corrections.from_json(stored)

@@ -7,6 +7,7 @@ from typing import Any
 
 from workstation.detection.geometry import Axis, Box, Point
 from workstation.detection.names import CREASE_NAMES, FINGER_NAMES, CreaseName, FingerName, Side
+from workstation.support.translation import tr
 
 MIN_SIZE_PX = 4.0  # of an axis or a box: smaller ones have no direction to speak of
 MAX_COORDINATE_PX = 1e6
@@ -41,7 +42,7 @@ class Corrections:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Corrections":
-        """Raises ValueError for anything that `to_json` cannot have written."""
+        """Raises ValueError for anything that `to_json` cannot have written. An import shows its text."""
         try:
             threshold, palm, side = (stored.get(key) for key in ("threshold", "palm", "side"))
             return cls(
@@ -53,7 +54,7 @@ class Corrections:
                 bool(stored.get("palm_left_out")),
             )
         except (AttributeError, IndexError, KeyError, OverflowError, TypeError) as error:
-            raise ValueError(f"a correction is incomplete ({error})") from error
+            raise ValueError(tr("a correction is incomplete ({detail})").format(detail=error)) from error
 
 
 NO_CORRECTIONS = Corrections()
@@ -91,11 +92,13 @@ def _point(stored: Any) -> Point:
 def _number(stored: Any, low: float = -MAX_COORDINATE_PX, high: float = MAX_COORDINATE_PX) -> float:
     number = float(stored)
     if math.isnan(number) or not low <= number <= high:
-        raise ValueError(f"{stored} is not between {low:g} and {high:g}")
+        cause = tr("{value} is not between {low:g} and {high:g}")
+        raise ValueError(cause.format(value=stored, low=low, high=high))
     return number
 
 
 def _one_of(stored: Any, choices: tuple[Any, ...]) -> Any:
     if stored not in choices:
-        raise ValueError(f"{stored!r} is not one of {', '.join(filter(None, choices))}")
+        cause = tr("{value} is not one of {choices}")
+        raise ValueError(cause.format(value=repr(stored), choices=", ".join(filter(None, choices))))
     return stored

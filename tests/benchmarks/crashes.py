@@ -23,7 +23,7 @@ from workstation.storage.errors import WrongPassphraseError
 from workstation.storage.hands import search_index
 from workstation.workflows.access.passphrase_change import change_passphrase
 from workstation.workflows.desk import Desk
-from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.import_sources import list_source
 from workstation.workflows.imports.importing import import_entries
 from workstation.workflows.maintenance.backup import backup
 from workstation.workflows.maintenance.checking import check
@@ -46,7 +46,7 @@ def prepare(folder):
                 png = encode_png(draw_hand(int(person), sample).pixels)
                 (folder / name / f"{person}_{sample}.png").write_bytes(png)
         with closing(Desk.create(folder / f"{name}.db", "secret", Parameters())) as desk:
-            list(import_entries(desk, read_source(folder / name), "agreed"))
+            list(import_entries(desk, list_source(folder / name).entries, "agreed"))
             if name == "base":
                 backup(desk, folder / "backup.db")
 
@@ -54,11 +54,11 @@ def prepare(folder):
 def work(job, desk, folder, confirm):
     """Can be run again after a crash, and then finishes the job."""
     if job == "enroll":
-        for entry in read_source(folder / "other"):
+        for entry in list_source(folder / "other").entries:
             enroll(desk, entry.subject_id, analyse_file(entry.path, desk.parameters), "agreed")
             confirm(entry.path.name)
     elif job == "import":
-        for entry, _ in import_entries(desk, read_source(folder / "other"), "agreed"):
+        for entry, _ in import_entries(desk, list_source(folder / "other").entries, "agreed"):
             confirm(entry.path.name)
     elif job == "merge":
         subjects = len(NEW)

@@ -9,7 +9,7 @@ import pytest
 from tests.workflows.maintenance.test_format_1 import FROZEN
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
-from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.import_sources import list_source
 
 pytestmark = pytest.mark.slow
 
@@ -49,5 +49,5 @@ def test_erasure_lists_those_whose_labels_mention_the_person(crease):
 
 def test_enroll_leaves_out_an_exported_picture_of_somebody_whom_format_1_erased(crease):
     shutil.copy(FROZEN / "desk.db", "old.db")
-    [picture] = [it.path for it in read_source(FROZEN / "export")]
+    [picture] = [it.path for it in list_source(FROZEN / "export").entries]
     assert "was erased" in crease("enroll", "x", str(picture), *CONSENT, "--db", "old.db", status=1).stderr

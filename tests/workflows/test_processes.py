@@ -5,7 +5,7 @@ import pytest
 
 from workstation.workflows import processes
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.import_sources import list_source
 from workstation.workflows.imports.importing import import_entries
 from workstation.workflows.processes import Processes
 from workstation.workflows.samples.stored_templates import load_templates
@@ -36,7 +36,7 @@ def test_a_crash_costs_one_image_and_no_process_is_left():
 def test_an_import_stores_the_same_template_from_another_process(desk, hand, hand_png, tmp_path):
     (tmp_path / "a_1.png").write_bytes(hand_png(1))
     (tmp_path / "b_1.png").write_bytes(hand_png(2)[:5000])
-    with closing(import_entries(desk, read_source(tmp_path), "Study")) as results:
+    with closing(import_entries(desk, list_source(tmp_path).entries, "Study")) as results:
         good, cut = (outcome for _, outcome in results)
     assert (good.kind, cut.kind) == ("ok", "skipped") and "cut short" in cut.reason
     with desk.database.reading() as connection:

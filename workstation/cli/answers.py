@@ -1,7 +1,6 @@
 """An answer of `identify` or `verify`, as JSON and in words."""
 
-from datetime import datetime
-
+from workstation.support.local_times import clock_time
 from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.recognition.risk import one_in
 from workstation.workflows.verdicts.records import Identification
@@ -42,12 +41,8 @@ def answer_line(name: str, answer: Identification, *, checks_in: bool) -> str:
 def _check_in_words(check_in: CheckIn | None) -> str:
     if check_in is None:
         return "Not checked in."
-    earlier = f"; already checked in at {_clock_time(check_in.earlier)}" if check_in.earlier else ""
-    return f"Checked in at {_clock_time(check_in.time)}{earlier}."
-
-
-def _clock_time(utc: str) -> str:
-    return f"{datetime.fromisoformat(utc).astimezone():%H:%M}"
+    earlier = f"; already checked in at {clock_time(check_in.earlier)}" if check_in.earlier else ""
+    return f"Checked in at {clock_time(check_in.time)}{earlier}."
 
 
 def _record(name: str, answer: Identification, particulars: dict[str, object]) -> dict[str, object]:

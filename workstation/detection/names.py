@@ -12,3 +12,8 @@ FINGER_NAMES: tuple[FingerName, ...] = get_args(FingerName)
 HAND_FINGERS = FINGER_NAMES[:4]
 CREASE_NAMES: tuple[CreaseName, ...] = get_args(CreaseName)
 FINDER_NAMES: tuple[FinderName, ...] = get_args(FinderName)
+
+
+def are_opposite(side: Side | None, other: Side | None) -> bool:
+    """An unknown side is opposite to none."""
+    return {side, other} == {"left", "right"}

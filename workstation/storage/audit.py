@@ -11,6 +11,7 @@ from workstation.storage.audit_changes import Change as Change
 from workstation.storage.check_ins import in_the_log
 from workstation.storage.database import Connection
 from workstation.storage.people import former_names
+from workstation.support.local_times import on_local_clock
 
 AuditAction = Literal[
     "enroll", "search", "verify", "decision", "export", "erase", "edit", "move", "merge_records",
@@ -49,7 +50,7 @@ class AuditEntry:
 
     @property
     def local_time(self) -> datetime:
-        return datetime.fromisoformat(self.at).astimezone()
+        return on_local_clock(self.at)
 
 
 def add(
@@ -81,15 +82,12 @@ def add_for_attendee(connection: Connection, operator: str, action: AuditAction,
     )
 
 
-def newest_first(
-    connection: Connection, action: AuditAction | None, before_key: int | None, limit: int
-) -> list[AuditEntry]:
+def newest_first(connection: Connection, action: AuditAction | None, limit: int) -> list[AuditEntry]:
     """In the order of writing, whatever the clock said."""
+    condition = "WHERE action = :action" if action else ""
     rows = connection.execute(
-        f"""SELECT key FROM audit
-        WHERE key < coalesce(:before, 1 << 62) {"AND action = :action" if action else ""}
-        ORDER BY key DESC LIMIT :limit""",
-        {"before": before_key, "action": action, "limit": limit},
+        f"SELECT key FROM audit {condition} ORDER BY key DESC LIMIT :limit",
+        {"action": action, "limit": limit},
     )
     return with_keys(connection, [key for (key,) in rows])
 
@@ -134,7 +132,7 @@ def _mention(connection: Connection, record_id: str | None, entry_key: int) -> M
 
 
 def latest(connection: Connection, action: AuditAction) -> AuditEntry | None:
-    return next(iter(newest_first(connection, action, None, 1)), None)
+    return next(iter(newest_first(connection, action, 1)), None)
 
 
 def first_change_after(connection: Connection, key: int) -> str | None:

@@ -23,9 +23,7 @@ def record(
     audit.add(connection, desk.operator, action, outcome, subject_key, other_key, changes)
 
 
-def entries(
-    desk: Desk, *, action: AuditAction | None = None, before_key: int | None = None, limit: int = 200
-) -> list[AuditEntry]:
-    """Newest first. For the next page, pass the key of the last entry."""
+def entries(desk: Desk, *, action: AuditAction | None = None, limit: int = 200) -> list[AuditEntry]:
+    """The latest, newest first. `audit_log.reading` filters and pages the whole log."""
     with desk.database.reading() as connection:
-        return audit.newest_first(connection, action, before_key, limit)
+        return audit.newest_first(connection, action, limit)

@@ -1,7 +1,7 @@
 import pytest
 
 from workstation.workflows.imports.import_plan import preview
-from workstation.workflows.imports.import_sources import list_source, read_source
+from workstation.workflows.imports.import_sources import list_source
 
 
 def put(folder, *names, data=b"no picture"):
@@ -57,7 +57,7 @@ def test_a_very_deep_folder_is_read(tmp_path):
         folder.mkdir()
     (picture := folders[-1] / "a.jpg").touch()
     try:
-        assert [it.subject_id for it in read_source(tmp_path)] == ["007"]
+        assert [it.subject_id for it in list_source(tmp_path).entries] == ["007"]
     finally:  # pytest's own cleaning recurses
         picture.unlink()
         for folder in reversed(folders):
@@ -90,7 +90,7 @@ def test_a_very_deep_folder_is_read(tmp_path):
 )
 def test_a_name_that_a_device_made_up_is_no_id(tmp_path, name):
     put(tmp_path, f"{name}.jpg")
-    [entry] = read_source(tmp_path)
+    [entry] = list_source(tmp_path).entries
     assert (entry.subject_id, "tells no subject" in entry.problem) == ("", True)
 
 
@@ -99,4 +99,4 @@ def test_a_name_that_a_device_made_up_is_no_id(tmp_path, name):
 )
 def test_an_id_may_resemble_one(tmp_path, subject_id):
     put(tmp_path, f"{subject_id}_01.jpg")
-    assert read_source(tmp_path)[0].subject_id == subject_id
+    assert list_source(tmp_path).entries[0].subject_id == subject_id

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.import_sources import list_source
 from workstation.workflows.imports.tables import read_table
 
 quick = settings(
@@ -19,7 +19,7 @@ quick = settings(
 
 def listed(folder, data, column=None):
     (folder / "labels.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
-    return read_source(folder / "labels.csv", column)
+    return list_source(folder / "labels.csv", column).entries
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_xlsx_ids_are_read_as_shown(tmp_path):
         sheet.append(row)
     sheet["B5"].number_format = "0000"
     workbook.save(tmp_path / "Labels.XLSX")
-    assert [entry.subject_id for entry in read_source(tmp_path)] == ["007", "0008", "9"]
+    assert [entry.subject_id for entry in list_source(tmp_path).entries] == ["007", "0008", "9"]
 
 
 @quick
@@ -118,6 +118,6 @@ def test_subjects_from_folders_and_file_names(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "0412" / "back").symlink_to(tmp_path)
-    assert {entry.place: entry.subject_id for entry in read_source(tmp_path)} == subject_by_name
+    assert {entry.place: entry.subject_id for entry in list_source(tmp_path).entries} == subject_by_name
     (tmp_path / "labels.csv").write_text("file,subject\np001.jpg,listed\n")
-    assert [entry.subject_id for entry in read_source(tmp_path)] == ["listed"]
+    assert [entry.subject_id for entry in list_source(tmp_path).entries] == ["listed"]

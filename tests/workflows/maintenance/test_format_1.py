@@ -17,7 +17,7 @@ from workstation.storage.people import duplicates
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
-from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.import_sources import list_source
 from workstation.workflows.imports.importing import import_entries
 from workstation.workflows.maintenance.backup import backup
 from workstation.workflows.maintenance.checking import check, check_copy
@@ -147,7 +147,7 @@ def test_the_file_that_a_restore_keeps_is_not_migrated(old, desk, tmp_path):
 
 def test_somebody_whom_it_erased_does_not_come_back_from_its_export(old):
     with opened(old) as desk:
-        [(_, outcome)] = import_entries(desk, read_source(FROZEN / "export"), "agreed")
+        [(_, outcome)] = import_entries(desk, list_source(FROZEN / "export").entries, "agreed")
         assert "erased" in outcome.reason and counts(desk) == COUNTS
 
 

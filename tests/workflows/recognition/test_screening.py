@@ -6,7 +6,7 @@ import pytest
 from workstation.detection.records import Parameters
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
-from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.import_sources import list_source
 from workstation.workflows.imports.importing import import_entries
 from workstation.workflows.recognition import enrollment, screening
 from workstation.workflows.recognition.duplicates import (
@@ -118,7 +118,9 @@ def test_the_real_duplicates_are_found_and_no_others(shared_data, tmp_path):
     people = {row["listed_as"]: row["subject"] for row in csv.DictReader(labels.read_text().splitlines())}
     merged = {frozenset((a, b)) for a in people for b in people if a != b and people[a] == people[b]}
     with closing(Desk.create(tmp_path / "real.db", "secret")) as desk:
-        outcomes = [it for _, it in import_entries(desk, read_source(labels, "listed_as", None), "Study")]
+        outcomes = [
+            it for _, it in import_entries(desk, list_source(labels, "listed_as", None).entries, "Study")
+        ]
         assert not any("Mismatch" in outcome.reason for outcome in outcomes)
         for find in (flagged_duplicates, find_duplicates):
             assert {frozenset((it.first.id, it.second.id)) for it in find(desk)} == merged

@@ -20,7 +20,7 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.exports import annotation_export, exporting
 from workstation.workflows.imports import annotation_import, importing
-from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.import_sources import list_source
 from workstation.workflows.maintenance.merging import merge_open
 from workstation.workflows.recognition import screening
 from workstation.workflows.recognition.duplicates import flagged_duplicates, record_different
@@ -69,7 +69,10 @@ def answers(desk, probe, subject_id="a"):
 
 
 def imported(desk, source, naming=None):
-    return [it.kind for _, it in importing.import_entries(desk, read_source(source, None, naming), "Study")]
+    return [
+        it.kind
+        for _, it in importing.import_entries(desk, list_source(source, None, naming).entries, "Study")
+    ]
 
 
 def store_failed(desk, analysis):

@@ -16,13 +16,12 @@ from workstation.workflows.errors import RefusedError
 from workstation.workflows.imports.date_formats import shown_date
 from workstation.workflows.subjects import directory
 from workstation.workflows.subjects.detail_editing import (
-    column_titles,
     remove_column,
     set_alert,
     set_alert_by_id,
     set_value,
 )
-from workstation.workflows.subjects.details import details_of, people_like
+from workstation.workflows.subjects.details import details_of, field_titles, people_like
 from workstation.workflows.subjects.directory import Directory, Order
 from workstation.workflows.subjects.roster import alerts_beyond, read_roster
 from workstation.workflows.subjects.roster_columns import MOST_FIELDS
@@ -117,7 +116,7 @@ def test_edits_are_logged_and_bad_ones_refused(desk):
     with pytest.raises(RefusedError, match="Nobody"):
         set_alert_by_id(desk, "A", "Banned")
     remove_column(desk, "born")
-    assert column_titles(desk) == ["Seat"] and people_like(desk, "1990", 5) == []
+    assert field_titles(desk) == ["Seat"] and people_like(desk, "1990", 5) == []
 
 
 @pytest.mark.parametrize("first_rows", [1, 100])

@@ -10,7 +10,7 @@ from PIL import ExifTags, Image
 from workstation.detection.records import Parameters
 from workstation.workflows.desk import Desk
 from workstation.workflows.exports.exporting import export
-from workstation.workflows.imports.import_sources import read_source
+from workstation.workflows.imports.import_sources import list_source
 from workstation.workflows.imports.importing import import_entries
 from workstation.workflows.maintenance.backup import backup
 from workstation.workflows.maintenance.merging import merge
@@ -39,7 +39,7 @@ def other(empty_database, tmp_path):
 
 
 def imported(desk, folder):
-    return [outcome for _, outcome in import_entries(desk, read_source(folder), "agreed")]
+    return [outcome for _, outcome in import_entries(desk, list_source(folder).entries, "agreed")]
 
 
 def ids(desk):

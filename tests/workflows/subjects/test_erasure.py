@@ -147,7 +147,7 @@ def test_the_log_names_the_living_and_keeps_only_a_record_id_of_the_erased(desk,
     log = audit.entries(desk)
     assert [it.action for it in log] == ["erase", "merge_records", "enroll", "enroll"]
     assert {(it.operator, it.subject.subject_id, it.subject.name) for it in log} == {("operator 2", None, "")}
-    assert audit.entries(desk, before_key=log[1].key, limit=1) == [log[2]]
+    assert audit.entries(desk, limit=2) == log[:2]
 
 
 def test_erasure_lists_exactly_the_copies_that_hold_the_person(desk, hand, tmp_path):

@@ -1,7 +1,6 @@
 """The command `checkins`: who came and who did not, and what a desk does about it."""
 
 import sys
-from datetime import datetime
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ from workstation.cli.commands.erasing import say_copies
 from workstation.cli.options import db_option, json_option
 from workstation.cli.output import CannotRunError, check_replaceable, say, say_json
 from workstation.cli.unlocking import unlocked
+from workstation.support.local_times import on_local_clock
 from workstation.workflows.check_ins import days, lists, recording, retention
 from workstation.workflows.check_ins.erasing import erase_unenrolled
 from workstation.workflows.check_ins.exporting import export_list, is_exported_list
@@ -166,4 +166,4 @@ def _kept(day_count: int | None) -> str:
 
 
 def _local(stored: str) -> str:
-    return f"{datetime.fromisoformat(stored).astimezone():%Y-%m-%d %H:%M:%S}"
+    return f"{on_local_clock(stored):%Y-%m-%d %H:%M:%S}"

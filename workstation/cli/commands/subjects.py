@@ -12,7 +12,7 @@ from workstation.cli.unlocking import unlocked
 from workstation.workflows.recognition.duplicates import find_duplicates
 from workstation.workflows.recognition.screening import likeness
 from workstation.workflows.subjects import detail_editing
-from workstation.workflows.subjects.details import details_of, people_with_alerts
+from workstation.workflows.subjects.details import details_of, field_titles, people_with_alerts
 from workstation.workflows.subjects.directory import Directory, Entry
 from workstation.workflows.subjects.roster import alerts_beyond, named_otherwise, read_roster, store_roster
 from workstation.workflows.typed_text import clean_text
@@ -121,7 +121,7 @@ def fields_command(title: str | None, db_path: Path | None) -> None:
     with unlocked(db_path) as desk:
         if title is not None:
             detail_editing.remove_column(desk, title)
-        for it in detail_editing.column_titles(desk):
+        for it in field_titles(desk):
             say(it)
 
 

@@ -8,13 +8,15 @@ from pathlib import Path
 from workstation.storage import copies
 from workstation.storage.check_ins import exports
 from workstation.storage.errors import StorageError
+from workstation.support.local_times import on_local_clock
 from workstation.support.progress import Progress
 from workstation.support.spreadsheets import Cell, has_header, write_table
 from workstation.workflows import audit
 from workstation.workflows.access.roles import Duty, require
-from workstation.workflows.check_ins.lists import Line, Selection, Tally, every_line, field_titles
+from workstation.workflows.check_ins.lists import Line, Selection, Tally, every_line
 from workstation.workflows.desk import Desk
 from workstation.workflows.exports.table_files import checked_table
+from workstation.workflows.subjects.details import field_titles
 
 _OF_CHECK_INS = ("subject", "name", "time", "how", "reason", "operator", "earlier", "time_utc")
 _OF_PEOPLE = ("subject", "name", "arrivals", "first", "last", "refused")
@@ -78,4 +80,4 @@ def _cells(line: Line) -> list[Cell]:
 
 
 def _local(stored: str | None) -> datetime | None:
-    return datetime.fromisoformat(stored).astimezone() if stored else None
+    return on_local_clock(stored) if stored else None

@@ -8,11 +8,12 @@ from typing import Literal, get_args
 from workstation.storage.check_ins import attendance, attendees, entries, timeline
 from workstation.storage.check_ins.records import Person, Span, milliseconds, utc_text
 from workstation.storage.database import Connection
-from workstation.storage.people import fields, roster
+from workstation.storage.people import roster
 from workstation.workflows.check_ins import retention
 from workstation.workflows.check_ins.days import Period, day_start
 from workstation.workflows.check_ins.recording import CheckIn, described, person_with
 from workstation.workflows.desk import Desk
+from workstation.workflows.subjects.details import field_titles as field_titles
 from workstation.workflows.subjects.details import stored_details
 from workstation.workflows.typed_text import searched_words
 
@@ -82,11 +83,6 @@ def every_line(desk: Desk, selection: Selection) -> Iterator[Line]:
         if len(found) < _STREAMED_ROWS:
             return
         after = found[-1]
-
-
-def field_titles(desk: Desk) -> list[str]:
-    with desk.database.reading() as connection:
-        return [it.title for it in fields.columns(connection)]
 
 
 def overview(desk: Desk, period: Period, search: str = "") -> Overview:

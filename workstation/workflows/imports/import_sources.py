@@ -67,11 +67,6 @@ class Listing:
     unlisted: list[tuple[str, str]]  # the same, of pictures that the folder's own labels file leaves out
 
 
-def read_source(source: Path, subject_column: str | None = None, naming: Naming | None = None) -> list[Entry]:
-    """Raises RefusedError."""
-    return list_source(source, subject_column, naming).entries
-
-
 def list_source(
     source: Path,
     subject_column: str | None = None,

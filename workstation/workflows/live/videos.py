@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from workstation.capture.camera.records import Stream
 from workstation.capture.camera.streams import open_stream
 from workstation.detection.doubts import Doubt
 from workstation.detection.records import Parameters
@@ -16,11 +15,10 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.live.enrolling import sample_beside
 from workstation.workflows.live.evidence import MOST_TRIES, Evidence
-from workstation.workflows.live.identifying import LiveIdentifier
 from workstation.workflows.live.kept_sample import kept_sample
 from workstation.workflows.live.looks import BestLooks, Look
 from workstation.workflows.live.presentations import Presenter
-from workstation.workflows.live.records import Answered, Event
+from workstation.workflows.live.records import Answered
 from workstation.workflows.recognition.identification import Question, claimed_subject_key
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.samples.analysis import Analysis, usable_template
@@ -36,13 +34,6 @@ class _Viewing:
     cause: tuple[Doubt, ...]  # what was wrong with most
     time_s: float
     has_several_hands: bool = False
-
-
-def events_of(stream: Stream, identifier: LiveIdentifier) -> Iterator[Event]:
-    """As they happen, until the stream ends. Raises CameraError. Closing the stream is the caller's."""
-    while (frame := stream.read()) is not None:
-        yield from identifier.feed(frame).events
-    yield from identifier.finish()
 
 
 def answer_video(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from workstation.detection.names import Side
+from workstation.detection.names import Side, are_opposite
 from workstation.matching.decision import DEFAULT_RISK, threshold
 from workstation.matching.elastic import Probe
 from workstation.matching.search.gallery import Candidate, Ranking, rank
@@ -88,7 +88,7 @@ def concerns_about(
 def is_other_side(connection: Connection, sample_key: int, side: Side | None) -> bool:
     """Of two pictures of one hand, it means that one is a mirror image."""
     stored = samples.find(connection, sample_key)
-    return stored is not None and {stored.side, side} == {"left", "right"}
+    return stored is not None and are_opposite(stored.side, side)
 
 
 def is_strong(score: float) -> bool:

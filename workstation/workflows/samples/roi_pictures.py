@@ -8,7 +8,7 @@ import numpy as np
 from workstation.capture.photos import decode
 from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array, Box
-from workstation.detection.names import CreaseName, FingerName, Side
+from workstation.detection.names import CreaseName, FingerName, Side, are_opposite
 from workstation.detection.picture import Picture
 from workstation.detection.records import Crease, Detection, Palm
 from workstation.support.translation import tr
@@ -73,7 +73,7 @@ class Rois:
         return self.creases.get((finger, crease), self.creases.get(("single", crease)))
 
     def is_other_side(self, other: "Rois") -> bool:
-        return {self.side, other.side} == {"left", "right"}
+        return are_opposite(self.side, other.side)
 
     def on_side_of(self, other: "Rois") -> "Rois":
         """Mirrored if one is a left hand and the other a right one, as they are when they are matched."""

@@ -13,7 +13,7 @@ from workstation.detection.fingers.rois import cut_roi
 from workstation.detection.geometry import Array
 from workstation.detection.records import Detection, Finger, Segmentation
 from workstation.support.private_files import write_private
-from workstation.workflows.samples.roi_pictures import PALM_PX, cut_palm
+from workstation.workflows.samples.roi_pictures import PALM_PX, ROI_PX, cut_palm
 from workstation.workflows.study.papers import paper_of
 
 AXIS = (0, 200, 255)
@@ -22,7 +22,6 @@ CURVE = (225, 225, 225)
 PAPER = (28, 30, 34)
 PLOT_WIDTH_PX = 512
 PLOT_HEIGHT_PX = 120
-ROI_PX = 128
 MAX_OVERLAY_PX = 1400
 STAGES = ("1-histogram", "2-mask", "3-axes", "4-strips", "5-rois", "6-palm", "7-paper")
 _SOFTWARE = "Crease stage"

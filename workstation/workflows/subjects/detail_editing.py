@@ -79,11 +79,6 @@ def set_value(desk: Desk, subject_key: int, title: str, text: str) -> None:
         log_edit(desk, connection, subject)
 
 
-def column_titles(desk: Desk) -> list[str]:
-    with desk.database.reading() as connection:
-        return [it.title for it in fields.columns(connection)]
-
-
 def remove_column(desk: Desk, title: str) -> None:
     """From every record, and from the roster."""
     require(desk, Duty.ERASE)

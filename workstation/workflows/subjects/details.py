@@ -23,6 +23,11 @@ class Details:
         return " · ".join(self.fields.values())
 
 
+def field_titles(desk: Desk) -> list[str]:
+    with desk.database.reading() as connection:
+        return [it.title for it in fields.columns(connection)]
+
+
 def details_of(desk: Desk, subject_id: str) -> Details | None:
     with desk.database.reading() as connection:
         return stored_details(connection, clean_text(subject_id))

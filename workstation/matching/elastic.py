@@ -6,6 +6,7 @@ All are compared as right hands, so a mirror image is the same hand.
 import zlib
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,11 +16,19 @@ from workstation.matching.blockwise import BlockScorer, Blockwise
 from workstation.matching.calibration import Evidence
 from workstation.matching.parts import Patches
 from workstation.matching.template import Template
-from workstation.support.cores import CORES, spread
+from workstation.support.cores import spread
 from workstation.support.progress import Progress
 
-_BLOCK = 128  # templates scored at once: more would not stay in the processor's cache
-_LEAST_BLOCK = 32  # fewer are not worth another core
+# In templates that are scored at once. A table makes each probe ready anew for each block.
+_SEARCH_BLOCK = 64  # fewer are not worth another core
+_TABLE_BLOCK = 512
+
+Item = TypeVar("Item")
+
+
+def in_blocks(items: Sequence[Item]) -> list[Sequence[Item]]:
+    """Templates, or their keys, in the portions that one core scores at once."""
+    return [items[it : it + _SEARCH_BLOCK] for it in range(0, len(items), _SEARCH_BLOCK)]
 
 
 def fixed_patches(templates: Sequence[Template]) -> Patches:
@@ -34,9 +43,7 @@ class Probe:
         self._shifted = parts.shifted(template.as_right_hand)
 
     def scores(self, others: Sequence[Template]) -> Array:
-        size = min(max(_LEAST_BLOCK, -(-len(others) // CORES)), _BLOCK)
-        blocks = (others[it : it + size] for it in range(0, len(others), size))
-        scored = spread(lambda block: self.score_block(block, fixed_patches(block)), blocks)
+        scored = spread(lambda block: self.score_block(block, fixed_patches(block)), in_blocks(others))
         return np.concatenate([np.empty(0), *scored], dtype=np.float32)
 
     def fit(self, fixed: Patches, count: int) -> parts.Fit:
@@ -88,7 +95,7 @@ def _prepare(others: Sequence[Template]) -> BlockScorer[Template]:
     return lambda probes, count: np.array([scores(probe, count) for probe in probes])
 
 
-_TABLES = Blockwise(_prepare, 1, _BLOCK)
+_TABLES = Blockwise(_prepare, 1, _TABLE_BLOCK)
 score = _TABLES.score
 
 

@@ -7,6 +7,7 @@ chain of patches along its columns.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -41,10 +42,13 @@ class Layout:
 def fixed(layout: Layout, bands: Array) -> Array:
     """Many templates' bands as bands x patches x templates x values, a patch's values column by column."""
     core = bands[..., layout.reach_rows : -layout.reach_rows, layout.reach_columns : -layout.reach_columns]
-    split = core.reshape(*core.shape[:-1], layout.patches, layout.patch_columns).transpose(1, 4, 0, 5, 2, 3)
-    patches = split.astype(np.float32, order="C").reshape(*split.shape[:3], -1)
-    patches *= _inverse_norm(np.einsum("...i,...i", patches, patches))[..., None]
-    return patches
+    # In memory the templates come last, which is how BLAS multiplies them fastest.
+    by_cell = cv2.transpose(core.reshape(len(bands), -1))
+    split = by_cell.reshape(*core.shape[1:-1], layout.patches, layout.patch_columns, -1)
+    split = split.transpose(0, 3, 4, 1, 2, 5)
+    patches = split.astype(np.float32, order="C").reshape(*split.shape[:2], -1, len(bands))
+    patches *= _inverse_norm(np.einsum("bpvt,bpvt->bpt", patches, patches))[:, :, None]
+    return patches.swapaxes(2, 3)
 
 
 def shifted(layout: Layout, bands: Array) -> Array:
@@ -83,9 +87,10 @@ class Fitting:
         """After each of these patches, the best sum of correlations that ends in each shift."""
         totals = None
         for patch in patches:
+            before = None if totals is None else self.loosened(totals)
             correlations = self._correlations(patch)
-            if totals is not None:
-                correlations += self.loosened(totals)
+            if before is not None:
+                correlations += before
             yield (totals := correlations)
 
     def loosened(self, totals: Array) -> Array:
@@ -100,7 +105,10 @@ class Fitting:
 
     def _correlations(self, patch: int) -> Array:
         """Scaled by their own spread: a patch of one strong line, blur or stripes fits much by chance."""
-        flat = self._probe[:, patch] @ self._others[:, patch].transpose(0, 2, 1)
+        bands, templates = self.coverage.shape
+        # In memory the shifts come first, so that moving by one is a single long run of values.
+        flat = np.empty((self._probe.shape[2], bands, templates), np.float32).swapaxes(0, 1)
+        np.matmul(self._probe[:, patch], self._others[:, patch].swapaxes(1, 2), out=flat)
         some = flat[:, ::3]
         spread = np.sqrt(np.einsum("bst,bst->bt", some, some) / some.shape[1])
         flat *= _USUAL_SPREAD / np.maximum(spread, _LEAST_SPREAD)[:, None]

@@ -3,7 +3,7 @@
 Numba takes half a second to import, so only a gallery too large to score in full imports this module.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -19,6 +19,29 @@ def _count_ones_in_llvm(context: Any, word: Any) -> Any:
 _count_ones: Any = intrinsic(_count_ones_in_llvm)
 
 
+class _Segment(NamedTuple):
+    """A probe's, at one shift."""
+
+    signs: tuple[int, int]
+    counted: tuple[int, int]
+    most: int  # the agreement if no sign is wrong
+
+
+@numba.njit(inline="always")
+def _shifted(signs: Array, counted: Array, shift: int) -> _Segment:
+    """Beyond the last shift, it gives the last again."""
+    shift = min(shift, len(signs) - 1)
+    masks = counted[shift, 0], counted[shift, 1]
+    return _Segment((signs[shift, 0], signs[shift, 1]), masks, _count_ones(masks[0]) + _count_ones(masks[1]))
+
+
+@numba.njit(inline="always")
+def _at(probe: _Segment, words: tuple[int, int]) -> int:
+    first_wrong = _count_ones((words[0] ^ probe.signs[0]) & probe.counted[0])
+    second_wrong = _count_ones((words[1] ^ probe.signs[1]) & probe.counted[1])
+    return probe.most - 2 * (first_wrong + second_wrong)
+
+
 @numba.njit(nogil=True, cache=True)
 def agreement(blocks: Array, first_word: int, signs: Array, counted: Array, least: Array) -> Array:
     """For each code, agreeing less disagreeing signs, summed over segments at each one's best shift.
@@ -26,23 +49,22 @@ def agreement(blocks: Array, first_word: int, signs: Array, counted: Array, leas
     `blocks` is blocks x words x codes, so that the innermost loop runs over codes and is vectorised.
     """
     totals = np.zeros((len(blocks), blocks.shape[2]), np.int32)
-    best = np.empty(blocks.shape[2], np.int32)
+    best = np.empty(blocks.shape[2], np.int64)
     for block in range(len(blocks)):
         for segment in range(len(signs)):
             first = blocks[block, first_word + 2 * segment]
             second = blocks[block, first_word + 2 * segment + 1]
             best[:] = least[segment]
-            for shift in range(signs.shape[1]):
-                sign_1 = signs[segment, shift, 0]
-                sign_2 = signs[segment, shift, 1]
-                mask_1 = counted[segment, shift, 0]
-                mask_2 = counted[segment, shift, 1]
-                most = _count_ones(mask_1) + _count_ones(mask_2)
+            for shift in range(0, signs.shape[1], 4):  # four a pass, since loading a code costs most
+                one = _shifted(signs[segment], counted[segment], shift)
+                two = _shifted(signs[segment], counted[segment], shift + 1)
+                three = _shifted(signs[segment], counted[segment], shift + 2)
+                four = _shifted(signs[segment], counted[segment], shift + 3)
                 for code in range(len(best)):
-                    wrong = _count_ones((first[code] ^ sign_1) & mask_1) + _count_ones(
-                        (second[code] ^ sign_2) & mask_2
+                    words = first[code], second[code]
+                    best[code] = max(
+                        best[code], _at(one, words), _at(two, words), _at(three, words), _at(four, words)
                     )
-                    best[code] = max(best[code], np.int32(most - 2 * wrong))
             for code in range(len(best)):
                 totals[block, code] += best[code]
     return totals.ravel()

@@ -12,6 +12,7 @@ from workstation.matching import elastic
 from workstation.matching.search.code_index import CodeIndex, Owners
 from workstation.matching.search.fusion import fuse
 from workstation.matching.template import Template
+from workstation.support.cores import spread
 
 MOST_CANDIDATES = 10
 _ALWAYS_IN_FULL = 256  # a gallery this small is scored sooner than the shortlist's kernel is loaded
@@ -79,15 +80,13 @@ class Gallery:
         self, probe: elastic.Probe, *, only_subject: int | None = None, except_subject: int | None = None
     ) -> Ranking:
         owners, comparisons = self._shortlist(probe.template, only_subject, except_subject)
-        templates = dict(self._load(owners))
-        scores = scores_by_key(probe, templates)
+        templates: dict[int, Template] = {}
+        scores = self._load_and_score(probe, owners, templates)
         if len(owners) < comparisons:  # the leaders' other samples, for fusing
             leaders = [owners[key] for key in heapq.nlargest(_FUSED_LEADERS, scores, key=scores.__getitem__)]
             more_owners = self._other_samples(leaders, owners)
-            more = self._load(more_owners)
             owners |= more_owners
-            templates |= more
-            scores |= scores_by_key(probe, more)
+            scores |= self._load_and_score(probe, more_owners, templates)
         return _ranking(scores, templates, owners, comparisons)
 
     def _shortlist(
@@ -110,9 +109,21 @@ class Gallery:
             theirs = self._index.owners(np.flatnonzero(np.isin(self._index.subject_keys, subject_keys)))
         return dict([it for it in theirs.items() if it[0] not in known][: len(known)])
 
-    def _load(self, owners: Owners) -> Mapping[int, Template]:
-        """Leaves out what another program has removed meanwhile."""
-        return self._load_templates(list(owners)) if owners else {}
+    def _load_and_score(
+        self, probe: elastic.Probe, owners: Owners, loaded: dict[int, Template]
+    ) -> dict[int, float]:
+        """Adds to `loaded`, and leaves out what another program has removed meanwhile.
+
+        It goes block by block, so that one is scored while the next is read from disk.
+        """
+
+        def of_block(sample_keys: Sequence[int]) -> dict[int, float]:
+            templates = self._load_templates(sample_keys)
+            loaded.update(templates)
+            return scores_by_key(probe, templates)
+
+        scored = spread(of_block, elastic.in_blocks(sorted(owners)))
+        return {key: score for block in scored for key, score in block.items()}
 
 
 def shortlist_size(samples: int) -> int:

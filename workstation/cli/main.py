@@ -1,7 +1,5 @@
 """The `crease` command. Each verb's module is imported only when it is called."""
 
-import gc
-import os
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from workstation.storage.errors import StorageError
 from workstation.support.error_log import log_unexpected
 from workstation.support.private_files import remove_abandoned_drafts
 from workstation.support.stopping import stopping_on_signals, unwind
+from workstation.support.tuning import tune_process
 from workstation.workflows.errors import RefusedError
 
 _MODULE_BY_VERB = {
@@ -50,12 +49,6 @@ _MODULE_BY_VERB = {
     "model": "installation.model",
     "desktop": "installation.desktop",
 }
-
-
-def tune_process() -> None:
-    # Batches already fill the cores with whole images. BLAS reads this when NumPy is imported.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(20_000)  # at the usual 700, collections take a tenth of the imports' time
 
 
 class _Verbs(click.Group):

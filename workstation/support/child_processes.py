@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
 from multiprocessing.connection import Pipe
 from typing import Any
@@ -40,13 +39,12 @@ else:
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash must not leave a hand on disk
 
 
-def start_child(module: str, *, environment: Mapping[str, str] | None = None) -> tuple[Connection, Child]:
-    """The module runs as a program, and calls `connect_to_parent`. By default it has our environment."""
+def start_child(module: str) -> tuple[Connection, Child]:
+    """The module runs as a program, and calls `connect_to_parent`."""
     ours, theirs = Pipe()
     with theirs:
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", module, str(theirs.fileno())],
-            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # drivers print
             **_passing_on(theirs.fileno()),

@@ -13,6 +13,7 @@ import cv2
 from workstation.support.child_processes import Child, Connection, connect_to_parent, start_child
 from workstation.support.cores import CORES
 from workstation.support.translation import look_up, tr, use_catalogue
+from workstation.support.tuning import tune_process
 from workstation.workflows.batch import Failure, attempt, in_order
 from workstation.workflows.errors import RefusedError
 
@@ -20,7 +21,7 @@ Arguments = TypeVarTuple("Arguments")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-LEAST_IMAGES = 100  # fewer are done before the processes have made up for their start
+LEAST_IMAGES = 40  # fewer are done before the processes have made up for their start
 
 
 class Processes:
@@ -87,6 +88,7 @@ def _serve(parent: Connection) -> None:
         parent.send(("wording", (source, singular, count)))
         return parent.recv()
 
+    tune_process()
     use_catalogue(ask_parent)
     cv2.setNumThreads(1)
     with suppress(EOFError, OSError):

@@ -59,10 +59,15 @@ def seconds_for(desk, work):
     return time.process_time() - start_s
 
 
-def main(scratch):
-    path = scratch / "audit_log.db"
-    if not path.exists():
+def database(scratch):
+    """Made when first asked for."""
+    if not (path := scratch / "audit_log.db").exists():
         fill(path)
+    return path
+
+
+def main(scratch):
+    path = database(scratch)
     with closing(Desk.open(path, PASSPHRASE)) as desk:
         timed = []
         for days, person, operator, kinds in product(DAYS, PEOPLE, OPERATORS, KINDS):

@@ -63,12 +63,17 @@ def milliseconds(desk, work, *given):
     return f"{1000 * (time.process_time() - started_s):.0f}"
 
 
-def main(scratch, people):
+def database(scratch, people):
+    """Made when first asked for, each day."""
     path = scratch / f"check_ins_{people}_{YEAR.last}.db"
     if not path.exists():
         with closing(Desk.create(path, PASSPHRASE, Parameters())) as desk:
             fill(desk, people)
-    with closing(Desk.open(path, PASSPHRASE, Parameters())) as desk:
+    return path
+
+
+def main(scratch, people):
+    with closing(Desk.open(database(scratch, people), PASSPHRASE, Parameters())) as desk:
         print("ms", "search", *lists.KINDS, "counts", sep="\t")
         for title, period in PERIODS.items():
             for whom, search in SEARCHES.items():

@@ -74,12 +74,12 @@ class Paints(QObject):
 
 class Meter:
     def __init__(self, window):
-        self.window, self._workers = window, window.findChildren(Worker)
+        self.window = window
 
     def settle(self):
         for _ in range(2):  # one job's result may start another
             pause(40)
-            until(lambda: not any(worker.busy for worker in self._workers))
+            until(lambda: not any(worker.busy for worker in self.window.findChildren(Worker)))
 
     @contextmanager
     def beats(self):
@@ -98,6 +98,17 @@ class Meter:
         timer.stop()
         for name, times in zip(("stall_ms", "stall_cpu_ms"), zip(*marks, strict=True), strict=True):
             figures[name] = round(1000 * max(b - a for a, b in pairwise(times)))
+
+    @contextmanager
+    def wait(self, work, is_done):
+        """From what is done inside until `is_done` and the window has painted that."""
+        start, cpu_start = time.perf_counter(), time.process_time()
+        with self.beats() as figures:
+            yield
+            until(is_done, every_ms=2)
+            pause(0)
+        ms, cpu_ms = 1000 * (time.perf_counter() - start), 1000 * (time.process_time() - cpu_start)
+        report(work, ms=round(ms), cpu_ms=round(cpu_ms), **figures)
 
     @contextmanager
     def stall(self, work):

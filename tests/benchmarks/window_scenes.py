@@ -2,6 +2,7 @@
 """One run of the window for window_speed.py: LAUNCH_TIME SCENE DATABASE PATH..."""
 
 import math
+import os
 import statistics
 import sys
 import threading
@@ -19,13 +20,20 @@ main.tune_process()
 with importing_for_good():  # as the command does
     from workstation.ui import app
 
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 from window_meter import Meter, Paints, drop, face, pause, press, report, until
 
+from workstation.ui.background.database_watcher import Upkeep
+from workstation.workflows.check_ins.lists import KINDS
+
+TYPING_MS = 120  # faster keys would be a badge
 MOUSE_MS, DRAG_S = 8, 1.2  # an ordinary mouse reports 125 times a second
 LOOK_MS = 600  # at a sample in Review, before the next key
 PREVIEW_S = 15
+REBUILD_S = 5
+ARRIVAL_MS = 1000  # from entering a page to the first hand or key
 
 
 def opened(database):
@@ -45,14 +53,15 @@ def first_answer(window, probe):
     until(lambda: window.page.candidates.ranked)
 
 
+def opened_in_time(database, work):
+    window, painted = opened(database)
+    report(work, seconds=round(painted - float(sys.argv[1]), 2), ui_cpu_s=round(time.thread_time(), 2))
+    return window
+
+
 def start(database, probe):
     launched = float(sys.argv[1])
-    window, painted = opened(database)
-    report(
-        "window up, from process start",
-        seconds=round(painted - launched, 2),
-        ui_cpu_s=round(time.thread_time(), 2),
-    )
+    window = opened_in_time(database, "window up, from process start")
     first_answer(face(window), probe)
     seconds, cpu_s = round(time.time() - launched, 2), round(time.process_time(), 2)
     report("first answer of 100,000, from process start", seconds=seconds, cpu_s=cpu_s)
@@ -104,6 +113,7 @@ def enter_pages(meter, size):
     for place in (*range(1, len(PAGES)), 0):
         with meter.stall(f"first entry to {PAGES[place].title}, {size}"):
             press(f"Ctrl+{place + 1}")
+            pause(ARRIVAL_MS)
         assert meter.window.pages.place == place
 
 
@@ -246,8 +256,105 @@ def small(database, scans, photos):
     return window
 
 
+def busy_seconds():
+    """Of all the machine's cores, by whichever process. Linux only."""
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return (user + nice + system) / os.sysconf("SC_CLK_TCK")
+
+
+def released(database, stranger):
+    """The rebuild is not waited for."""
+    window = face(opened_in_time(database, "window up on 10,000 released samples, from process start"))
+    meter = Meter(window)
+    desk = window.page.context.desk
+    reached = []
+    window.findChild(Upkeep).rebuilt.connect(lambda done, _: reached.append(done))
+    until(lambda: reached)
+    pause(ARRIVAL_MS)
+    first, began, busy_s = reached[-1], time.time(), busy_seconds()
+    with meter.beats() as figures:
+        pause(1000 * REBUILD_S)
+    elapsed = time.time() - began
+    report(
+        "rebuild, of 2 MP photos",
+        samples_a_second=round((reached[-1] - first) / elapsed, 1),
+        cores_busy=round((busy_seconds() - busy_s) / elapsed, 2),
+        **figures,
+    )
+    with meter.wait("meanwhile, the list of subjects", lambda: window.page.listing.subject_at(0)):
+        press("Ctrl+4")
+    press("Ctrl+2")
+    pause(ARRIVAL_MS)
+    with meter.wait("meanwhile, an answer", lambda: window.page.banner.headline.text() == "Cannot tell yet"):
+        drop(window, stranger)
+    press("Ctrl+1")
+    for text in ("A7", "1"):  # the id, and the consent
+        for key in (*text, Qt.Key.Key_Return):
+            QTest.keyClick(QApplication.focusWidget(), key)
+            pause(TYPING_MS)
+        pause(ARRIVAL_MS)
+    with meter.wait("meanwhile, an enrollment", lambda: desk.subject("A7")):
+        drop(window, stranger)
+    with meter.wait("meanwhile, closing", lambda: not window.isVisible()):
+        window.close()
+    return window
+
+
+def check_ins(database):
+    window = face(opened(database)[0])
+    meter = Meter(window)
+    meter.settle()
+
+    def has_rows():
+        return window.page.board.table.selection == window.page.board.selection
+
+    with meter.wait("a million check-ins: open", has_rows):
+        press("Ctrl+6")
+    board = window.page.board
+    for days in ("Today", "Last month"):
+        meter.settle()
+        board.days.pick(board.days.named.findText(days))
+        for _ in board.tabs:
+            meter.settle()
+            kind = KINDS[(KINDS.index(board.selection.kind) + 1) % len(KINDS)]
+            with meter.wait(f"a million check-ins: {days}, {kind}", has_rows):
+                press("Ctrl+Tab")
+        for words in ("000123", "person 12"):
+            meter.settle()
+            with meter.wait(f"a million check-ins: {days}, search for {words}", has_rows):
+                board.search.setText(words)
+        board.search.clear()
+    return window
+
+
+def log(database):
+    window = face(opened(database)[0])
+    meter = Meter(window)
+    meter.settle()
+
+    def has_rows():
+        return QApplication.activeModalWidget().entries.rows
+
+    with meter.wait("a million log entries: open", has_rows):
+        window.commands["audit_log"].trigger()
+    dialog = answer_dialog(meter)
+    filters = dialog.filters
+    for name, choice, datum in (
+        ("operator", filters.operator, "operator 1"),
+        ("kind", filters.kind, "verify"),
+    ):
+        choice.setCurrentIndex(choice.findData(datum))
+        with meter.wait(f"a million log entries: filter by {name}", has_rows):
+            choice.activated.emit(choice.currentIndex())
+    filters.person.setText("id1")
+    with meter.wait("a million log entries: filter by subject", has_rows):
+        QTest.keyClick(filters.person, Qt.Key.Key_Return)
+    dialog.reject()
+    return window
+
+
 if __name__ == "__main__":
     application = app._application()
     sys.excepthook = sys.__excepthook__
-    scene = {it.__name__: it for it in (start, large, small, camera)}[sys.argv[2]]
+    scene = {it.__name__: it for it in (start, large, small, camera, released, check_ins, log)}[sys.argv[2]]
     scene(*map(Path, sys.argv[3:])).close()

@@ -36,6 +36,10 @@ class Reason(Enum):
     SOMEONE_ELSE = QT_TR_NOOP("This hand is enrolled under another id.")
     ALERT = QT_TR_NOOP("The creases agree, but the record has an alert.")
     TOO_POOR = QT_TR_NOOP("The sample is too poor to tell whether they are enrolled. Take another.")
+    UPDATING = QT_TR_NOOP(
+        "This person may be enrolled: not all stored samples can be searched yet. "
+        "Type their id or scan their badge, or try again when the update is done."
+    )
     NOT_MOVED = QT_TR_NOOP(
         "This hand was not seen to move as a live one does. Close the fingers, then spread them."
     )

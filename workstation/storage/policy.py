@@ -11,6 +11,7 @@ Name = Literal[
     "erasures",
     "wiped",
     "screened_entry",
+    "partly_screened_samples",
     "hands_per_visit",
     "samples_per_hand",
     "consent_wording",

@@ -23,12 +23,13 @@ from workstation.support.progress import Progress
 from workstation.support.translation import tr
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
+from workstation.workflows.rebuilding import Rebuilder, Unsearched
 from workstation.workflows.samples.analysis import Analysis, analyse, default_parameters
 from workstation.workflows.samples.stored_templates import load_templates
-from workstation.workflows.samples.templates import Rebuilder
 from workstation.workflows.typed_text import clean_text
 
 MOST_PREFETCHED = 4
+MOST_WAITED_FOR = 32  # stale samples, which take about a second
 
 Proof = Literal["passphrase", "password", "keyring"]  # of who sits at the desk; the keyring proves nothing
 
@@ -45,9 +46,10 @@ class Desk:
         self.account: Account | None = None
         self.has_accounts = False
         self._gallery = Gallery(self._load_templates)
-        self._refresh_lock = threading.RLock()
+        self._index_lock = threading.Lock()
         self._position = IndexPosition()
-        self._rebuilder = Rebuilder(database, self.load_sample)
+        self._rebuilder = Rebuilder(database, self.sample_and_original)
+        self.is_refreshed_in_background = False  # whoever sets this calls `refresh`, so searches need not
         self._prefetched: dict[int, Analysis] = {}
 
     @classmethod
@@ -116,9 +118,8 @@ class Desk:
     def forget_erased(self) -> None:
         """Drops from memory what has left the file."""
         self._prefetched = {}
-        with self._refresh_lock:
-            if self._position.entry:
-                self._follow_index()
+        if self._position.entry:
+            self._follow_index()
 
     def warm_up(self) -> None:
         """Loads the code that a gallery of this size is searched with. It may run beside `refresh`."""
@@ -130,32 +131,54 @@ class Desk:
     def refresh(self, progress: Progress | None = None) -> int:
         """Rebuilds stale templates and brings the gallery up to date with the file.
 
-        Every search does this first; call it after opening, so that the first search need not wait.
         Returns how many samples cannot be searched because their template could not be rebuilt.
         """
-        with self._refresh_lock:
-            unsearched = self._rebuilder.run(progress)
-            while self._follow_index():
-                pass
-            return unsearched
+        self._rebuilder.run(self.parameters, progress)
+        while self._follow_index():
+            pass
+        return self._rebuilder.resisting_count()
+
+    def refresh_subjects(self, *subject_keys: int | None) -> None:
+        """Rebuilds their stale templates, and waits for nobody else's."""
+        for key in filter(None, subject_keys):
+            self._rebuilder.run_for(key, self.parameters)
+
+    def refresh_subject_of(self, sample_key: int) -> None:
+        with self.database.reading() as connection:
+            existing_sample(connection, sample_key)
+            subject_key = samples.subject_key(connection, sample_key)
+        self.refresh_subjects(subject_key)
+
+    def prepare_search(self, only_subject: int | None = None, progress: Progress | None = None) -> Unsearched:
+        """As `refresh`, but it does not wait for a long one that runs in the background."""
+        due_count = len(self._rebuilder.due()) if self.is_refreshed_in_background else 0
+        if due_count <= MOST_WAITED_FOR:
+            return Unsearched(self.refresh(progress))
+        self.refresh_subjects(only_subject)
+        while self._follow_index():
+            pass
+        return Unsearched(self._rebuilder.resisting_count(), awaited=due_count)
 
     def search(
         self, probe: Probe, *, only_subject: int | None = None, except_subject: int | None = None
-    ) -> tuple[Ranking, int]:
-        """The ranking, and the count that `refresh` returns."""
-        unsearched = self.refresh()
+    ) -> tuple[Ranking, Unsearched]:
+        """While samples are awaited, only a search of one subject is whole."""
+        unsearched = self.prepare_search(only_subject)
         ranking = self._gallery.search(probe, only_subject=only_subject, except_subject=except_subject)
+        if unsearched.awaited and only_subject is None:  # a match must be as sure as it will have to be
+            ranking = replace(ranking, comparisons=ranking.comparisons + unsearched.awaited)
         return ranking, unsearched
 
     def _follow_index(self) -> bool:
-        with self.database.reading() as connection:
-            changes = search_index.changes_since(connection, self._position, TEMPLATE_VERSION)
-        if changes.removed_sample_keys:
-            self._gallery.remove(changes.removed_sample_keys)
-        if changes.sample_keys:
-            self._gallery.add(changes.sample_keys, changes.subject_keys, changes.index_codes)
-        self._position = changes.position
-        return bool(changes.sample_keys)
+        with self._index_lock:
+            with self.database.reading() as connection:
+                changes = search_index.changes_since(connection, self._position, TEMPLATE_VERSION)
+            if changes.removed_sample_keys:
+                self._gallery.remove(changes.removed_sample_keys)
+            if changes.sample_keys:
+                self._gallery.add(changes.sample_keys, changes.subject_keys, changes.index_codes)
+            self._position = changes.position
+            return bool(changes.sample_keys)
 
     def _load_templates(self, sample_keys: Sequence[int]) -> dict[int, Template]:
         with self.database.reading() as connection:

@@ -5,6 +5,7 @@ from workstation.matching.methods import method_named
 from workstation.matching.search.gallery import Candidate, Ranking
 from workstation.storage.hands import samples
 from workstation.storage.records import NewSample
+from workstation.workflows.rebuilding import Unsearched
 from workstation.workflows.recognition.identification import identify
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.risk import store_risk
@@ -60,7 +61,7 @@ def test_a_sample_without_its_original_is_reported(desk, hand, keys):
 
 def test_the_risk_decides_a_close_call(desk, hand, keys, monkeypatch):
     close = Candidate(desk.subject("1").key, keys[0], threshold(1e-3, 3) + 0.5)
-    monkeypatch.setattr(desk, "search", lambda *_, **__: (Ranking((close,), 3), 0))
+    monkeypatch.setattr(desk, "search", lambda *_, **__: (Ranking((close,), 3), Unsearched()))
     assert identify(desk, hand(1)).decision == "match"
     store_risk(desk, 1e-4)
     assert identify(desk, hand(1)).decision == "review"

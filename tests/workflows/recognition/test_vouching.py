@@ -15,7 +15,7 @@ from workstation.matching.search import gallery
 from workstation.matching.search.gallery import scores_by_key
 from workstation.storage.people import duplicates, record_ids
 from workstation.storage.records import NewSample
-from workstation.workflows import audit
+from workstation.workflows import audit, rebuilding
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.exports import annotation_export, exporting
@@ -36,7 +36,7 @@ from workstation.workflows.recognition.own_samples import rescreen
 from workstation.workflows.samples import review
 from workstation.workflows.samples.analysis import analyse, reanalyse
 from workstation.workflows.samples.editing import Editor
-from workstation.workflows.samples.templates import Rebuilder, findings_of
+from workstation.workflows.samples.templates import findings_of
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_keys")]
 
@@ -332,12 +332,13 @@ def test_two_hands_are_neither_stored_nor_named(desk, hand):
     assert (answer.decision, answer.candidates) == ("unusable", ())
 
 
-def test_a_sample_that_a_rebuild_rules_out_waits_with_its_reason(desk, hand):
+def test_a_sample_that_a_rebuild_rules_out_waits_with_its_reason(desk, hand, monkeypatch):
     key = enroll(desk, "a", hand(1), "Study").sample_key
     review.accept(desk, key)
     with desk.database.writing() as connection:
         connection.execute("UPDATE samples SET version = -1")
-    assert Rebuilder(desk.database, lambda _: with_two_hands(hand(1))).run(None) == 0
+    monkeypatch.setattr(rebuilding, "findings_in", lambda *_: findings_of(with_two_hands(hand(1))))
+    assert desk.refresh() == 0
     [sample] = desk.samples("a")
     assert (sample.status, sample.doubts, sample.review_state) == ("failed", (Doubt.TWO_HANDS,), "queued")
     assert identify(desk, hand(1, 1)).candidates == ()

@@ -11,6 +11,7 @@ from workstation.detection.records import Parameters
 from workstation.storage.errors import StorageError
 from workstation.storage.hands import samples
 from workstation.workflows import desk as desk_module
+from workstation.workflows import rebuilding
 from workstation.workflows.recognition.enrollment import enroll
 from workstation.workflows.recognition.identification import identify
 from workstation.workflows.samples import editing, stored_templates, templates
@@ -69,7 +70,7 @@ def test_an_edit_outlasts_a_template_rebuild(desk, editor, sample, hand, monkeyp
     automatic = identify(desk, hand(1, 1)).candidates[0].score
     editor.edit(sample, without_ring)
     corrected = identify(desk, hand(1, 1)).candidates[0].score
-    for module in (desk_module, templates, stored_templates):
+    for module in (desk_module, rebuilding, templates, stored_templates):
         monkeypatch.setattr(module, "TEMPLATE_VERSION", module.TEMPLATE_VERSION + 1)
     rebuilt = []
     desk.refresh(lambda done, total: rebuilt.append(done))

@@ -1,5 +1,7 @@
 """Queries on the samples that a new one is compared with."""
 
+import json
+
 from workstation.storage import policy
 from workstation.storage.database import Connection
 from workstation.storage.records import HOLDING_FLAGS
@@ -51,6 +53,20 @@ def last_screened_entry(connection: Connection) -> int:
 
 def note_screened(connection: Connection, entry: int) -> None:
     policy.put(connection, "screened_entry", max(entry, last_screened_entry(connection)))
+
+
+def partly_screened(connection: Connection) -> list[int]:
+    """The samples that were enrolled while others could not be searched. Some may be gone."""
+    return json.loads(policy.get(connection, "partly_screened_samples") or "[]")
+
+
+def note_partly_screened(connection: Connection, sample_key: int) -> None:
+    policy.put(connection, "partly_screened_samples", json.dumps([*partly_screened(connection), sample_key]))
+
+
+def note_wholly_screened(connection: Connection, sample_key: int) -> None:
+    others = [key for key in partly_screened(connection) if key != sample_key]
+    policy.put(connection, "partly_screened_samples", json.dumps(others) if others else None)
 
 
 def due_entries(connection: Connection) -> list[tuple[int, int, int]]:

@@ -1,7 +1,7 @@
 """Queries that feed the gallery: index codes, templates, and what is out of date."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from workstation.storage.database import Connection
 from workstation.storage.records import IndexChanges, IndexPosition
@@ -47,15 +47,24 @@ def latest_sample_keys(connection: Connection, limit: int) -> list[int]:
     return [key for (key,) in connection.execute(query, (limit,))]
 
 
-def stale_sample_keys(connection: Connection, version: int) -> list[int]:
+def stale_sample_keys(connection: Connection, version: int, subject_key: int | None = None) -> list[int]:
+    """Of one subject, or of all."""
     # Two ranges use the index; != would read every sample.
-    query = """SELECT key FROM samples WHERE version < :version
+    keys = """SELECT key FROM samples WHERE version < :version
         UNION ALL SELECT key FROM samples WHERE version > :version"""
-    return [key for (key,) in connection.execute(query, {"version": version})]
+    if subject_key is not None:
+        keys = "SELECT key FROM samples WHERE subject_key = :subject AND version != :version"
+    query = f"SELECT json_group_array(key) FROM ({keys})"
+    return json.loads(connection.execute(query, {"version": version, "subject": subject_key}).fetchone()[0])
 
 
-def unsearched_count(connection: Connection, version: int) -> int:
-    """Of the stale samples, those that would be searched."""
-    query = """SELECT count(*) FROM samples WHERE (version < ?1 OR version > ?1)
+def is_stale(connection: Connection, sample_key: int, version: int) -> bool:
+    query = "SELECT 1 FROM samples WHERE key = ? AND version != ?"
+    return connection.execute(query, (sample_key, version)).fetchone() is not None
+
+
+def unsearched_count(connection: Connection, sample_keys: Iterable[int], version: int) -> int:
+    """Of these samples, those that are stale and would be searched."""
+    query = """SELECT count(*) FROM samples WHERE key IN (SELECT value FROM json_each(?)) AND version != ?
         AND status != 'failed' AND review_state != 'rejected' AND subject_key IS NOT NULL"""
-    return connection.execute(query, (version,)).fetchone()[0]
+    return connection.execute(query, (json.dumps(list(sample_keys)), version)).fetchone()[0]

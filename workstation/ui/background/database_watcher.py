@@ -11,6 +11,7 @@ from workstation.ui.background.workers import Worker
 from workstation.workflows.check_ins.retention import delete_expired
 from workstation.workflows.desk import Desk
 from workstation.workflows.maintenance.backup import is_backup_due
+from workstation.workflows.recognition.duplicates import finish_screening
 from workstation.workflows.samples import review
 from workstation.workflows.subjects.erasure import ErasureWatch
 
@@ -47,7 +48,8 @@ class Upkeep(QObject):
     def start(self) -> None:
         self._timer.start()
         self.poll()
-        refresh = partial(self._desk.refresh, self._report)
+        self._desk.is_refreshed_in_background = True
+        refresh = partial(finish_screening, self._desk, self._report)
         self._rebuilding.submit(refresh, lambda _: self._recount(), self._fail_rebuilding)
         QTimer.singleShot(WARM_UP_MS, self, self._warm_up)
 
@@ -86,11 +88,11 @@ class Upkeep(QObject):
             self.counted.emit(counts)
 
     def _fail_rebuilding(self, error: BaseException) -> None:
-        self.is_rebuilding = False
+        self.is_rebuilding = self._desk.is_refreshed_in_background = False
         self.failed.emit(error)
 
     def _recount(self) -> None:
-        self.is_rebuilding = False
+        self.is_rebuilding = self._desk.is_refreshed_in_background = False
         self._polling.submit(partial(setattr, self, "_seen", None), lambda _: self.poll(), self._fail)
 
     def _fail(self, error: BaseException) -> None:

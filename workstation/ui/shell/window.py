@@ -294,7 +294,9 @@ class MainWindow(QMainWindow):
         self._take(event.mimeData())
 
     def _show_rebuilt(self, done: int, total: int) -> None:
-        self.sidebar.gallery.setText(tr("Updating samples: {done} of {total}").format(done=done, total=total))
+        self.sidebar.gallery.setText(
+            tr("Updating samples: {done:,} of {total:,}").format(done=done, total=total)
+        )
 
     def _show_counts(self, counts: Counts) -> None:
         self.waiting.show_count(counts.waiting)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workstation.matching import elastic
-from workstation.storage.hands import screening
+from workstation.storage.hands import review, samples, screening
 from workstation.storage.people import duplicates, subjects
 from workstation.storage.records import Subject
 from workstation.support.cores import spread
@@ -48,9 +48,8 @@ def _score_different_pairs(desk: Desk) -> None:
     """Those of format 1 and of another desk come without a score."""
     with desk.database.reading() as connection:
         unscored = duplicates.unscored_different_pairs(connection)
-    if unscored:
-        desk.refresh()
     for keys in unscored:
+        desk.refresh_subjects(*keys)
         with desk.database.reading() as connection:
             first, second = (list(own_templates(connection, key).values()) for key in keys)
         score = float(elastic.score(first, second).max()) if first and second else 0.0
@@ -87,6 +86,29 @@ def find_duplicates(desk: Desk, progress: Progress | None = None) -> list[Duplic
         for flag in found:
             duplicates.flag(connection, *flag)
     return flagged_duplicates(desk)
+
+
+def finish_screening(desk: Desk, progress: Progress | None = None) -> None:
+    """Ends any rebuild, then searches for what was enrolled during one. A new duplicate goes to Review."""
+    desk.refresh(progress)
+    with desk.database.reading() as connection:
+        due = screening.partly_screened(connection)
+        known_pairs = {frozenset(keys) for *keys, _ in duplicates.flagged(connection)} if due else set()
+    for done, sample_key in enumerate(due, 1):
+        with desk.database.reading() as connection:
+            subject_key = samples.find(connection, sample_key) and samples.subject_key(connection, sample_key)
+        flags = _flags_of(desk, sample_key, subject_key) if subject_key else []
+        with desk.database.writing() as connection:
+            for flag in flags:
+                duplicates.flag(connection, *flag)
+            is_news = any(frozenset(keys) not in known_pairs for *keys, _ in flags)
+            if is_news and (sample := samples.find(connection, sample_key)):
+                review.set_flags(
+                    connection, sample_key, sample.flags | {"duplicate"}, is_vouched=sample.is_vouched
+                )
+            screening.note_wholly_screened(connection, sample_key)
+        if progress:
+            progress(done, len(due))
 
 
 def _flags_of(desk: Desk, sample_key: int, subject_key: int) -> list[_Flag]:

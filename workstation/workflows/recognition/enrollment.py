@@ -220,6 +220,8 @@ def store_sample(
                 rulings = {it: "pass" if it.is_judged_different else judge(it) for it in concerns}
                 _check_ruled(desk, connection, known, rulings)
                 added = _add(desk, connection, sample, stored, consent, rulings, brought_flags)
+                if search and search.is_partial:
+                    screening.note_partly_screened(connection, added.sample_key)
                 if name:
                     name_if_nameless(desk, connection, added.subject.key, name)
                 return replace(added, is_unmoved=repeated is not None)

@@ -15,6 +15,7 @@ from workstation.storage.people import duplicates, subjects
 from workstation.support.translation import tr
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
+from workstation.workflows.rebuilding import Unsearched
 from workstation.workflows.recognition.method_gallery import MethodGallery
 from workstation.workflows.recognition.risk import stored_risk
 from workstation.workflows.recognition.screening import is_other_side, look_alikes
@@ -31,7 +32,7 @@ class Search:
 
     probe: Analysis  # as the method judges it
     ranking: Ranking
-    unsearched_samples: int
+    unsearched: Unsearched
 
     @property
     def template(self) -> Template:
@@ -144,7 +145,8 @@ def judge(desk: Desk, question: Question, searches: Sequence[Search], tries: int
     if len(candidates) < len(ranking.candidates):  # another program removed one just now
         return judge(desk, question, [question.search(it.probe) for it in searches], tries)
     detection = most_like(searches, candidates).probe.detection
-    unsearched = searches[-1].unsearched_samples
+    unsearched = searches[-1].unsearched.resisting
+    awaited = max(it.unsearched.awaited for it in searches)
     if method.is_calibrated or not candidates:
         risk = question.risk or stored_risk(desk)
         verdict = decide(ranking, risk=risk, doubtful=bool(detection.doubts))
@@ -154,6 +156,9 @@ def judge(desk: Desk, question: Question, searches: Sequence[Search], tries: int
         match answer.decision:
             case "match" if objection := _objection(desk, question, searches, tries, ranking, risk):
                 answer = replace(answer, decision="review", ground=objection)
+            case "no_match" | "review" if awaited and not question.claimed_key:
+                answer = Identification("unusable", Reason.UPDATING)
+                candidates = ()  # the nearest so far mean nothing
             case "no_match" if candidates and detection.is_poor:
                 answer = Identification("unusable", Reason.TOO_POOR)
             case "no_match" if question.claimed_key and not unsearched:
@@ -166,6 +171,7 @@ def judge(desk: Desk, question: Question, searches: Sequence[Search], tries: int
         doubts=detection.doubts,
         candidates=candidates,
         unsearched_samples=unsearched,
+        awaited_samples=awaited,
         is_mirrored=is_alike and _is_other_side(desk, detection.side, candidates[0]),
     )
 

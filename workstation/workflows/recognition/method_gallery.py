@@ -13,6 +13,7 @@ from workstation.storage.records import IndexPosition
 from workstation.support.progress import Progress
 from workstation.workflows.batch import Failure, in_order
 from workstation.workflows.desk import Desk
+from workstation.workflows.rebuilding import Unsearched
 from workstation.workflows.samples.analysis import Analysis, usable_template
 
 
@@ -36,18 +37,17 @@ class MethodGallery:
         self._beyond_describing: set[int] = set()
         self._matcher: Matcher[Any] | None = None
 
-    def refresh(self, only_subject: int | None = None) -> int:
-        """Does ahead of time what a search needs. Returns how many samples cannot be searched."""
-        unsearched = self._desk.refresh(self._progress)
+    def refresh(self, only_subject: int | None = None) -> Unsearched:
+        """Does ahead of time what a search needs."""
+        unsearched = self._desk.prepare_search(only_subject, self._progress)
         if self.method.uses_stored_templates:
             return unsearched
         with self._lock:
             while due := self._due(None if self.method.is_fitted else only_subject):
                 self._describe(due)
-            return unsearched + len(self._beyond_describing)
+            return unsearched._replace(resisting=unsearched.resisting + len(self._beyond_describing))
 
-    def search(self, probe: Analysis, *, only_subject: int | None = None) -> tuple[Ranking, int]:
-        """The ranking, and the count that `refresh` returns."""
+    def search(self, probe: Analysis, *, only_subject: int | None = None) -> tuple[Ranking, Unsearched]:
         if self.method.uses_stored_templates:
             return self._desk.search(self.method.probe(usable_template(probe)), only_subject=only_subject)
         described = self.method.describe(probe.detection)

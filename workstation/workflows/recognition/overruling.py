@@ -8,6 +8,7 @@ from workstation.storage.records import Subject
 from workstation.support.translation import tr
 from workstation.workflows.access.roles import Duty, NotAllowedError, is_supervisor, require
 from workstation.workflows.desk import Desk
+from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_sample
 from workstation.workflows.recognition.screening import Concern, is_strong
 from workstation.workflows.samples.stored_templates import load_templates
@@ -31,6 +32,7 @@ def check_may_accept(desk: Desk, sample_key: int) -> None:
     """Raises NotAllowedError. The hand is searched for anew: a flag does not say how strong it is."""
     if is_supervisor(desk):
         return
+    desk.refresh_subject_of(sample_key)
     with desk.database.reading() as connection:
         sample = existing_sample(connection, sample_key)
         subject_key = samples.subject_key(connection, sample_key)
@@ -38,7 +40,9 @@ def check_may_accept(desk: Desk, sample_key: int) -> None:
     is_in_force = sample.names_subject and sample.review_state != "rejected"
     if subject_key is None or template is None or (is_in_force and "duplicate" not in sample.flags):
         return
-    ranking, _ = desk.search(Probe(template), except_subject=subject_key)
+    ranking, unsearched = desk.search(Probe(template), except_subject=subject_key)
+    if unsearched.awaited:
+        raise RefusedError(tr("The stored samples are being updated. Accept this one when that is done."))
     if any(is_strong(it.score) for it in ranking.candidates):
         require_overrule(desk, tr("Until then the sample stays as it is. You may reject it."))
 

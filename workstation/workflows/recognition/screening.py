@@ -44,6 +44,7 @@ class GallerySearch:
     probe: Probe
     ranking: Ranking
     last_entry: int  # of the search index, when the search began
+    is_partial: bool  # some templates had yet to be rebuilt
 
 
 def search_others(desk: Desk, sample: NewSample) -> GallerySearch | None:
@@ -54,8 +55,11 @@ def search_others(desk: Desk, sample: NewSample) -> GallerySearch | None:
         last_entry = screening.last_entry(connection)
         own = subjects.find(connection, sample.subject_id)
     probe = Probe(Template.from_bytes(sample.findings.template))
-    ranking, _ = desk.search(probe, except_subject=own.key if own else None)
-    return GallerySearch(probe, ranking, last_entry)
+    own_key = own.key if own else None
+    ranking, unsearched = desk.search(probe, except_subject=own_key)
+    if unsearched.awaited:
+        desk.refresh_subjects(own_key)
+    return GallerySearch(probe, ranking, last_entry, is_partial=unsearched.awaited > 0)
 
 
 def concerns_about(

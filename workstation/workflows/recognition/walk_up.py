@@ -57,7 +57,8 @@ class OpenVerdict:
     def may_be_stranger(self) -> bool:
         """Whether to offer enrollment. Never for an unusable picture, which may be anybody's."""
         is_known = self.recognized or self.answer.owner
-        return not is_known and (self.answer.decision == "no_match" or bool(self._ruled_out))
+        is_unlike_all = self.answer.decision == "no_match" or bool(self._ruled_out)
+        return is_unlike_all and not is_known and not self.answer.awaited_samples
 
     def is_open(self, candidate: NamedCandidate) -> bool:
         """Whether the operator may still say that this candidate is or is not the person."""

@@ -107,6 +107,7 @@ def reanalyse(
 
 def store_reanalysed(desk: Desk, sample: Sample, analysis: Analysis) -> None:
     findings = findings_of(analysis)
+    desk.refresh_subject_of(sample.key)  # it may be checked against their others
     with desk.database.writing() as connection:
         stored = existing_sample(connection, sample.key)
         if stored.corrections != sample.corrections:

@@ -37,6 +37,7 @@ class SameHand:
 
 def same_hand(desk: Desk, sample_key: int, analysis: Analysis) -> SameHand:
     """The subject's searched samples of this side, and mirror images. Raises RefusedError."""
+    desk.refresh_subject_of(sample_key)
     with desk.database.reading() as connection:
         subject_id = existing_sample(connection, sample_key).subject_id
         if (subject_key := samples.subject_key(connection, sample_key)) is None:

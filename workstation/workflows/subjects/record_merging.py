@@ -38,7 +38,7 @@ class HandsDifferError(RefusedError):
 
 def compare_hands(desk: Desk, one_key: int, other_key: int) -> HandComparison | None:
     """Of the side that agrees least. None if the records have no side in common."""
-    desk.refresh()
+    desk.refresh_subjects(one_key, other_key)
     with desk.database.reading() as connection:
         return compare_stored_hands(connection, one_key, other_key)
 
@@ -97,7 +97,7 @@ def join(
 def undo_merge(desk: Desk, kept_key: int, absorbed_key: int) -> Subject:
     """Returns the record that is back. If its id has passed to somebody else, it gets a number."""
     require(desk, Duty.MERGE)
-    desk.refresh()
+    desk.refresh_subjects(kept_key)
     with desk.database.writing() as connection:
         kept = existing_subject(connection, kept_key)
         made = joins.latest(connection, kept_key)

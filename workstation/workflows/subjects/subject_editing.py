@@ -73,7 +73,8 @@ def name_if_nameless(desk: Desk, connection: Connection, subject_key: int, name:
 def move_sample(desk: Desk, sample_key: int, to_subject_key: int) -> None:
     """A hand that does not fit its new subject waits in Review, and names nobody meanwhile."""
     require(desk, Duty.MERGE)  # moving every sample would be one
-    desk.refresh()
+    desk.refresh_subject_of(sample_key)
+    desk.refresh_subjects(to_subject_key)
     with desk.database.writing() as connection:
         source = subjects.find(connection, existing_sample(connection, sample_key).subject_id)
         if source is None:

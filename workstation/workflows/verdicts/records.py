@@ -48,6 +48,7 @@ class Identification:
     recognition: Recognition | None = None  # of a match, and of one that an alert has overruled
     owner: Recognition | None = None  # whose hand it is, if a claim failed and a search would name them
     may_have_alert: bool = False  # a close call, and a record that it is close to has an alert
+    awaited_samples: int = 0  # whose template the window has yet to rebuild
 
     @property
     def alert(self) -> str:
@@ -81,6 +82,8 @@ class Identification:
             remarks.append(
                 tr("Stored samples that could not be searched: %n. They wait in Review.", "", count)
             )
+        if count := self.awaited_samples:
+            remarks.append(tr("Stored samples still to be updated for this version: %n.", "", count))
         return remarks
 
     def score_text(self, candidate: NamedCandidate) -> str:

@@ -100,6 +100,8 @@ def _unrecognized(verdict: OpenVerdict, claimed_id: str | None) -> Message:
         headline = tr("Not verified as {subject}") if claimed_id else tr("No match")
         tone: Tone = "warn" if answer.doubts else "bad"
         return tone, "account-off", headline.format(subject=claimed_id), answer.reason
+    if answer.ground is Reason.UPDATING:
+        return "warn", "timer-sand", tr("Cannot tell yet"), answer.reason
     if answer.ground is Reason.TOO_POOR:
         return "warn", "camera-retake", tr("Take another"), answer.reason
     return "bad", "close-circle", tr("Not usable"), answer.reason

@@ -1,11 +1,14 @@
 """Takes the waves that the stripes stage found out of a straightened finger."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
 from workstation.detection.fingers.stripes import without_shading
 from workstation.detection.geometry import Array, Frame
 from workstation.detection.masks.segmentation import LOGARITHM
+from workstation.detection.medians import row_medians
 from workstation.detection.records import Strip, Waves
 
 # Chosen, but for the one that says otherwise.
@@ -68,17 +71,23 @@ def _sine_window(length: int) -> Array:
     return np.sin(np.pi * (np.arange(length, dtype=np.float32) + 0.5) / length)
 
 
-def _prominent_waves(piece: Array) -> Array:
-    rows, columns = piece.shape
+@cache
+def _bins(rows: int, columns: int) -> tuple[Array, Array]:
+    """For each bin of a spectrum: its speed, and the flat indices of its slower and faster neighbours."""
     frequencies = np.dstack(np.meshgrid(np.fft.fftfreq(columns), np.fft.fftfreq(rows)))
     speeds = np.linalg.norm(frequencies, axis=-1, keepdims=True)
     one_bin = frequencies / (speeds + 1e-9) / columns
-    neighbours = (frequencies + np.multiply.outer(_NEIGHBOUR_BINS, one_bin)) * (columns, rows)
-    x, y = np.moveaxis(neighbours.round().astype(int), -1, 0)
+    neighbours = (frequencies[..., None] + np.multiply.outer(one_bin, _NEIGHBOUR_BINS)).swapaxes(2, 3)
+    x, y = np.moveaxis((neighbours * (columns, rows)).round().astype(int), -1, 0)
+    return speeds[..., 0], np.ravel_multi_index((y, x), (rows, columns), mode="wrap")
+
+
+def _prominent_waves(piece: Array) -> Array:
+    speeds, neighbours = _bins(*piece.shape)
     spectrum = np.fft.fft2(piece)
     depths = abs(spectrum)
-    usual = np.median(depths[y % rows, x % columns], axis=0)
-    is_peak = (depths > _LOCAL_PROMINENCE * usual) & (speeds[..., 0] > _SLOWEST_LOCAL_WAVE)
+    usual = row_medians(depths.take(neighbours))
+    is_peak = (depths > _LOCAL_PROMINENCE * usual) & (speeds > _SLOWEST_LOCAL_WAVE)
     is_wave = cv2.dilate(np.fft.fftshift(is_peak).view(np.uint8), np.ones((3, 3), np.uint8))
     surplus = np.fft.ifftshift(is_wave) * np.maximum(1 - usual / (depths + 1e-9), 0)
     return np.fft.ifft2(spectrum * surplus).real

@@ -5,6 +5,7 @@ a sum of several waves.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from workstation.detection import anatomy
 from workstation.detection.fingers.strips import SPAN
 from workstation.detection.geometry import Array, Box, Frame, as_point
 from workstation.detection.masks.segmentation import LOGARITHM
+from workstation.detection.medians import row_medians
 from workstation.detection.picture import Picture
 from workstation.detection.records import FingerPlace, Palm, Waves
 
@@ -29,6 +31,9 @@ _FINGER_MIDDLE = 0.55  # in its lengths from its base
 _PEAK_WINDOW_BINS = 5
 _ROUNDNESS_FACTOR = 4  # across one finger, a wave must be so many times as fast
 _NEIGHBOUR_BINS = np.r_[-20:-5, 6:21]
+_BLACK_LEVEL = 8  # of 255
+_NARROWEST_BORDER_STEPS = _LONGEST_PERIOD_STEPS // 2 + 1  # a narrower black band may be a stripe
+_BORDER_EDGE_STEPS = 3
 
 # Fitted: no real palm without stripes reaches both.
 _LEAST_PROMINENCE = 13.0  # of a wave's amplitude over that of slower and faster ones in its direction
@@ -44,8 +49,7 @@ def find_waves(picture: Picture, places: Sequence[FingerPlace], palm: Palm | Non
     if not (places or palm):
         return ()
     frame, rows, columns = _searched_skin(picture, places, palm)
-    green = cv2.LUT(cv2.extractChannel(picture.cut(frame, columns, rows), 1), LOGARITHM)
-    depths = _spectrum(without_shading(green))
+    depths = _spectrum(_skin_detail(cv2.extractChannel(picture.cut(frame, columns, rows), 1)))
     peaks = _peaks(depths, is_narrow=rows < columns)
     prominences = _prominences(depths, peaks)
     is_deep = depths[peaks[:, 1], peaks[:, 0]] > _LEAST_DEPTH
@@ -77,28 +81,57 @@ def _searched_skin(
 
 
 def without_shading(logarithm: Array) -> Array:
-    return logarithm - cv2.GaussianBlur(logarithm, (0, 0), _SHADING_SIGMA_STEPS)
+    return logarithm - _shading(logarithm)
+
+
+def _shading(image: Array) -> Array:
+    return cv2.GaussianBlur(image, (0, 0), _SHADING_SIGMA_STEPS)
+
+
+def _skin_detail(green: Array) -> Array:
+    """Zero on a black border, such as pads a picture to a square. Its hard edge would alias into waves."""
+    logarithm = cv2.LUT(green, LOGARITHM)
+    is_black = green < _BLACK_LEVEL
+    if not is_black.any():
+        return without_shading(logarithm)
+    inside_border = cv2.erode(is_black.view(np.uint8), _square(_NARROWEST_BORDER_STEPS))
+    border = cv2.dilate(inside_border, _square(_NARROWEST_BORDER_STEPS + 2 * _BORDER_EDGE_STEPS))
+    skin = (1 - border).astype(np.float32)
+    return (logarithm - _shading(logarithm * skin) / (_shading(skin) + 1e-6)) * skin
+
+
+def _square(side: int) -> Array:
+    return np.ones((side, side), np.uint8)
 
 
 def _spectrum(detail: Array) -> Array:
     """The amplitude of every wave, with frequency zero at the corners."""
-    window = cv2.createHanningWindow(detail.shape[::-1], cv2.CV_32F)
+    rows, columns = detail.shape
     padded = np.zeros((_SPECTRUM_BINS, _SPECTRUM_BINS), np.float32)
-    padded[: len(detail), : detail.shape[1]] = detail * window * (2 / window.sum())
-    return cv2.magnitude(*cv2.split(cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT)))
+    padded[:rows, :columns] = detail * _window(rows, columns)
+    spectrum = cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT, nonzeroRows=rows)
+    return abs(spectrum.view(np.complex64)[..., 0])
+
+
+@cache
+def _window(rows: int, columns: int) -> Array:
+    window = cv2.createHanningWindow((columns, rows), cv2.CV_32F)
+    return window * (2 / window.sum())
 
 
 def _peaks(depths: Array, *, is_narrow: bool) -> Array:
     """The bins (x, y) of the deepest waves, deepest first, and without their mirror images."""
     half = _SPECTRUM_BINS // 2
-    centred = np.fft.fftshift(depths)
-    is_peak = centred >= cv2.dilate(centred, np.ones((_PEAK_WINDOW_BINS, _PEAK_WINDOW_BINS), np.uint8))
-    y, x = np.nonzero(is_peak[:, half:] & (centred[:, half:] > _FURTHER_DEPTH))
-    y -= half
+    y, x = np.divmod(np.flatnonzero(depths[:, :half] > _FURTHER_DEPTH), half)
+    y = (y + half) % _SPECTRUM_BINS - half
     slowest = _SPECTRUM_BINS / _LONGEST_PERIOD_STEPS
     # Across one finger, slow bands cannot be told from its roundness.
     is_wanted = np.hypot(x, y / _ROUNDNESS_FACTOR if is_narrow else y) > slowest
-    peaks = np.c_[x, y][is_wanted & ((x > 0) | (y > 0))]
+    reach = _PEAK_WINDOW_BINS // 2
+    wrapped = cv2.copyMakeBorder(depths, reach, reach, reach, 0, cv2.BORDER_WRAP)[:, : half + 2 * reach]
+    highest_nearby = cv2.dilate(wrapped, _square(_PEAK_WINDOW_BINS))[reach:-reach, reach:]
+    is_peak = depths[y, x] >= highest_nearby[y, x]
+    peaks = np.column_stack([x, y])[is_peak & is_wanted & ((x > 0) | (y > 0))]
     return peaks[np.argsort(-depths[peaks[:, 1], peaks[:, 0]])[:_CANDIDATES]]
 
 
@@ -107,7 +140,7 @@ def _prominences(depths: Array, peaks: Array) -> Array:
     directions = peaks / np.hypot(*peaks.T)[:, None]
     neighbours = peaks[:, None] + _NEIGHBOUR_BINS[:, None] * directions[:, None]
     x, y = neighbours.round().astype(int).transpose(2, 0, 1) % _SPECTRUM_BINS
-    return depths[peaks[:, 1], peaks[:, 0]] / (np.median(depths[y, x], axis=1) + 1e-6)
+    return depths[peaks[:, 1], peaks[:, 0]] / (row_medians(depths[y, x]) + 1e-6)
 
 
 def _exact(depths: Array, peak: Array) -> Array:

@@ -4,7 +4,7 @@ All limits are fitted, to lie just beyond the worst real fingers.
 """
 
 import math
-from typing import NamedTuple
+import statistics
 
 import cv2
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from workstation.detection.fingers.strips import BASE_COLUMN, TIP_COLUMN, core_rows
 from workstation.detection.geometry import Array, Box, as_point, normal
 from workstation.detection.masks.segmentation import LOGARITHM
+from workstation.detection.medians import median, row_medians
 from workstation.detection.names import HAND_FINGERS
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Finger, Segmentation
@@ -59,46 +60,46 @@ _THUMBNAIL_PX = 32
 _LEAST_COLOUR_LEVELS = 2  # between the channels of any one pixel
 
 
-class _Surface(NamedTuple):
-    redness: float
-    relief: float  # how fast log brightness changes, a step, in the direction where it changes least
-    grain: float  # how far log brightness strays from its surroundings, between the creases
-    crease_prominence: float  # of the fainter crease
-
-
 def is_bare(detection: Detection, palm_core: Array | None) -> bool:
-    if palm_core is not None and not detection.fingers:
+    fingers = detection.fingers
+    if palm_core is not None and not fingers:
         return _is_bare_palm(palm_core, detection.picture)
-    surfaces = [_surface(detection.picture, finger) for finger in detection.fingers]
-    skin = _Surface(*np.median(surfaces, axis=0))
-    if palm_core is not None:  # a flash may burn out the fingers and spare the palm
-        palm = _palm_surface(palm_core)
-        skin = skin._replace(redness=max(skin.redness, palm.redness), relief=max(skin.relief, palm.relief))
-    if skin.relief < _LEAST_RELIEF or skin.redness < _BLUE:  # a drawing, or dyed
+    redness = _hand_redness(detection, palm_core)
+    if redness < _BLUE or _is_flat(fingers, palm_core):  # dyed, or a drawing
         return False
-    is_colourless = skin.redness < _COLOURLESS and _has_colour(detection.picture)
+    is_colourless = redness < _COLOURLESS and _has_colour(detection.picture)
     lacks_fingers = 1 < len(detection.hand.places) < len(HAND_FINGERS) and not detection.has_tip_outside
     is_unsure = 0 < detection.hand.confidence < _SURE_SHAPE
-    if skin.crease_prominence > _FAINT_CREASE:
+    fainter_crease = statistics.median(min(_crease_prominences(finger)) for finger in fingers)
+    if fainter_crease > _FAINT_CREASE:
         return not (is_colourless and lacks_fingers and is_unsure)  # an empty glove has folds
     # Some people's creases are faint, so it takes a second sign.
-    is_knitted = skin.grain > _COARSE_GRAIN
-    is_creaseless = skin.crease_prominence < _NO_CREASE
+    is_knitted = statistics.median(map(_grain_between_creases, fingers)) > _COARSE_GRAIN
+    is_creaseless = fainter_crease < _NO_CREASE
     is_limp = lacks_fingers or is_unsure
-    return not (is_knitted or (is_creaseless and is_colourless) or (skin.redness < _PALE and is_limp))
+    return not (is_knitted or (is_creaseless and is_colourless) or (redness < _PALE and is_limp))
 
 
 def _is_bare_palm(core: Array, picture: Picture) -> bool:
     """With no creases to go by, it must have the colour of skin, and neither be flat nor coarse."""
-    skin = _palm_surface(core)
-    is_reddish = skin.redness > _COLOURLESS or not _has_colour(picture)
-    return is_reddish and skin.relief > _LEAST_RELIEF and skin.grain < _COARSE_GRAIN
+    is_reddish = _redness(core) > _COLOURLESS or not _has_colour(picture)
+    green = core[..., 1]
+    return is_reddish and _relief(green) > _LEAST_RELIEF and median(_grain(green)) < _COARSE_GRAIN
 
 
-def _palm_surface(core: Array) -> _Surface:
-    red, green, _ = cv2.split(cv2.LUT(core, LOGARITHM))
-    grain = float(np.median(abs(_detail(green))))
-    return _Surface(float(np.median(red - green)), _relief(green), grain, crease_prominence=0)
+def _hand_redness(detection: Detection, palm_core: Array | None) -> float:
+    """Of the palm, or of the fingers if the palm is pale and they are redder. A flash may spare either."""
+    of_palm = -math.inf if palm_core is None else _redness(palm_core)
+    if of_palm >= _PALE:
+        return of_palm
+    patches = (_colour_patch(detection.picture, finger) for finger in detection.fingers)
+    return max(of_palm, statistics.median(map(_redness, patches)))
+
+
+def _is_flat(fingers: tuple[Finger, ...], palm_core: Array | None) -> bool:
+    if palm_core is not None and _relief(palm_core[..., 1]) >= _LEAST_RELIEF:
+        return False
+    return statistics.median(_relief(_core(finger)) for finger in fingers) < _LEAST_RELIEF
 
 
 def is_thumb(detection: Detection) -> bool:
@@ -130,39 +131,48 @@ def _has_colour(picture: Picture) -> bool:
     return bool(np.ptp(picture.reduced(_THUMBNAIL_PX).pixels, axis=2).max() > _LEAST_COLOUR_LEVELS)
 
 
-def _surface(picture: Picture, finger: Finger) -> _Surface:
-    core = cv2.LUT(finger.strip.pixels[core_rows(finger.strip, finger.width_px), _COLUMNS], LOGARITHM)
-    detail = _detail(core)
-    between = np.all(
-        [abs(_COLUMNS - crease.line_column) > _CREASE_COLUMNS for crease in finger.creases], axis=0
-    )
-    grain = float(np.median(abs(detail[:, between])))
-    return _Surface(_redness(picture, finger), _relief(core), grain, min(_crease_prominences(finger)))
+def _core(finger: Finger) -> Array:
+    return finger.strip.pixels[core_rows(finger.strip, finger.width_px), _FIRST_COLUMN:_LAST_COLUMN]
 
 
-def _detail(core: Array) -> Array:
-    surround = cv2.GaussianBlur(core, (0, 0), _SURROUND_SIGMA_STEPS)
-    return cv2.GaussianBlur(core, (0, 0), _GRAIN_SIGMA_STEPS) - surround
+def _grain_between_creases(finger: Finger) -> float:
+    proximal, distal = (abs(_COLUMNS - crease.line_column) > _CREASE_COLUMNS for crease in finger.creases)
+    return median(_grain(_core(finger))[:, proximal & distal])
 
 
-def _redness(picture: Picture, finger: Finger) -> float:
+def _grain(green: Array) -> Array:
+    """How far log brightness strays from its surroundings."""
+    logarithm = cv2.LUT(green, LOGARITHM)
+    surround = cv2.GaussianBlur(logarithm, (0, 0), _SURROUND_SIGMA_STEPS)
+    return abs(cv2.GaussianBlur(logarithm, (0, 0), _GRAIN_SIGMA_STEPS) - surround)
+
+
+def _colour_patch(picture: Picture, finger: Finger) -> Array:
     axis = finger.axis
     middle = as_point(axis.at(_PATCH_MIDDLE))
     patch = Box(middle, _PATCH_LENGTH * axis.length_px, _PATCH_WIDTH * finger.width_px, axis.angle_deg)
-    colours = LOGARITHM[picture.cut(patch.frame(*_PATCH_SAMPLES), *_PATCH_SAMPLES)]
-    return float(np.median(colours[..., 0] - colours[..., 1]))
+    return picture.cut(patch.frame(*_PATCH_SAMPLES), *_PATCH_SAMPLES)
 
 
-def _relief(core: Array) -> float:
-    """Flat paint has none, nor have stripes along their own direction."""
-    smooth = cv2.GaussianBlur(core, (0, 0), _RELIEF_SIGMA_STEPS)
-    slopes = np.array(np.gradient(smooth))[:, 2:-2:2, 2:-2:2].reshape(2, -1)
-    slopes -= np.median(slopes, axis=1, keepdims=True)
-    calmest = np.linalg.eigh(slopes @ slopes.T).eigenvectors[:, 0]
-    return float(np.median(abs(calmest @ slopes)))
+def _redness(pixels: Array) -> float:
+    colours = cv2.LUT(pixels, LOGARITHM)
+    return median(colours[..., 0] - colours[..., 1])
+
+
+def _relief(green: Array) -> float:
+    """How fast log brightness changes, a step, in the direction where it changes least.
+
+    Flat paint has none, nor have stripes along their own direction.
+    """
+    smooth = cv2.GaussianBlur(cv2.LUT(green, LOGARITHM), (0, 0), _RELIEF_SIGMA_STEPS)
+    gradient = [cv2.Sobel(smooth, -1, *order, ksize=1, scale=0.5) for order in ((1, 0), (0, 1))]
+    slopes = np.array([it[2:-2:2, 2:-2:2].ravel() for it in gradient])
+    slopes -= row_medians(slopes)[:, None]
+    _, _, (_, calmest) = cv2.eigen(slopes @ slopes.T)
+    return median(abs(calmest @ slopes))
 
 
 def _crease_prominences(finger: Finger) -> list[float]:
     """Each peak of the Radon projection over its usual height."""
-    usual = np.median(finger.projection[_COLUMNS]) + 1e-4
+    usual = median(finger.projection[_FIRST_COLUMN:_LAST_COLUMN]) + 1e-4
     return [finger.projection.take(round(it.line_column), mode="clip") / usual for it in finger.creases]

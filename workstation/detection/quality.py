@@ -1,8 +1,10 @@
 """The last stage: whether a sample can be trusted, and if not, what the operator can do about it."""
 
+import math
+import statistics
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -28,7 +30,7 @@ class _Check:
 
     def merit(self, value: float) -> float:
         """0.5 at the limit, 1 at the good value."""
-        return float(np.clip(0.5 + 0.5 * (value - self.limit) / (self.good - self.limit), 0, 1))
+        return min(max(0.5 + 0.5 * (value - self.limit) / (self.good - self.limit), 0.0), 1.0)
 
 
 # Fitted: the limits lie just beyond the worst real pictures that still match well.
@@ -70,27 +72,22 @@ _FINE_SIGMA_STEPS = 1.2
 _COARSE_SIGMA_STEPS = 5
 
 
-class _Measures(NamedTuple):
-    crease_depth: float
-    width_px: float
-    brightness: float
-    sharpness: float
-    white_share: float
-
-
 def assess(detection: Detection) -> Detection:
     """A hand is as good as the evidence in it: a clear palm makes up for faults of the fingers."""
     core = _palm_core(detection)
     if core is None and not detection.fingers:
         is_emptied = detection.left_out or detection.corrections.palm_left_out
         return replace(detection, doubts=(Doubt.NO_FINGERS if is_emptied else Doubt.NO_HAND,))
-    merits = _finger_merits(detection) | _finder_merits(detection)
+    merits = _finder_merits(detection)
     doubts = _scene_doubts(detection) | _missing_fingers(detection)
     if detection.palm and core is not None:
         odds = detail.odds_of_matching(core, detection.palm.box)
-        merits = _with_palm(merits, odds, is_burnt_out=_white_share(core[..., 1]) > _WHITE_SHARE.limit)
+        is_burnt_out = _white_share(core[..., 1]) > _WHITE_SHARE.limit
+        merits |= _merits_with_palm(detection.fingers, odds, is_burnt_out=is_burnt_out)
         if odds > _CLEAR_PALM_ODDS and detection.palm.placed_by != "outline":  # the model names the fingers
             doubts -= {Doubt.OUT_OF_FRAME, Doubt.FEWER_FINGERS}
+    else:
+        merits |= _finger_merits(detection.fingers, _FINGER_CHECKS)
     doubts |= {doubt for doubt, merit in merits.items() if merit < _MERIT_AT_LIMIT}
     if _is_dyed(detection, core):
         doubts.add(Doubt.DYED)
@@ -114,41 +111,41 @@ def _palm_core(detection: Detection) -> Array | None:
     return detail.core_of(detection.picture, palm.box)
 
 
-def _with_palm(merits: dict[Doubt, float], odds: float, *, is_burnt_out: bool) -> dict[Doubt, float]:
+def _merits_with_palm(fingers: tuple[Finger, ...], odds: float, *, is_burnt_out: bool) -> dict[Doubt, float]:
     """The fingers' faults then only say what to do about a poor palm."""
-    excused = set()
+    checks = set(_FINGER_CHECKS)
     if odds > _CLEAR_PALM_ODDS and not is_burnt_out:
-        excused = {check.doubt for check in _FINGER_CHECKS}
+        checks.clear()
     elif odds > _HOPELESS_PALM_ODDS:
-        excused = {Doubt.NO_CREASES}
-    kept = {doubt: merit for doubt, merit in merits.items() if doubt not in excused}
-    is_creaseless = merits.get(Doubt.NO_CREASES, 0) < _MERIT_AT_LIMIT
+        checks.remove(_CREASE_DEPTH)
+    is_creaseless = not fingers or _typical(fingers, _CREASE_DEPTH) < _CREASE_DEPTH.limit
     needed = replace(_PALM_ODDS, limit=_CLEAR_PALM_ODDS) if is_creaseless else _PALM_ODDS
-    return kept | {Doubt.LITTLE_DETAIL: needed.merit(odds)}
+    return _finger_merits(fingers, checks) | {Doubt.LITTLE_DETAIL: needed.merit(odds)}
 
 
 def _is_dyed(detection: Detection, core: Array | None) -> bool:
-    on_fingers = [
-        dye(it.strip.pixels[core_rows(it.strip, it.width_px), _CORE_COLUMNS]).mean()
-        for it in detection.fingers
-    ]
-    if on_fingers and np.median(on_fingers) > _DYED_FINGER_SHARE:
+    on_fingers = [_share(dye(_core(finger))) for finger in detection.fingers]
+    if on_fingers and statistics.median(on_fingers) > _DYED_FINGER_SHARE:
         return True
-    return core is not None and bool(dye(cv2.extractChannel(core, 1)).mean() > _DYED_PALM_SHARE)
+    return core is not None and _share(dye(cv2.extractChannel(core, 1))) > _DYED_PALM_SHARE
 
 
-def _finger_merits(detection: Detection) -> dict[Doubt, float]:
-    if not detection.fingers:
-        return {}
-    typical = _Measures(*np.median([_measure(finger) for finger in detection.fingers], axis=0))
-    values = {
-        _CREASE_DEPTH: typical.crease_depth if typical.width_px >= _LEAST_WIDTH_PX else 0,
-        _WIDTH_PX: typical.width_px,
-        _BRIGHTNESS: typical.brightness,
-        _SHARPNESS: typical.sharpness,
-        _WHITE_SHARE: typical.white_share,
+def _finger_merits(fingers: tuple[Finger, ...], checks: Iterable[_Check]) -> dict[Doubt, float]:
+    return {check.doubt: check.merit(_typical(fingers, check)) for check in checks} if fingers else {}
+
+
+def _typical(fingers: tuple[Finger, ...], check: _Check) -> float:
+    """What the check measures, on the median finger."""
+    if check is _CREASE_DEPTH and _typical(fingers, _WIDTH_PX) < _LEAST_WIDTH_PX:
+        return 0
+    measures: dict[_Check, Callable[[Finger], float]] = {
+        _CREASE_DEPTH: _crease_depth,
+        _WIDTH_PX: lambda finger: finger.width_px,
+        _BRIGHTNESS: lambda finger: float(_core(finger).mean()),
+        _SHARPNESS: lambda finger: _sharpness(_core(finger)),
+        _WHITE_SHARE: lambda finger: _white_share(_core(finger)),
     }
-    return {check.doubt: check.merit(value) for check, value in values.items()}
+    return statistics.median(map(measures[check], fingers))
 
 
 def _finder_merits(detection: Detection) -> dict[Doubt, float]:
@@ -206,21 +203,21 @@ def _wrong_thing(detection: Detection, palm_core: Array | None) -> Doubt | None:
     return Doubt.THUMB if bare_skin.is_thumb(detection) else None
 
 
-def _measure(finger: Finger) -> _Measures:
-    core = finger.strip.pixels[core_rows(finger.strip, finger.width_px), _CORE_COLUMNS]
+def _core(finger: Finger) -> Array:
+    return finger.strip.pixels[core_rows(finger.strip, finger.width_px), _CORE_COLUMNS]
+
+
+def _crease_depth(finger: Finger) -> float:
     # The operator's word that a crease is there does not make it visible.
-    depths = [finger.projection.take(round(crease.line_column), mode="clip") for crease in finger.creases]
-    return _Measures(
-        crease_depth=float(np.mean(depths)),
-        width_px=finger.width_px,
-        brightness=float(core.mean()),
-        sharpness=_sharpness(core),
-        white_share=_white_share(core),
-    )
+    return statistics.fmean(finger.projection[round(crease.line_column)] for crease in finger.creases)
 
 
 def _white_share(green: Array) -> float:
-    return float((green >= _WHITE_LEVEL).mean())
+    return _share(green >= _WHITE_LEVEL)
+
+
+def _share(mask: Array) -> float:
+    return int(np.count_nonzero(mask)) / mask.size
 
 
 def _sharpness(core: Array) -> float:
@@ -249,10 +246,12 @@ def _fingers_touch(fingers: tuple[Finger, ...]) -> bool:
 
 def _lengths_agree(fingers: tuple[Finger, ...]) -> bool:
     """Whether the automatic creases give each finger the length that its hand leads to expect."""
-    lengths = np.log([_crease_to_tip_px(finger) / anatomy.LENGTH[finger.name] for finger in fingers])
-    agrees = abs(lengths - np.median(lengths)) < _MOST_DISAGREEMENT
-    is_corrected = [finger.axis_corrected or finger.creases[0].peak_corrected for finger in fingers]
-    return bool((agrees | is_corrected).all())
+    lengths = [math.log(_crease_to_tip_px(finger) / anatomy.LENGTH[finger.name]) for finger in fingers]
+    usual = statistics.median(lengths)
+    return all(
+        abs(length - usual) < _MOST_DISAGREEMENT or finger.axis_corrected or finger.creases[0].peak_corrected
+        for finger, length in zip(fingers, lengths, strict=True)
+    )
 
 
 def _crease_to_tip_px(finger: Finger) -> float:

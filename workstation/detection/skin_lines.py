@@ -6,6 +6,8 @@ import numpy as np
 from workstation.detection.geometry import Array
 from workstation.detection.masks.segmentation import LOGARITHM
 
+Lines = tuple[Array, Array]
+
 # Fitted on real hands without dye, whose deepest lines stay below both.
 _STROKE_STEPS = 9  # a stroke of dye is narrower than this, and a shadow is not
 _DYE_DEPTH = 0.27  # in log green
@@ -17,11 +19,12 @@ _DYE_HALO_STEPS = 11
 
 def line_directions(
     brightness: Array, sigma_steps: float, lengthwise_weight: float, slanted_weight: float
-) -> Array:
+) -> Lines:
     """(cos 2θ, sin 2θ) of the dark line through each pixel, times its strength, from second derivatives."""
     smooth = cv2.GaussianBlur(brightness, (0, 0), sigma_steps)
-    xx, yy, xy = (cv2.Sobel(smooth, cv2.CV_32F, *order) for order in ((2, 0), (0, 2), (1, 1)))
-    return cv2.merge([xx - lengthwise_weight * yy, slanted_weight * xy])
+    xx = cv2.Sobel(smooth, -1, 2, 0)
+    yy = cv2.Sobel(smooth, -1, 0, 2)
+    return cv2.scaleAdd(yy, -lengthwise_weight, xx), cv2.Sobel(smooth, -1, 1, 1, scale=slanted_weight)
 
 
 def dye(green: Array) -> Array:

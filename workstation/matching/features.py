@@ -9,6 +9,7 @@ import numpy as np
 from workstation.detection.fingers.stripe_removal import without_local_waves, without_waves
 from workstation.detection.geometry import Array, Frame, as_point
 from workstation.detection.masks.segmentation import log_brightness
+from workstation.detection.medians import median
 from workstation.detection.palm.placement import PALM_STEPS
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Finger, Palm
@@ -27,7 +28,8 @@ _GAIN = 6  # nearly all values then lie within those
 _MARGIN_STEPS = 4  # cut beyond the map, for the filters to run into
 _FAINTEST_LINE = 0.1  # fitted, of the median strength: fainter lines count for less
 _INSIDE = 0.37  # of the finger's width on each side of its axis; beyond lie its edges' own lines
-_TAPER = (1.15, 0.9)  # of that width, at the base and at the tip
+_TAPER = np.linspace(1.15, 0.9, COLUMNS, dtype=np.float32)  # of that width, from the base to the tip
+_ROWS_FROM_AXIS = abs(np.arange(ROWS, dtype=np.float32) - (ROWS - 1) / 2)[:, None]
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,14 @@ def cell_frame(finger: Finger) -> Frame:
 
 def extract(finger: Finger, detection: Detection) -> Array:
     """The finger's feature map, int8."""
-    return _feature_map(detection, cell_frame(finger), _on_finger(finger), _FINGER, finger.width_px)
+    cells = cell_frame(finger)
+    return _feature_map(detection, cells, _on_finger(finger, cells), _FINGER, finger.width_px)
 
 
 def extract_palm(palm: Palm, detection: Detection) -> Array:
     cells = palm.box.frame(PALM_CELLS, PALM_CELLS)
-    return _feature_map(detection, cells, np.ones((PALM_CELLS, PALM_CELLS)), _PALM, palm.box.width_px)
+    on_palm = np.ones((PALM_CELLS, PALM_CELLS), np.float32)
+    return _feature_map(detection, cells, on_palm, _PALM, palm.box.width_px)
 
 
 def mirrored(maps: Array) -> Array:
@@ -73,56 +77,59 @@ def _grid(rows: int, columns: int) -> Array:
     return np.indices((rows, columns), np.float32)[::-1].transpose(1, 2, 0)
 
 
-def _on_finger(finger: Finger) -> Array:
+def _on_finger(finger: Finger, cells: Frame) -> Array:
     """1 where a cell lies on the finger, and within the operator's boxes."""
-    frame = cell_frame(finger)
-    cells = _grid(ROWS, COLUMNS)
-    half_width = _INSIDE * finger.width_px / frame.step_px * np.linspace(*_TAPER, COLUMNS)
-    usable = (half_width + 0.5 - abs(cells[..., 1] - (ROWS - 1) / 2)).clip(0, 1)
-    middle = frame.from_original([crease.point for crease in finger.creases])[:, 0].mean()
+    half_width = _INSIDE * finger.width_px / cells.step_px * _TAPER
+    usable = (half_width + 0.5 - _ROWS_FROM_AXIS).clip(0, 1)
     for crease, half in zip(finger.creases, (np.less, np.greater_equal), strict=True):
         if crease.box_corrected:
-            usable *= crease.box.contains(frame.to_original(cells)) | ~half(np.arange(COLUMNS), middle)
+            middle = cells.from_original([it.point for it in finger.creases])[:, 0].mean()
+            is_in_box = crease.box.contains(cells.to_original(_grid(ROWS, COLUMNS)))
+            usable *= is_in_box | ~half(np.arange(COLUMNS), middle)
     return usable
 
 
 def _in_picture(picture: Picture, frame: Frame, rows: int, columns: int) -> Array | bool:
     cells = _grid(rows, columns)
-    corners = frame.to_original(cells[:: rows - 1, :: columns - 1]).reshape(-1, 2)
-    if all(map(picture.contains, corners)):
+    corners = frame.to_original(cells[:: rows - 1, :: columns - 1].reshape(-1, 2))
+    if all(map(picture.contains, corners.tolist())):
         return True
-    points = frame.to_original(cells)
-    return np.asarray(((points > 0) & (points < picture.size_px)).all(axis=-1))
+    x, y = frame.to_original(cells.reshape(-1, 2)).T.reshape(2, rows, columns)
+    width, height = picture.size_px
+    return (x > 0) & (x < width) & (y > 0) & (y < height)
+
+
+def _step_frame(cells: Frame) -> Frame:
+    """Two steps to a cell, with the margin."""
+    first_step = as_point(cells.to_original((-0.25 - _MARGIN_STEPS / 2,) * 2))
+    column_step, row_step = ((x / 2, y / 2) for x, y in (cells.column_step, cells.row_step))
+    return Frame(first_step, column_step, row_step)
 
 
 def _feature_map(detection: Detection, cells: Frame, on_part: Array, how: _Filter, width_px: float) -> Array:
     picture = detection.picture
     rows, columns = on_part.shape
-    first_step = cells.to_original((-0.25 - _MARGIN_STEPS / 2,) * 2)
-    steps = Frame(
-        as_point(first_step), *(as_point(np.divide(it, 2)) for it in (cells.column_step, cells.row_step))
-    )
+    steps = _step_frame(cells)
     pixels = picture.cut(steps, 2 * (columns + _MARGIN_STEPS), 2 * (rows + _MARGIN_STEPS))
     inner = np.s_[_MARGIN_STEPS:-_MARGIN_STEPS, _MARGIN_STEPS:-_MARGIN_STEPS]
     brightness = log_brightness(pixels)
     if stripes := detection.stripes:
         brightness = without_local_waves(without_waves(brightness, steps, width_px, stripes))
-    usable = (on_part * _in_picture(picture, cells, rows, columns)).astype(np.float32)
+    usable = on_part * _in_picture(picture, cells, rows, columns)
     if detection.is_dyed:  # two people may wear one pattern
         usable *= 1 - near_dye(cv2.extractChannel(pixels, 1))[inner][::2, ::2]
-    lines = line_directions(brightness, how.line_sigma_steps, how.lengthwise_weight, how.slanted_weight)[
-        inner
-    ]
-    strength = np.sqrt(np.einsum("yxc,yxc->yx", lines, lines))
-    seen = strength[::2, ::2][usable > 0.5]
-    typical = np.median(seen) if len(seen) else 0
+    lines = line_directions(brightness, how.line_sigma_steps, how.lengthwise_weight, how.slanted_weight)
+    strength = cv2.magnitude(*lines)
+    seen = strength[inner][::2, ::2][usable > 0.5]
     # A faint wrinkle tells as much as a deep crease, and light changes only the depth.
-    lines = lines / cv2.merge([strength + np.float32(_FAINTEST_LINE * typical + 1e-6)] * 2)
-    lines = cv2.resize(lines, (columns, rows))  # at exactly half, a 2 x 2 mean
-    weight = cv2.merge([usable] * 2)
-    nearby_sum, nearby_weight = (
-        cv2.GaussianBlur(it, (0, 0), how.mean_sigma_cells) for it in (lines * weight, weight)
-    )
-    own = (lines - nearby_sum / (nearby_weight + 1e-3)) * weight
-    levels = (own * _GAIN).round().clip(-_MOST_LEVELS, _MOST_LEVELS)
-    return (levels * LEVEL).astype(np.int8).transpose(2, 0, 1)
+    strength += _FAINTEST_LINE * (median(seen) if len(seen) else 0) + 1e-6
+    # At exactly half, resizing takes a 2 x 2 mean.
+    directions = np.array([cv2.resize((channel / strength)[inner], (columns, rows)) for channel in lines])
+    own = _less_nearby_mean(directions, usable, how.mean_sigma_cells)
+    return np.rint(own * _GAIN).clip(-_MOST_LEVELS, _MOST_LEVELS).astype(np.int8) * LEVEL
+
+
+def _less_nearby_mean(channels: Array, weight: Array, sigma_cells: float) -> Array:
+    nearby_sums = np.array([cv2.GaussianBlur(it, (0, 0), sigma_cells) for it in channels * weight])
+    nearby_weight = cv2.GaussianBlur(weight, (0, 0), sigma_cells)
+    return (channels - nearby_sums / (nearby_weight + 1e-3)) * weight

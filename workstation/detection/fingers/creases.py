@@ -1,13 +1,14 @@
 """The Radon stage: projects a strip's dark lines onto its axis and picks the two crease peaks."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from workstation.detection import anatomy
-from workstation.detection.fingers.strips import BASE_COLUMN, CENTRE_ROW, COLUMNS, SPAN, TIP_COLUMN
+from workstation.detection.fingers.strips import BASE_COLUMN, COLUMNS, SPAN, TIP_COLUMN, rows_near_axis
 from workstation.detection.geometry import Array
 from workstation.detection.masks.segmentation import LOGARITHM
 from workstation.detection.names import CreaseName, FingerName
@@ -35,6 +36,7 @@ _NEXT_GROUP_STEPS = 16  # from a group's middle to where another may lie
 # Fitted, for the same middle in every picture of a finger.
 _CENTRING_SIGMA_STEPS = 10
 _CENTRING_ROUNDS = 5
+_LEAST_EXPONENT = -100
 _LEAST_WEIGHT = 1e-9  # where there is no line, the window stays
 
 # Chosen: the projected band reaches so far to each side of the axis.
@@ -60,21 +62,31 @@ class Reading(NamedTuple):
     peaks: tuple[float, float]  # the columns of the proximal and the distal one
 
 
+class _Choices(NamedTuple):
+    """The columns that a finger's peaks may take, and what anatomy has against each."""
+
+    proximal: Array
+    distal: Array
+    ratio_costs: Array  # proximal x distal columns
+    length_costs: Array  # scales x proximal columns
+
+
 class _Candidates(NamedTuple):
     """One finger's choices of a proximal column."""
 
     merits: Array  # scales x proximal columns
+    support: Array  # the best merit at each scale
     distal_columns: Array  # the best one for each proximal column
 
 
 def project(strip: Strip, width_px: float) -> Array:
     """The Radon transform, across the finger, of how much darker each pixel is than its row nearby."""
-    reach = int(np.clip(_BAND_REACH_WIDTHS * width_px / strip.frame.step_px, *_BAND_REACH_LIMITS_STEPS))
-    band = cv2.LUT(strip.pixels[CENTRE_ROW - reach : CENTRE_ROW + reach + 1], LOGARITHM)
+    rows = rows_near_axis(_BAND_REACH_WIDTHS * width_px / strip.frame.step_px, _BAND_REACH_LIMITS_STEPS)
+    band = cv2.LUT(strip.pixels[rows], LOGARITHM)
     band = cv2.GaussianBlur(band, (0, 0), _NOISE_SIGMA_STEPS)
     surround = cv2.GaussianBlur(band, (0, 1), _SURROUND_SIGMA_STEPS)
     darkness = np.maximum(surround - band, 0)
-    return darkness.mean(axis=0)
+    return cv2.reduce(darkness, 0, cv2.REDUCE_AVG)[0]
 
 
 def _crease_evidence(projection: Array) -> Array:
@@ -98,40 +110,50 @@ def _cost(deviation: Array, spread: float) -> Array:
     return 0.5 * (deviation / spread) ** 2
 
 
-def _candidates(name: FingerName, projection: Array, fixed: Mapping[CreaseName, float]) -> _Candidates:
-    evidence = _crease_evidence(projection)
+@lru_cache(maxsize=16)
+def _choices(name: FingerName, fixed_proximal: float | None, fixed_distal: float | None) -> _Choices:
     proximal = _PROXIMAL_COLUMNS
     distal = _DISTAL_COLUMNS
-    if "proximal" in fixed:
-        proximal = np.full_like(proximal, np.clip(fixed["proximal"], 0, _LAST_FIXED_PROXIMAL_COLUMN))
-    if "distal" in fixed:
-        distal = np.full_like(distal, np.clip(fixed["distal"], 0, _LAST_FIXED_DISTAL_COLUMN))
+    if fixed_proximal is not None:
+        proximal = np.full_like(proximal, np.clip(fixed_proximal, 0, _LAST_FIXED_PROXIMAL_COLUMN))
+    if fixed_distal is not None:
+        distal = np.full_like(distal, np.clip(fixed_distal, 0, _LAST_FIXED_DISTAL_COLUMN))
 
     # Distances are taken from the tip, which is surer than the base.
     usual_proximal, usual_distal = (1 - share for share in anatomy.CREASES[name])
     ratios = (TIP_COLUMN - distal) / (TIP_COLUMN - proximal[:, None])
     ratio_costs = _cost(ratios - usual_distal / usual_proximal, _RATIO_SPREAD)
-    pair_merits = evidence[distal] - _left_over_cost(evidence, distal) - ratio_costs
-
     expected_steps = SPAN * usual_proximal * _SCALES[:, None]
     length_costs = _cost(np.log((TIP_COLUMN - proximal) / expected_steps), _LENGTH_SPREAD)
-    merits = evidence[proximal] + pair_merits.max(axis=1) - length_costs
-    return _Candidates(merits, distal[pair_merits.argmax(axis=1)])
+    return _Choices(proximal, distal, ratio_costs.astype(np.float32), length_costs.astype(np.float32))
 
 
-def _middle(projection: Array, column: float) -> float:
-    """Moves a window to its own centroid, so that it ends at one place from either line of a group."""
+def _candidates(name: FingerName, projection: Array, fixed: Mapping[CreaseName, float]) -> _Candidates:
+    evidence = _crease_evidence(projection)
+    proximal, distal, ratio_costs, length_costs = _choices(name, fixed.get("proximal"), fixed.get("distal"))
+    pair_merits = evidence[distal] - _left_over_cost(evidence, distal) - ratio_costs
+    best = pair_merits.argmax(axis=1)
+    merits = evidence[proximal] + pair_merits[np.arange(len(best)), best] - length_costs
+    return _Candidates(merits, merits.max(axis=1), distal[best])
+
+
+def _middles(projection: Array, columns: Array) -> Array:
+    """Moves each window to its own centroid, so that it ends at one place from either line of a group."""
     lines = projection[_CREASED_COLUMNS] + _LEAST_WEIGHT
+    moments = np.array([lines, lines * _CREASED_COLUMNS])
     for _ in range(_CENTRING_ROUNDS):
-        weights = lines * np.exp(-0.5 * ((_CREASED_COLUMNS - column) / _CENTRING_SIGMA_STEPS) ** 2)
-        column = float(weights @ _CREASED_COLUMNS / weights.sum())
-    return column
+        offsets = np.subtract.outer(_CREASED_COLUMNS, columns)
+        masses, first_moments = moments @ np.exp(offsets**2 * (-0.5 / _CENTRING_SIGMA_STEPS**2))
+        columns = first_moments / masses
+    return columns
 
 
 def darkest_line(projection: Array, middle: float) -> float:
     """The column of a group's darkest line. It can change with the light; the middle does not."""
-    flat_topped_window = np.exp(-0.5 * ((_COLUMNS - middle) / _SNAP_STEPS) ** 4)
-    return float((projection * flat_topped_window).argmax())
+    squared_offsets = ((_COLUMNS - middle) / _SNAP_STEPS) ** 2
+    # The window is flat-topped. Its tails are cut short, since an underflow is slow.
+    window = np.exp(np.maximum(-0.5 * squared_offsets**2, _LEAST_EXPONENT))
+    return float((projection * window).argmax())
 
 
 class Jury:
@@ -150,7 +172,7 @@ class Jury:
         """`fixed` are columns that the operator has set; the other peak is then sought to fit them."""
         own = self._found[name] if is_as_found and not fixed else _candidates(name, projection, fixed)
         fingers = [own, *(it for other, it in self._found.items() if other != name)]
-        support = sum(finger.merits.max(axis=1) for finger in fingers)
+        support = sum(finger.support for finger in fingers)
         best = own.merits[np.argmax(support - len(fingers) * self._scale_costs)].argmax()
-        proximal = _middle(projection, _PROXIMAL_COLUMNS[best])
-        return Reading(projection, (proximal, _middle(projection, own.distal_columns[best])))
+        proximal, distal = _middles(projection, np.array([_PROXIMAL_COLUMNS[best], own.distal_columns[best]]))
+        return Reading(projection, (float(proximal), float(distal)))

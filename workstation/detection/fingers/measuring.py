@@ -82,11 +82,12 @@ def _finger(marked: Marked, reading: Reading, frame: Frame, correction: FingerCo
         return as_point(marked.strip.frame.to_original((column, CENTRE_ROW)))
 
     def crease(name: CreaseName, column: float, found_column: float) -> Crease:
+        point = on_axis(column)
         return Crease(
             name=name,
-            point=on_axis(column),
+            point=point,
             column=column,
-            box=correction.boxes.get(name) or roi_box(marked.place, on_axis(column)),
+            box=correction.boxes.get(name) or roi_box(marked.place, point),
             line_column=creases.darkest_line(reading.projection, column),
             found_column=found_column,
             peak_corrected=name in correction.peaks,

@@ -9,6 +9,7 @@ from workstation.detection import anatomy
 from workstation.detection.fingers.creases import GROUP_REACH_STEPS
 from workstation.detection.fingers.strips import CENTRE_ROW, SPAN, TIP_COLUMN
 from workstation.detection.geometry import Frame
+from workstation.detection.medians import median
 from workstation.detection.records import FingerPlace, Strip
 
 # Chosen: shares, from 0 to 1.
@@ -38,6 +39,8 @@ def _peak_share(finger: Marked) -> float:
     A peak can be the wrong one, so a found axis is steadier. A drawn axis has only a rough base, and a peak
     that the operator set is sure. The share grows with the move, so that a touch alone changes nothing.
     """
+    if not (finger.axis_moved or finger.proximal_moved_steps):
+        return _PEAK_SHARE_ON_FOUND_AXIS
     on_axis = np.interp(
         finger.axis_moved, (0, _REDRAWN_LENGTHS), (_PEAK_SHARE_ON_FOUND_AXIS, _PEAK_SHARE_ON_DRAWN_AXIS)
     )
@@ -57,7 +60,7 @@ def place_fingers(fingers: Sequence[Marked]) -> list[Frame]:
     by_peak = peak_to_tip / usual[:, -1]
     shares = np.array([_peak_share(finger) for finger in fingers])
     own = strip_steps * by_peak**shares / lengths ** (1 - shares)
-    steps = own**_OWN_SCALE_SHARE * np.median(own) ** (1 - _OWN_SCALE_SHARE)
+    steps = own**_OWN_SCALE_SHARE * median(own) ** (1 - _OWN_SCALE_SHARE)
     anchors = (marks - usual * (steps / strip_steps)[:, None]) @ _MARK_WEIGHTS
     return [
         Frame.along(place.axis.direction, step, strip.frame.to_original((anchor, CENTRE_ROW)), (0, 0))

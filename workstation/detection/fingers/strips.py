@@ -4,7 +4,6 @@ A step is one of its pixels: 1 / SPAN of the finger's length.
 """
 
 import cv2
-import numpy as np
 
 from workstation.detection.geometry import Axis, Frame
 from workstation.detection.picture import Picture
@@ -27,9 +26,14 @@ def strip_frame(axis: Axis) -> Frame:
     return Frame.along(axis.direction, axis.length_px / SPAN, axis.base, (BASE_COLUMN, CENTRE_ROW))
 
 
-def core_rows(strip: Strip, width_px: float) -> slice:
-    reach = int(np.clip(_CORE_REACH_WIDTHS * width_px / strip.frame.step_px, *_CORE_REACH_LIMITS_STEPS))
+def rows_near_axis(reach_steps: float, limits_steps: tuple[int, int]) -> slice:
+    least, most = limits_steps
+    reach = int(min(max(reach_steps, least), most))
     return slice(CENTRE_ROW - reach, CENTRE_ROW + reach + 1)
+
+
+def core_rows(strip: Strip, width_px: float) -> slice:
+    return rows_near_axis(_CORE_REACH_WIDTHS * width_px / strip.frame.step_px, _CORE_REACH_LIMITS_STEPS)
 
 
 def cut_strip(picture: Picture, axis: Axis) -> Strip:

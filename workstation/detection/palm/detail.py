@@ -7,9 +7,10 @@ import numpy as np
 
 from workstation.detection.geometry import Array, Box
 from workstation.detection.masks.segmentation import log_brightness
+from workstation.detection.medians import median
 from workstation.detection.palm.placement import PALM_STEPS
 from workstation.detection.picture import Picture
-from workstation.detection.skin_lines import line_directions
+from workstation.detection.skin_lines import Lines, line_directions
 
 _CORE_MARGIN_STEPS = 12  # the box's rim may lie beyond the skin
 _FILTER_MARGIN_STEPS = 4
@@ -37,38 +38,35 @@ def odds_of_matching(core: Array, box: Box) -> float:
     """As a logarithm."""
     brightness = log_brightness(core)
     fine = _lines(brightness, _FINE_SIGMA_STEPS)
-    strength = _typical(_strengths(fine))
-    coarse_strength = _typical(_strengths(_lines(brightness, _COARSE_SIGMA_STEPS)))
+    strengths = cv2.magnitude(*fine)
+    strength = _typical(strengths)
+    coarse_strength = _typical(cv2.magnitude(*_lines(brightness, _COARSE_SIGMA_STEPS)))
     return (
         _ODDS_CONSTANT
-        + _PERSISTENCE_WEIGHT * _persistence(fine)
+        + _PERSISTENCE_WEIGHT * _persistence(fine, strengths + 0.1 * strength)
         + _FINENESS_WEIGHT * math.log(strength / coarse_strength)
         + _STRENGTH_WEIGHT * math.log(strength)
-        + _LEVEL_WEIGHT * math.log(core[..., 1].mean() + 1)
+        + _LEVEL_WEIGHT * math.log(cv2.mean(core)[1] + 1)
         + _SIZE_WEIGHT * math.log(min(box.length_px / PALM_STEPS, _ENOUGH_PX_A_STEP))
     )
 
 
-def _lines(brightness: Array, sigma_steps: float) -> Array:
+def _lines(brightness: Array, sigma_steps: float) -> Lines:
     return line_directions(brightness, sigma_steps, lengthwise_weight=1, slanted_weight=2)
-
-
-def _strengths(lines: Array) -> Array:
-    return cv2.magnitude(*cv2.split(lines))
 
 
 def _typical(strengths: Array) -> float:
     inner = np.s_[_FILTER_MARGIN_STEPS:-_FILTER_MARGIN_STEPS:2]
-    return float(np.median(strengths[inner, inner])) + 1e-5
+    return median(strengths[inner, inner]) + 1e-5
 
 
-def _persistence(lines: Array) -> float:
+def _persistence(lines: Lines, strengths: Array) -> float:
     """How well a line's direction holds a little further along it."""
-    strengths = _strengths(lines)
-    directions = lines / (strengths + 0.1 * _typical(strengths))[..., None]
-    angle = np.arctan2(lines[..., 1], lines[..., 0]) / 2
-    y, x = np.indices(angle.shape, np.float32)
-    further = (x - _ALONG_LINE_STEPS * np.sin(angle), y + _ALONG_LINE_STEPS * np.cos(angle))
-    there = cv2.remap(directions, *further, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     inner = np.s_[_FILTER_MARGIN_STEPS:-_FILTER_MARGIN_STEPS]
-    return float(2 * (directions * there)[inner, inner].mean())
+    cosine, sine = lines
+    directions = cv2.merge([cosine / strengths, sine / strengths])
+    angle = np.arctan2(sine, cosine)[inner, inner] / 2
+    steps = np.arange(len(strengths), dtype=np.float32)[inner]
+    further = (steps - _ALONG_LINE_STEPS * np.sin(angle), steps[:, None] + _ALONG_LINE_STEPS * np.cos(angle))
+    there = cv2.remap(directions, *further, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return float(np.vdot(directions[inner, inner], there)) / angle.size

@@ -1,4 +1,4 @@
-"""The constants of the `threshold` finder. The paper gives none of them: docs/luo-lin.md explains each."""
+"""The constants of the `threshold` finder. The paper gives none of them: see docs/luo-lin.md."""
 
 from dataclasses import dataclass
 

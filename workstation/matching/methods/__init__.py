@@ -3,6 +3,11 @@
 method = method_named("legendre", {"feature_length": 20})
 enrolled = [method.describe(detection) for detection in detections]
 scores = method.fit(enrolled, hands).score(probes, enrolled)
+
+To build one in:
+1. Copy `tests/matching/methods/toy_method.py` here, name it, and write `describe` and `fit`.
+2. List it in `_CLASSES`. The commands and the window then offer it. Unless it is calibrated, it only ranks.
+3. Add it to `test_another_sample_finds_its_hand` in `test_methods.py`, and to docs/methods.md.
 """
 
 from collections.abc import Mapping

@@ -1,4 +1,14 @@
-"""The tables, as the steps that lead from an empty file to today's format."""
+"""The tables, as the steps that lead from an empty file to today's format.
+
+To add a step:
+1. Write its `STATEMENTS` in a new module, and append them to `MIGRATIONS`. Never change a released step.
+2. Let rows that refer to a subject or a sample go `ON DELETE CASCADE`, so that erasure reaches them.
+   If they should cross to another desk, copy them in `storage/people/transfer.py`.
+3. Run `tests/workflows/maintenance/test_format_1.py`, which opens a frozen database of version 0.1.
+4. Update the format in docs/privacy.md, and the upgrade steps in CHANGELOG.md.
+
+The accesses `as_stored` and `alone` do not migrate, so their queries must hold for every format.
+"""
 
 from workstation.storage.schema import (
     accounts,

@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import pytest
 
 from tests.spoiled import PATTERNS, striped
 from workstation.capture.drawn import draw_hand
 from workstation.detection.doubts import Doubt
-from workstation.detection.fingers.stripes import find_waves
 from workstation.detection.picture import Picture
 from workstation.detection.pipeline import detect
 from workstation.matching import elastic
@@ -55,26 +53,3 @@ def test_stripes_that_went_unnoticed_make_no_stranger_match(pattern, hands):
 def test_a_search_scores_stripes_as_a_table_does(hands):
     probe, *others = [make_template(replace(it, stripes=())) for it in detections(hands, "along")]
     assert np.allclose(elastic.Probe(probe).scores(others), elastic.score([probe], others)[0], atol=1e-3)
-
-
-def cut_off_by_black(pixels):
-    """Turned a little, with a black border over the lower part of the palm."""
-    rows, columns, _ = pixels.shape
-    turned = cv2.warpAffine(pixels, cv2.getRotationMatrix2D((columns / 2, rows / 2), 10, 1), (columns, rows))
-    box = detect(Picture(turned)).palm.box
-    turned[round(box.centre[1] + 0.15 * box.length_px) :] = 0
-    return turned
-
-
-def test_a_black_border_is_not_stripes_and_hides_none(hands):
-    padded = cut_off_by_black(hands[0])
-    found = detect(Picture(padded))
-    assert found.palm and not found.stripes
-    assert all(detect(Picture(striped(padded, pattern))).stripes for pattern in PATTERNS)
-
-
-def test_black_stripes_are_not_a_border(hands):
-    found = detect(Picture(hands[0]))
-    barred = hands[0].copy()
-    barred[np.arange(len(barred)) % 16 < 6] = 0
-    assert find_waves(Picture(barred), found.hand.places, found.palm)

@@ -60,10 +60,16 @@ class Frame:
     @classmethod
     def along(cls, direction: Array, step_px: float, point: ArrayLike, pixel: Point) -> "Frame":
         """The frame whose columns advance in `direction` and whose `pixel` lies on `point`."""
-        column = direction * step_px
-        row = normal(direction) * step_px
-        origin = np.asarray(point) - pixel[0] * column - pixel[1] * row
-        return cls(as_point(origin), as_point(column), as_point(row))
+        x, y = as_point(direction * step_px)
+        return cls.through(as_point(np.asarray(point)), pixel, (x, y), (-y, x))
+
+    @classmethod
+    def through(cls, point: Point, pixel: Point, column_step: Point, row_step: Point) -> "Frame":
+        """The frame with these steps whose `pixel` lies on `point`."""
+        column, row = pixel
+        x = point[0] - column * column_step[0] - row * row_step[0]
+        y = point[1] - column * column_step[1] - row * row_step[1]
+        return cls((float(x), float(y)), column_step, row_step)
 
     @classmethod
     def scaled(cls, scale: float) -> "Frame":
@@ -99,8 +105,8 @@ class Box:
         direction = np.array([math.cos(angle), math.sin(angle)])
         column = direction * self.length_px / columns
         row = (normal(direction) + self.slant * direction) * self.width_px / rows
-        origin = self.centre - column * (columns - 1) / 2 - row * (rows - 1) / 2
-        return Frame(as_point(origin), as_point(column), as_point(row))
+        middle = ((columns - 1) / 2, (rows - 1) / 2)
+        return Frame.through(self.centre, middle, as_point(column), as_point(row))
 
     @property
     def corners(self) -> Array:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from workstation.detection.fingers.stripe_removal import without_local_waves, without_waves
-from workstation.detection.geometry import Array, Frame, as_point
+from workstation.detection.geometry import Array, Frame
 from workstation.detection.masks.segmentation import log_brightness
 from workstation.detection.medians import median
 from workstation.detection.palm.placement import PALM_STEPS
@@ -101,9 +101,9 @@ def _in_picture(picture: Picture, frame: Frame, rows: int, columns: int) -> Arra
 
 def _step_frame(cells: Frame) -> Frame:
     """Two steps to a cell, with the margin."""
-    first_step = as_point(cells.to_original((-0.25 - _MARGIN_STEPS / 2,) * 2))
     column_step, row_step = ((x / 2, y / 2) for x, y in (cells.column_step, cells.row_step))
-    return Frame(first_step, column_step, row_step)
+    first_cell = (_MARGIN_STEPS + 0.5, _MARGIN_STEPS + 0.5)
+    return Frame.through(cells.origin, first_cell, column_step, row_step)
 
 
 def _feature_map(detection: Detection, cells: Frame, on_part: Array, how: _Filter, width_px: float) -> Array:

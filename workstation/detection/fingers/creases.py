@@ -15,6 +15,7 @@ from workstation.detection.names import CreaseName, FingerName
 from workstation.detection.records import Strip
 
 _COLUMNS = np.arange(COLUMNS)
+_LEAST_EXPONENT = -100  # of a window's weight
 
 # Chosen: columns of the strip.
 _PROXIMAL_COLUMNS = _COLUMNS[40:130]
@@ -36,7 +37,6 @@ _NEXT_GROUP_STEPS = 16  # from a group's middle to where another may lie
 # Fitted, for the same middle in every picture of a finger.
 _CENTRING_SIGMA_STEPS = 10
 _CENTRING_ROUNDS = 5
-_LEAST_EXPONENT = -100
 _LEAST_WEIGHT = 1e-9  # where there is no line, the window stays
 
 # Chosen: the projected band reaches so far to each side of the axis.
@@ -92,7 +92,7 @@ def project(strip: Strip, width_px: float) -> Array:
 def _crease_evidence(projection: Array) -> Array:
     """The projection smoothed over a crease group. Capped, so that a ring cannot outshout a crease."""
     smooth = cv2.GaussianBlur(projection[None], (0, 1), _GROUP_SIGMA_STEPS)[0]
-    heights = smooth / (projection[_INNER_COLUMNS].mean() + 1e-4)
+    heights = smooth / (cv2.mean(projection[None, _INNER_COLUMNS])[0] + 1e-4)
     return _EVIDENCE_WEIGHT * np.log(np.minimum(heights, _HEIGHT_CAP) + _HEIGHT_FLOOR)
 
 
@@ -101,7 +101,7 @@ def _left_over_cost(evidence: Array, distal: Array) -> Array:
     from_tip = evidence[_LAST_CREASE_COLUMN::-1]
     strongest_onwards = np.maximum.accumulate(from_tip)[::-1]
     next_group = distal + _NEXT_GROUP_STEPS
-    left_over = strongest_onwards.take(next_group, mode="clip").clip(0)
+    left_over = np.maximum(strongest_onwards.take(next_group, mode="clip"), 0)
     has_room = next_group < _LAST_CREASE_COLUMN
     return _LEFT_OVER_WEIGHT * left_over * has_room
 

@@ -49,7 +49,7 @@ _LEAST_CONFIDENCE_IN_LONE_PALM = 0.7
 _DYED_PALM_SHARE = 0.12
 _DYED_FINGER_SHARE = 0.13
 _MAY_MISLEAD = {Doubt.TWO_HANDS, Doubt.TOO_DARK, Doubt.GLARE, Doubt.DYED}  # worth saying of a wrong thing
-_SURE_BACKNESS = 0.75
+SURE_BACKNESS = 0.75
 _LEAST_WIDTH_PX = 10  # nothing of a crease is left below it
 _MOST_DISAGREEMENT = 0.2  # between one finger's creases and its hand's, as a log ratio
 
@@ -198,7 +198,7 @@ def _wrong_thing(detection: Detection, palm_core: Array | None) -> Doubt | None:
     if _is_placed_by_operator(detection):
         return None
     # The model takes stripes for tendons.
-    if detection.hand.backness > _SURE_BACKNESS and not detection.stripes:
+    if detection.hand.backness > SURE_BACKNESS and not detection.stripes:
         return Doubt.BACK_OF_HAND
     return Doubt.THUMB if bare_skin.is_thumb(detection) else None
 

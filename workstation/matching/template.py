@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from workstation.detection.geometry import Array
-from workstation.detection.names import HAND_FINGERS, Side
+from workstation.detection.names import HAND_FINGERS, Side, are_opposite
 from workstation.detection.records import Detection
 from workstation.matching import features
 from workstation.matching.search import shortlist
@@ -51,7 +51,7 @@ class Template:
 
     def is_other_side(self, other: "Template") -> bool:
         """Whether one shows a left hand and the other a right one: two hands, or one and its mirror image."""
-        return {self.side, other.side} == {"left", "right"}
+        return are_opposite(self.side, other.side)
 
     def repeats(self, other: "Template") -> bool:
         """Whether the hand did not move between the two, so that the second adds nothing."""

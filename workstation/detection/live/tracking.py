@@ -27,6 +27,7 @@ from workstation.detection.masks.segmentation import Scene
 from workstation.detection.names import HAND_FINGERS
 from workstation.detection.palm.placement import box_from_joints, place_palm
 from workstation.detection.picture import Picture
+from workstation.detection.quality import SURE_BACKNESS
 from workstation.detection.records import FingerPlace, Hand, Parameters
 
 # Chosen: a frame's change is the share of its thumbnail that differs by so many levels.
@@ -49,7 +50,6 @@ _MOST_PASSES = 3
 # Chosen: beliefs, from 0 to 1.
 _PRESENCE_TO_FIND = 0.8
 _HOPELESS_PRESENCE = 0.02
-_SURE_BACKNESS = 0.75
 _SURE_OUTLINE = 0.6
 _LEAST_OUTLINE = 0.1
 
@@ -68,7 +68,7 @@ class Sighting:
 
     @property
     def shows_back(self) -> bool:
-        return self.landmarks is not None and self.landmarks.backness > _SURE_BACKNESS
+        return self.landmarks is not None and self.landmarks.backness > SURE_BACKNESS
 
     @property
     def is_open(self) -> bool:

@@ -9,6 +9,7 @@ from workstation.capture.drawn import draw_hand
 from workstation.detection.picture import Picture
 from workstation.detection.pipeline import detect
 from workstation.matching import elastic, features
+from workstation.matching.blockwise import Blockwise
 from workstation.matching.decision import DEFAULT_RISK, threshold
 from workstation.matching.template import Template, make_template
 
@@ -36,6 +37,16 @@ def test_pair_scores_do_not_depend_on_the_order(templates):
     scores = elastic.score_all_pairs(templates)
     np.testing.assert_array_equal(scores, scores.T)
     np.testing.assert_allclose(elastic.score_all_pairs(templates[::-1])[::-1, ::-1], scores, rtol=1e-4)
+
+
+def test_a_table_holds_every_pair_across_its_blocks():
+    def prepare(gallery):
+        return lambda probes, count: np.multiply.outer(probes, gallery[:count])
+
+    numbers = np.arange(1, 12)
+    for probes_a_block, gallery_a_block in ((1, 1), (1, 4), (3, 4), (5, 2), (20, 20)):
+        table = Blockwise(prepare, probes_a_block, gallery_a_block).score_all_pairs(numbers)
+        np.testing.assert_array_equal(np.triu(table, 1), np.triu(np.outer(numbers, numbers), 1))
 
 
 def fingers_of(detection, fingers):

@@ -29,7 +29,7 @@ class Blockwise(Generic[Scored]):
         return self._fill(probes, gallery, progress, lower_half=False)
 
     def score_all_pairs(self, descriptions: Sequence[Scored], progress: Progress | None = None) -> Array:
-        """Each pair is scored once, with the later one as the probe."""
+        """Each pair is scored once, with the later one as the probe. The diagonal means nothing."""
         scores = self._fill(descriptions, descriptions, progress, lower_half=True)
         for row in range(len(scores)):
             scores[row, row:] = scores[row:, row]
@@ -45,7 +45,7 @@ class Blockwise(Generic[Scored]):
     ) -> Array:
         scores = np.zeros((len(probes), len(gallery)), np.float32)
         tops_by_left = {
-            left: range(left if lower_half else 0, len(probes), self.probes_a_block)
+            left: range(left + 1 if lower_half else 0, len(probes), self.probes_a_block)
             for left in range(0, len(gallery), self.gallery_a_block)
         }
         before = 0
@@ -53,7 +53,9 @@ class Blockwise(Generic[Scored]):
 
         def fill(scorer: BlockScorer[Scored], left: int, top: int) -> None:
             bottom = top + self.probes_a_block
-            right = min(left + self.gallery_a_block, len(gallery), bottom if lower_half else len(gallery))
+            right = min(left + self.gallery_a_block, len(gallery))
+            if lower_half:
+                right = min(right, bottom - 1)
             scores[top:bottom, left:right] = scorer(probes[top:bottom], right - left)
 
         def report(done: int, _: int) -> None:

@@ -13,11 +13,12 @@ _PIECES = 4  # of a band: short enough that a curved pattern is nearly straight 
 
 def of(templates: Patches) -> Patches:
     """The templates turned whole, then turned piece by piece, then with neighbouring bands swapped."""
-    fingers, palm = templates
-    return Patches(
-        None if fingers is None else _rearranged(parts.FINGER, fingers, bands_turn=False),
-        None if palm is None else _rearranged(parts.PALM, palm, bands_turn=True),
-    )
+    fingers, palm, smoothness = templates
+    if fingers is not None:
+        fingers = _rearranged(parts.FINGER, fingers, bands_turn=False)
+    if palm is not None:
+        palm = _rearranged(parts.PALM, palm, bands_turn=True)
+    return Patches(fingers, palm, parts.smoothness(fingers, COUNT * smoothness.shape[1]))
 
 
 def _rearranged(layout: Layout, fixed: Array, *, bands_turn: bool) -> Array:

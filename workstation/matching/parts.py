@@ -30,13 +30,13 @@ _BLUR_SHIFT = 0.35
 
 
 class Patches(NamedTuple):
-    """None where no template has that part."""
-
-    fingers: Array | None
+    fingers: Array | None  # None where no template has that part
     palm: Array | None
+    smoothness: Array  # fingers x templates, worked out once for all the probes that they meet
 
     def of(self, templates: slice | Array) -> "Patches":
-        return Patches(*(None if part is None else part[:, :, templates] for part in self))
+        fingers, palm = (None if it is None else it[:, :, templates] for it in (self.fingers, self.palm))
+        return Patches(fingers, palm, self.smoothness[:, templates])
 
 
 class Fit(NamedTuple):
@@ -47,19 +47,18 @@ class Fit(NamedTuple):
 
 
 def fixed(templates: Sequence[Template]) -> Patches:
-    fingers = np.array([it.maps for it in templates])
+    maps = np.array([it.maps for it in templates])
     palms = np.array([it.palm for it in templates])
-    return Patches(
-        patches.fixed(FINGER, fingers) if fingers.any() else None,
-        patches.fixed(PALM, _palm_bands(palms)) if palms.any() else None,
-    )
+    fingers = patches.fixed(FINGER, maps) if maps.any() else None
+    palm = patches.fixed(PALM, _palm_bands(palms)) if palms.any() else None
+    return Patches(fingers, palm, smoothness(fingers, len(templates)))
 
 
 def shifted(template: Template) -> Patches:
-    return Patches(
-        patches.shifted(FINGER, template.maps) if template.maps.any() else None,
-        patches.shifted(PALM, _palm_bands(template.palm)) if template.palm.any() else None,
-    )
+    fingers = patches.shifted(FINGER, template.maps) if template.maps.any() else None
+    palm = patches.shifted(PALM, _palm_bands(template.palm)) if template.palm.any() else None
+    unshifted = None if fingers is None else fingers[:, :, fingers.shape[2] // 2, None]
+    return Patches(fingers, palm, smoothness(unshifted, 1))
 
 
 def _palm_bands(palms: Array) -> Array:
@@ -74,7 +73,8 @@ def fit(probe: Patches, others: Patches, count: int) -> Fit:
     if probe.fingers is not None and others.fingers is not None:
         fitting = Fitting(FINGER, probe.fingers, others.fingers)
         best = _end_of(fitting, range(FINGER.patches)).max(axis=(1, 2)) / FINGER.patches
-        blur = _shared_blur(probe.fingers, others.fingers)
+        # 0 unless both are smoother along the finger than a sharp picture is.
+        blur = np.maximum(np.minimum(probe.smoothness, others.smoothness) - _SHARP_SMOOTHNESS, 0)
         sharpened = (best + _BLUR_SHIFT * blur * fitting.coverage) / (1 + _BLUR_SPREAD * blur)
         found.correlation[:, :PALM_PART] = sharpened.T
         found.coverage[:, :PALM_PART] = fitting.coverage.T
@@ -85,14 +85,10 @@ def fit(probe: Patches, others: Patches, count: int) -> Fit:
     return found
 
 
-def _shared_blur(probe: Array, others: Array) -> Array:
-    """Fingers x templates. 0 unless both are smoother along the finger than a sharp picture is."""
-    unshifted = probe[:, :, probe.shape[2] // 2, None]
-    return np.maximum(np.minimum(_smoothness(unshifted), _smoothness(others)) - _SHARP_SMOOTHNESS, 0)
-
-
-def _smoothness(fingers: Array) -> Array:
-    """The correlation of neighbouring columns of cells."""
+def smoothness(fingers: Array | None, count: int) -> Array:
+    """The correlation of neighbouring columns of cells, in each finger of so many templates."""
+    if fingers is None:
+        return np.zeros((PALM_PART, count), np.float32)
     column = fingers.shape[-1] // FINGER.patch_columns
     first = fingers[..., :-column]
     shared = np.einsum("fptv,fptv->ft", first, fingers[..., column:])

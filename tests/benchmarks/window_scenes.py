@@ -120,8 +120,8 @@ def enter_pages(meter, size):
 def large(database, probe):
     window = face(opened(database)[0])
     meter = Meter(window)
-    with meter.stall("first load of 100,000"):
-        pause(500)
+    with meter.stall("first load of 100,000, and building the pages"):
+        until(lambda: window.preparing.is_over)
     enter_pages(meter, "100,000")
     with meter.stall("first search of 100,000"):
         first_answer(window, probe)
@@ -178,6 +178,7 @@ def camera(database, video):
 
     window = face(opened(database)[0])
     meter = Meter(window)
+    until(lambda: window.preparing.is_over)
     press("Ctrl+2")
     meter.settle()
     answers = []
@@ -221,7 +222,7 @@ def into_folder(meter, action, work):
 def small(database, scans, photos):
     window = face(opened(database)[0])
     meter = Meter(window)
-    meter.settle()
+    until(lambda: window.preparing.is_over)
     enter_pages(meter, "empty")
     bring_in(meter, scans, "import of A4 scans")
     window.page.filter.setCurrentIndex(1)
@@ -269,8 +270,7 @@ def released(database, stranger):
     desk = window.page.context.desk
     reached = []
     window.findChild(Upkeep).rebuilt.connect(lambda done, _: reached.append(done))
-    until(lambda: reached)
-    pause(ARRIVAL_MS)
+    until(lambda: reached and window.preparing.is_over)
     first, began, busy_s = reached[-1], time.time(), busy_seconds()
     with meter.beats() as figures:
         pause(1000 * REBUILD_S)
@@ -303,7 +303,7 @@ def released(database, stranger):
 def check_ins(database):
     window = face(opened(database)[0])
     meter = Meter(window)
-    meter.settle()
+    until(lambda: window.preparing.is_over)
 
     def has_rows():
         return window.page.board.table.selection == window.page.board.selection
@@ -330,7 +330,7 @@ def check_ins(database):
 def log(database):
     window = face(opened(database)[0])
     meter = Meter(window)
-    meter.settle()
+    until(lambda: window.preparing.is_over)
 
     def has_rows():
         return QApplication.activeModalWidget().entries.rows

@@ -39,7 +39,7 @@ class Operator:
 
     def launch(self):
         """As far as the passphrase."""
-        self._start = Start(self.database)
+        self._start = Start(self.database, builds_ahead=False)  # most journeys see one page or two
         self.dialog = self._start.dialog
         self.settle()
         if self.dialog.isVisible():

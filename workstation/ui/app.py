@@ -39,9 +39,10 @@ SWITCH_INTERVAL_S = 0.0003  # the UI thread waits this long for a busy worker, a
 
 
 class Start:
-    """The unlock dialog, then the window."""
+    """The unlock dialog, then the window. Without `builds_ahead`, a page is built only for a visit."""
 
-    def __init__(self, db_path: Path) -> None:
+    def __init__(self, db_path: Path, *, builds_ahead: bool = True) -> None:
+        self._builds_ahead = builds_ahead
         self._name = db_path.name
         self.window: MainWindow | None = None
         self.restoring: RestoreWindow | None = None
@@ -61,6 +62,8 @@ class Start:
         window.closed.connect(desk.close)
         window.database.restore_wanted.connect(partial(self._restore, window, desk))
         window.show()
+        if self._builds_ahead:
+            window.preparing.start()
         return window
 
     def _restore(self, window: "MainWindow", desk: Desk, backup: Path, passphrase: str) -> None:
@@ -97,6 +100,7 @@ class DemoStart(QWidget):
         self.main.show()
         self.main.commands["page_2"].trigger()
         self.main.commands["scan"].trigger()
+        self.main.preparing.start()
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -5,11 +5,6 @@ from workstation.storage.check_ins.attendees import overwrite_traces as overwrit
 from workstation.storage.check_ins.records import Entry, Person, utc_text
 from workstation.storage.database import Connection
 
-# For a query on `subjects`. NULL if they have never come.
-LAST_ARRIVAL = """(SELECT strftime('%Y-%m-%dT%H:%M:%SZ', max((SELECT at_ms FROM check_ins
-    WHERE attendee_key = attendees.key AND is_arrival ORDER BY at_ms DESC LIMIT 1)) / 1000, 'unixepoch')
-    FROM attendees WHERE subject_key = subjects.key)"""
-
 
 def hand_over(connection: Connection, record_ids: list[str], subject_key: int) -> None:
     """The check-ins that were made under these records become this subject's."""

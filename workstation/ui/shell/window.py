@@ -29,6 +29,7 @@ from workstation.ui.shell.lock import Lock
 from workstation.ui.shell.menus import Menus
 from workstation.ui.shell.pages import PAGES, Pages, SomePage, place_of
 from workstation.ui.shell.preferences import Preferences
+from workstation.ui.shell.preparing import Preparing
 from workstation.ui.shell.sidebar import Sidebar
 from workstation.ui.sources import photos
 from workstation.ui.sources.camera import CameraSource
@@ -80,6 +81,7 @@ class MainWindow(QMainWindow):
         context = Context(desk, self.commands, source, self.camera, self.layouts, self.sounds)
         self.pages = Pages(self._stack, context)
         self.pages.added.connect(self._connect_page)
+        self.preparing = Preparing(self, self.pages, source)
         back = self.commands["previous_sample"]
         on = self.commands["next_sample"]
         prompt = {back: on, on: back, self.commands["accept"]: None}
@@ -311,6 +313,7 @@ class MainWindow(QMainWindow):
             if typing := self.focusWidget():  # a field is stored when it is left
                 typing.clearFocus()
             self._upkeep.stop()
+            self.preparing.stop()
             if self.study.view:
                 self.study.view.forget()  # or closing would wait for its reading
             self.lock.release()

@@ -1,10 +1,11 @@
 """All stages of one sample, together, with their handles."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent, QPaintEvent
+from PySide6.QtGui import QCursor, QHideEvent, QKeyEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workstation.capture.photos import decode
@@ -53,7 +54,8 @@ class StageView(QWidget):
         self._panels = Panels(actions, self.tools, self.enlarger)
         self._faces.addWidget(self._panels)
         self._making = QTimer(self, interval=MAKING_PAUSE_MS)
-        self._making.timeout.connect(self._make_panel)
+        self._making.timeout.connect(self._prepare)
+        self._rehearsal: Iterator[bool] | None = self._rehearse()
         self._panels.menu_wanted.connect(self._open_menu)
         self._panels.view_changed.connect(self._sharpen)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -62,16 +64,34 @@ class StageView(QWidget):
 
     @property
     def panels(self) -> Panels:
-        while self._make_panel():
+        while self.make_panel():
             pass
         return self._panels
 
-    def _make_panel(self) -> bool:
+    def make_panel(self) -> bool:
         """Whether one was left to make. They wait for the first paint, or they would hold up the start."""
         for _ in self._panels.making:
             return True
-        self._making.stop()
         return False
+
+    def _prepare(self) -> None:
+        if self.make_panel():
+            return
+        if self.isVisible():  # only then has it its size
+            if self._rehearsal and not self.detection and next(self._rehearsal, False):
+                return
+            self._rehearsal = None
+        self._making.stop()
+
+    def _rehearse(self) -> Iterator[bool]:
+        """Lays the empty panels out and draws them unseen, which takes long only the first time."""
+        self._faces.setCurrentIndex(1)
+        self._faces.setCurrentIndex(0)
+        for plot in self._panels.findChildren(Instrument):
+            yield True
+            unseen = QPixmap(plot.size())
+            with QPainter(unseen) as painter:
+                plot.render(painter)
 
     @property
     def image(self) -> ImageView:
@@ -162,7 +182,7 @@ class StageView(QWidget):
         self.make_panels_soon()
 
     def make_panels_soon(self) -> None:
-        if self._panels.layout() is None and not self._making.isActive():  # it is laid out last
+        if self._rehearsal and not self._making.isActive():
             self._making.start()
 
     def hideEvent(self, event: QHideEvent) -> None:

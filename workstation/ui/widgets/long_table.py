@@ -86,7 +86,6 @@ class LongTable(QTableView):
     def __init__(self, row_px: int) -> None:
         super().__init__()
         self.setShowGrid(False)
-        self.setStyleSheet("QTableView { border: none; }")
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.horizontalHeader().hide()

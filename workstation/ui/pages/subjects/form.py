@@ -117,7 +117,6 @@ class RecordForm(QScrollArea):
         self.setFrameShape(QScrollArea.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet("QScrollArea, QScrollArea > QWidget > .QWidget { background: transparent; }")
 
     def _offer_fields(self, titles: list[str]) -> None:
         self.store_edits()

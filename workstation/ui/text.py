@@ -1,8 +1,8 @@
 """The window's words: translated, and never read as markup."""
 
 import html
-from datetime import datetime
 
+from workstation.support.local_times import on_local_clock
 from workstation.support.translation import tr
 
 
@@ -13,7 +13,7 @@ def plain_tooltip(text: str) -> str:
 
 def local_time(stored: str) -> str:
     """A time from the database, on the operator's clock."""
-    return f"{datetime.fromisoformat(stored).astimezone():%Y-%m-%d %H:%M}"
+    return f"{on_local_clock(stored):%Y-%m-%d %H:%M}"
 
 
 def term(name: str) -> str:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workstation.support.translation import tr
 from workstation.ui.accounts.fields import secret_field, warn_of_weakness
-from workstation.ui.pages.pair import named
 from workstation.ui.pages.subjects.dialogs import SubjectSheet
 from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
 from workstation.ui.widgets.faults import explain
@@ -17,6 +16,7 @@ from workstation.workflows.access.passphrase_change import is_passphrase
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.maintenance.merge_erasures import ErasedThere
+from workstation.workflows.subjects.titles import named
 from workstation.workflows.typed_text import clean_text
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -12,7 +11,7 @@ from workstation.support.csv_escaping import csv_cell, defused
 from workstation.support.private_files import replacing, write_private
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
-from workstation.ui.widgets.dialogs import ListSheet
+from workstation.ui.widgets.dialogs import ListSheet, open_to_save
 from workstation.ui.widgets.faults import explain
 
 Rows = Iterable[Sequence[object]]  # the header first
@@ -30,13 +29,7 @@ def ask_to_save(plot: QWidget, name: Path, rows: Callable[[], Rows]) -> None:
     if len(table) > 1:
         suffixes[tr("Numbers") + " (*.csv)"] = "csv"
     dialog = SaveDialog(plot.window(), tr("Save as a picture or CSV"), str(name))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters(list(suffixes))
-    dialog.setDefaultSuffix("png")
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-    dialog.fileSelected.connect(lambda path: _save(plot.window(), Path(path), picture, table))
-    dialog.open()
+    open_to_save(dialog, suffixes, lambda path: _save(plot.window(), path, picture, table))
 
 
 def _save(window: QWidget, path: Path, picture: QImage, table: Rows) -> None:

@@ -62,11 +62,10 @@ class Page(QWidget):
     takes_badges = False
     live: CameraUser | None = None  # of a page that uses the camera
 
-    def __init__(self, context: Context, title: str, icon: str) -> None:
+    def __init__(self, context: Context, title: str) -> None:
         super().__init__()
         self.context = context
         self.title = title
-        self.icon = icon
 
     def button(self, action_name: str, role: str = "") -> ActionButton:
         return ActionButton(self.context.actions[action_name], role)
@@ -117,8 +116,8 @@ class Page(QWidget):
 class SamplePage(Page):
     """A stage view with a verdict beside it. Whatever `editor` opens there has handles and undo."""
 
-    def __init__(self, context: Context, title: str, icon: str, empty: EmptyState) -> None:
-        super().__init__(context, title, icon)
+    def __init__(self, context: Context, title: str, empty: EmptyState) -> None:
+        super().__init__(context, title)
         self.stage = StageView(context.actions, empty, self)
         self.banner = Banner()
         self._centre = QStackedWidget()

@@ -17,6 +17,7 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.recognition.screening import is_strong
 from workstation.workflows.samples.analysis import Analysis
 from workstation.workflows.samples.roi_pictures import Rois, cut_rois, overlay
+from workstation.workflows.subjects.titles import named
 
 PHOTO_PX = 800
 PALM_COLUMNS = 2  # its tile's width, in those of the creases
@@ -36,10 +37,6 @@ def _on_side_of(record: Record, other: Record) -> Record:
         return record
     caption = " · ".join(filter(None, [record.caption, tr("ROIs mirrored")]))
     return replace(record, caption=caption, rois=record.rois.on_side_of(other.rois))
-
-
-def named(subject_id: str, name: str) -> str:
-    return f"{subject_id} · {name}" if name else subject_id
 
 
 def likeness_in_words(score: float) -> str:

@@ -75,3 +75,14 @@ def choose_path(parent: QWidget, title: str, on_path: Callable[[Path], object], 
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile if patterns else QFileDialog.FileMode.Directory)
     dialog.fileSelected.connect(lambda path: on_path(Path(path)))
     dialog.open()
+
+
+def open_to_save(dialog: QFileDialog, suffixes: dict[str, str], on_path: Callable[[Path], object]) -> None:
+    """`suffixes` go by name filter. A name that has none gets that of the chosen filter."""
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(suffixes))
+    dialog.setDefaultSuffix(next(iter(suffixes.values())))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.fileSelected.connect(lambda path: on_path(Path(path)))
+    dialog.open()

@@ -7,6 +7,7 @@ from workstation.storage.audit_changes import Change, Value
 from workstation.storage.audit_search import SHOWN_RECORD_CHARS
 from workstation.support.translation import tr
 from workstation.workflows.recognition.risk import one_in
+from workstation.workflows.subjects.titles import named
 
 
 def kind_titles() -> dict[AuditAction, str]:
@@ -106,10 +107,6 @@ def _person(mention: Mention | None) -> str:
         return tr("Erased (record {id})").format(id=record) if record else tr("Not enrolled; no longer kept")
     then = named(mention.subject_id or tr("Record {id}").format(id=record), mention.name)
     return tr("{then} (now {now})").format(then=then, now=named(*mention.now)) if mention.now else then
-
-
-def named(subject_id: str, name: str) -> str:
-    return f"{subject_id} · {name}" if name else subject_id
 
 
 def changes_text(changes: Iterable[Change]) -> str:

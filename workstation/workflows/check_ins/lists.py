@@ -13,7 +13,6 @@ from workstation.workflows.check_ins import retention
 from workstation.workflows.check_ins.days import Period, day_start
 from workstation.workflows.check_ins.recording import CheckIn, described, person_with
 from workstation.workflows.desk import Desk
-from workstation.workflows.subjects.details import field_titles as field_titles
 from workstation.workflows.subjects.details import stored_details
 from workstation.workflows.typed_text import searched_words
 

@@ -7,12 +7,11 @@ from PySide6.QtWidgets import QSpinBox
 
 from workstation.storage.check_ins.records import Person
 from workstation.storage.records import Copy
+from workstation.support.local_times import clock_time
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.workers import Worker
 from workstation.ui.pages.check_ins.ruling_dialog import RulingDialog
-from workstation.ui.pages.check_ins.wording import clock_time
-from workstation.ui.pages.pair import named
 from workstation.ui.pages.subjects.dialogs import SubjectSheet, copy_lines
 from workstation.ui.widgets.dialogs import ListSheet, Sheet, confirm
 from workstation.ui.widgets.job_bar import JobBar
@@ -24,6 +23,7 @@ from workstation.workflows.check_ins.exporting import export_list, suggested_nam
 from workstation.workflows.check_ins.lists import Selection
 from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.desk import Desk
+from workstation.workflows.subjects.titles import named
 from workstation.workflows.typed_text import clean_text
 
 

@@ -10,7 +10,7 @@ class CheckInsPage(Page):
     def __init__(self, context: Context) -> None:
         from workstation.ui.pages.check_ins.board import Board  # not before the window is up
 
-        super().__init__(context, tr("Check-ins"), "calendar-check-outline")
+        super().__init__(context, tr("Check-ins"))
         self.board = board = Board(context.desk, context.actions)
         buttons = self.header_buttons("check_in_retention", "export_check_ins", "turn_away", "admit")
         self.frame([None, *buttons], board.deeds, board)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
-from workstation.ui.pages.pair import named
 from workstation.ui.pages.subjects.dialogs import SubjectSheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import label
@@ -16,6 +15,7 @@ from workstation.workflows.check_ins import recording
 from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.desk import Desk
 from workstation.workflows.subjects.details import Details, details_of, people_like
+from workstation.workflows.subjects.titles import named
 
 USUAL_HEIGHT_PX = 76
 MOST_SUGGESTED = 4

@@ -11,6 +11,7 @@ from workstation.ui.widgets.long_table import Index, LongTable, TitledModel
 from workstation.workflows.check_ins import lists
 from workstation.workflows.check_ins.lists import Line, Selection
 from workstation.workflows.desk import Desk
+from workstation.workflows.subjects.details import field_titles
 
 ROW_PX = 30
 CELL_MARGIN_PX = 28
@@ -96,7 +97,7 @@ class ListTable(LongTable):
         self.lines.fill([], [])
 
     def _read(self, selection: Selection, least_count: int) -> tuple[list[str], Rows, bool]:
-        titles = lists.field_titles(self._desk)
+        titles = field_titles(self._desk)
         rows: Rows = []
         while True:
             block = self._read_block(selection, titles, rows[-1][0] if rows else None)
@@ -105,11 +106,11 @@ class ListTable(LongTable):
             if not has_more or len(rows) >= least_count:
                 return titles, rows, has_more
 
-    def _read_block(self, selection: Selection, field_titles: list[str], after: Line | None) -> Rows:
+    def _read_block(self, selection: Selection, titles: list[str], after: Line | None) -> Rows:
         rows = []
         for line in lists.lines(self._desk, selection, after):
             *cells, note = wording.cells_of(line, selection).values()
-            rows.append((line, [*cells, *(line.fields.get(it, "") for it in field_titles), note]))
+            rows.append((line, [*cells, *(line.fields.get(it, "") for it in titles), note]))
         return rows
 
     def _show(self, selection: Selection, found: tuple[list[str], Rows, bool]) -> None:

@@ -1,7 +1,6 @@
 """The words of the lists: their titles, their cells, and what an empty one says."""
 
-from datetime import datetime
-
+from workstation.support.local_times import clock_time
 from workstation.support.translation import tr
 from workstation.ui.text import local_time
 from workstation.workflows.check_ins.lists import MOST_COUNTED, Kind, Line, Overview, Selection, Tally
@@ -50,10 +49,6 @@ def cells_of(line: Line, selection: Selection) -> Cells:
     )
     note = _joined(alert, refused, unenrolled)
     return {**who, **({} if selection.kind == "absent" else times), tr("Note"): note}
-
-
-def clock_time(stored: str) -> str:
-    return f"{datetime.fromisoformat(stored).astimezone():%H:%M}"
 
 
 def when_empty(selection: Selection, found: Overview) -> str:

@@ -42,7 +42,7 @@ class EnrollPage(SamplePage):
     def __init__(self, context: Context) -> None:
         next_step = tr("After their consent, Space takes a sample.\nOr drop or paste photos here.")
         empty = EmptyState("hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
-        super().__init__(context, tr("Enroll"), "account-plus-outline", empty)
+        super().__init__(context, tr("Enroll"), empty)
         self._reception: Reception[Arrival] = Reception(
             context.desk, self.editor, write_log=self._log, on_cancel=self._clear, on_visit=self._follow_visit
         )

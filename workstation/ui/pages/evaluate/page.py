@@ -59,7 +59,7 @@ class EvaluatePage(Page):
     sample_wanted = Signal(int)  # a stored sample's key, to be corrected
 
     def __init__(self, context: Context) -> None:
-        super().__init__(context, tr("Evaluate"), "chart-bell-curve")
+        super().__init__(context, tr("Evaluate"))
         self.bar = JobBar()
         self._loader = Worker(self)
         self._constants_reader = Worker(self)

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidget
 
 from workstation.support.translation import tr
 from workstation.ui.layouts import Layouts
-from workstation.ui.pages.pair import named
 from workstation.ui.text import plain_tooltip
 from workstation.workflows.recognition.walk_up import OpenVerdict
+from workstation.workflows.subjects.titles import named
 from workstation.workflows.verdicts.records import NamedCandidate
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -5,10 +5,10 @@ from workstation.support.translation import tr
 from workstation.support.tunes import Tune
 from workstation.ui.pages.identify import record_words
 from workstation.ui.pages.page import Message, ask_for_hand
-from workstation.ui.pages.pair import named
 from workstation.ui.widgets.parts import Tone
 from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.recognition.walk_up import OpenVerdict
+from workstation.workflows.subjects.titles import named
 from workstation.workflows.verdicts.records import Recognition
 
 MOST_ALERT_CHARS = 24  # in a headline

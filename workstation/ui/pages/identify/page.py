@@ -33,7 +33,7 @@ class IdentifyPage(SamplePage):
     def __init__(self, context: Context) -> None:
         next_step = tr("Press Space to take a sample.\nOr drop or paste a photo here.")
         empty = EmptyState("hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
-        super().__init__(context, tr("Identify"), "account-search-outline", empty)
+        super().__init__(context, tr("Identify"), empty)
         self._walk_up = WalkUp(context.desk)
         self._shows_ruling = False  # so the banner has a name, though there is no verdict
         self._build()

@@ -1,7 +1,7 @@
 """A recognized person's check-in and fields, in the few words that a verdict has room for."""
 
+from workstation.support.local_times import clock_time
 from workstation.support.translation import tr
-from workstation.ui.pages.check_ins.wording import clock_time
 from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.verdicts.records import Recognition
 

@@ -38,7 +38,7 @@ class ReviewPage(SamplePage):
     def __init__(self, context: Context) -> None:
         next_step = tr("Drop a folder or a labels file here to import it.\nOr choose All samples above.")
         empty = EmptyState("tray-arrow-down", tr("No sample to show"), next_step)
-        super().__init__(context, tr("Review"), "clipboard-check-outline", empty)
+        super().__init__(context, tr("Review"), empty)
         self._desk = desk = context.desk
         self._key: int | None = None  # on show, or on its way
         self._place = 0  # of that sample in the list, or of the one that took its place

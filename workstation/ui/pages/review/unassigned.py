@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
-from workstation.ui.pages.pair import named
 from workstation.ui.pages.subjects.dialogs import SubjectSheet, copy_lines
 from workstation.ui.widgets.dialogs import ListSheet
 from workstation.ui.widgets.faults import explain
@@ -17,6 +16,7 @@ from workstation.workflows.desk import Desk
 from workstation.workflows.samples import unassigned
 from workstation.workflows.subjects.erasure import Erasure
 from workstation.workflows.subjects.roster import Lookup, look_up
+from workstation.workflows.subjects.titles import named
 from workstation.workflows.typed_text import clean_text
 
 

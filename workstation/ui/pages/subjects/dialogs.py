@@ -9,7 +9,7 @@ from workstation.storage.people.joins import Join
 from workstation.storage.records import Copy, Subject
 from workstation.support.translation import tr
 from workstation.ui.background.workers import Worker
-from workstation.ui.pages.pair import Record, RecordView, named
+from workstation.ui.pages.pair import Record, RecordView
 from workstation.ui.pages.subjects.listing import SubjectList, title_of
 from workstation.ui.text import local_time
 from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
@@ -17,6 +17,7 @@ from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import holding, label, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.subjects.erasure import MOST_RETENTION_DAYS
+from workstation.workflows.subjects.titles import named
 from workstation.workflows.typed_text import clean_text
 
 MERGE_SIZE_PX = 900, 680

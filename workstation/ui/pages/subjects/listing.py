@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from workstation.storage.records import Subject
 from workstation.support.translation import tr
 from workstation.ui.background.workers import OnError, Worker
-from workstation.ui.pages.pair import named
 from workstation.ui.pages.subjects.columns import columns_of
 from workstation.ui.pages.subjects.table import SubjectTable
 from workstation.ui.widgets.long_table import Index, LazyCache
 from workstation.ui.widgets.parts import Choice, column, label, row
 from workstation.workflows.desk import Desk
 from workstation.workflows.subjects.directory import BY_ID, FIRST_ROWS, Directory, Entry, Order
+from workstation.workflows.subjects.titles import named
 from workstation.workflows.typed_text import clean_text
 
 BLOCK_ROWS = FIRST_ROWS // 2

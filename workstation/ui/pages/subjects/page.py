@@ -33,7 +33,7 @@ class SubjectsPage(SamplePage):
 
     def __init__(self, context: Context) -> None:
         empty = EmptyState("hand-front-right-outline", tr("No sample to show"), tr("Esc goes back."))
-        super().__init__(context, tr("Subjects"), "account-group-outline", empty)
+        super().__init__(context, tr("Subjects"), empty)
         self._desk = desk = context.desk
         self._key: int | None = None  # of the sample on show, or on its way
         self._sample: Sample | None = None

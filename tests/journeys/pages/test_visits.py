@@ -55,6 +55,22 @@ def test_somebody_with_one_hand_finishes_early(operator, hand_file):
     assert operator.headline == "7 is enrolled" and operator.stored() == {"7": 1}
 
 
+@pytest.mark.parametrize("bursts", [("1", "0"), ("x",), ("2048",)])
+def test_an_id_typed_during_an_unfinished_visit_ends_it(operator, hand_file, bursts):
+    set_routine(operator.page.context.desk, Routine(2, 1))
+    operator.admit("7")
+    operator.drop(hand_file(1))
+    operator.press("Return")
+    assert operator.headline == "Now the left hand"
+    for keys in bursts:
+        operator.type(keys)
+    operator.press("Return")
+    operator.press("Return")
+    assert operator.headline == "Type the id again" and "7 has 1 of 2 samples" in operator.detail
+    operator.drop(hand_file(2, 0, "left"))
+    assert operator.stored() == {"7": 1}
+
+
 def test_a_sample_is_retaken_or_deleted_until_the_next_person(operator, hand_file):
     files = [hand_file(1, it) for it in range(4)]
     operator.admit("7")

@@ -1,5 +1,7 @@
 """Tells a badge scanner, which types an id and Enter in one burst, from the operator's own keys."""
 
+import math
+import time
 from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
@@ -44,6 +46,7 @@ class BadgeGuard(QObject):
         self._window = window
         self._prompt = prompt
         self._typed_after = typed_after
+        self._stray_key_s = -math.inf
         self._is_replaying = False
         self._has_caught_up = False
         self._has_paused = False  # since the last key, for longer than a quick scanner does
@@ -62,6 +65,17 @@ class BadgeGuard(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow_focus)
+
+    @classmethod
+    def of(cls, widget: QWidget) -> "BadgeGuard":
+        guard = widget.window().findChild(cls)
+        assert guard is not None
+        return guard
+
+    @property
+    def since_stray_key_s(self) -> float:
+        """Since the operator typed what may be part of an id, while no field had the cursor."""
+        return time.monotonic() - self._stray_key_s
 
     @property
     def busy(self) -> bool:
@@ -181,12 +195,16 @@ class BadgeGuard(QObject):
         return action is None or (self._typed.isalnum() and action not in self._typed_after)
 
     def _release(self) -> None:
-        held = [] if self._is_quick else self._held
+        held = self._held
+        is_dropped = self._is_quick
         self._forget()
         for widget, key in held:
             # A key that was meant for something that has since gone must not act on what took its place.
             focus = QApplication.focusWidget() or self._window
-            if widget is focus or isinstance(focus, BadgeField):  # there it is only text
+            is_text = isinstance(focus, BadgeField)
+            if is_dropped or (not is_text and _is_stray(focus, key)):
+                self._stray_key_s = time.monotonic()
+            if not is_dropped and (is_text or widget is focus):
                 self._replay(focus, key)
 
     def _forget(self) -> None:
@@ -223,6 +241,11 @@ def _copy(event: QKeyEvent) -> QKeyEvent:
     """Qt's own is gone once it has been delivered."""
     native = event.nativeScanCode(), event.nativeVirtualKey(), event.nativeModifiers()
     return QKeyEvent(event.type(), event.key(), event.modifiers(), *native, event.text())
+
+
+def _is_stray(widget: QWidget, key: QKeyEvent) -> bool:
+    """A digit is, though 0 and 1 have actions: it is more often the start of an id."""
+    return key.text().isdigit() or (not key.text().isspace() and action_of(widget, key) is None)
 
 
 def _is_character(event: QKeyEvent) -> bool:

@@ -208,6 +208,7 @@ class Reception(Generic[Picture]):
 
     def receive(self, pictures: Iterable[Picture]) -> None:
         if self.held or self.question or not self.visit:
+            self._pass_over_waiting()
             self.cancel()  # new pictures take the place of those that were not kept
         self._waiting.extend(pictures)
 
@@ -253,9 +254,12 @@ class Reception(Generic[Picture]):
     def note_recalled(self, *, is_analysing: bool = False) -> None:
         """Undo has brought back another sample, so the pictures behind the held one would wait for ever."""
         self.held = None
-        if self.visit and not (is_analysing or self.is_storing):
-            while picture := self.next_picture():
-                self.visit.pass_over(picture.file_name)
+        if not (is_analysing or self.is_storing):
+            self._pass_over_waiting()
+
+    def _pass_over_waiting(self) -> None:
+        while self.visit and (picture := self.next_picture()):
+            self.visit.pass_over(picture.file_name)
 
     def note_stored(self, attempt: Attempt, enrollment: Enrollment) -> Stored:
         """If it takes the place of a sample that was being retaken, delete `attempt.replaced`."""

@@ -172,13 +172,21 @@ def two_ids() -> Message:
 
 
 def ended_by_badge(visit: Visit, *, drops_sample: bool) -> Message:
-    detail = tr("{subject} has {count} of {total} samples. Press Enter when the new person consents.")
-    total = max(visit.sample_count, visit.hands.routine.hand_count * visit.hands.routine.samples_per_hand)
-    detail = detail.format(subject=visit.subject_id, count=visit.sample_count, total=total)
-    if drops_sample:
-        loss = tr("The last sample was not stored.")
-        detail = f"{loss} {detail}"
+    detail = " ".join([_unfinished(visit, drops_sample), tr("Press Enter when the new person consents.")])
     return "warn", "information", tr("Another badge was scanned"), detail
+
+
+def ended_by_typing(visit: Visit, *, drops_sample: bool) -> Message:
+    ended = tr("It came during a visit, which has now ended.")
+    detail = " ".join([ended, _unfinished(visit, drops_sample)])
+    return "warn", "keyboard-off-outline", tr("Type the id again"), detail
+
+
+def _unfinished(visit: Visit, drops_sample: bool) -> str:
+    total = max(visit.sample_count, visit.hands.routine.hand_count * visit.hands.routine.samples_per_hand)
+    standing = tr("{subject} has {count} of {total} samples.")
+    standing = standing.format(subject=visit.subject_id, count=visit.sample_count, total=total)
+    return " ".join([tr("The last sample was not stored."), standing]) if drops_sample else standing
 
 
 def discarded() -> Message:

@@ -1,17 +1,16 @@
 """Enroll: a subject, their consent and their samples. `Reception` decides; this page works and shows."""
 
-import math
-import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 
 from workstation.storage.records import Sample
 from workstation.support.translation import tr
 from workstation.ui.actions import Handlers
 from workstation.ui.background.workers import Worker
+from workstation.ui.keyboard.badges import BadgeGuard
 from workstation.ui.pages.enroll import messages
 from workstation.ui.pages.enroll.form import SubjectForm
 from workstation.ui.pages.enroll.intake import Intake
@@ -33,6 +32,9 @@ from workstation.workflows.subjects.erased_pictures import check_file_not_erased
 from workstation.workflows.visits.reception import Reception
 from workstation.workflows.visits.visit import Visit
 
+ID_TO_ENTER_S = 5  # Enter after a longer pause does not end an id
+LOOK_AGAIN_MS = 50
+
 
 class EnrollPage(SamplePage):
     takes_several = True
@@ -47,7 +49,6 @@ class EnrollPage(SamplePage):
             context.desk, self.editor, write_log=self._log, on_cancel=self._clear, on_visit=self._follow_visit
         )
         self._id_checks = Worker(self)
-        self._stray_key_s = -math.inf
         self._build()
         self._connect_form()
         self._connect_samples()
@@ -201,9 +202,11 @@ class EnrollPage(SamplePage):
             self._reception.leave_unattended()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Nothing wanted this key. It may be the start of the next id, typed during the last scan."""
-        if event.text().strip():
-            self._stray_key_s = time.monotonic()
+        """Nothing wanted this key. After stray ones, Enter ends what the operator took for the next id."""
+        visit = self._reception.visit
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if visit and is_enter and BadgeGuard.of(self).since_stray_key_s < ID_TO_ENTER_S:
+            self._leave_unfinished(visit)
         super().keyPressEvent(event)
 
     # Visits
@@ -240,6 +243,18 @@ class EnrollPage(SamplePage):
             self._show_samples()
             self._show_completed(visit)
 
+    def _leave_unfinished(self, visit: Visit) -> None:
+        """Or the next person's hand would be stored as this one's. A sample under way is stored first."""
+        if visit is not self._reception.visit:
+            return
+        if self._intake.is_working or self.context.source.worker.busy:
+            QTimer.singleShot(LOOK_AGAIN_MS, self, partial(self._leave_unfinished, visit))
+            return
+        message = messages.ended_by_typing(visit, drops_sample=self._reception.has_unstored)
+        self._next_person()
+        self.banner.say(*message)
+        self.sound("again")
+
     def _refuse_person(self) -> None:
         self.form.reset()
         self._reception.refuse_person()
@@ -264,7 +279,7 @@ class EnrollPage(SamplePage):
         self.banner.say(*messages.completed(visit))
         is_typing_name = self.form.walk_in.hasFocus()
         self.form.reset()
-        if is_typing_name or time.monotonic() - self._stray_key_s < TYPING_PAUSE_S:
+        if is_typing_name or BadgeGuard.of(self).since_stray_key_s < TYPING_PAUSE_S:
             self.form.refuse_rest_of_typing()
 
     # Samples

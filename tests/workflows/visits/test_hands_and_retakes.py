@@ -11,13 +11,15 @@ from workstation.capture.drawn import draw_hand
 from workstation.capture.photos import encode_png
 from workstation.detection.records import Parameters
 from workstation.storage.hands import samples
-from workstation.storage.people import erasure, record_ids
+from workstation.storage.people import erasure, record_ids, roster, subjects
 from workstation.storage.records import NewSample
+from workstation.workflows.check_ins.recording import admit
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.recognition.enrollment import enroll
 from workstation.workflows.samples.analysis import analyse
 from workstation.workflows.samples.templates import findings_of
 from workstation.workflows.samples.unassigned import store_unassigned
+from workstation.workflows.subjects.detail_editing import set_alert_by_id
 from workstation.workflows.subjects.erasure import erase
 from workstation.workflows.visits import routine
 from workstation.workflows.visits.deleting import AFTERTHOUGHT_S, delete_sample
@@ -104,8 +106,26 @@ def test_a_deleted_sample_is_wiped_logged_and_free_for_another_id(desk, hand):
     with desk.database.reading() as connection:
         assert samples.original(connection, sample.key) is None
         assert erasure.is_erased(connection, [record_id])
-    assert driver.logged("delete_sample") == [("new", "")]
+    assert len(driver.logged("delete_sample")) == 1 and driver.stored() == {}
     assert enroll(desk, "right id", hand(1), "Door access").is_new
+
+
+@pytest.mark.parametrize("tie", ["roster", "alert", "check-in", "earlier visit"])
+def test_a_record_that_holds_more_outlasts_its_only_sample(desk, hand, tie):
+    if tie == "earlier visit":
+        with desk.database.writing() as connection:
+            subjects.ensure(connection, "new")
+    driver, reception = visiting(desk, 1, 2)
+    driver.offer(hand(1))
+    if tie == "roster":
+        with desk.database.writing() as connection:
+            roster.add(connection, {"new": ""})
+    elif tie == "alert":
+        set_alert_by_id(desk, "new", "Do not admit")
+    elif tie == "check-in":
+        admit(desk, "new", "Passport")
+    delete_sample(desk, reception.visit, reception.visit.hands.samples[0])
+    assert driver.stored() == {"new": 0} and driver.logged("delete_sample") == [("new", "")]
 
 
 def test_nothing_older_can_be_deleted(desk, hand):

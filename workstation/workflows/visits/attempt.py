@@ -44,7 +44,8 @@ class Attempt:
     def store(self, desk: Desk, editor: Editor) -> Enrollment:
         """Blocks. Raises RefusedError, or ConcernError for whatever has no answer yet."""
         visit = self.visit
-        if visit.check_id(desk) is None and not visit.is_new_id:
+        has_record = visit.check_id(desk) is not None
+        if not has_record and not visit.is_new_id:
             check_means_nobody_else(desk, visit.subject_id)
         self.hand = visit.hands.hand_shown_by(self.template)
         if self.hand.is_closed:
@@ -57,9 +58,11 @@ class Attempt:
             return self._rulings.get(concern.topic, "ask")
 
         labels = checked_video_labels(desk, self.sample.video)
-        return editor.enroll(
+        enrollment = editor.enroll(
             self.sample, visit.subject_id, visit.consent_note, judge, labels=labels, name=visit.name
         )
+        visit.has_made_record |= not has_record
+        return enrollment
 
     def _is_guided_second_hand(self, desk: Desk) -> bool:
         """The visit vouches only if it has taken a hand of the opposite side that is known to be theirs."""

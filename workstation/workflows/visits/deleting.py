@@ -2,8 +2,12 @@
 
 import time
 
+from workstation.storage import unfinished_import
+from workstation.storage.check_ins import attendees
+from workstation.storage.check_ins.records import Person
+from workstation.storage.database import Connection
 from workstation.storage.hands import samples
-from workstation.storage.people import erasure, record_ids
+from workstation.storage.people import erasure, record_ids, roster, subjects
 from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.desk import Desk
@@ -26,9 +30,9 @@ def check_deletable(visit: Visit, sample: CountedSample) -> None:
 
 
 def delete_sample(desk: Desk, visit: Visit, sample: CountedSample) -> None:
-    """Blocks. Final: no restore or merge brings it back. The record and its consent stay.
+    """Blocks. Final: no restore or merge brings it back.
 
-    Raises RefusedError.
+    The record stays, unless this visit made it and nothing else is in it. Raises RefusedError.
     """
     check_deletable(visit, sample)
     with desk.database.writing() as connection:
@@ -40,5 +44,20 @@ def delete_sample(desk: Desk, visit: Visit, sample: CountedSample) -> None:
         erasure.add_tombstones(connection, [record_ids.of_sample(connection, sample.key)])
         erasure.erase_sample(connection, sample.key)
         audit.record(desk, connection, "delete_sample", visit.subject_key)
+        if (empty_key := _record_left_empty(connection, visit)) is not None:
+            erasure.erase_subject(connection, empty_key, desk.operator, [])
+    if empty_key is not None:
+        visit.subject_key = None  # its next sample makes a record anew
     erasure.wipe(desk.database, WIPE_WAIT_S)
     desk.forget_erased()
+
+
+def _record_left_empty(connection: Connection, visit: Visit) -> int | None:
+    """Its key. An erasure would also take a roster row, check-ins and an import that waits to be resumed."""
+    subject = subjects.find(connection, visit.subject_id)
+    if subject is None or subject.key != visit.subject_key or not visit.has_made_record:
+        return None
+    holds_more = subject.sample_count or subject.notes or subject.alert or subject.fields
+    is_listed = roster.name_of(connection, subject.id) is not None
+    has_come = attendees.keys_of(connection, Person(subject.id, subject.name, subject.key))
+    return None if holds_more or is_listed or has_come or unfinished_import.plan(connection) else subject.key

@@ -22,6 +22,7 @@ class Visit:
     subject_key: int | None = None  # once the id is known to have a record
     hands: VisitHands = field(default_factory=lambda: VisitHands(USUAL_ROUTINE))
     is_new_id: bool = False  # the operator's word, though the id reads like a listed person's id or name
+    has_made_record: bool = False  # the id had none before
     name: str = ""  # of a walk-in, as typed
     passed_over: list[str] = field(default_factory=list)  # names of files that were not enrolled
     settled: dict[Topic, Ruling] = field(default_factory=dict)  # not to be asked again

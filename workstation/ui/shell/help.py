@@ -10,6 +10,7 @@ from workstation.ui.widgets.dialogs import Sheet
 from workstation.ui.widgets.parts import column, holding, label, row
 
 COLUMNS = 3
+USUAL_SIZE = QSize(1500, 960)
 
 
 def _is_listed(action: QAction) -> bool:
@@ -41,10 +42,12 @@ class HelpSheet(Sheet):
             for keys, hint in dict.fromkeys(lines):
                 line = grid.rowCount()
                 grid.addWidget(label(keys, "key", centred=True), line, 0)
-                grid.addWidget(label(hint), line, 1)
+                grid.addWidget(label(hint, wrap=True), line, 1)
         note = label(tr("Keys without Ctrl do nothing while you are typing in a field."), "muted")
-        lists = holding(row(*(column(grid, None) for grid in grids), gap_px=24))
-        (area := QScrollArea(widgetResizable=True)).setWidget(lists)
+        columns = row(gap_px=24)
+        for grid in grids:
+            columns.addLayout(column(grid, None), stretch=1)
+        (area := QScrollArea(widgetResizable=True)).setWidget(holding(columns))
         area.setFrameShape(QScrollArea.Shape.NoFrame)
         self.lay_out(area, aside=(note,), grow=area)
-        self.resize((lists.sizeHint() + QSize(72, 150)).boundedTo(window.size() - QSize(20, 60)))
+        self.resize(USUAL_SIZE.boundedTo(window.size() - QSize(20, 60)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QPlainTextEdit, QWidget
 
 from workstation.support.translation import tr
@@ -36,6 +36,13 @@ class Sheet(QDialog):
         layout.setContentsMargins(24, 20, 24, 20)
         if confirm:
             self.confirm.setDefault(True)
+
+    def event(self, event: QEvent) -> bool:
+        """Qt makes no room for wrapped text that comes after the dialog has opened, and would cut it off."""
+        is_handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and (layout := self.layout()):
+            self.resize(self.width(), max(self.height(), layout.minimumHeightForWidth(self.width())))
+        return is_handled
 
     def make_deliberate(self) -> None:
         """For what cannot be undone: a habitual Enter or Space cancels."""

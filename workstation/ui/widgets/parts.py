@@ -4,7 +4,7 @@ from functools import partial
 from typing import Literal, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QMargins, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -37,6 +37,7 @@ from workstation.ui.theme import Colours, Repaint, colours
 
 GAP_PX = 10
 CAPTION_PX = 12
+CARD_MARGINS = QMargins(12, 10, 12, 12)
 Tone = Literal["muted", "accent", "good", "warn", "bad"]
 Part = QWidget | QLayout | None  # None is stretchable space
 _Box = TypeVar("_Box", bound=QBoxLayout)
@@ -234,7 +235,7 @@ class Icon(QWidget):
 class Card(QFrame):
     def __init__(self, content: QLayout) -> None:
         super().__init__()
-        content.setContentsMargins(12, 10, 12, 12)
+        content.setContentsMargins(CARD_MARGINS)
         self.setLayout(content)
 
 

@@ -16,7 +16,7 @@ from workstation.workflows.subjects.details import field_titles
 ROW_PX = 30
 CELL_MARGIN_PX = 28
 MOST_COLUMN_PX = 240
-MOST_NOTE_PX = 320  # and whatever room is left
+MOST_NOTE_PX = 320
 
 Rows = list[tuple[Line, list[str]]]
 
@@ -109,8 +109,8 @@ class ListTable(LongTable):
     def _read_block(self, selection: Selection, titles: list[str], after: Line | None) -> Rows:
         rows = []
         for line in lists.lines(self._desk, selection, after):
-            *cells, note = wording.cells_of(line, selection).values()
-            rows.append((line, [*cells, *(line.fields.get(it, "") for it in titles), note]))
+            cells = wording.cells_of(line, selection).values()
+            rows.append((line, [*cells, *(line.fields.get(it, "") for it in titles)]))
         return rows
 
     def _show(self, selection: Selection, found: tuple[list[str], Rows, bool]) -> None:
@@ -133,15 +133,14 @@ class ListTable(LongTable):
         self.loaded.emit()
 
     def _fill(self, selection: Selection, rows: Rows) -> None:
-        titles: list[str] = []
-        if rows:
-            *titles, note = wording.cells_of(rows[0][0], selection)
-            titles += [*self._field_titles, note]
+        """The roster's columns come last, or they would push the note and its alert out of view."""
+        own_titles = list(wording.cells_of(rows[0][0], selection)) if rows else []
+        titles = [*own_titles, *self._field_titles] if rows else []
         self.lines.fill(titles, rows)
         measure = self.fontMetrics().horizontalAdvance
         for place, title in enumerate(titles):
             texts = {title, *(cells[place] for _, cells in rows[: lists.BLOCK_ROWS])}
-            most_px = MOST_NOTE_PX if place == len(titles) - 1 else MOST_COLUMN_PX
+            most_px = MOST_NOTE_PX if place == len(own_titles) - 1 else MOST_COLUMN_PX
             self.setColumnWidth(place, min(max(map(measure, texts)) + CELL_MARGIN_PX, most_px))
 
     def _index_of(self, line: Line | None) -> QModelIndex:

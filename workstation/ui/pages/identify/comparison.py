@@ -3,18 +3,19 @@
 from itertools import chain
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from workstation.detection.names import CREASE_NAMES, HAND_FINGERS
 from workstation.support.translation import tr
 from workstation.ui.pages.identify.explanation import ExplanationView
 from workstation.ui.text import term
-from workstation.ui.widgets.parts import Card, Tabs, Thumbnail, column, holding, label, row
+from workstation.ui.widgets.parts import CARD_MARGINS, Card, Tabs, Thumbnail, column, holding, label, row
 from workstation.workflows.samples.roi_pictures import Rois
 
 NAMES_WIDTH_PX = 46  # leaves a gap after the fingers' names
 CREASE_GAP_PX = 4
-LEAST_TILE_PX = 12  # a long verdict above them takes its room from the tiles
+LEAST_TILE_PX = 16  # a long verdict above them takes its room from the tiles
 HEADING_ROWS = 2
 PALM_ROWS = 2  # its height, in those of the fingers
 COLUMNS_A_CREASE = 3  # the names or a gap, the probe, the candidate
@@ -38,8 +39,23 @@ class Comparison(Card):
         self.workings = ExplanationView()
         self.views = Tabs({tr("Side by side"): holding(self._grid()), tr("Workings"): self.workings})
         header = row(*self.views.buttons, self.note, gap_px=4, grow=self.note)
-        super().__init__(column(header, self.views, gap_px=4, grow=self.views))
+        self._content = holding(column(header, self.views, gap_px=4, grow=self.views))
+        self.no_room = label(tr("C compares the two hands."), "caption", centred=True)
+        super().__init__(column(self._content, self.no_room))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.no_room.hide()
         self.show_rois(Rois(), Rois())
+
+    def hasHeightForWidth(self) -> bool:
+        """Or the column would keep room for it all the same."""
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """It gives way to a verdict, which must be read whole."""
+        margins_px = CARD_MARGINS.top() + CARD_MARGINS.bottom()
+        has_room = self.contentsRect().height() - margins_px >= self._content.minimumSizeHint().height()
+        self._content.setVisible(has_room)
+        self.no_room.setVisible(not has_room)
 
     def _grid(self) -> QGridLayout:
         grid = QGridLayout()

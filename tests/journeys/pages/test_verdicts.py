@@ -61,7 +61,7 @@ def test_a_match_checks_in_once_and_shows_the_record(operator, desk, sounds, han
     detect = analysis.detect
     monkeypatch.setattr(analysis, "detect", lambda *given: replace(detect(*given), doubts=(Doubt.BLURRED,)))
     operator.drop(hand_file(1, 2))
-    assert operator.detail == f"Already checked in at {first}.\nSeat: 12" and tone(operator) == "good"
+    assert operator.detail == f"Already checked in at {first}.\nSeat: 12" and tone(operator) == "warn"
     assert operator.page.banner.icon.name == "repeat"
     assert checked_in(desk) == [("one", "match")] * 2
 
@@ -78,6 +78,22 @@ def test_an_alert_takes_over_and_the_operator_refuses(operator, desk, sounds, ha
     set_alert_by_id(desk, "one", long_alert := "Admit only when a supervisor has seen their papers")
     operator.drop(hand_file(1, 1))
     assert operator.headline == "Alert\none" and long_alert in operator.detail
+
+
+def test_a_long_alert_is_shown_whole_on_a_laptop(operator, desk, hand_file):
+    def is_whole(words):
+        return words.height() >= words.heightForWidth(words.width())
+
+    page = operator.page
+    set_alert_by_id(desk, "one", "Send them to the office on the second floor. " * 11)
+    operator.drop(hand_file(1, 1))
+    assert is_whole(page.banner.detail) and not page.comparison.views.isVisible()
+    operator.press("A")
+    assert is_whole(operator.face_dialog().alert)
+    operator.press("Esc")
+    operator.face(operator.window)
+    operator.drop(hand_file(2, 1))
+    assert page.comparison.views.isVisible()
 
 
 def test_somebody_who_is_only_on_the_roster_is_admitted_by_their_badge(operator, desk):

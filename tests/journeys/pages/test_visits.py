@@ -91,6 +91,24 @@ def test_a_sample_is_retaken_or_deleted_until_the_next_person(operator, hand_fil
     assert operator.stored() == {"7": 2}
 
 
+def test_a_walk_ins_record_goes_with_its_only_sample_and_the_visit_goes_on(operator, hand_file):
+    operator.admit("7")
+    operator.drop(hand_file(1))
+    assert "another photo" in operator.detail
+    operator.press("Ctrl+D")
+    assert operator.headline == "Sample deleted" and operator.stored() == {}
+    operator.wait_for(lambda: operator.window.sidebar.gallery.text().endswith(": 0"))
+    operator.drop(hand_file(1, 1))
+    assert operator.stored() == {"7": 1}
+
+
+def test_on_the_desk_the_person_can_read_whose_consent_is_asked(listed):
+    listed.press("F4")
+    listed.badge("A7")
+    listed.settle()
+    assert listed.headline == "Does A7 consent?\nPerson One"
+
+
 def test_namesakes_are_told_apart_and_a_new_id_must_be_chosen(listed, hand_file):
     operator, form = listed, listed.page.form
     operator.admit("Person Two", "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
@@ -41,6 +42,7 @@ PLACARD_SHARE, CENTRE_SHARE = 42, 58
 PLACARD_SHARE_OVER_PAIR = 22
 
 Message = tuple[Tone, str, str, str]  # for Banner.say: a tone, an icon, a headline and the detail
+Means = Literal["camera", "scanner", "photos"]  # by which the next sample is expected
 
 
 @dataclass(frozen=True)
@@ -172,6 +174,12 @@ class SamplePage(Page):
             self.stage.make_panels_soon()  # or the first verdict would wait for them
         return self._still
 
+    @property
+    def means(self) -> Means:
+        if self.context.camera.chosen:
+            return "camera"
+        return "scanner" if self.context.source.is_ready else "photos"
+
     def sound(self, tune: Tune) -> None:
         """Once for each new verdict or sample. It is silent unless the operator has turned sound on."""
         self.context.sounds.play(tune)
@@ -259,5 +267,7 @@ def reasons(analysis: Analysis) -> str:
     return " ".join(doubt.text for doubt in analysis.detection.doubts)
 
 
-def ask_for_hand() -> str:
+def ask_for_hand(means: Means) -> str:
+    if means == "photos":
+        return tr("Drop a photo of a palm here, or press Ctrl+K for a camera. Space is for a scanner.")
     return tr("Ask for a flat hand, palm to the glass and fingers spread. Then press Space.")

@@ -10,7 +10,7 @@ from workstation.support.translation import tr
 from workstation.ui.background.workers import IsDropped
 from workstation.ui.pages.enroll import messages
 from workstation.ui.pages.enroll.live import LiveVisits
-from workstation.ui.pages.page import SamplePage
+from workstation.ui.pages.page import Means, SamplePage
 from workstation.ui.sources.photos import Arrival
 from workstation.workflows.recognition.enrollment import Enrollment
 from workstation.workflows.recognition.unattended import checked_video_labels
@@ -43,6 +43,12 @@ class Intake(QObject):
     @property
     def is_working(self) -> bool:
         return self._page.preview.busy or self._reception.is_storing or self._is_deleting
+
+    @property
+    def _means(self) -> Means:
+        """A photo turns the camera off."""
+        means = self._page.means
+        return "photos" if means == "camera" and not self._live.is_running else means
 
     def advance_if_idle(self) -> None:
         if not self.is_working:
@@ -95,7 +101,7 @@ class Intake(QObject):
             case "held":
                 self.held.emit()
             case "doubtful":
-                page.banner.say(*messages.doubtful(analysis))
+                page.banner.say(*messages.doubtful(analysis, page.means))
                 page.sound("again")
             case "failed":
                 page.banner.say(*messages.unusable(analysis))
@@ -116,14 +122,13 @@ class Intake(QObject):
     def _stored(self, attempt: Attempt, enrollment: Enrollment) -> None:
         page = self._page
         outcome = self._reception.note_stored(attempt, enrollment)
-        is_live = self._live.is_running
         if outcome == "counted":
             self.counted.emit(enrollment.sample_key, attempt.sample)
-            page.banner.say(*messages.counted(attempt, is_live=is_live))
+            page.banner.say(*messages.counted(attempt, self._means))
             page.sound("accepted")
         elif outcome != "late":
             page.banner.say(
-                *(messages.repeated() if outcome == "repeated" else messages.unmoved(is_live=is_live))
+                *(messages.repeated() if outcome == "repeated" else messages.unmoved(self._means))
             )
             page.sound("again")
             self._live.ask_for_another()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from workstation.detection.names import Side
 from workstation.support.translation import tr
-from workstation.ui.pages.page import Message, ask_for_hand, reasons
+from workstation.ui.pages.page import Means, Message, ask_for_hand, reasons
 from workstation.ui.pages.pair import likeness_in_words
 from workstation.workflows.recognition.screening import is_strong
 from workstation.workflows.samples.analysis import Analysis
@@ -14,27 +14,27 @@ from workstation.workflows.visits.questions import Question
 from workstation.workflows.visits.reception import Need
 from workstation.workflows.visits.visit import Visit
 
+CONSENT_ICON = "file-sign"
+
 
 def first_few(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + ("…" if names[most:] else "")
 
 
-def prompt(need: Need, subject_id: str, held: Analysis | None, *, is_live: bool) -> Message:
+def prompt(need: Need, subject_id: str, held: Analysis | None, means: Means) -> Message:
     match need:
         case "id":
             ask = tr("Scan their badge, or type an id and Enter. Press Enter when they consent.")
             return "muted", "account-plus-outline", tr("Who is next?"), ask
         case "consent":
-            headline = tr("Does {subject} consent?").format(subject=subject_id)
-            ask = tr("Tell them what the note says. Press Enter when they agree.")
-            return "accent", "file-sign", headline, ask
-        case "sample" if is_live:
+            return consent(subject_id)
+        case "sample" if means == "camera":
             ask = tr(
                 "They raise a palm, and the camera takes the samples. Space takes a hand that is up already."
             )
             return "accent", "hand-front-right-outline", tr("Ready for a sample"), ask
         case "sample":
-            return "accent", "hand-front-right-outline", tr("Ready for a sample"), ask_for_hand()
+            return "accent", "hand-front-right-outline", tr("Ready for a sample"), ask_for_hand(means)
         case "owner":
             return _not_yet(tr("Enter the subject and consent."))
         case "decision":
@@ -44,6 +44,11 @@ def prompt(need: Need, subject_id: str, held: Analysis | None, *, is_live: bool)
         case "correction":
             assert held is not None
             return unusable(held)
+
+
+def consent(subject_id: str, name: str = "") -> Message:
+    headline = "\n".join(filter(None, [tr("Does {subject} consent?").format(subject=subject_id), name]))
+    return "accent", CONSENT_ICON, headline, tr("Tell them what the note says. Press Enter when they agree.")
 
 
 def _not_yet(detail: str) -> Message:
@@ -61,8 +66,10 @@ def unusable(analysis: Analysis) -> Message:
     return "bad", "close-circle", tr("Not usable, not enrolled"), f"{reasons(analysis)}\n{advice}"
 
 
-def doubtful(analysis: Analysis) -> Message:
+def doubtful(analysis: Analysis, means: Means) -> Message:
     choice = tr("Space takes another; K keeps this one.")
+    if means == "photos":
+        choice = tr("K keeps this one; Esc or another photo discards it.")
     return "warn", "alert", tr("Doubtful sample"), f"{reasons(analysis)}\n{choice}"
 
 
@@ -87,25 +94,29 @@ def _ask_for_due_hand(hands: VisitHands) -> str:
             return tr("Now the other hand")
 
 
-def due(hands: VisitHands, *, is_live: bool) -> Message | None:
+def due(hands: VisitHands, means: Means) -> Message | None:
     """None unless something else is wanted than a sample of any hand."""
     if any(it.is_being_retaken for it in hands.due.samples):
         return retaking(hands)
     if not (hands.guides_both and hands.full_count):
         return None
-    ask = tr("They lower one hand, and raise the other.") if is_live else tr("Press Space when it lies flat.")
+    ask = {
+        "camera": tr("They lower one hand, and raise the other."),
+        "scanner": tr("Press Space when it lies flat."),
+        "photos": tr("Add a photo of it."),
+    }[means]
     detail = " ".join([ask, tr("E finishes with one hand.")])
     return "accent", "swap-horizontal", _ask_for_due_hand(hands), detail
 
 
-def counted(attempt: Attempt, *, is_live: bool) -> Message:
+def counted(attempt: Attempt, means: Means) -> Message:
     hands = attempt.visit.hands
-    if attempt.hand is not hands.due and (other := due(hands, is_live=is_live)):
+    if attempt.hand is not hands.due and (other := due(hands, means)):
         return other
     is_good = attempt.sample.analysis.detection.status == "ok"
     headline = tr("Good sample, {done} of {total}") if is_good else tr("Sample kept, {done} of {total}")
     headline = headline.format(done=attempt.hand.count, total=hands.total(attempt.hand))
-    return "good", "check-circle", headline, _ask_for_another(is_live=is_live)
+    return "good", "check-circle", headline, _ask_for_another(means)
 
 
 def same_hand_again(hands: VisitHands) -> Message:
@@ -127,10 +138,12 @@ def deleted(visit: Visit) -> Message:
     return "warn", "delete-outline", tr("Sample deleted"), detail
 
 
-def _ask_for_another(*, is_live: bool) -> str:
-    if is_live:
-        return tr("The camera takes the next when they tilt the hand a little.")
-    return tr("Ask them to lift the hand and put it back, then press Space.")
+def _ask_for_another(means: Means) -> str:
+    return {
+        "camera": tr("The camera takes the next when they tilt the hand a little."),
+        "scanner": tr("Ask them to lift the hand and put it back, then press Space."),
+        "photos": tr("Add another photo of the same hand, or press E to finish."),
+    }[means]
 
 
 def repeated() -> Message:
@@ -138,8 +151,8 @@ def repeated() -> Message:
     return "warn", "content-duplicate", tr("Same image again"), detail
 
 
-def unmoved(*, is_live: bool) -> Message:
-    detail = " ".join([tr("It adds nothing, and is not stored."), _ask_for_another(is_live=is_live)])
+def unmoved(means: Means) -> Message:
+    detail = " ".join([tr("It adds nothing, and is not stored."), _ask_for_another(means)])
     return "warn", "content-duplicate", tr("The hand has not moved"), detail
 
 

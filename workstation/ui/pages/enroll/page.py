@@ -43,7 +43,7 @@ class EnrollPage(SamplePage):
 
     def __init__(self, context: Context) -> None:
         next_step = tr("After their consent, Space takes a sample.\nOr drop or paste photos here.")
-        empty = EmptyState("hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
+        empty = EmptyState("hand-front-right-outline", tr("A flat palm, fingers spread"), next_step)
         super().__init__(context, tr("Enroll"), empty)
         self._reception: Reception[Arrival] = Reception(
             context.desk, self.editor, write_log=self._log, on_cancel=self._clear, on_visit=self._follow_visit
@@ -83,6 +83,7 @@ class EnrollPage(SamplePage):
         self.form.ambiguous.connect(lambda count: self.banner.say(*messages.ambiguous(count)))
         self.form.named.connect(self._take_name)
         self.form.changed.connect(self.changed)
+        self.form.changed.connect(self._name_who_consents)
         self._asking.owner_found.connect(self.form.show_visit)
         self._asking.person_refused.connect(self._refuse_person)
         self._retakes.taken_up.connect(self._take_up)
@@ -324,13 +325,17 @@ class EnrollPage(SamplePage):
         held = self._reception.held
         subject_id = visit.subject_id if visit else self.form.entered_id
         need = self._reception.need(subject_id)
-        is_live = self.context.camera.chosen is not None
-        if need == "sample" and visit and (due := messages.due(visit.hands, is_live=is_live)):
+        if need == "sample" and visit and (due := messages.due(visit.hands, self.means)):
             self.banner.say(*due)
         else:
-            self.banner.say(
-                *messages.prompt(need, subject_id, held.analysis if held else None, is_live=is_live)
-            )
+            self.banner.say(*messages.prompt(need, subject_id, held.analysis if held else None, self.means))
+            self._name_who_consents()
+
+    def _name_who_consents(self) -> None:
+        """On the Desk they can read it themselves, and so catch a mistyped id. The name may come late."""
+        subject_id = self.form.entered_id
+        if subject_id and self.context.layouts.is_desk and self.banner.icon.name == messages.CONSENT_ICON:
+            self.banner.say(*messages.consent(subject_id, self.form.name.text()))
 
     def _show_samples(self) -> None:
         self.samples.show_visit(self._reception.latest_visit, self._reception.routine)

@@ -4,7 +4,7 @@ from workstation.matching.decision import Reason
 from workstation.support.translation import tr
 from workstation.support.tunes import Tune
 from workstation.ui.pages.identify import record_words
-from workstation.ui.pages.page import Message, ask_for_hand
+from workstation.ui.pages.page import Means, Message, ask_for_hand
 from workstation.ui.widgets.parts import Tone
 from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.recognition.walk_up import OpenVerdict
@@ -14,9 +14,9 @@ from workstation.workflows.verdicts.records import Recognition
 MOST_ALERT_CHARS = 24  # in a headline
 
 
-def prompt(claimed_id: str | None, *, is_live: bool) -> Message:
-    ask = ask_for_hand()
-    if is_live:
+def prompt(claimed_id: str | None, means: Means) -> Message:
+    ask = ask_for_hand(means)
+    if means == "camera":
         ask = tr("They hold up a palm, then close and spread the fingers. Space skips that movement.")
     if claimed_id:
         headline = tr("Are they {subject}?").format(subject=claimed_id)
@@ -67,8 +67,8 @@ def _recognized(verdict: OpenVerdict, person: Recognition, claimed_id: str | Non
     detail = _lines(record_words.standing(person), record_words.fields(person), *verdict.answer.remarks)
     if person.is_enrolled_picture:
         return "warn", "image-multiple", headline, detail
-    if person.check_in and person.check_in.earlier:  # from afar, only the icon tells a second arrival
-        return "good", "repeat", headline, detail
+    if person.check_in and person.check_in.earlier:  # from afar, it must not pass for a first arrival
+        return "warn", "repeat", headline, detail
     return "good", "account-check" if verdict.was_decided else "check-circle", headline, detail
 
 

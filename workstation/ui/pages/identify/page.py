@@ -32,7 +32,7 @@ class IdentifyPage(SamplePage):
 
     def __init__(self, context: Context) -> None:
         next_step = tr("Press Space to take a sample.\nOr drop or paste a photo here.")
-        empty = EmptyState("hand-front-right-outline", tr("Palm down, fingers spread"), next_step)
+        empty = EmptyState("hand-front-right-outline", tr("A flat palm, fingers spread"), next_step)
         super().__init__(context, tr("Identify"), empty)
         self._walk_up = WalkUp(context.desk)
         self._shows_ruling = False  # so the banner has a name, though there is no verdict
@@ -176,8 +176,7 @@ class IdentifyPage(SamplePage):
         self.changed.emit()
 
     def _prompt(self) -> None:
-        is_live = self.context.camera.chosen is not None
-        self.banner.say(*messages.prompt(self._walk_up.claimed_id, is_live=is_live))
+        self.banner.say(*messages.prompt(self._walk_up.claimed_id, self.means))
 
     # Presentations
 

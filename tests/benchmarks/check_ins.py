@@ -12,6 +12,8 @@ from contextlib import closing
 from pathlib import Path
 
 from workstation.detection.records import Parameters
+from workstation.matching.template import TEMPLATE_VERSION
+from workstation.storage.database import Database
 from workstation.storage.people import roster, subjects
 from workstation.workflows.check_ins import days, lists, recording, retention
 from workstation.workflows.check_ins.exporting import export_list
@@ -69,6 +71,9 @@ def database(scratch, people):
     if not path.exists():
         with closing(Desk.create(path, PASSPHRASE, Parameters())) as desk:
             fill(desk, people)
+    with closing(Database(path, PASSPHRASE)) as opened, opened.writing() as connection:
+        # The samples have no pictures, so the window must not try to rebuild them.
+        connection.execute("UPDATE samples SET version = ?1 WHERE version != ?1", (TEMPLATE_VERSION,))
     return path
 
 

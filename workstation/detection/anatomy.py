@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from statistics import median
 
 import numpy as np
 
@@ -26,7 +27,7 @@ CREASES: dict[FingerName, tuple[float, float]] = {
 
 def hand_length_px(places: Iterable[FingerPlace]) -> float:
     """The middle finger's length as all fingers tell it: steadier than any one of them."""
-    return float(np.median([place.axis.length_px / LENGTH[place.name] for place in places]))
+    return median(place.axis.length_px / LENGTH[place.name] for place in places)
 
 
 def pointing(places: Iterable[FingerPlace]) -> Array:

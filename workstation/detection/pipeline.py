@@ -12,6 +12,7 @@ from workstation.detection.fingers.measuring import measure_fingers
 from workstation.detection.fingers.plausibility import keep_real_fingers
 from workstation.detection.fingers.stripes import find_waves
 from workstation.detection.geometry import Point
+from workstation.detection.masks.segmentation import Scene
 from workstation.detection.palm.placement import PALM_STEPS, place_palm
 from workstation.detection.picture import Picture
 from workstation.detection.records import Detection, Hand, Parameters, Segmentation
@@ -46,10 +47,11 @@ def _locate(
 ) -> Hand:
     """Where the fingers are: roughly by a threshold or by landmarks, then exactly by their own edges."""
     model_folder = model_at_hand(parameters)
-    rough = find_hand(picture, parameters, corrections, shown)
+    detector = landmarks.PalmDetector(Scene(picture))
+    rough = find_hand(detector, parameters, corrections, shown)
     hand = _traced(picture, rough)
     outlined = hand if len(hand.places) > 1 else rough  # a palm may be matched though its fingers are not
-    other = second_hand.find(picture, outlined, model_folder)
+    other = second_hand.find(detector, outlined, model_folder)
     if other and corrections.palm:
         clicked = corrections.palm
         if second_hand.distance_px(other, clicked) < second_hand.distance_px(outlined, clicked):

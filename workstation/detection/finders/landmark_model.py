@@ -12,7 +12,8 @@ import cv2
 import numpy as np
 
 from workstation.detection.finders import model_files
-from workstation.detection.geometry import Array, Box, as_point, normal
+from workstation.detection.geometry import Array, Box, Frame, as_point, normal
+from workstation.detection.medians import median
 from workstation.detection.names import Side
 from workstation.detection.picture import Picture
 
@@ -78,7 +79,7 @@ class Landmarks:
 def _brightening(pixels: Array) -> Array:
     """Levels from 0 to 1 that lift a dim or backlit middle of the crop: the models miss dark hands."""
     quarter = len(pixels) // 4
-    middle = np.median(pixels[quarter:-quarter:4, quarter:-quarter:4, 0]) / 255
+    middle = median(pixels[quarter:-quarter:4, quarter:-quarter:4, 0].astype(np.float32)) / 255
     middle = np.clip(middle, 0.01, 0.99)  # keeps its logarithm finite and below 0
     gamma = np.clip(math.log(_WANTED_BRIGHTNESS) / math.log(middle), _LEAST_GAMMA, 1)
     return np.linspace(0, 1, 256, dtype=np.float32) ** np.float32(gamma)
@@ -114,27 +115,40 @@ def upright_crop(centre: Array, side_px: float, up: Array) -> Box:
     return Box(as_point(centre), side_px, side_px, math.degrees(math.atan2(across[1], across[0])))
 
 
-def find_palms(folder: Path, picture: Picture, view: Box, most: int = 2) -> list[Box]:
-    """Crops that may hold a hand, the likeliest first."""
+@dataclass(frozen=True, eq=False)
+class Palms:
+    """What the detector saw in one view: a box and a belief at each anchor."""
+
+    boxes: Array
+    beliefs: Array
+    frame: Frame
+
+    def crops(self, least_belief: float = _LEAST_PALM_BELIEF, most: int = 2) -> list[Box]:
+        """Those that may hold a hand, the likeliest first."""
+        believed = self.beliefs > least_belief
+        boxes, beliefs, anchors = (it[believed] for it in (self.boxes, self.beliefs, _ANCHORS))
+        centres = boxes[:, _CENTRE] + anchors
+        crops: list[Box] = []
+        while len(crops) < most and beliefs.any():
+            best = beliefs.argmax()
+            width, _ = abs(boxes[best, _SIZE])
+            is_near = np.hypot(*(centres - centres[best]).T) < _SAME_PALM_WIDTHS * width + 1
+            weights = beliefs * is_near / beliefs[is_near].sum()
+            box = weights @ boxes
+            offsets = np.array([box[_CENTRE], box[_WRIST_POINT], box[_KNUCKLE_POINT]])
+            centre, wrist, knuckle = self.frame.to_original(weights @ anchors + offsets)
+            up = (knuckle - wrist) / (math.dist(knuckle, wrist) + 1e-9)
+            size = box[_SIZE].max() * self.frame.step_px
+            if size > 1:
+                crops.append(upright_crop(centre + _PALM_CROP_SHIFT * size * up, _PALM_CROP_SIDE * size, up))
+            beliefs[is_near] = 0
+        return crops
+
+
+def find_palms(folder: Path, picture: Picture, view: Box) -> Palms:
     boxes, logits = _run(folder, model_files.PALM_FILE, picture, view, _PALM_PX)
     beliefs = 1 / (1 + np.exp(-logits[:, 0].clip(-_LARGEST_LOGIT, _LARGEST_LOGIT)))
-    frame = view.frame(_PALM_PX, _PALM_PX)
-    centres = boxes[:, _CENTRE] + _ANCHORS
-    crops: list[Box] = []
-    while len(crops) < most and beliefs.max() > _LEAST_PALM_BELIEF:
-        best = beliefs.argmax()
-        width, _ = abs(boxes[best, _SIZE])
-        is_near = np.hypot(*(centres - centres[best]).T) < _SAME_PALM_WIDTHS * width + 1
-        same = is_near & (beliefs > _LEAST_PALM_BELIEF)
-        box, anchor = (np.average(it[same], axis=0, weights=beliefs[same]) for it in (boxes, _ANCHORS))
-        offsets = np.array([box[_CENTRE], box[_WRIST_POINT], box[_KNUCKLE_POINT]])
-        centre, wrist, knuckle = frame.to_original(anchor + offsets)
-        up = (knuckle - wrist) / (math.dist(knuckle, wrist) + 1e-9)
-        size = box[_SIZE].max() * frame.step_px
-        if size > 1:
-            crops.append(upright_crop(centre + _PALM_CROP_SHIFT * size * up, _PALM_CROP_SIDE * size, up))
-        beliefs[same] = 0
-    return crops
+    return Palms(boxes, beliefs, view.frame(_PALM_PX, _PALM_PX))
 
 
 def read_landmarks(folder: Path, picture: Picture, crop: Box) -> Landmarks:

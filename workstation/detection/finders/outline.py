@@ -74,7 +74,7 @@ class _Search:
     def quick(self) -> Iterator[_Attempt]:
         """What a plain ground needs."""
         yield from self._plain(("redness",))
-        if self._best_score() < finger_naming.SURE_SCORE:
+        if self._best_score() < finger_naming.SURE_SCORE and not self._scene.has_bright_border:
             yield from self._plain(("grey",))
 
     def thorough(self) -> Iterator[_Attempt]:

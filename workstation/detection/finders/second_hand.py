@@ -8,6 +8,7 @@ import numpy as np
 
 from workstation.detection import anatomy
 from workstation.detection.finders import landmarks, outline
+from workstation.detection.finders.landmark_model import Palms, find_palms
 from workstation.detection.geometry import Array, Box, Point
 from workstation.detection.masks.segmentation import LOGARITHM, WORKING_PX, Scene
 from workstation.detection.picture import Picture
@@ -35,44 +36,65 @@ _UNLIKE_GROUND = 20  # levels, in any colour
 _CLEAR_REDNESS = 0.15  # log of red over green: in such light, other skin is reddish too
 _LEAST_REDNESS_SHARE = 0.2
 _FINGER_PX = 70  # as long as the first hand's finger is while the second is sought
+_FAINT_BELIEF = 0.03  # of 1
+_MOST_FAINT_PALMS = 4
 _LEAST_CONFIDENCE = {"landmarks": 0.45, "outline": 0.1}  # an outline's also falls with doubt about names
 
 
-def find(picture: Picture, first: Hand, model_folder: Path | None) -> Hand | None:
+def find(detector: landmarks.PalmDetector, first: Hand, model_folder: Path | None) -> Hand | None:
     if len(first.places) < 2:
         return None
+    picture = detector.picture
     length_px = anatomy.hand_length_px(first.places)
     glance = picture.reduced(_GLANCE_PX)
-    beside = glance.pixels[_covered(glance, first) == 0]
-    if not len(beside):
+    covered = _covered(glance, first)
+    if covered.all():
         return None
-    ground = np.median(beside, axis=0)
-    if _unexplained_area_px(glance, first, ground) < _LEAST_AREA * length_px**2:
+    ground = _median_colour(glance.pixels, 1 - covered)
+    if _unexplained_area_px(glance, first, covered, ground) < _LEAST_AREA * length_px**2:
+        return None
+    may_show_palm = model_folder and _hints_at_another(detector.palms(model_folder), first)
+    may_show_outline = first.finder != "landmarks"  # or the ground is too busy for one
+    if not (may_show_palm or may_show_outline):
         return None
     longest_px = max(picture.size_px)
     wanted_px = min(_FINGER_PX * longest_px / length_px, longest_px / picture.scale)
     rest = _painted_over(picture.reduced(max(round(wanted_px), WORKING_PX)), first, ground)
-    if model_folder:
-        crops = [it for it in landmarks.glance(model_folder, rest) if _may_hold_another(it, first)]
+    if model_folder and may_show_palm:
+        palms = find_palms(model_folder, rest, landmarks.VIEWS[0].box_in(rest))
+        crops = [it for it in palms.crops() if _may_hold_another(it, first)]
         # Its joints are read in the true picture, since the model also sees a hand in the paint.
         second = landmarks.find_in(crops, model_folder, picture, Hand("landmarks", first.segmentation))
         if _rivals(second, first):
             return second
-    if first.finder == "landmarks":  # the ground is too busy for an outline
+    if not may_show_outline:
         return None
     second = outline.find(Scene(rest), quick=model_folder is not None)
     return second if _rivals(second, first) else None
 
 
-def _unexplained_area_px(picture: Picture, hand: Hand, ground: Array) -> float:
+def _hints_at_another(palms: Palms, first: Hand) -> bool:
+    """Beside a clear palm, the detector believes only faintly in a second one."""
+    return any(_may_hold_another(it, first) for it in palms.crops(_FAINT_BELIEF, _MOST_FAINT_PALMS))
+
+
+def _median_colour(pixels: Array, where: Array) -> Array:
+    """By histograms, which is several times faster than sorting."""
+    counts = np.array([cv2.calcHist([pixels], [it], where, [256], [0, 256]).ravel() for it in range(3)])
+    at_most = counts.cumsum(axis=1)
+    return (2 * at_most >= at_most[:, -1:]).argmax(axis=1)
+
+
+def _unexplained_area_px(picture: Picture, hand: Hand, covered: Array, ground: Array) -> float:
     """Of what may be skin, and is not this hand, its thumb or its arm."""
-    stands_out = (abs(picture.pixels - ground).max(axis=2) > _UNLIKE_GROUND).view(np.uint8)
-    covered = _covered(picture, hand)
-    redness = LOGARITHM[picture.pixels[..., 0]] - LOGARITHM[picture.pixels[..., 1]]
+    is_ground = cv2.inRange(picture.pixels, ground - float(_UNLIKE_GROUND), ground + float(_UNLIKE_GROUND))
+    stands_out = (is_ground == 0).view(np.uint8)
+    red, green, _ = cv2.split(cv2.LUT(picture.pixels, LOGARITHM))
+    redness = red - green
     if (own_redness := cv2.mean(redness, covered)[0]) > _CLEAR_REDNESS:
         stands_out &= redness > _LEAST_REDNESS_SHARE * own_redness
-    _, regions = cv2.connectedComponents(stands_out)
-    is_joined = np.isin(regions, regions[(covered & stands_out) > 0])
+    region_count, regions = cv2.connectedComponents(stands_out)
+    is_joined = (np.bincount(regions[(covered & stands_out) > 0], minlength=region_count) > 0).take(regions)
     length_px = anatomy.hand_length_px(hand.places)
     palm = anatomy.palm_centre(hand.places)
     elbow = palm - _ARM_LENGTH * length_px * anatomy.pointing(hand.places)

@@ -58,6 +58,7 @@ _EXTENDED_LENGTH = 1.2  # chosen, in lengths of the finger: where a tip is sough
 
 _SLICED_COLUMNS = slice(_FIRST_COLUMN, _FIRST_COLUMN + _SLICE_STEPS * _SLICES)
 _SLICE_MIDDLES = _FIRST_COLUMN + _SLICE_STEPS * (np.arange(_SLICES) + 0.5) - 0.5
+_OUTLINE_COLUMNS = np.concatenate([_SLICE_MIDDLES, _SLICE_MIDDLES[::-1]])  # along one edge, and back
 _PIVOT_COLUMN = float(_SLICE_MIDDLES.mean())
 _ROWS = np.arange(ROWS)
 _RISE_KERNEL = np.array([[-0.5], [-0.5], [0], [0.5], [0.5]])
@@ -127,22 +128,21 @@ def _find_edges(rise: Array, half_width_steps: float) -> _Edges:
 
 def _axis_between(edges: _Edges) -> tuple[Array, Array]:
     """The centroid and direction of the region that the edges enclose."""
-    columns = np.r_[_SLICE_MIDDLES, _SLICE_MIDDLES[::-1]]
-    rows = np.r_[edges.upper, edges.lower[::-1]]
-    return principal_axis(np.c_[columns, rows].astype(np.float32))
+    rows = np.concatenate([edges.upper, edges.lower[::-1]])
+    return principal_axis(np.column_stack([_OUTLINE_COLUMNS, rows]).astype(np.float32))
 
 
 def _bell(offsets: Array, sigma: float) -> Array:
     return np.exp(-0.5 * (offsets / sigma) ** 2)
 
 
-def _tip_column(tones: Array, centroid: Array, direction: Array) -> float | None:
+def _tip_column(logarithm: Array, centroid: Array, direction: Array) -> float | None:
     """Where the skin ends along the axis, near where the finder put it. None if it goes on."""
     row = round(centroid[1] + (TIP_COLUMN - centroid[0]) * direction[1] / direction[0])
     rows = slice(max(row - _TIP_BAND_REACH_STEPS, 0), row + _TIP_BAND_REACH_STEPS + 1)
     first_column = TIP_COLUMN - _TIP_REACH_STEPS - _TIP_SKIN_STEPS
     end_column = TIP_COLUMN + _TIP_REACH_STEPS + _TIP_RISE_REACH_STEPS
-    band = tones[rows, first_column:end_column].mean(axis=0)
+    band = skin_tones(logarithm[rows, first_column:end_column]).mean(axis=0)
     skin = band[:_TIP_SKIN_STEPS].mean(axis=0)
     unlikeness = _unlikeness(band, skin)[_TIP_SKIN_STEPS - _TIP_RISE_REACH_STEPS :]
     if unlikeness[-_TIP_REACH_STEPS:].max() < _LEAST_TIP_UNLIKENESS:
@@ -158,14 +158,15 @@ def _tip_column(tones: Array, centroid: Array, direction: Array) -> float | None
 def trace(picture: Picture, place: FingerPlace, *, may_extend: bool) -> Traced:
     """`may_extend` suits a place from a mask, which can end early where the light on a finger changes."""
     frame: Frame = strip_frame(place.axis)
-    tones = skin_tones(cv2.LUT(picture.cut(frame, COLUMNS, ROWS), LOGARITHM))
-    slices = cv2.resize(tones[:, _SLICED_COLUMNS], (_SLICES, ROWS), interpolation=cv2.INTER_AREA)
+    logarithm = cv2.LUT(picture.cut(frame, COLUMNS, ROWS), LOGARITHM)
+    sliced = cv2.resize(logarithm[:, _SLICED_COLUMNS], (_SLICES, ROWS), interpolation=cv2.INTER_AREA)
+    slices = skin_tones(sliced)
     near_axis = slices[CENTRE_ROW - _SKIN_REACH_STEPS : CENTRE_ROW + _SKIN_REACH_STEPS + 1]
     skin = np.sort(near_axis, axis=0)[_SKIN_REACH_STEPS]  # the median
     rise = cv2.filter2D(_unlikeness(slices, skin), -1, _RISE_KERNEL)
     edges = _find_edges(rise, place.width_px / frame.step_px / 2)
     centroid, direction = _axis_between(edges)
-    tip_column = _tip_column(tones, centroid, direction)
+    tip_column = _tip_column(logarithm, centroid, direction)
     if tip_column is None and may_extend:
         longer = Axis(place.axis.base, as_point(place.axis.at(_EXTENDED_LENGTH)))
         further = trace(picture, replace(place, axis=longer), may_extend=False)

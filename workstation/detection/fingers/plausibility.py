@@ -7,6 +7,7 @@ import numpy as np
 
 from workstation.detection import anatomy
 from workstation.detection.fingers.axis import Traced
+from workstation.detection.medians import row_medians
 from workstation.detection.picture import Picture
 from workstation.detection.records import Hand
 
@@ -38,7 +39,7 @@ _LEAST_COLOUR_LEVELS = 4  # between a pixel's channels, on average
 def keep_real_fingers(picture: Picture, hand: Hand, traced: Sequence[Traced]) -> Hand:
     if not traced:
         return hand
-    skin = np.median(np.vstack([finger.tones for finger in traced]), axis=0)
+    skin = row_medians(np.vstack([finger.tones for finger in traced]).T)
     hand_length_px = anatomy.hand_length_px(finger.place for finger in traced)
 
     def is_real(finger: Traced) -> bool:

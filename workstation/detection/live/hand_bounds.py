@@ -9,6 +9,7 @@ import numpy as np
 from workstation.detection import anatomy
 from workstation.detection.finders.landmark_model import KNUCKLES, WRIST
 from workstation.detection.geometry import Array, Box, Frame
+from workstation.detection.masks.hand_mask import FINGER_WIDTH_PALMS
 from workstation.detection.names import HAND_FINGERS
 from workstation.detection.records import Detection, FingerPlace
 
@@ -21,7 +22,6 @@ _PADS = (0.1, 0.3)  # between the palm's box and the fingers
 _TIP_ROUNDING_WIDTHS = 0.5
 _FINGER_ROOT = -0.1  # in its lengths from its base
 
-_FINGER_WIDTH_PALMS = 0.22  # in widths of the palm's box
 # Chosen, in sides of the palm's box from its centre: towards the fingers, and towards the little finger.
 _INNER_PALM = ((0.4, -0.32), (0.3, 0.34), (-0.1, 0.38), (-0.4, 0.33), (-0.62, 0.15), (-0.62, -0.15))
 _THUMB_ROOT = ((-0.42, -0.3), (-0.15, -0.48))
@@ -46,7 +46,7 @@ class Part:
 def finger_width_px(detection: Detection) -> float:
     if detection.hand.places:
         return anatomy.WIDTH["middle"] * anatomy.hand_length_px(detection.hand.places)
-    return _FINGER_WIDTH_PALMS * detection.placed_palm.box.width_px if detection.placed_palm else 0.0
+    return FINGER_WIDTH_PALMS * detection.placed_palm.box.width_px if detection.placed_palm else 0.0
 
 
 def has_joints(detection: Detection) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from workstation.detection import anatomy
 from workstation.detection.corrections import NO_CORRECTIONS
 from workstation.detection.finders import landmarks, outline
-from workstation.detection.finders.choice import model_at_hand
+from workstation.detection.finders.choice import SURE_OUTLINE, model_at_hand
 from workstation.detection.finders.landmark_model import (
     Landmarks,
     crop_around,
@@ -49,8 +49,6 @@ _MOST_PASSES = 3
 
 # Chosen: beliefs, from 0 to 1.
 _PRESENCE_TO_FIND = 0.8
-_HOPELESS_PRESENCE = 0.02
-_SURE_OUTLINE = 0.6
 _LEAST_OUTLINE = 0.1
 
 
@@ -154,7 +152,7 @@ class Tracker:
             return last
         self._searched_thumbnail = self._thumbnail
         hand = outline.find(Scene(picture), quick=True)
-        return self._hinted(hand, picture) or _outlined(hand, _SURE_OUTLINE)
+        return self._hinted(hand, picture) or _outlined(hand, SURE_OUTLINE)
 
     def _search(self, picture: Picture, *, is_thorough: bool) -> _Found | None:
         folder = self._model_folder
@@ -164,11 +162,11 @@ class Tracker:
             return _outlined(hand, _LEAST_OUTLINE)
         plain = outline.find(Scene(picture), quick=True)
         views = landmarks.VIEWS if is_thorough else (landmarks.VIEWS[0], next(self._other_views))
-        crops = (crop for view in views for crop in find_palms(folder, picture, view.box_in(picture)))
+        crops = (crop for view in views for crop in find_palms(folder, picture, view.box_in(picture)).crops())
         return (
             self._hinted(plain, picture)
             or self._first_in(crops, picture, _PRESENCE_TO_FIND)
-            or _outlined(plain, _SURE_OUTLINE)
+            or _outlined(plain, SURE_OUTLINE)
         )
 
     def _hinted(self, plain: Hand, picture: Picture) -> _Found | None:
@@ -191,7 +189,7 @@ class Tracker:
             joints = read_landmarks(self._model_folder, picture, crop)
             before, crop = crop, crop_around(joints.points)
             off_px = np.linalg.norm(crop.corners - before.corners, axis=1).mean()
-            if joints.presence < _HOPELESS_PRESENCE or off_px < _SETTLED_CROPS * crop.length_px:
+            if joints.presence < landmarks.HOPELESS_PRESENCE or off_px < _SETTLED_CROPS * crop.length_px:
                 break
         return joints
 

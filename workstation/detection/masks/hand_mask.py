@@ -17,7 +17,7 @@ _LEAST_COVERED_SHARE = 0.9  # of each finger's axis, for the threshold's mask to
 _AXIS_POINTS = np.linspace(0.05, 0.95, 19)
 _SMOOTHING_PX = 0.8  # of the small mask: takes the staircase off its enlarged edge
 _WRIST_LENGTHS = 0.68  # of the palm's box, behind its centre
-_FINGER_WIDTH_PALMS = 0.22  # in widths of the palm's box
+FINGER_WIDTH_PALMS = 0.22  # in widths of the palm's box
 
 # Chosen, in finger widths: how thick the bones are drawn for each degree of belief.
 _SURE_WIDTHS = 0.25
@@ -71,7 +71,7 @@ def _skeleton(detection: Detection, places: list[FingerPlace]) -> _Skeleton:
     """The model's joints follow bent fingers and the thumb. What the operator drew comes first."""
     palm = detection.placed_palm
     joints = detection.hand.joints
-    width_px = _FINGER_WIDTH_PALMS * palm.box.width_px if palm else 0.0
+    width_px = FINGER_WIDTH_PALMS * palm.box.width_px if palm else 0.0
     if places:
         width_px = anatomy.WIDTH["middle"] * anatomy.hand_length_px(places)
     drawn = [it for it in places if detection.corrections.of(it.name).axis]

@@ -6,16 +6,10 @@ import cv2
 import numpy as np
 
 from workstation.detection.geometry import Array, Frame
+from workstation.detection.masks.mitten import pointing
 from workstation.detection.masks.segmentation import LOGARITHM_OFFSET, Scene
 from workstation.detection.masks.silhouette import Palm
 from workstation.detection.records import Segmentation
-
-# Chosen: rays from the palm's centre tell where the fingers point.
-_RAYS = 72
-_RAY_SAMPLES_RADII = np.linspace(1.5, 4, 11)
-_FINGER_SAMPLES = 7  # the first so many lie within a finger's reach
-_ARM_WEIGHT = 0.3  # of a ray that does not end, against one that does
-_FAN_COSINE = 0.7  # of the widest angle at which rays count together
 
 # Chosen, in palm radii.
 _BRIDGE_REACH_RADII = 0.13
@@ -34,24 +28,6 @@ _EXTENSION_STEPS = 8  # of a seam towards the fingertips
 _LEAST_BRIDGE_REACH_PX = 2  # of the mask
 _SEAM_DEPTHS = (0.2, 0.1, 0.05)  # in log brightness, from plain to faint
 _CUT_LEVEL = 70  # of 255: a pixel of the mask goes if a seam covers this much of it
-
-
-def _pointing(mask: Array, palm: Palm) -> Array | None:
-    """Where the fingers point: to the bulk of the region at a finger's distance, but not the arm."""
-    angles = np.linspace(0, 2 * np.pi, _RAYS, endpoint=False)
-    rays = np.c_[np.cos(angles), np.sin(angles)]
-    radii = palm.radius * _RAY_SAMPLES_RADII
-    samples = palm.centre + radii[:, None, None] * rays
-    x, y = samples.round().astype(int).transpose(2, 0, 1)
-    rows, columns = mask.shape
-    in_picture = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
-    in_mask = mask[y.clip(0, rows - 1), x.clip(0, columns - 1)] > 0
-    ends = ~in_mask[-1]  # an arm goes on, or leaves the picture
-    bulk = (in_mask & in_picture)[:_FINGER_SAMPLES].sum(axis=0) * np.where(ends, 1, _ARM_WEIGHT)
-    fans = np.maximum(rays @ rays.T - _FAN_COSINE, 0)
-    weights = bulk * fans[np.argmax(fans @ bulk)]
-    direction = weights @ rays
-    return direction / np.hypot(*direction) if weights.any() else None
 
 
 def _bridged(above: Array, direction: Array, palm: Palm) -> Array:
@@ -89,7 +65,7 @@ def _long_seams(is_deep: Array) -> Array:
 
 def cut(scene: Scene, stage: Segmentation, palm: Palm) -> Iterator[Array]:
     """The mask joined across rings; then less its plain seams; then its faint ones."""
-    direction = _pointing(stage.mask, palm)
+    direction = pointing(stage.mask, palm)
     if direction is None:
         return
     above = (stage.values > stage.threshold).view(np.uint8)

@@ -16,6 +16,7 @@ MIN_AREA_SHARE = 0.012  # of the picture
 _SHORTEST_OUTLINE_PX = 80
 LOGARITHM_OFFSET = 8  # levels: keeps noise in the dark from growing
 _LIGHT_GROUND_SHARE = 0.6  # of the hand's red level
+_BRIGHT_BORDER_SHARE = 0.6  # of its pixels
 _LIGHT_PART_SPREADS = 2  # above the ground's mean
 _LENIENT_MARGIN_LEVELS = 2
 _HUE_WEIGHT = 3  # against brightness
@@ -51,6 +52,13 @@ class Scene:
         tones = skin_tones(self.logarithm)
         dx, dy = (cv2.Sobel(tones, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
         return cv2.sqrt(cv2.transform(dx * dx + dy * dy, np.ones((1, 3))))
+
+    @property
+    def has_bright_border(self) -> bool:
+        """Then a threshold of grey keeps the ground, and not the hand."""
+        grey = self.channel("grey")
+        border = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
+        return bool((border > otsu_level(grey)).mean() > _BRIGHT_BORDER_SHARE)
 
     def has_light_ground(self, mask: Array) -> bool:
         """Whether any fair part of what surrounds the hand is light enough to show its shadow."""

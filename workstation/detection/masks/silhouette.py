@@ -65,7 +65,7 @@ def find_palm(mask: Array) -> Palm:
     depth = cv2.distanceTransform(mask[y[0] : y[-1] + 1, x[0] : x[-1] + 1], cv2.DIST_L2, 5)
     # The circle may cross the picture's edge, as a palm may, but not so far that an arm would win.
     x_room, y_room = (
-        np.minimum(it + 1, size - it) * _EDGE_ROOM_FACTOR
+        np.minimum(it + 1, size - it).astype(np.float32) * _EDGE_ROOM_FACTOR
         for it, size in zip((x, y), mask.shape[::-1], strict=True)
     )
     np.minimum(depth, x_room[: depth.shape[1]], out=depth)
@@ -76,12 +76,12 @@ def find_palm(mask: Array) -> Palm:
 
 def resample(outline: Array, step: float) -> Array:
     """Points at equal distances along a closed outline."""
-    points: Array = outline.reshape(-1, 2).astype(float)
-    points = (points + np.roll(points, 1, axis=0) + np.roll(points, 2, axis=0)) / 3  # drops the staircase
-    closed = np.vstack([points, points[:1]])
-    arc = np.r_[0, np.cumsum(np.hypot(*np.diff(closed, axis=0).T))]
-    wanted = np.arange(0, arc[-1], step)
-    return np.c_[np.interp(wanted, arc, closed[:, 0]), np.interp(wanted, arc, closed[:, 1])]
+    points = outline.reshape(-1, 2).astype(float) @ (1, 1j)
+    ring = points.take(np.arange(-2, len(points) + 1), mode="wrap")
+    closed = (ring[2:] + ring[1:-1] + ring[:-2]) / 3  # drops the staircase
+    arc = np.concatenate([[0], abs(closed[1:] - closed[:-1]).cumsum()])
+    even = np.interp(np.arange(0, arc[-1], step), arc, closed)
+    return np.column_stack([even.real, even.imag])
 
 
 def cyclic_peaks(values: Array, reach: int, least: float) -> Array:
@@ -96,8 +96,9 @@ def find_digits(outline: Array, palm: Palm, most: int = 8) -> list[Digit]:
     """The digits in the order of the outline, which OpenCV walks against the angles' sense."""
     points = resample(outline, palm.radius / STEPS_PER_RADIUS)
     arm = round(_ARM_RADII * STEPS_PER_RADIUS)
-    before = np.roll(points, arm, axis=0) - points
-    after = np.roll(points, -arm, axis=0) - points
+    ring = points.take(np.arange(-arm, len(points) + arm), axis=0, mode="wrap")
+    before = ring[: len(points)] - points
+    after = ring[2 * arm :] - points
     convex = before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0] > 0
     remote = np.hypot(*(points - palm.centre).T) > NEAREST_TIP_RADII * palm.radius
     sharpness = np.hypot(*(before + after).T) / (2 * _ARM_RADII * palm.radius) * (convex & remote)

@@ -210,6 +210,7 @@ class LiveIdentifier:
         turn, self._turn = self._turn, None
         if turn is None or turn.number is None:
             return []
+        self._inherited = None  # that hand has been and gone
         events: list[Event] = [] if turn.answer else [self._answer(turn, turn.inquiry.conclude())]
         return events + self._leave(turn)
 

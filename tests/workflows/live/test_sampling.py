@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.capture.camera.writing import write_video
 from tests.workflows.live.scenes import EMPTY, Player, still, story, verdicts
+from workstation.detection.doubts import Doubt
 from workstation.detection.records import Parameters
 from workstation.matching.decision import Reason
 from workstation.workflows import audit
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.live.enrolling import LiveSampler
+from workstation.workflows.live.kept_sample import kept_sample
 from workstation.workflows.live.records import Instruction, Taken
 from workstation.workflows.live.videos import answer_video, video_samples
 from workstation.workflows.recognition.enrollment import enroll
@@ -28,6 +32,18 @@ def test_a_steady_hand_gives_one_sample_and_is_asked_to_come_again():
     assert story(playing.play([still(1)] * 16)) == ["Began 1", "Taken 1"]
     assert playing.instruction is Instruction.RAISE_AGAIN
     assert story(playing.play([EMPTY] * 2 + [still(1, 2)] * 4)) == ["Left 1", "Began 2", "Taken 2"]
+
+
+def test_a_frame_whose_crop_is_doubtful_is_taken_only_when_no_better_one_comes(monkeypatch):
+    def doubtful_crop(*given):
+        sample = kept_sample(*given)
+        return replace(sample, detection=replace(sample.detection, doubts=(Doubt.UNSURE,)))
+
+    monkeypatch.setattr("workstation.workflows.live.enrolling.kept_sample", doubtful_crop)
+    playing = Player(LiveSampler(Parameters(), 1), fps=1)
+    assert story(playing.play([still(1)] * 4)) == ["Began 1"]
+    assert story(playing.play([EMPTY] * 2)) == ["Left 1"]
+    assert story(playing.play([still(1)] * 8)) == ["Began 2", "Taken 2"]
 
 
 def test_another_hand_is_another_presentation():

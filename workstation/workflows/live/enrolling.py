@@ -1,6 +1,7 @@
 """Takes samples of the hand before a camera, in poses that differ. Storing them is the caller's."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workstation.capture.camera.records import VideoFrame
 from workstation.detection.records import Parameters
@@ -18,7 +19,7 @@ from workstation.workflows.samples.analysis import Analysis, usable_template
 _MOST_WAITING = 4
 _MOST_REMEMBERED = 12
 _CHOOSING_S = 0.4  # for which a better frame may still come
-_PICKY_S = 2  # for which a sample must be still, free of doubts, and of a clearly new pose
+_PICKY_S = 2  # for which a sample must be still, and of a clearly new pose
 _LENIENT_S = 5  # after which a poor one is taken, and a hand that stays as it is must be lifted
 _NEW_POSE_SAMENESS = 0.7
 
@@ -63,7 +64,7 @@ class LiveSampler:
 
     def feed(self, frame: VideoFrame) -> Step:
         moment = self._presenter.feed(frame, is_eager=not self._has_enough)
-        events = self._end() if moment.ended else []
+        events = self._end(is_last_chance=False) if moment.ended else []
         current = moment.current
         if current and current.is_hand and self._presentation is None:
             self._presentation, self._waiting_s = current, moment.time_s
@@ -75,7 +76,7 @@ class LiveSampler:
 
     def finish(self) -> tuple[Event, ...]:
         self._presenter.finish()
-        return tuple(self._end())
+        return tuple(self._end(is_last_chance=True))
 
     @property
     def _has_enough(self) -> bool:
@@ -116,28 +117,36 @@ class LiveSampler:
         return look.template is not None and any(map(look.template.repeats, self._taken))
 
     def _is_good_enough(self, look: Look, waited_s: float) -> bool:
+        if look.detection.is_poor:  # it would stop the visit with a question
+            return waited_s >= _LENIENT_S
         if waited_s >= _PICKY_S:
-            return look.is_telling or waited_s >= _LENIENT_S
+            return True
         template = usable_template(look.probe)
         is_new_pose = all(template.sameness(it) < _NEW_POSE_SAMENESS for it in self._taken)
-        return is_new_pose and look.is_still and not look.detection.is_poor
+        return is_new_pose and look.is_still
 
-    def _take(self, look: Look) -> list[Event]:
+    def _take(self, look: Look, *, is_last_chance: bool = False) -> list[Event]:
         self._waiting.remove(look)
         taken = self._taken if self._is_recognized else []
         sample = None if self._has_enough else sample_beside(look, taken, self._parameters)
         if sample is None:
+            return []
+        if sample.detection.is_poor and not (look.detection.is_poor or is_last_chance):
+            # The crop has doubts that the frame had not, so it waits as a poor look does.
+            as_stored = replace(look.detection, doubts=sample.detection.doubts)
+            self._waiting.offer(replace(look, detection=as_stored))
             return []
         self._taken = [*taken, usable_template(sample)][-_MOST_REMEMBERED:]
         self._is_recognized = True
         self._wanted -= 1
         return [Taken(self._number, sample)]
 
-    def _end(self) -> list[Event]:
-        """A hand that was shown only briefly gives what clear samples it can."""
+    def _end(self, *, is_last_chance: bool) -> list[Event]:
+        """A hand that was shown only briefly gives what clear samples it can: poor ones only at the end."""
         if self._presentation is None:
             return []
-        events = [event for look in self._waiting if look.is_telling for event in self._take(look)]
+        clear = [it for it in self._waiting if it.is_telling and (is_last_chance or not it.detection.is_poor)]
+        events = [event for look in clear for event in self._take(look, is_last_chance=is_last_chance)]
         self._presentation = None
         self._waiting = BestLooks(_MOST_WAITING)
         self._is_recognized = False

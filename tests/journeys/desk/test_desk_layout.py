@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QApplication, QTreeWidget
 
 from tests.journeys.camera.room import store, turn_on
+from tests.journeys.driver import LAPTOP_PX
 from tests.journeys.pages.test_verdicts import rule
 from workstation.ui.pages.identify.candidates import SCORE_COLUMN
 
@@ -115,6 +116,7 @@ def test_the_researchers_pages_and_imports_stay_on_the_bench(operator, tmp_path)
 def test_the_bench_shows_three_whole_candidates_and_its_tiles_grow(operator, hand_file):
     for person in (1, 2, 3):
         store(operator, str(person), hand_file(person))
+    operator.window.resize(*LAPTOP_PX)
     operator.press("Ctrl+2")
     operator.drop(hand_file(1, 1))
     ranking: QTreeWidget = operator.page.candidates

@@ -8,6 +8,7 @@ with fake_cameras() as cameras:
 """
 
 import errno
+import math
 import os
 import tempfile
 import threading
@@ -125,6 +126,7 @@ class FakeCamera:
         self.is_on = False  # its lamp
         self.times_opened = 0
         self.frames_sent = 0
+        self.frames_allowed = math.inf  # after which it has nothing new to give
         self.settings = {}
         self.answering = threading.Event()
 
@@ -182,7 +184,8 @@ class _Capture:
         camera.answering.wait()
         if camera.fault == "unplugged":
             return False, None
-        if camera.fault != "frozen" or self._frame is None:
+        is_due = camera.fault != "frozen" and camera.frames_sent < camera.frames_allowed
+        if is_due or self._frame is None:
             self._frame = next(camera.frames).copy()
             camera.frames_sent += 1
             self._frame[0, 0] = 128 + camera.frames_sent % 128  # a sensor's noise

@@ -1,14 +1,15 @@
 import pytest
 
 from tests.capture.camera.fake_device import fake_cameras
+from tests.journeys.camera.lockstep import Lockstep
 from tests.journeys.camera.room import Room
 from workstation.detection.finders import model_files
 
 
 @pytest.fixture
-def room():
+def room(monkeypatch):
     with fake_cameras() as cameras:
-        yield Room(cameras)
+        yield Room(cameras, Lockstep(cameras, monkeypatch))
 
 
 @pytest.fixture

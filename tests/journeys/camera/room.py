@@ -17,8 +17,9 @@ def performance(person, moves=True, side="right"):
 
 
 class Room:
-    def __init__(self, cameras):
+    def __init__(self, cameras, lockstep):
         self.cameras = cameras
+        self.lockstep = lockstep
         self.empty = performance(1)[-2:]
         self.camera = cameras.plug(self.empty, fps=FPS)
 

@@ -15,6 +15,7 @@ from tests.journeys.camera.room import (
     wait_for_headline,
     words_on_show,
 )
+from tests.journeys.driver import TIMEOUT_MS
 from workstation.capture.drawn.acting import FPS
 from workstation.workflows import audit
 from workstation.workflows.live.identifying import LiveIdentifier
@@ -146,7 +147,7 @@ def test_a_slow_search_neither_stops_the_preview_nor_lands_on_the_next_person(id
         step = feed(identifier, frame)
         if any(isinstance(event, Answered) for event in step.events):
             is_searching.set()
-            release.wait(60)
+            release.wait(TIMEOUT_MS / 1000)
         return step
 
     monkeypatch.setattr(LiveIdentifier, "feed", slow_feed)
@@ -154,6 +155,7 @@ def test_a_slow_search_neither_stops_the_preview_nor_lands_on_the_next_person(id
     room.raise_hand(1, moves=False)
     identifying.press("Space")
     identifying.wait_for(is_searching.is_set)
+    room.lockstep.waits_for_analysis = False
     stopped_s = picture.shot.time_s
     room.lower_hand()
     identifying.wait_for(lambda: picture.shot.time_s > stopped_s + 1)
@@ -162,6 +164,7 @@ def test_a_slow_search_neither_stops_the_preview_nor_lands_on_the_next_person(id
     headline = identifying.page.banner.headline
     headline.paintEvent = lambda event: painted.append(headline.text())
     release.set()
+    room.lockstep.waits_for_analysis = True
     identifying.wait_for(lambda: instruction(identifying) == "Close your fingers, then spread them")
     room.let_pass(identifying, 0.5)
     assert "Match: one" not in [*painted, identifying.headline]

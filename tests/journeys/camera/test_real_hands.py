@@ -1,14 +1,24 @@
 """The real clips, and a row of real hands."""
 
 import csv
+from contextlib import closing
+from itertools import islice
 
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
 from tests.journeys.camera.room import instruction, note_headlines, play, store, turn_on, wait_for_headline
+from workstation.capture.camera.streams import open_stream
 
 pytestmark = pytest.mark.usefixtures("hand_model")
+
+FINGERTIPS_IN_VIEW_S = 8  # of turning.mp4; an earlier sample would be doubtful
+
+
+def every_third_frame(video):
+    with closing(open_stream(str(video))) as stream:
+        return [frame.pixels for frame in islice(iter(stream.read, None), 0, None, 3)]
 
 
 def play_to_the_end(operator, video):
@@ -22,20 +32,25 @@ def play_to_the_end(operator, video):
 
 def test_a_turning_hand_is_enrolled_and_then_named_hands_free_but_no_other(shared_data, room, operator):
     clips = shared_data / "clips"
-    room.camera.fps = 30
-    room.camera.show(clips / "turning.mp4")
+    turning = every_third_frame(clips / "turning.mp4")
+    room.camera.fps = 10
+    room.camera.show(turning[FINGERTIPS_IN_VIEW_S * room.camera.fps :])
     operator.admit("turner")
     turn_on(operator)
-    wait_for_headline(operator, "turner is enrolled")
+    operator.wait_for(lambda: operator.headline in ("turner is enrolled", "Doubtful sample"))
+    assert operator.headline == "turner is enrolled", operator.detail
+    room.lower_hand()
     operator.press("Ctrl+2")
     headlines = note_headlines(operator)
+    operator.wait_for(lambda: instruction(operator) == "Hold up your palm")
+    room.camera.show(turning)
     operator.wait_for(lambda: "Match: turner" in headlines)
     headlines.clear()
     play_to_the_end(operator, clips / "waving.mp4")
     assert "Match: turner" not in headlines
 
 
-def test_the_back_of_a_hand_is_asked_to_turn_and_stores_nothing(shared_data, operator):
+def test_the_back_of_a_hand_is_asked_to_turn_and_stores_nothing(shared_data, room, operator):
     operator.admit("back")
     assert "Turn the hand over" in play_to_the_end(operator, shared_data / "clips" / "back-only.mp4")
     assert operator.stored() == {}

@@ -41,7 +41,8 @@ def at(view, x, y):
 
 
 def read(view, x, y):
-    QTest.mouseMove(view.viewport(), at(view, x, y))
+    # A move on a widget would go through the display server, and arrive whenever that answers.
+    QTest.mouseMove(view.windowHandle(), view.viewport().mapTo(view, at(view, x, y)))
     return view.readout.text().splitlines()
 
 

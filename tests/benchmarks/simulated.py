@@ -131,6 +131,10 @@ def _probe_sets(scratch):
     return sets | {name: real_sets.samples(name, scratch) for name in ("rooms", "webcam")}
 
 
+def probe_pictures(scratch):
+    return [sample for chosen in _probe_sets(scratch).values() for sample in chosen]
+
+
 @cache
 def real_hands(scratch):
     """The first usable image of each probe's hand, to enroll, and all their other usable images."""

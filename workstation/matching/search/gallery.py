@@ -16,6 +16,7 @@ from workstation.support.cores import spread
 
 MOST_CANDIDATES = 10
 _ALWAYS_IN_FULL = 256  # a gallery this small is scored sooner than the shortlist's kernel is loaded
+_LONGEST_SHORTLIST = 400  # among a million simulated hands, no real probe's own came later than 90th
 _FUSED_LEADERS = 3
 
 
@@ -128,4 +129,6 @@ class Gallery:
 
 def shortlist_size(samples: int) -> int:
     """How many samples the full matcher sees. The larger the gallery, the more look-alikes come first."""
-    return samples if samples <= _ALWAYS_IN_FULL else max(64, round(0.8 * samples**0.5))
+    if samples <= _ALWAYS_IN_FULL:
+        return samples
+    return min(max(64, round(0.8 * samples**0.5)), _LONGEST_SHORTLIST)

@@ -20,6 +20,7 @@ class Preparing(QObject):
 
     def __init__(self, parent: QObject, pages: Pages, source: Source) -> None:
         super().__init__(parent)
+        self._pages = pages
         self._source = source
         self._steps = _steps(pages)
         self._importing = Worker(self)
@@ -42,7 +43,10 @@ class Preparing(QObject):
 
     def _step(self) -> None:
         is_dragging = QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
-        if not (is_dragging or self._source.worker.busy):  # a new page calls off any scan
+        is_scanning = self._source.worker.busy  # a new page would call that off
+        shown = self._pages[self._pages.place]
+        is_shown_unready = isinstance(shown, SamplePage) and shown.stage.is_making_panels
+        if not (is_dragging or is_scanning or is_shown_unready):
             self.is_over = not next(self._steps, False)
         if not self.is_over:
             self._pause.start(PAUSE_MS)

@@ -181,6 +181,10 @@ class StageView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         self.make_panels_soon()
 
+    @property
+    def is_making_panels(self) -> bool:
+        return self._making.isActive()
+
     def make_panels_soon(self) -> None:
         if self._rehearsal and not self._making.isActive():
             self._making.start()

@@ -70,6 +70,10 @@ class SubjectsPage(SamplePage):
     def _build(self) -> None:
         act = self.button
         self.filter.addItems([tr("Everybody"), tr("Due for erasure"), tr("Likely duplicates")])
+        tools = map(act, ("find_duplicates", "retention"))
+        self.frame([self.filter, None, *tools], self.deeds, self._views)
+        for view in (self._records, self._single):  # while empty: Qt styles a widget anew for each ancestor
+            self._views.addWidget(view)
         halves = [Card(column(self.listing)), self.record]
         splitter = RememberedSplitter("subjects", Qt.Orientation.Vertical, halves, TABLE_AND_RECORD_SHARES)
         self._records.setLayout(column(splitter))
@@ -79,10 +83,7 @@ class SubjectsPage(SamplePage):
         steps = row(act("previous_sample"), act("next_sample"))
         about = Card(column(self.facts, steps, act("move_sample"), act("reject"), None, self.back))
         self._single.setLayout(beside(self.stage, column(self.banner, about, grow=about)))
-        for view in (self._records, self._single, self.duplicates):
-            self._views.addWidget(view)
-        tools = map(act, ("find_duplicates", "retention"))
-        self.frame([self.filter, None, *tools], self.deeds, self._views)
+        self._views.addWidget(self.duplicates)
 
     def handlers(self) -> Handlers:
         view = self._views.currentWidget()

@@ -119,7 +119,7 @@ def _feature_map(detection: Detection, cells: Frame, on_part: Array, how: _Filte
     if detection.is_dyed:  # two people may wear one pattern
         usable *= 1 - near_dye(cv2.extractChannel(pixels, 1))[inner][::2, ::2]
     lines = line_directions(brightness, how.line_sigma_steps, how.lengthwise_weight, how.slanted_weight)
-    strength = cv2.magnitude(*lines)
+    strength: Array = cv2.magnitude(*lines)
     seen = strength[inner][::2, ::2][usable > 0.5]
     # A faint wrinkle tells as much as a deep crease, and light changes only the depth.
     strength += _FAINTEST_LINE * (median(seen) if len(seen) else 0) + 1e-6

@@ -93,6 +93,7 @@ def test_the_window_fits_a_small_screen_and_lists_its_keys(operator, hand_file):
     assert needed.width() <= 1300 and needed.height() <= 690
     operator.press("F1")
     listed = {label.text() for label in operator.face_dialog().findChildren(QLabel)}
-    with_keys = [action for action in operator.window.commands.values() if action.shortcuts()]
-    assert with_keys and {action.whatsThis() for action in with_keys} <= listed
+    commands = operator.window.commands
+    with_keys = {action.whatsThis() for action in commands.values() if action.shortcuts()}
+    assert with_keys - listed == {commands["hand_over"].whatsThis()}  # which needs accounts
     operator.press("Esc")

@@ -114,7 +114,7 @@ def test_the_missing_model_is_fetched_on_a_click(newcomer, tmp_path, monkeypatch
         monkeypatch.setattr(model_download, "ADDRESS", f"http://127.0.0.1:{server.server_port}")
         newcomer.start()
         panel = newcomer.window.finder
-        assert "missing" in panel.note.text() and not models.exists()
+        assert "8 MB from Google" in panel.note.text() and not models.exists()
         threading.Thread(target=server.handle_request, daemon=True).start()
         newcomer.click(panel.get)
     assert "ready" in panel.note.text() and (models / "model.bin").exists()

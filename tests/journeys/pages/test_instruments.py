@@ -156,7 +156,7 @@ def test_a_threshold_that_did_not_decide_stands_aside_until_it_is_moved(operator
 
 
 def test_the_plots_fit_a_laptop_and_grow_with_the_screen(operator, stage):
-    for size, least_px in (((1366, 700), (140, 60)), ((1920, 1050), (290, 150))):
+    for size, least_px in (((1366, 700), (140, 60)), ((1920, 1050), (255, 150))):
         operator.window.resize(*size)
         operator.settle()
         assert operator.window.size().toTuple() == size

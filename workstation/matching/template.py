@@ -11,7 +11,7 @@ from workstation.detection.records import Detection
 from workstation.matching import features
 from workstation.matching.search import shortlist
 
-TEMPLATE_VERSION = 6  # raise it when detection or features change, so that stored templates are rebuilt
+TEMPLATE_VERSION = 7  # raise it when detection or features change, so that stored templates are rebuilt
 _FINGERS_SHAPE = (len(HAND_FINGERS), features.CHANNELS, features.ROWS, features.COLUMNS)
 _PALM_SHAPE = (features.CHANNELS, features.PALM_CELLS, features.PALM_CELLS)
 _SIDES: tuple[Side | None, ...] = (None, "left", "right")

@@ -116,7 +116,7 @@ def test_a_mirror_image_is_named_shown_alike_and_caught_as_a_duplicate(enrolled,
 def test_a_hand_left_lying_counts_once(enrolled, hand_file, tmp_path):
     Image.open(hand_file(1)).save(again := tmp_path / "again.jpg", quality=95)
     enrolled.drop(again)
-    assert enrolled.headline == "The hand has not moved" and "lift" in enrolled.detail
+    assert enrolled.headline == "The hand has not moved" and "another photo" in enrolled.detail
     enrolled.drop(hand_file(1, 1))
     assert enrolled.headline == "Good sample, 2 of 3"
     assert enrolled.stored() == {"0001": 2}

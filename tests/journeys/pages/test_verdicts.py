@@ -85,6 +85,9 @@ def test_a_long_alert_is_shown_whole_on_a_laptop(operator, desk, hand_file):
         return words.height() >= words.heightForWidth(words.width())
 
     page = operator.page
+    operator.window.showNormal()
+    operator.window.resize(1366, 728)
+    operator.settle()
     set_alert_by_id(desk, "one", "Send them to the office on the second floor. " * 11)
     operator.drop(hand_file(1, 1))
     assert is_whole(page.banner.detail) and not page.comparison.views.isVisible()

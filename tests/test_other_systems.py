@@ -15,6 +15,7 @@ from workstation.workflows.access.passphrase_change import change_passphrase
 from workstation.workflows.desk import Desk
 from workstation.workflows.errors import RefusedError
 from workstation.workflows.maintenance.restoring import restore
+from workstation.workflows.processes import LEAST_IMAGES
 from workstation.workflows.samples.finder_choice import has_model
 from workstation.workflows.samples.model_download import get_model
 
@@ -44,7 +45,7 @@ def test_commands_batches_and_the_window_need_no_unix_module(tmp_path, hand_file
 
     assert "enroll" in run("-m", "workstation", "--help")
     assert '"status": "ok"' in run("-m", "workstation", "inspect", "--json", hand_file(1))
-    assert run("-c", BATCH_AND_WINDOW) == "100\n"
+    assert run("-c", BATCH_AND_WINDOW) == f"{LEAST_IMAGES}\n"
 
 
 def test_without_its_runtime_the_model_is_absent_and_not_offered(monkeypatch, tmp_path):

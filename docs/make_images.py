@@ -1,4 +1,4 @@
-"""Redraws the manual's pictures, from drawn hands alone. It needs the test tools.
+"""Redraws the manual's pictures, from drawn hands alone and without the hand model. It needs the test tools.
 
 python docs/make_images.py [stages] [window]
 """
@@ -96,6 +96,7 @@ if __name__ == "__main__":
     drawings = {"stages": draw_stages, "window": draw_window}
     with tempfile.TemporaryDirectory() as folder:  # so that your own settings and name stay out
         os.environ.update(XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder, LOGNAME="demo")
+        os.environ["CREASE_MODELS"] = str(Path(folder, "no models"))  # nobody else's model shapes a picture
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         for part in sys.argv[1:] or drawings:
             drawings[part]()

@@ -400,9 +400,12 @@ class ReviewPage(SamplePage):
         is_opening = not self._views.currentIndex()
         self._views.setCurrentIndex(int(is_opening))
         (self.sheet if is_opening else self.stage).setFocus()
-        if self.filter.currentData() == "waiting" if is_opening else self._was_widened:
-            self._was_widened = is_opening
-            self._list("all" if is_opening else "waiting")
+        if is_opening and self.filter.currentData() == "waiting":
+            self._was_widened = True
+            self._list("all")
+        elif not is_opening and self._was_widened:
+            self._was_widened = False
+            self._list("waiting")
         self.changed.emit()
 
     def _list(self, shown: ReviewFilter) -> None:

@@ -36,13 +36,13 @@ def erase_subject(connection: Connection, key: int, operator: str, of_samples: I
     check_ins.overwrite_traces(connection)
     unfinished_import.set_plan(connection, None)  # resuming it could bring them back
     copies.forget_unheld(connection)
-    _note_erasure(connection)
+    note_erasure(connection)
 
 
 def erase_sample(connection: Connection, key: int) -> None:
     """One that was found to be an erased person's. Follow the transaction with `wipe`."""
     if connection.execute("DELETE FROM samples WHERE key = ?", (key,)).rowcount:
-        _note_erasure(connection)
+        note_erasure(connection)
 
 
 def add_tombstones(connection: Connection, ids: Iterable[str]) -> None:
@@ -79,5 +79,5 @@ def wipe(database: Database, wait_s: float = 0) -> bool:
     return False
 
 
-def _note_erasure(connection: Connection) -> None:
+def note_erasure(connection: Connection) -> None:
     policy.put(connection, "erasures", count(connection) + 1)

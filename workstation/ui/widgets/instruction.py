@@ -2,28 +2,18 @@
 
 from PySide6.QtCore import QPointF, QSizeF
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
 
 from workstation.ui.theme import colours
 from workstation.ui.widgets.lettering import CENTRED, fitted
+from workstation.ui.widgets.painted_text import PaintedText
 
 
-class Instruction(QWidget):
+class Instruction(PaintedText):
     """Its letters fit the room that it is given, so a new text never moves the picture."""
 
     def __init__(self, letter_share: float) -> None:
         super().__init__()
         self.letter_share = letter_share  # of its height, at most
-        self._text = ""
-
-    def text(self) -> str:
-        return self._text
-
-    def setText(self, text: str) -> None:
-        if text != self._text:
-            self._text = text
-            self.setAccessibleName(text)
-            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         font = QFont(self.font())

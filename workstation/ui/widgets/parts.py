@@ -34,6 +34,7 @@ from workstation.detection.geometry import Array
 from workstation.ui.icons import BUTTON_PX, button_icon, paint_icon
 from workstation.ui.text import plain_tooltip
 from workstation.ui.theme import Colours, Repaint, colours
+from workstation.ui.widgets.painted_text import PaintedText
 
 GAP_PX = 10
 CAPTION_PX = 12
@@ -75,12 +76,11 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, centred: bool =
     return made
 
 
-class Caption(QWidget):
-    """Small words that may change at every step of a drag: unlike a label, it lays nothing out again."""
+class Caption(PaintedText):
+    """Small words that may change at every step of a drag."""
 
     def __init__(self, *, role: Literal["muted", "strong"] = "muted", lines: int = 1) -> None:
         super().__init__()
-        self._text = ""
         self._is_strong = role == "strong"
         self._font = QFont(self.font())
         self._font.setPixelSize(CAPTION_PX)
@@ -91,15 +91,6 @@ class Caption(QWidget):
     def set_lines(self, count: int) -> None:
         self._lines = count
         self.setFixedHeight(count * self._metrics.lineSpacing() + 1)
-
-    def text(self) -> str:
-        return self._text
-
-    def setText(self, text: str) -> None:
-        if text != self._text:
-            self._text = text
-            self.setAccessibleName(text)
-            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         fitting = self._metrics.elidedText(

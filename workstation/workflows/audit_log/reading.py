@@ -9,6 +9,7 @@ from workstation.storage.audit import AuditAction, AuditEntry
 from workstation.storage.audit_search import Place, Query
 from workstation.storage.check_ins import in_the_log
 from workstation.storage.database import Connection
+from workstation.storage.paging import streamed
 from workstation.support.translation import tr
 from workstation.workflows.check_ins.days import ONE_DAY, Period, day_start
 from workstation.workflows.desk import Desk
@@ -43,14 +44,11 @@ def oldest_first(desk: Desk, wanted: LogFilter) -> Iterator[AuditEntry]:
     """All of them. Between pages the database is free, so a slow reader holds nobody up."""
     with desk.database.reading() as connection:
         query = _query(connection, wanted)
-    last = None
-    while True:
-        with desk.database.reading() as connection:
-            entries = _page(connection, query, last, STREAMED_ENTRIES, newest_first=False)
-        yield from entries
-        if len(entries) < STREAMED_ENTRIES:
-            return
-        last = entries[-1]
+
+    def read_page(connection: Connection, last: AuditEntry | None, limit: int) -> list[AuditEntry]:
+        return _page(connection, query, last, limit, newest_first=False)
+
+    yield from streamed(desk.database, read_page, STREAMED_ENTRIES)
 
 
 def operators(desk: Desk) -> list[str]:

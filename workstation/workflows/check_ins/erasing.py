@@ -2,7 +2,7 @@
 
 import secrets
 
-from workstation.storage import copies, policy
+from workstation.storage import copies
 from workstation.storage.check_ins import attendees
 from workstation.storage.people import erasure, former_names, roster, traces
 from workstation.storage.records import Copy
@@ -39,7 +39,7 @@ def erase_unenrolled(desk: Desk, subject_id: str) -> list[Copy]:
         traces.overwrite(connection, person.id)
         # It stands for no record. It makes a restore drop those who have left the roster since the backup.
         erasure.add_tombstones(connection, [secrets.token_hex(_RECORD_ID_BYTES)])
-        policy.put(connection, "erasures", erasure.count(connection) + 1)
+        erasure.note_erasure(connection)
         audit.record(desk, connection, "erase")
         made = copies.described(connection)
         holders = {it.path: it for it, is_whole, _ in made if is_whole or it.kind in _WHOLE_DATABASES}

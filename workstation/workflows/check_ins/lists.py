@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from workstation.storage.check_ins import attendance, attendees, entries, timeline
 from workstation.storage.check_ins.records import Person, Span, milliseconds, utc_text
 from workstation.storage.database import Connection
+from workstation.storage.paging import streamed
 from workstation.storage.people import roster
 from workstation.workflows.check_ins import retention
 from workstation.workflows.check_ins.days import Period, day_start
@@ -74,14 +75,11 @@ def lines(desk: Desk, selection: Selection, after: Line | None = None, limit: in
 
 def every_line(desk: Desk, selection: Selection) -> Iterator[Line]:
     """People by id, or check-ins from the oldest. The desk can work between two blocks."""
-    after = None
-    while True:
-        with desk.database.reading() as connection:
-            found = _block(connection, selection, after, _STREAMED_ROWS, is_newest_first=False)
-        yield from found
-        if len(found) < _STREAMED_ROWS:
-            return
-        after = found[-1]
+
+    def read_page(connection: Connection, after: Line | None, limit: int) -> list[Line]:
+        return _block(connection, selection, after, limit, is_newest_first=False)
+
+    yield from streamed(desk.database, read_page, _STREAMED_ROWS)
 
 
 def overview(desk: Desk, period: Period, search: str = "") -> Overview:

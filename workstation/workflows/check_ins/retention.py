@@ -8,15 +8,13 @@ from workstation.storage.check_ins import entries
 from workstation.storage.check_ins.records import milliseconds
 from workstation.storage.database import Connection
 from workstation.storage.errors import StorageError
-from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.check_ins import days
 from workstation.workflows.desk import Desk
-from workstation.workflows.errors import RefusedError
+from workstation.workflows.retention_period import check_retention_days
 
 USUAL_DAYS = 365
-MOST_DAYS = 36_500
 _NO_LIMIT = 0  # as stored
 _DELETED_AT_ONCE = 1000  # the desk gets its turn between two such
 
@@ -33,7 +31,7 @@ def first_kept_day(connection: Connection) -> date:
 
 def count_older(desk: Desk, day_count: int | None) -> int:
     """How many check-ins this period would delete."""
-    _check(day_count)
+    check_retention_days(day_count)
     with desk.database.reading() as connection:
         return entries.count_before(connection, _start_ms(day_count))
 
@@ -41,7 +39,7 @@ def count_older(desk: Desk, day_count: int | None) -> int:
 def set_kept_days(desk: Desk, day_count: int | None) -> int:
     """Returns how many check-ins it deleted. Raises RefusedError."""
     require(desk, Duty.RETENTION)
-    _check(day_count)
+    check_retention_days(day_count)
     with desk.database.writing() as connection:
         if day_count != (before := _kept_days(connection)):
             policy.put(connection, "check_in_days", day_count or _NO_LIMIT)
@@ -66,11 +64,6 @@ def delete_expired(desk: Desk) -> int:
 def _has_expired(desk: Desk) -> bool:
     with desk.database.reading() as connection:
         return entries.has_any_before(connection, _start_ms(_kept_days(connection)))
-
-
-def _check(day_count: int | None) -> None:
-    if day_count is not None and not 1 <= day_count <= MOST_DAYS:
-        raise RefusedError(tr("Choose a retention period from 1 to {limit:,} days.").format(limit=MOST_DAYS))
 
 
 def _kept_days(connection: Connection) -> int | None:

@@ -9,18 +9,16 @@ from workstation.storage.hands import unassigned
 from workstation.storage.people import erasure, record_ids, subjects
 from workstation.storage.records import Copy, Subject
 from workstation.support.private_files import DRAFT_MARK, remove_abandoned_drafts
-from workstation.support.translation import tr
 from workstation.workflows import audit
 from workstation.workflows.access.roles import Duty, require
 from workstation.workflows.desk import Desk
-from workstation.workflows.errors import RefusedError
 from workstation.workflows.existing_records import existing_subject
 from workstation.workflows.exports.copies import remove_unfinished_copies
 from workstation.workflows.exports.file_names import safe_name
+from workstation.workflows.retention_period import check_retention_days
 from workstation.workflows.subjects.erased_pictures import tombstones_of_sample
 
 WIPE_WAIT_S = 3.0  # for readers of the state before the erasure
-MOST_RETENTION_DAYS = 36_500
 
 
 @dataclass(frozen=True)
@@ -110,10 +108,7 @@ def retention_days(desk: Desk) -> int | None:
 
 def set_retention_days(desk: Desk, days: int | None) -> None:
     require(desk, Duty.RETENTION)
-    if days is not None and not 1 <= days <= MOST_RETENTION_DAYS:
-        raise RefusedError(
-            tr("Choose a retention period from 1 to {limit:,} days.").format(limit=MOST_RETENTION_DAYS)
-        )
+    check_retention_days(days)
     with desk.database.writing() as connection:
         former = policy.get(connection, "retention_days")
         if days != former:

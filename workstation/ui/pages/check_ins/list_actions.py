@@ -23,6 +23,7 @@ from workstation.workflows.check_ins.exporting import export_list, suggested_nam
 from workstation.workflows.check_ins.lists import Selection
 from workstation.workflows.check_ins.recording import CheckIn
 from workstation.workflows.desk import Desk
+from workstation.workflows.retention_period import MOST_RETENTION_DAYS
 from workstation.workflows.subjects.titles import named
 from workstation.workflows.typed_text import clean_text
 
@@ -84,7 +85,7 @@ class ListActions(JobBar):
 
     def _ask_retention(self, day_count: int | None) -> None:
         dialog = Sheet(self.window(), tr("Retention of check-ins"))
-        field = QSpinBox(maximum=retention.MOST_DAYS, suffix=tr(" days"), value=day_count or 0)
+        field = QSpinBox(maximum=MOST_RETENTION_DAYS, suffix=tr(" days"), value=day_count or 0)
         field.setSpecialValueText(tr("No limit"))
         field.setAccessibleName(dialog.windowTitle())
         note = label(tr("Older check-ins are deleted unasked, with their reasons."), "muted")

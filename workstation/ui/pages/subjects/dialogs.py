@@ -16,7 +16,7 @@ from workstation.ui.widgets.dialogs import WIDTH_PX, Sheet
 from workstation.ui.widgets.faults import explain
 from workstation.ui.widgets.parts import holding, label, row
 from workstation.workflows.desk import Desk
-from workstation.workflows.subjects.erasure import MOST_RETENTION_DAYS
+from workstation.workflows.retention_period import MOST_RETENTION_DAYS
 from workstation.workflows.subjects.titles import named
 from workstation.workflows.typed_text import clean_text
 
